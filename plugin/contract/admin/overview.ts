@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { requestSummary } from '../requests';
+import { ok, time } from './fields';
+
+const sample = <Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ count: z.ZodInt; items: z.ZodArray<Item> }> =>
+  z.object({ count: z.int(), items: z.array(item) });
+
+const overview = z.object({
+  now: time,
+  paused: z.boolean(),
+  /** False if the setting `enabled` or a schema mismatch keeps this node from working. */
+  enabled: z.boolean(),
+  mail_transport: z.enum(['smtp', 'wordpress', 'local']),
+  /** Each has a capped count and its oldest few. */
+  awaiting_review: sample(requestSummary),
+  stuck_at_proof: sample(requestSummary.extend({ last_miss: z.string().nullable() })),
+  failed_mail: sample(
+    requestSummary.extend({
+      kind: z.string(),
+      mail_state: z.string(),
+      fault: z.string().nullable(),
+    }),
+  ),
+  queue: z.object({
+    count: z.int(),
+    oldest_at: time.nullable(),
+    over_quota_until: time.nullable(),
+  }),
+  workers: z.array(z.object({ name: z.string(), last_seen_at: time })),
+  /** The last 30 days in UTC: how far the requests signed on each day have come. */
+  days: z.array(
+    z.object({
+      date: z.iso.date(),
+      signed: z.int(),
+      confirmed: z.int(),
+      proven: z.int(),
+      scanned: z.int(),
+      reported: z.int(),
+    }),
+  ),
+  advisories: z.object({
+    asOf: z.string(),
+    stale: z.boolean(),
+    components: z
+      .object({ asOf: z.string(), stale: z.boolean(), attribution: z.string() })
+      .nullable(),
+  }),
+});
+
+export const OVERVIEW_ROUTES = {
+  overview: {
+    method: 'GET',
+    path: '/overview',
+    capability: 'view',
+    summary: 'What needs a person, and how the service is doing',
+    answer: overview,
+  },
+  pause: {
+    method: 'POST',
+    path: '/pause',
+    capability: 'manage',
+    summary: 'Throw or release the kill switch',
+    input: z.strictObject({ paused: z.boolean() }),
+    answer: ok,
+  },
+} as const;

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { time, withFiles } from './fields';
+
+/** The service checks ranges, and answers 422 with the `field`. An empty text unsets. */
+const editableSettings = z.strictObject({
+  organization: z.string(),
+  reply_to: z.string(),
+  /** The report's "ask us to fix this" link. */
+  fix_url: z.string(),
+  /** Addresses or ranges of the CDN or load balancer in front of WordPress. Cloudflare's are known. */
+  site_proxies: z.array(z.string()),
+  offer_standing: z.boolean(),
+  global_daily_limit: z.number(),
+  target_daily_limit: z.number(),
+  contact_daily_limit: z.number(),
+  client_hourly_limit: z.number(),
+  unconfirmed_mail_limit: z.number(),
+  domain_daily_file_checks: z.number(),
+  fresh_challenge_limit: z.number(),
+  retry_limit: z.number(),
+  /** The reply date that customers are promised, in days after the scan. */
+  review_days: z.number(),
+  /** A time of day in UTC, or `off`. */
+  purge_at: z.string(),
+});
+export const EDITABLE_SETTINGS = editableSettings.keyof().options;
+export type EditableSetting = (typeof EDITABLE_SETTINGS)[number];
+
+const settings = z.object({
+  values: editableSettings,
+  /** Fixed in config.json or the environment. */
+  locked: z.array(editableSettings.keyof()),
+  /** Send it back when saving: if someone else saved meanwhile, the answer is 409 `stale`. */
+  revision: z.int(),
+  /** A data: URL. */
+  logo: z.string().nullable(),
+});
+
+const termsList = z.object({
+  /** The served version is fixed in config.json or the environment. */
+  locked: z.boolean(),
+  versions: z.array(
+    z.object({ version: z.string(), sha256: z.string(), published_at: time, served: z.boolean() }),
+  ),
+});
+
+export const SETTINGS_ROUTES = {
+  showSettings: {
+    method: 'GET',
+    path: '/settings',
+    capability: 'view',
+    summary: 'The settings that admins can change',
+    answer: settings,
+  },
+  saveSettings: {
+    method: 'POST',
+    path: '/settings',
+    capability: 'manage',
+    summary: 'Change some of them',
+    input: z.strictObject({ ...withFiles, revision: z.int(), values: editableSettings.partial() }),
+    answer: settings,
+  },
+  listTerms: {
+    method: 'GET',
+    path: '/terms',
+    capability: 'view',
+    summary: 'Every published version of the terms',
+    answer: termsList,
+  },
+  showTerms: {
+    method: 'GET',
+    path: '/terms/{sha256}',
+    capability: 'view',
+    summary: 'The text with this digest',
+    answer: z.object({ text: z.string() }),
+  },
+  publishTerms: {
+    method: 'POST',
+    path: '/terms',
+    capability: 'manage',
+    summary: 'Publish a new version and serve it; it can never change',
+    input: z.strictObject({ version: z.string(), text: z.string() }),
+    answer: termsList,
+  },
+} as const;
