@@ -1,4 +1,5 @@
 import type { Knex } from 'knex';
+import type { Finding } from '../../core/assessment';
 import { canonicalHash } from '../../plugin/contract/digest';
 import type { ReviewValues } from '../../plugin/contract/review';
 import type { ReportFinding } from '../report/document';
@@ -17,7 +18,8 @@ export function isFrozen(row: RequestRow): boolean {
 }
 
 /** It covers the evidence, so that a dismissal cannot hide what a later advisory adds. */
-export function findingKey({ id, subject, evidence }: ReportFinding): string {
+export function findingKey(finding: Finding | ReportFinding): string {
+  const { id, subject = null, evidence } = finding;
   return `${id.slice(0, 40)}:${canonicalHash([id, subject, evidence]).slice(0, 12)}`;
 }
 

@@ -6,6 +6,7 @@ import { Rejection } from '../rejection';
 import { scanReading } from '../report/draft';
 import { demandReportable } from '../report/release';
 import type { LockedRequest } from '../requests/locked-request';
+import { afterReviewSaved } from './after-save';
 import { manualFindings, savedFindings } from './manual-findings';
 import { findingKey, isFrozen, savedReview, tidy, writeReview } from './reviews';
 
@@ -63,6 +64,7 @@ export async function saveReview(
     ref.admin,
   );
   await request.record('review_saved', { by: ref.admin });
+  await afterReviewSaved(request);
 }
 
 function demandComplete(findings: Awaited<ReturnType<typeof savedFindings>>): void {
