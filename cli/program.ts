@@ -8,6 +8,7 @@ import { addEvidence } from './commands/evidence';
 import { addPrivacy } from './commands/privacy';
 import { addDoctor, addInit, addKeys } from './commands/operation';
 import { addImport } from './commands/import';
+import { addInvitations } from './commands/invitations';
 import { addProcesses } from './commands/processes';
 import { addReport } from './commands/report';
 import { addRequests } from './commands/requests';
@@ -36,6 +37,7 @@ const PARTS = [
   addAdvisories,
   addBackup,
   addImport,
+  addInvitations,
   addUpkeep,
 ];
 

@@ -8,6 +8,7 @@ import * as webhooks from './006-webhooks';
 import * as imports from './008-import';
 import * as series from './009-series';
 import * as operation from './007-operation';
+import * as invitations from './012-invitations';
 
 /** In order. A released migration never changes. */
 export const MIGRATIONS: Record<string, { up: (db: Knex) => Promise<void> }> = {
@@ -20,4 +21,5 @@ export const MIGRATIONS: Record<string, { up: (db: Knex) => Promise<void> }> = {
   '008-import': imports,
   '009-series': series,
   '007-operation': operation,
+  '012-invitations': invitations,
 };

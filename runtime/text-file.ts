@@ -2,10 +2,15 @@ import { readFileSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { errorMessage, OperatorError } from './errors';
 
+/** UTF-8, or the UTF-16 that a byte order mark names. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, 'utf-8');
+}
+
 /** Reads a file that a person wrote. `role` names it in errors. */
 export function readTextFile(path: string, role: string): string {
   try {
-    return legacyHookDecode(readFileSync(path), 'utf-8');
+    return decodeText(readFileSync(path));
   } catch (error) {
     throw new OperatorError(`${role}: ${errorMessage(error)}`);
   }

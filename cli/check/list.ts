@@ -1,10 +1,7 @@
-import { parseTarget } from '../../core/target';
 import { OperatorError } from '../../runtime/errors';
-import { readRows, type Row } from './rows';
+import { isSite, looksLikeAddress, readRows, type Row, WEBSITE_WORD } from '../../runtime/rows';
 import { type Mention, quote } from './sites';
 
-const WEBSITE_WORD =
-  /(^|[^a-z])(web ?sites?|urls?|domains?|sites?|host(name)?s?|home ?page|targets?|web)([^a-z]|$)/i;
 const MAX_HEADING_LENGTH = 40;
 
 export interface List {
@@ -104,13 +101,4 @@ function namedColumn(rows: Row[], name: string, file: string): Layout {
   const header = rows.find(({ cells }) => cells.some(isNamed));
   if (header === undefined) throw new OperatorError(`${file} has no column named ${quote(name)}.`);
   return { column: header.cells.findIndex(isNamed), header };
-}
-
-function isSite(cell: string): boolean {
-  return /[.。．]/.test(cell) && parseTarget(cell).ok;
-}
-
-/** Whether someone meant it as an address, usable or not. */
-function looksLikeAddress(cell: string): boolean {
-  return /^(\S+\.\S|[a-z]+:\/|localhost\b)/i.test(cell) || isSite(cell);
 }

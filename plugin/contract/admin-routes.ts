@@ -8,6 +8,7 @@ import { SESSION_ROUTES } from './admin/session';
 import { SETTINGS_ROUTES } from './admin/settings';
 import type { Capability } from './bridge';
 import { EVIDENCE_ROUTES } from './evidence';
+import { INVITATION_ROUTES } from './invitations';
 import { PRIVACY_ROUTES } from './privacy';
 
 export { COUNT_CAP, MAX_CSV_ROWS, type RequestFilter } from './admin/requests';
@@ -33,6 +34,7 @@ export const ADMIN_ROUTES = {
   ...OVERVIEW_ROUTES,
   ...REQUEST_ROUTES,
   ...EVIDENCE_ROUTES,
+  ...INVITATION_ROUTES,
   ...REPORT_ROUTES,
   ...DRAFT_ROUTES,
   ...HOLD_ROUTES,

@@ -66,7 +66,7 @@ const invitation = z.object({
   /** Null until its mail has been handed over. */
   expires_at: time.nullable(),
   answered_at: time.nullable(),
-  /** The latest invitation mail. `accepted` means that the mail server took it. */
+  /** The latest mail with its link. `accepted` means that the mail server took it. */
   mail: z.object({
     state: z.enum(['pending', 'unknown', 'accepted', 'failed', 'skipped']),
     handed_at: time.nullable(),

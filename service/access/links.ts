@@ -46,6 +46,23 @@ export async function mintLink(
   return token;
 }
 
+/** For a token that is derived from another link's, and must be no younger than that. Safe to repeat. */
+export async function passOnLink(
+  db: Knex,
+  token: string,
+  link: Omit<Link, 'hash' | 'used_at'>,
+): Promise<void> {
+  await db<Link>('links')
+    .insert({ ...link, hash: sha256(token) })
+    .onConflict('hash')
+    .ignore();
+}
+
+/** Mail programs and people add punctuation to the end of a link. */
+export function tokenIn(typed: string): string {
+  return /^[0-9a-f]{64}(?![0-9a-z])/.exec(typed.toLowerCase())?.[0] ?? '';
+}
+
 export async function findLink(
   db: Knex,
   purpose: LinkPurpose,

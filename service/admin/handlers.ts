@@ -7,6 +7,7 @@ import { evidenceHandlers } from '../evidence/handlers';
 import { findHolds, placeHold, releaseHold } from '../holds/holds';
 import { resendByAdmin } from '../intake/resend';
 import { termsText } from '../intake/terms';
+import { invitationHandlers } from '../invitations/handlers';
 import { privacyHandlers } from '../privacy/handlers';
 import { setPaused } from '../queue/kill-switch';
 import { Rejection } from '../rejection';
@@ -78,6 +79,7 @@ export function adminHandlers(ctx: Context): Handlers {
       body: await exportRequests(ctx, input),
     }),
     ...evidenceHandlers(ctx),
+    ...invitationHandlers(ctx),
     showRequest: ({ id }) => currentDetail(ctx, id),
     authorizeRequest: ({ id, input, actor }) =>
       thenShow(

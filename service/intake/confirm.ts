@@ -7,6 +7,7 @@ import { findKeptProof } from '../control/kept-proof';
 import { askForCheck } from '../control/request-check';
 import { enqueueMail } from '../mail/outbox';
 import { cancel } from '../requests/cancel';
+import type { EventDetail } from '../requests/events';
 import { signedHosts } from '../requests/hosts';
 import { staysLive } from '../requests/liveness';
 import type { LockedRequest } from '../requests/locked-request';
@@ -58,9 +59,13 @@ export async function confirmRequest(
 }
 
 /** The mailbox is known to be the contact's. Moves on to the proof, and mails nothing. */
-export async function markConfirmed(request: LockedRequest): Promise<void> {
+export async function markConfirmed(
+  request: LockedRequest,
+  detail: EventDetail = {},
+): Promise<void> {
   const { row, now, tx } = request;
-  if (row.control_required === 0) return request.move('queued', 'confirmed', { confirmed_at: now });
+  if (row.control_required === 0)
+    return request.move('queued', 'confirmed', { confirmed_at: now }, detail);
   const kept = await findKeptProof(request);
   const isRenewal = row.series_id !== null && (await otherSeriesOf(request)).length > 0;
   await request.move(
@@ -72,7 +77,7 @@ export async function markConfirmed(request: LockedRequest): Promise<void> {
       ...(kept && { challenges: kept.challenges }),
       ...(isRenewal && { routine: 1 }),
     },
-    kept && { code_from: kept.id },
+    { ...detail, ...(kept && { code_from: kept.id }) },
   );
   await mintLink(request, 'setup', setupToken(tx.ctx, row));
   if (kept?.control_method === 'dns_txt' || kept?.control_method === 'https_file') {

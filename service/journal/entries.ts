@@ -27,6 +27,15 @@ export const entrySchema = z.discriminatedUnion('kind', [
     kind: z.enum(['held', 'released']),
     detail: z.object({ placed_at: z.int(), expires_at: z.int(), protected_until: z.int() }),
   }),
+  // The identity is an invitation's.
+  z.object({ ...common, kind: z.literal('uninvited'), detail: z.object({ erased: z.boolean() }) }),
+  // By a keyed digest of the address, since the invitation that was declined may be newer than a backup.
+  z.object({
+    ...common,
+    identity: z.null(),
+    kind: z.literal('refusal'),
+    detail: z.object({ contact_key: z.string().max(64), refused: z.boolean() }),
+  }),
   // The newest event of any request, so that a restore shows even if nothing else was journaled.
   z.object({
     ...common,

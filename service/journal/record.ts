@@ -10,7 +10,7 @@ const ROWS_AT_ONCE = 200;
 const unwritten = new WeakMap<Transaction, Entry[]>();
 
 /** Journals what a restore must not undo. It commits with the transaction, and then goes to the file. */
-export function journal<Kind extends Exclude<Entry['kind'], 'noted'>>(
+export function journal<Kind extends Exclude<Entry['kind'], 'noted' | 'uninvited' | 'refusal'>>(
   { tx, row, now }: LockedRequest,
   kind: Kind,
   detail: EntryOf<Kind>['detail'] | Record<string, never> = {},

@@ -6,6 +6,7 @@ import { transact, type Transaction } from '../db/transaction';
 import { inTurns } from '../db/turns';
 import { addHold, endHold, holds } from '../holds/holds';
 import { heldUntil } from '../holds/protection';
+import { applyEntry, type InvitationEntry } from '../invitations/end';
 import { eraseRequest } from '../privacy/erase-request';
 import { clearLeftovers } from '../privacy/leftovers';
 import { cancel, revokeTry, stop } from '../requests/cancel';
@@ -29,6 +30,8 @@ const LOST_PURPOSE =
 const ORDER: Entry['kind'][] = [
   'held',
   'released',
+  'uninvited',
+  'refusal',
   'stopped',
   'revoked',
   'erased',
@@ -116,6 +119,10 @@ async function replayEach(tx: Transaction, some: Entry[]): Promise<void> {
     entries.filter((entry) => entry.kind === 'deleted'),
   );
   for (const entry of entries) {
+    if (entry.kind === 'uninvited' || entry.kind === 'refusal') {
+      await applyEntry(tx, entry);
+      continue;
+    }
     const request = byIdentity.get(entry.identity ?? '');
     if (request === undefined) continue;
     const outcome = await redo(request, entry);
@@ -126,7 +133,10 @@ async function replayEach(tx: Transaction, some: Entry[]): Promise<void> {
   tx.beforeCommit.push(() => storeEntries(tx.db, entries));
 }
 
-async function redo(request: LockedRequest, entry: Entry): Promise<'stays' | 'goes' | 'gone'> {
+async function redo(
+  request: LockedRequest,
+  entry: Exclude<Entry, InvitationEntry>,
+): Promise<'stays' | 'goes' | 'gone'> {
   const { tx, row } = request;
   switch (entry.kind) {
     case 'held':

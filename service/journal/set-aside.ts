@@ -4,6 +4,7 @@ import type { Context } from '../context';
 import { readFacts, writeFact } from '../db/installation';
 import { transact } from '../db/transaction';
 import { inTurns } from '../db/turns';
+import { invitationMail } from '../invitations/rows';
 import { outbox } from '../mail/outbox';
 import { revoke } from '../requests/cancel';
 import { LockedRequest } from '../requests/locked-request';
@@ -17,6 +18,10 @@ const RESTORED_MAIL = {
   state: 'unknown',
   fault:
     'It was waiting in a restored backup, and may have been sent since. See "ct-scan reconcile".',
+} as const;
+const RESTORED_INVITATION = {
+  state: 'unknown',
+  fault: 'It was waiting in a restored backup, and may have been sent since. Resend it if need be.',
 } as const;
 const LIVE_STATES = STATES.filter((state) => canMove(state, 'cancelled'));
 
@@ -39,6 +44,7 @@ export async function setPendingAside(ctx: Context): Promise<void> {
     }),
   );
   await outbox(ctx.db).where({ state: 'pending' }).update(RESTORED_MAIL);
+  await invitationMail(ctx.db).where({ state: 'pending' }).update(RESTORED_INVITATION);
 }
 
 /** Without the journal nobody knows who has stopped since the backup. */

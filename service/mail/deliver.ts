@@ -33,13 +33,28 @@ export function transportOf(ctx: Context, identity?: string): Transport {
 
 /** Hands one mail over, unless another process has taken it. */
 export async function deliver(ctx: Context, mail: MailRow): Promise<void> {
-  const claimed = await claimAndWrite(ctx, mail);
-  if (claimed === null) return;
-  const handOff = await buildMessage(ctx, claimed.row.contact_email, claimed.letter).then(
-    (message) => transportOf(ctx, claimed.row.identity)(message),
+  const written = await claimAndWrite(ctx, mail);
+  if (written === null) return;
+  await recordHandOff(ctx, mail, await handOff(ctx, written.row, written.letter));
+}
+
+export function handOff(
+  ctx: Context,
+  to: Pick<RequestRow, 'contact_email' | 'identity'>,
+  letter: Letter,
+): Promise<HandOff> {
+  return buildMessage(ctx, to.contact_email, letter).then(
+    (message) => transportOf(ctx, to.identity)(message),
     (error: unknown): HandOff => ({ outcome: 'deferred', fault: errorMessage(error) }),
   );
-  await recordHandOff(ctx, mail, handOff);
+}
+
+type Progress = Partial<Omit<MailRow, 'request_id' | 'kind'>>;
+
+export const SKIPPED: Progress = { state: 'skipped', handed_at: null };
+
+export function claimed({ attempts }: Pick<MailRow, 'attempts'>, now: number): Progress {
+  return { state: 'unknown', attempts: attempts + 1, handed_at: now, fault: null };
 }
 
 /** The claim and the hashes of the mail's links are committed before anything leaves. */
@@ -50,43 +65,52 @@ async function claimAndWrite(
   const { id, attempts } = mail;
   return withRequest(ctx, mail.request_id, async (request) => {
     const { db } = request.tx;
-    const claimed = await outbox(db)
+    const matched = await outbox(db)
       .where({ id, attempts, state: 'pending' })
-      .update({ state: 'unknown', attempts: attempts + 1, handed_at: request.now, fault: null });
-    if (claimed === 0) return null;
+      .update(claimed(mail, request.now));
+    if (matched === 0) return null;
     const letter = request.row.erased_at === null ? await writeLetter(request, mail.kind) : null;
     if (letter !== null) return { row: request.row, letter };
-    await outbox(db).where({ id }).update({ state: 'skipped', handed_at: null });
+    await outbox(db).where({ id }).update(SKIPPED);
     return null;
   });
 }
 
-async function recordHandOff(ctx: Context, mail: MailRow, handOff: HandOff): Promise<void> {
+async function recordHandOff(ctx: Context, mail: MailRow, result: HandOff): Promise<void> {
   const { id, kind, request_id } = mail;
-  const fault = handOff.outcome === 'accepted' ? null : scrub(handOff.fault).slice(0, 300);
   await transact(ctx, async ({ db }) => {
     const now = await ctx.clock.shared(db);
-    if (handOff.outcome === 'accepted') {
+    if (result.outcome === 'accepted') {
       await appendEvent(db, request_id, { kind: 'mail_accepted', at: now, detail: { kind } });
       if (kind === 'report') await queueWebhook(db, request_id, 'report.sent', now);
     }
     await outbox(db)
       .where({ id })
-      .update({ fault, ...stateAfter(handOff, mail, now) });
+      .update(outcomeOf(result, mail, now));
   });
-  const level = fault === null ? 'info' : 'warn';
-  ctx.log[level](
-    { request: request_id, kind, outcome: handOff.outcome, fault: fault ?? undefined },
-    'mail handed over',
-  );
+  logHandOff(ctx, { request: request_id, kind }, result);
 }
 
-function stateAfter({ outcome }: HandOff, mail: MailRow, now: number): Partial<MailRow> {
-  if (outcome === 'accepted') return { state: 'accepted' };
-  if (outcome === 'uncertain') return { state: 'unknown' };
-  if (outcome === 'refused' || now - mail.created_at > GIVE_UP_AFTER_MS) return { state: 'failed' };
-  return {
-    state: 'pending',
-    due_at: now + retryDelay(mail.attempts),
-  };
+export function logHandOff(ctx: Context, about: object, result: HandOff): void {
+  const fault = faultOf(result) ?? undefined;
+  const level = fault === undefined ? 'info' : 'warn';
+  ctx.log[level]({ ...about, outcome: result.outcome, fault }, 'mail handed over');
+}
+
+function faultOf(result: HandOff): string | null {
+  return result.outcome === 'accepted' ? null : scrub(result.fault).slice(0, 300);
+}
+
+export function outcomeOf(
+  result: HandOff,
+  mail: Pick<MailRow, 'attempts' | 'created_at'>,
+  now: number,
+): Progress {
+  const { outcome } = result;
+  const fault = faultOf(result);
+  if (outcome === 'accepted') return { fault, state: 'accepted' };
+  if (outcome === 'uncertain') return { fault, state: 'unknown' };
+  if (outcome === 'refused' || now - mail.created_at > GIVE_UP_AFTER_MS)
+    return { fault, state: 'failed' };
+  return { fault, state: 'pending', due_at: now + retryDelay(mail.attempts) };
 }

@@ -1,6 +1,7 @@
 import { type LinkPurpose, linkUrl, mintLink } from '../access/links';
 import { isCheckAsked } from '../control/request-check';
 import { evidenceOf } from '../intake/evidence';
+import { foldIntoClientMail } from '../invitations/outbox';
 import { reportLetter } from '../report/letter';
 import { isLive } from '../requests/liveness';
 import type { LockedRequest } from '../requests/locked-request';
@@ -30,6 +31,7 @@ type Writer = (request: LockedRequest, series: SeriesRow | undefined) => Promise
 /** Every mail about a series that has not ended carries the way to stop it. */
 export async function writeLetter(request: LockedRequest, kind: MailKind): Promise<Letter | null> {
   const { tx, row, now } = request;
+  if (await foldIntoClientMail(request, kind)) return null;
   const stored = await seriesOf(tx.db, row);
   const series = stored && stateOf(stored, now) !== 'ended' ? stored : undefined;
   const letter = await LETTERS[kind](request, series);
@@ -118,7 +120,6 @@ const LETTERS: Record<MailKind, Writer> = {
     if (!evidence || row.confirmed_at === null || !(await isLive(request))) return null;
     const { summary, signature, statement, contract } = evidence;
     const terms = summary === null ? null : evidence.terms;
-    const filename = `terms-${row.terms_version}.txt`;
     return {
       subject: say('mail.accepted_copy_subject', { host: row.host }),
       blocks: [
@@ -133,10 +134,7 @@ const LETTERS: Record<MailKind, Writer> = {
         fact(say('mail.accepted_terms_hash'), row.terms_hash),
         row.summary_hash !== null && fact(say('mail.accepted_summary_hash'), row.summary_hash),
       ].filter((block) => block !== false),
-      attachments:
-        terms === null
-          ? []
-          : [{ filename, content: Buffer.from(terms), contentType: 'text/plain; charset=utf-8' }],
+      attachments: terms === null ? [] : [termsAttachment(row.terms_version, terms)],
     };
   },
 
@@ -150,6 +148,17 @@ const LETTERS: Record<MailKind, Writer> = {
     );
   },
 };
+
+export function termsAttachment(
+  version: string,
+  text: string,
+): NonNullable<Letter['attachments']>[number] {
+  return {
+    filename: `terms-${version}.txt`,
+    content: Buffer.from(text),
+    contentType: 'text/plain; charset=utf-8',
+  };
+}
 
 async function statusLetter(
   request: LockedRequest,

@@ -17,7 +17,8 @@ export type MailKind =
 /**
  * `unknown` is written before each hand-off, and stays if we never learn how it went.
  * `accepted` means that the mail server took it, not that anyone received it.
- * `skipped` means that the request no longer called for it when its turn came.
+ * `skipped` means that the request no longer called for it when its turn came, or that one mail
+ * about all of a client's sites took its place.
  */
 export type MailState = 'pending' | 'unknown' | 'accepted' | 'failed' | 'skipped';
 
@@ -83,7 +84,10 @@ export function troubledMail(db: Knex, now: number): Knex.QueryBuilder<MailRow, 
 }
 
 /** A hand-off that is still under way is stored as `unknown`, but is no cause for worry yet. */
-export function shownState({ state, fault, handed_at }: MailRow, now: number): MailState {
+export function shownState(
+  { state, fault, handed_at }: Pick<MailRow, 'state' | 'fault' | 'handed_at'>,
+  now: number,
+): MailState {
   const isUnderWay = state === 'unknown' && fault === null && (handed_at ?? 0) >= now - HAND_OFF_MS;
   return isUnderWay ? 'pending' : state;
 }

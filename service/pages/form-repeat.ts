@@ -6,6 +6,7 @@ import { mailboxOf } from '../intake/contact';
 import type { Details } from '../intake/target-summary';
 import { lastDayAfter } from '../series/term';
 import { type Content, html } from '../wording/html';
+import type { Say } from '../wording/wording';
 import { openLink } from './open-link';
 import { hiddenFields } from './parts';
 import type { Visit } from './visit';
@@ -33,6 +34,10 @@ export function keptRepeat(repeat: Repeat): Content {
   );
 }
 
+export function sayMonths(say: Say, count: number): string {
+  return count === 1 ? say('form.months_one') : say('form.months_many', { count });
+}
+
 export function repeatFields(
   { say, config }: Context,
   { repeat, months, renews }: Repeat,
@@ -41,8 +46,6 @@ export function repeatFields(
     return null;
   const option = (value: string | number, label: string, chosen: string | number): Content =>
     html`<option value="${value}"${String(value) === String(chosen) && html` selected`}>${label}</option>`;
-  const sayMonths = (count: number): string =>
-    count === 1 ? say('form.months_one') : say('form.months_many', { count });
   return html`${keptRepeat({ ...ONCE, renews })}<div class="field">
 <label for="ct-scan-repeat">${say('form.repeat')}</label>
 <p class="muted" id="ct-scan-repeat-hint">${say('form.repeat_hint')}</p>
@@ -50,7 +53,7 @@ export function repeatFields(
 </div>
 <div class="field">
 <label for="ct-scan-months">${say('form.months')}</label>
-<select id="ct-scan-months" name="months">${MONTHS.map((count) => option(count, sayMonths(count), months || STANDING.maxMonths))}</select>
+<select id="ct-scan-months" name="months">${MONTHS.map((count) => option(count, sayMonths(say, count), months || STANDING.maxMonths))}</select>
 </div>`;
 }
 

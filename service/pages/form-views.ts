@@ -6,6 +6,7 @@ import { defaultTwin, type Details, targetSummary } from '../intake/target-summa
 import type { Terms } from '../intake/terms';
 import { sayDate } from '../report/reading';
 import { type Html, html } from '../wording/html';
+import type { Phrase } from '../wording/wording';
 import { keptRepeat, ONCE, type Repeat, repeatFields } from './form-repeat';
 import { type Page, pathTo } from './layout';
 import { type Field, hiddenFields, notice, textField } from './parts';
@@ -64,6 +65,8 @@ ${needs(ctx)}
 <p class="muted">${say('form.limits')}</p>`;
 }
 
+export type SignatureErrors = Partial<Record<'signature' | 'accept', string | undefined>>;
+
 export interface Signing {
   details: Details;
   repeat: Repeat;
@@ -71,7 +74,7 @@ export interface Signing {
   /** The website as it was typed in the first step. */
   website?: string;
   signature?: string;
-  errors?: { signature?: string | undefined; accept?: string | undefined };
+  errors?: SignatureErrors;
   /** What was on the page is not what would be stored, so it is shown afresh. */
   changed?: boolean;
 }
@@ -104,18 +107,32 @@ ${typed}${hiddenFields({ submission, ...shown, [EXACT_FIELD]: details.twin ? '' 
 <h2>${say('sign.summary')}</h2>
 <p>${say('sign.summary_intro')}</p>
 <pre class="verbatim" dir="ltr">${summary}</pre>
-<h2 id="ct-scan-terms">${say('sign.terms', { version: terms.version })}</h2>
-<div class="terms" tabindex="0" role="region" aria-labelledby="ct-scan-terms">${terms.text}</div>
-${needs(ctx)}
-${textField({ name: 'signature', label: say('sign.signature'), value: signature, error: errors?.signature })}
-${errors?.accept && html`<p class="error">${errors.accept}</p>`}
-<label class="tick"><input type="checkbox" name="accept" value="yes" required><span>${say('sign.statement')}</span></label>
+${signatureFields(ctx, terms, { signature, errors, statement: 'sign.statement' })}
 ${trap(ctx)}
 <button>${say('sign.submit')}</button>
 </form>
 <form method="post" action="${pathTo(ctx, '/edit')}">${typed}<button class="quiet">${say('sign.change')}</button></form>
 ${twin && html`<form method="post" action="${pathTo(ctx, '/')}">${typed}<button class="quiet" name="${EXACT_FIELD}" value="${details.twin ? 'yes' : ''}">${say(details.twin ? 'sign.without_twin' : 'sign.with_twin', { twin })}</button></form>`}`,
   };
+}
+
+/** The terms, and the name and the tick that accept them. */
+export function signatureFields(
+  ctx: Context,
+  terms: Terms,
+  {
+    signature,
+    errors,
+    statement,
+  }: { signature: string; errors: SignatureErrors | undefined; statement: Phrase },
+): Html {
+  const { say } = ctx;
+  return html`<h2 id="ct-scan-terms">${say('sign.terms', { version: terms.version })}</h2>
+<div class="terms" tabindex="0" role="region" aria-labelledby="ct-scan-terms">${terms.text}</div>
+${needs(ctx)}
+${textField({ name: 'signature', label: say('sign.signature'), value: signature, error: errors?.signature })}
+${errors?.accept && html`<p class="error">${errors.accept}</p>`}
+<label class="tick"><input type="checkbox" name="accept" value="yes" required><span>${say(statement)}</span></label>`;
 }
 
 function needs({ say }: Context): Html {

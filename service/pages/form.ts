@@ -6,7 +6,13 @@ import { parseDetails, type Typed } from '../intake/details';
 import { type Details, targetSummary } from '../intake/target-summary';
 import { servedTerms } from '../intake/terms';
 import { ONCE, repeatIn, standingFor } from './form-repeat';
-import { detailsPage, EXACT_FIELD, signingPage, TRAP_FIELD } from './form-views';
+import {
+  detailsPage,
+  EXACT_FIELD,
+  type SignatureErrors,
+  signingPage,
+  TRAP_FIELD,
+} from './form-views';
 import { openLink } from './open-link';
 import { messagePage } from './parts';
 import { type PageRoutes, Refused, type Reply, type Visit } from './visit';
@@ -43,7 +49,7 @@ export function formPages(ctx: Context): PageRoutes {
   };
 }
 
-async function demandOpen(ctx: Context): Promise<void> {
+export async function demandOpen(ctx: Context): Promise<void> {
   if (!(await isIntakeOpen(ctx))) throw new Refused(messagePage(ctx, 503, 'error.closed'));
 }
 
@@ -65,6 +71,20 @@ async function readDetails(ctx: Context, visit: Visit): Promise<Details> {
   return { ...parsed.details, standing, ...(visit.field(EXACT_FIELD) !== '' && { twin: null }) };
 }
 
+export function signatureIn(
+  { say }: Context,
+  { field }: Visit,
+): { ok: true; value: string } | { ok: false; errors: SignatureErrors } {
+  const signature = parseName(field('signature'));
+  const accepted = /^(yes|on|1|true)$/i.test(field('accept'));
+  if (signature.ok && accepted) return signature;
+  const errors = {
+    signature: signature.ok ? undefined : say(`name.${signature.reason}`),
+    accept: accepted ? undefined : say('sign.accept_missing'),
+  };
+  return { ok: false, errors };
+}
+
 async function sign(ctx: Context, visit: Visit): Promise<Reply> {
   const terms = await servedTerms(ctx);
   const { say } = ctx;
@@ -74,15 +94,8 @@ async function sign(ctx: Context, visit: Visit): Promise<Reply> {
   if (!/^[0-9a-f]{32}$/.test(submission)) return messagePage(ctx, 400, 'error.bad_request');
 
   const signing = { details, repeat: repeatIn(visit), submission, signature: field('signature') };
-  const signature = parseName(signing.signature);
-  const accepted = /^(yes|on|1|true)$/i.test(field('accept'));
-  if (!signature.ok || !accepted) {
-    const errors = {
-      signature: signature.ok ? undefined : say(`name.${signature.reason}`),
-      accept: accepted ? undefined : say('sign.accept_missing'),
-    };
-    return signingPage(ctx, terms, { ...signing, errors });
-  }
+  const signature = signatureIn(ctx, visit);
+  if (!signature.ok) return signingPage(ctx, terms, { ...signing, errors: signature.errors });
 
   const summaryText = targetSummary(details, ctx.config.profile);
   const intake = await acceptRequest(

@@ -1,5 +1,5 @@
 import { DAY } from '../../runtime/time';
-import { findLink, type Link, type LinkPurpose } from '../access/links';
+import { findLink, type Link, type LinkPurpose, tokenIn } from '../access/links';
 import type { Context } from '../context';
 import { findRequest, type RequestRow, requests, triesUpTo } from '../requests/row';
 import { isOpen } from '../requests/states';
@@ -7,11 +7,13 @@ import { seriesOf, type SeriesRow } from '../series/row';
 import { actionButton, lostLinkButton, messagePage } from './parts';
 import { Refused } from './visit';
 
+export const STATUS_LINK_MS = 90 * DAY;
+
 /** The others last as long as their request needs them. A Stop link never expires. */
 const LIFETIME_MS: Partial<Record<LinkPurpose, number>> = {
   sent: 7 * DAY,
   waiting: 7 * DAY,
-  status: 90 * DAY,
+  status: STATUS_LINK_MS,
 };
 
 export interface OpenedLink {
@@ -33,8 +35,7 @@ export async function openLink(
   typed: string,
   { evenIfExpired = false } = {},
 ): Promise<OpenedLink> {
-  // Mail programs and people add punctuation to the end of a link.
-  const token = /^[0-9a-f]{64}(?![0-9a-z])/.exec(typed.toLowerCase())?.[0] ?? '';
+  const token = tokenIn(typed);
   const link = await findLink(ctx.db, purpose, token);
   const row = link && (await latestTry(ctx, link.request_id));
   if (!link || !row)

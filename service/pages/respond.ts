@@ -1,3 +1,4 @@
+import { INVITATION } from '../../plugin/contract/invitations';
 import type { ClientLimiter } from '../access/client-limiter';
 import type { Context } from '../context';
 import { isBusy } from '../db/faults';
@@ -10,7 +11,8 @@ import { allPages } from './site-map';
 import { type PageRoutes, Refused, type Reply, type Visit } from './visit';
 
 export const MAX_FORM_BYTES = 32 * 1024;
-const MAX_FIELDS = 50;
+/** An invitation's form has a box for each site. */
+export const MAX_FIELDS = INVITATION.maxSitesPerClient + 20;
 
 /** A visit, whether it came straight here or through WordPress. */
 export interface PageRequest {

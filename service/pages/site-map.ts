@@ -1,4 +1,5 @@
 import type { Context } from '../context';
+import { invitationPages } from '../invitations/pages';
 import { mailboxPages } from '../mail/mailbox-pages';
 import { privacyPages } from '../privacy/page';
 import { seriesPages } from '../series/page';
@@ -24,6 +25,7 @@ export function allPages(ctx: Context): PageRoutes {
     ...waitingPages(ctx),
     ...statusPages(ctx),
     ...seriesPages(ctx),
+    ...invitationPages(ctx),
     ...reportPages(ctx),
     ...stopPages(ctx),
     ...setupPages(ctx),

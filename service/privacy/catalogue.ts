@@ -4,6 +4,7 @@ import { DEFERRED_TABLES } from '../deferred/personal-data';
 import { HOLD_TABLES } from '../holds/personal-data';
 import { IMPORT_TABLES } from '../import/personal-data';
 import { INTAKE_TABLES } from '../intake/personal-data';
+import { INVITATION_TABLES } from '../invitations/personal-data';
 import { KEY_TABLES } from '../keys/personal-data';
 import { MAIL_TABLES } from '../mail/personal-data';
 import { OPERATOR_TABLES } from '../operators/personal-data';
@@ -22,6 +23,7 @@ export const CATALOGUE: Declaration[] = [
   ...REQUEST_TABLES,
   ...INTAKE_TABLES,
   ...SERIES_TABLES,
+  ...INVITATION_TABLES,
   ...QUEUE_TABLES,
   ...REVIEW_TABLES,
   ...REPORT_TABLES,

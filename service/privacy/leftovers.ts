@@ -4,6 +4,7 @@ import type BetterSqlite from 'better-sqlite3';
 import type { Knex } from 'knex';
 import type { Context } from '../context';
 import { isMysql } from '../db/connect';
+import { invitations } from '../invitations/rows';
 import { localMailByRequest, mailboxFolder } from '../mail/local-mailbox';
 import { requests } from '../requests/row';
 import { inChunks } from './reach';
@@ -22,6 +23,8 @@ async function clearLocalMail({ config, db }: Context): Promise<void> {
   for (const some of inChunks([...mail.keys()], 500)) {
     const wanted = requests(db).whereIn('identity', some).whereNull('erased_at');
     for (const identity of await wanted.pluck('identity')) mail.delete(identity);
+    const invited = invitations(db).whereIn('identity', some);
+    for (const identity of await invited.pluck('identity')) mail.delete(identity);
   }
   for (const name of [...mail.values()].flat())
     await rm(join(mailboxFolder(config), name), { force: true });

@@ -5,6 +5,7 @@ import { exclusively } from '../db/exclusive';
 import { readFacts, writeFact } from '../db/installation';
 import { rehearse, transact } from '../db/transaction';
 import { inTurns } from '../db/turns';
+import { purgeInvitations } from '../invitations/end';
 import { compare, faultOf } from '../journal/guard';
 import { clearLeftovers } from '../privacy/leftovers';
 import { requests } from '../requests/row';
@@ -102,7 +103,8 @@ async function run(ctx: Context, options: RunOptions, report: RunReport): Promis
   report.more = due.length === limit && hasMoved;
   if (report.more) return;
   await writeFact(db, 'retention_run', String(now));
-  if (report.erased.length + report.deleted.length > 0) await clearLeftovers(ctx);
+  const invitations = await purgeInvitations(db, now);
+  if (report.erased.length + report.deleted.length + invitations > 0) await clearLeftovers(ctx);
   report.posts_fault = await deletePosts(ctx, now, options);
   report.tombstones_purged = await purgeTombstones(ctx, now, limit);
 }

@@ -1,5 +1,6 @@
 import { FINDING_WORDING } from '../../core/checks/wording';
 import { REPORT_WORDING } from '../report/wording';
+import { INVITATION_WORDING } from '../invitations/wording';
 import { SERIES_WORDING } from '../series/wording';
 
 /**
@@ -330,6 +331,7 @@ export const CATALOGUE = {
     'The check was interrupted on our side and its result was lost. We never repeat a check without your permission, but you are welcome to ask for a new one.',
 
   ...SERIES_WORDING,
+  ...INVITATION_WORDING,
   ...REPORT_WORDING,
   ...FINDING_WORDING,
 

@@ -1,5 +1,8 @@
 import { CsvError, type Info, parse } from 'csv-parse/sync';
+import { parseTarget } from '../core/target';
 
+export const WEBSITE_WORD =
+  /(^|[^a-z])(web ?sites?|urls?|domains?|sites?|host(name)?s?|home ?page|targets?|web)([^a-z]|$)/i;
 const SEPARATORS = [',', ';', '\t', '|'];
 /** Enough rows to tell the separator by. */
 const SAMPLE_ROWS = 200;
@@ -10,8 +13,22 @@ export interface Row {
   cells: string[];
 }
 
-/** The rows of a table, split by whichever separator lines up the most `wanted` cells. */
-export function readRows(text: string, wanted: (cell: string) => boolean): Row[] {
+/**
+ * The rows of a table, split by whichever separator lines up the most `wanted` cells.
+ * With `remarks`, a cell ends at a # that follows a space.
+ */
+export function readRows(
+  text: string,
+  wanted: (cell: string) => boolean,
+  { remarks = true } = {},
+): Row[] {
+  const split = (source: string, separator: string, to?: number, quoted = true): Row[] =>
+    records(source, separator, to, quoted)
+      .map(({ line, cells }) => ({
+        line,
+        cells: cells.map((cell) => (remarks ? cell.replace(/\s#.*/, '') : cell).trim()),
+      }))
+      .filter(({ cells }) => cells.some(Boolean) && !isComment(cells));
   const lines = text.replace(/\r\n?/g, '\n');
   const [best = ','] = SEPARATORS.filter((separator) => lines.includes(separator))
     .map((separator) => {
@@ -33,9 +50,9 @@ export function readRows(text: string, wanted: (cell: string) => boolean): Row[]
   return filled.every(({ cells }) => cells.length === 1) ? filled : rows;
 }
 
-function split(text: string, delimiter: string, to?: number, quoted = true): Row[] {
+function records(text: string, delimiter: string, to: number | undefined, quoted: boolean): Row[] {
   try {
-    const records = parse(text, {
+    const parsed = parse(text, {
       delimiter,
       record_delimiter: '\n',
       quote: quoted ? '"' : null,
@@ -46,15 +63,13 @@ function split(text: string, delimiter: string, to?: number, quoted = true): Row
       info: true,
       to,
     }) as unknown as { record: string[]; info: Info }[];
-    return records
-      .map(({ record, info }) => ({
-        line: info.lines - (record.join('').split('\n').length - 1),
-        cells: record.map((cell) => cell.replace(/\s#.*/, '').trim()),
-      }))
-      .filter(({ cells }) => cells.some(Boolean) && !isComment(cells));
+    return parsed.map(({ record, info }) => ({
+      line: info.lines - (record.join('').split('\n').length - 1),
+      cells: record,
+    }));
   } catch (error) {
     if (!(error instanceof CsvError) || !quoted) throw error;
-    return split(text, delimiter, to, false);
+    return records(text, delimiter, to, false);
   }
 }
 
@@ -76,4 +91,13 @@ function mostInOneColumn(rows: Row[], wanted: (cell: string) => boolean): number
     }
   }
   return most;
+}
+
+export function isSite(cell: string): boolean {
+  return /[.。．]/.test(cell) && parseTarget(cell).ok;
+}
+
+/** Whether someone meant it as an address, usable or not. */
+export function looksLikeAddress(cell: string): boolean {
+  return /^(\S+\.\S|[a-z]+:\/|localhost\b)/i.test(cell) || isSite(cell);
 }

@@ -1,0 +1,27 @@
+import { sha256 } from '../../plugin/contract/digest';
+import type { INVITATION_ROUTES } from '../../plugin/contract/invitations';
+import type { Handlers } from '../admin/call';
+import type { Context } from '../context';
+import { receiveClientList } from './client-list';
+import { refuse } from './columns';
+import { previewImport, sendInvitations } from './import';
+import { listInvitations, resendInvitation, withdrawInvitation } from './manage';
+
+export function invitationHandlers(ctx: Context): Pick<Handlers, keyof typeof INVITATION_ROUTES> {
+  return {
+    previewImport: async ({ input, upload }) => previewImport(ctx, await fileOf(upload), input),
+    sendInvitations: async ({ input, upload, actor }) =>
+      sendInvitations(ctx, await fileOf(upload), input, actor.name),
+    listInvitations: ({ input }) => listInvitations(ctx, input),
+    resendInvitation: ({ id }) => resendInvitation(ctx, id),
+    withdrawInvitation: ({ id }) => withdrawInvitation(ctx, id),
+  };
+}
+
+async function fileOf(upload: Parameters<Handlers['previewImport']>[0]['upload']): Promise<Buffer> {
+  // Left open, so that the refusal of a file that is too large still reaches its sender.
+  const file = await receiveClientList(upload.body.iterator({ destroyOnReturn: false }));
+  if (upload.sha256 !== undefined && upload.sha256.toLowerCase() !== sha256(file))
+    throw refuse('The file changed on its way here. Try again.');
+  return file;
+}
