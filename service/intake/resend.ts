@@ -1,5 +1,7 @@
 import { dailyQuota, takeQuota } from '../access/quota';
 import type { Context } from '../context';
+import { resendToClient } from '../invitations/outbox';
+import { contactKey, invitations, invitedSites } from '../invitations/rows';
 import { enqueueMail, hasPendingMail } from '../mail/outbox';
 import { Rejection } from '../rejection';
 import type { LockedRequest } from '../requests/locked-request';
@@ -65,11 +67,22 @@ export async function resendLinksTo(
       .where({ recipient: recipientOf(email), ...(site !== null && { site }) })
       .whereNull('erased_at')
       .orderBy('id', 'desc');
+  // One mail leads to all the sites that were signed for by invitation.
+  const invited =
+    site === null
+      ? await invitations(ctx.db)
+          .where({ contact_key: contactKey(ctx, email), state: 'signed' })
+          .orderBy('id', 'desc')
+          .pluck('id')
+      : [];
+  if (invited[0] !== undefined) await resendToClient(ctx, invited[0]);
+  const covered = invitedSites(ctx.db).whereIn('invitation_id', invited).whereNotNull('request_id');
   // Looked up apart, so that a stranger's unconfirmed requests cannot crowd out the real ones.
   const confirmed = await latest()
     .whereNotNull('confirmed_at')
     .whereNull('retried_as')
     .where({ run_number: 1 })
+    .whereNotIn('id', covered.select('request_id'))
     .limit(REQUESTS_PER_LOOKUP)
     .pluck('id');
   const waiting = await latest().where({ state: 'awaiting_confirmation' }).limit(1).pluck('id');

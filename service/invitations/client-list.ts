@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { parseTarget } from '../../core/target';
 import { type ImportRow, type ImportTerms, INVITATION } from '../../plugin/contract/invitations';
 import { STANDING } from '../../plugin/contract/standing';
@@ -59,7 +60,7 @@ export async function receiveClientList(source: AsyncIterable<Buffer>): Promise<
 }
 
 export function readClientList(bytes: Uint8Array, terms: ImportTerms): ClientList {
-  const text = decodeText(bytes);
+  const text = stripVTControlCharacters(decodeText(bytes));
   if (text.includes('\0'))
     throw refuse('The file is not text. Save the spreadsheet as “CSV UTF-8” first.');
   const table = readRows(text, holdsSite, { remarks: false });

@@ -136,7 +136,7 @@ export function allow(email: string, options: OutputOptions): Promise<void> {
     const lifted = await transact(ctx, (tx) => setRefusal(tx, key, false));
     output(options, { lifted }, () =>
       lifted
-        ? 'An import can invite this address again.'
+        ? 'The refusal is lifted. Preview the file to see what an import would now send.'
         : 'This address has not declined invitations.',
     );
   });

@@ -5,7 +5,14 @@ import { transact, type Transaction } from '../db/transaction';
 import type { Entry } from '../journal/entries';
 import { addEntry } from '../journal/record';
 import { stopRequest } from '../requests/cancel';
-import { invitationMail, type InvitationRow, invitations, KEPT_MS, refusals } from './rows';
+import {
+  invitationMail,
+  type InvitationRow,
+  invitations,
+  KEPT_MS,
+  type LockedInvitation,
+  refusals,
+} from './rows';
 import { clientSites } from './signed-sites';
 
 // Whatever ends an invitation is journaled, and is done by the code that also replays it.
@@ -69,6 +76,14 @@ export async function setRefusal(
   if (refused === ((await refusals(tx.db).where({ contact_key }).first()) !== undefined))
     return false;
   await enact(tx, { kind: 'refusal', identity: null, detail: { contact_key, refused } });
+  return true;
+}
+
+/** An import that overlapped a refusal may have invited the contact all the same. Says whether it had. */
+export async function closeIfRefused({ tx, row, now }: LockedInvitation): Promise<boolean> {
+  const { contact_key } = row;
+  if (!(await refusals(tx.db).where({ contact_key }).first())) return false;
+  await close(tx.db, { contact_key }, 'declined', now);
   return true;
 }
 

@@ -27,8 +27,8 @@ export async function previewImport(
   file: Uint8Array,
   terms: ImportTerms,
 ): Promise<ImportPreview> {
-  await demandInvitable(ctx);
   const { rows, notes } = readClientList(file, terms);
+  await demandInvitable(ctx);
   return shown(ctx, await planInvitations({ ctx, db: ctx.db }, rows), notes);
 }
 
@@ -39,8 +39,8 @@ export async function sendInvitations(
   { plan, ...terms }: ImportTerms & { plan?: string | undefined },
   by: string,
 ): Promise<ImportPreview> {
-  await demandInvitable(ctx);
   const { rows, notes } = readClientList(file, terms);
+  await demandInvitable(ctx);
   let planned: Planned | undefined;
   // Two imports at once would each find the other's clients uninvited.
   await exclusively(ctx.db, { name: 'invitations', waitSeconds: 30 }, async () => {

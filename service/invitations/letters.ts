@@ -7,6 +7,7 @@ import { type Letter, termsAttachment } from '../mail/letters';
 import { sayLastDay } from '../series/page';
 import { type Block, fact, heading, paragraph, verbatim } from '../wording/blocks';
 import { type Phrase, sayTime } from '../wording/wording';
+import { closeIfRefused } from './end';
 import { freshUrl } from './links';
 import { type InvitationMailKind, type LockedInvitation, sitesOf } from './rows';
 import { type SignedSite, signedSites } from './signed-sites';
@@ -31,7 +32,10 @@ export async function writeLetter(
   kind: InvitationMailKind,
 ): Promise<Letter | null> {
   const { tx, row, now } = invitation;
-  if (kind === 'invitation') return row.state === 'open' ? invitationLetter(invitation) : null;
+  if (kind === 'invitation')
+    return row.state !== 'open' || (await closeIfRefused(invitation))
+      ? null
+      : invitationLetter(invitation);
   const sites = await signedSites(tx.db, row, now);
   const letter = await (kind === 'signed'
     ? signedCopy(invitation, sites)
@@ -54,8 +58,8 @@ async function invitationLetter(invitation: LockedInvitation): Promise<Letter> {
         ? [paragraph(say('invite.mail_greeting', { name: row.contact_name }))]
         : []),
       paragraph(say('invite.mail')),
-      ...sites.map((site) => fact(hostOf(site.target), sayTerm(say, site))),
       paragraph(say('invite.mail_steps', { date: sayTime(say, row.expires_at ?? now) })),
+      ...sites.map((site) => fact(hostOf(site.target), sayTerm(say, site))),
       await button(invitation, 'invite.mail_link'),
       paragraph(say('invite.mail_private')),
     ],

@@ -114,7 +114,8 @@ async function change(
   await demandCurrent(ctx);
   return transact(ctx, async (tx) => {
     const invitation = await lockInvitation(tx, id);
-    if (invitation === undefined) throw new Rejection('not_found', `There is no invitation ${id}.`);
+    if (invitation === undefined)
+      throw new Rejection('invitation_not_found', `There is no invitation ${id}.`);
     await work(invitation);
     const [view] = await shown(tx.db, await invitations(tx.db).where({ id }), invitation.now);
     return view as Invitation;

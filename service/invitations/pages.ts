@@ -1,4 +1,5 @@
 import { CONTROL_METHODS } from '../../plugin/contract/control';
+import { PROFILES } from '../../plugin/contract/profiles';
 import { derivedToken, passOnLink } from '../access/links';
 import type { Context } from '../context';
 import { requestCheck } from '../control/request-check';
@@ -16,7 +17,7 @@ import { type OpenedInvitation, openInvitation } from './links';
 import { resendToClient } from './outbox';
 import { stateOf } from './rows';
 import { offersOf, signInvitation } from './sign';
-import { clientSites, type SignedSite } from './signed-sites';
+import { clientSites, type SignedSite, withoutSuperseded } from './signed-sites';
 import { type Signing, signingPage, siteField } from './signing-view';
 import { sitesPage } from './sites-view';
 
@@ -56,6 +57,8 @@ async function signingOf(
   if (state !== 'open' && state !== 'signed')
     throw new Refused(messagePage(ctx, 410, `invite.${state}`));
   await demandOpen(ctx);
+  if (!PROFILES[ctx.config.profile].repeatable)
+    throw new Refused(messagePage(ctx, 503, 'error.closed'));
   const exact = field(EXACT_FIELD) !== '';
   return { terms: await servedTerms(ctx), offers: await offersOf(ctx, opened, exact), exact };
 }
@@ -86,7 +89,8 @@ async function sitesBehind(
   { row, mailedAt, now, path }: OpenedInvitation,
 ): Promise<SignedSite[]> {
   if (row.state !== 'signed') throw new Refused(messagePage(ctx, 400, 'error.bad_request'));
-  if (now - mailedAt <= STATUS_LINK_MS) return clientSites(ctx.db, row, now);
+  if (now - mailedAt <= STATUS_LINK_MS)
+    return withoutSuperseded(await clientSites(ctx.db, row, now));
   const after = actionButton(ctx, `${path}/resend`, ctx.say('link.submit'));
   throw new Refused(messagePage(ctx, 410, 'link.expired', { after }));
 }
@@ -141,7 +145,7 @@ function wayOut(ctx: Context, purpose: 'invite' | 'leave', suffix: string): Page
         const body = html`<p>${say('invite.decline_intro', { email: row.contact_email })}</p>${actionButton(ctx, path + suffix, say('invite.decline'))}`;
         return { title: say('invite.decline_title'), body };
       }
-      const going = (await clientSites(ctx.db, row, now)).filter(
+      const going = withoutSuperseded(await clientSites(ctx.db, row, now)).filter(
         ({ state, series }) => state !== 'ended' || series.renewed_as !== null,
       );
       if (going.length === 0) return messagePage(ctx, 200, 'invite.stopped');

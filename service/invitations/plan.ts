@@ -89,7 +89,7 @@ function settleRepeats([first, ...repeats]: Candidate[]): void {
   }
   for (const { row } of repeats) {
     const how =
-      row.website === first.row.website
+      hostOf(row.website) === hostOf(first.row.website)
         ? 'has this website too'
         : 'covers it, with and without www';
     object(row, 'skipped', ['duplicate', `Line ${first.row.line} ${how}.`]);

@@ -27,14 +27,18 @@ export function signedSites(db: Knex, { id }: InvitationRow, now: number): Promi
   return signedWith(db, [id], now);
 }
 
-/** Over all the invitations to this address. One that ended is left out if the site was signed for again. */
+/** Over all the invitations to this address. */
 export async function clientSites(
   db: Knex,
   { mailbox }: InvitationRow,
   now: number,
 ): Promise<SignedSite[]> {
   const ids = await invitations(db).where({ mailbox, state: 'signed' }).pluck('id');
-  const all = await signedWith(db, ids, now);
+  return signedWith(db, ids, now);
+}
+
+/** Leaves out one that ended if its site was signed for again. */
+export function withoutSuperseded(all: SignedSite[]): SignedSite[] {
   const newest = new Map(all.map((each) => [each.row.site, each]));
   return all.filter((each) => each.state !== 'ended' || newest.get(each.row.site) === each);
 }

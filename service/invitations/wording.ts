@@ -6,7 +6,7 @@ export const INVITATION_WORDING = {
   'invite.mail_subject': 'May we check {hosts} for you?',
   'invite.mail_greeting': 'Hello {name},',
   'invite.mail':
-    '{organization} would like to check your website regularly for outdated software and unsafe settings. A check only reads your homepage, as a visitor would, and there is nothing to install.',
+    '{organization} would like to check your website regularly for outdated software and unsafe settings. A check only reads your homepage and robots.txt, as a search engine would, and there is nothing to install.',
   'invite.mail_steps':
     'We check nothing until you have signed, and shown with a DNS record or a small file that the website is yours. You can stop at any time. This invitation is good until {date}.',
   'invite.mail_link': 'Read the details and decide',

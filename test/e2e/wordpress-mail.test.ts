@@ -5,6 +5,7 @@ import { randomHex } from '../../plugin/contract/digest';
 import { parseKey, type SigningKey } from '../../plugin/contract/signing';
 import type { Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
+import { Page } from '../lab/page';
 import { freePort } from '../lab/ports';
 import { describeWith } from '../lab/requirements';
 import { type Agency, connectedAgency } from '../lab/wordpress-agency';
@@ -54,7 +55,9 @@ describeWith(['lab'], 'mail through wp_mail', () => {
 
   beforeAll(async () => {
     lab = await Lab.start();
-    ({ product, agency } = await connectedAgency(lab, { settings: { smtp_url: '' } }));
+    ({ product, agency } = await connectedAgency(lab, {
+      settings: { smtp_url: '', profile: 'passive-site-v1' },
+    }));
     key = parseKey(readFileSync(`${product.home}/keys/bridge.key`, 'utf8'));
     folder = mkdtempSync(`${lab.folder}/mail-`);
     const { hostname, port, username, password } = new URL(lab.mail.url);
@@ -85,6 +88,27 @@ describeWith(['lab'], 'mail through wp_mail', () => {
       .signAndConfirm();
 
     expect((await product.request(owner)).state).toBe('awaiting_control');
+  });
+
+  test('carries an invitation, which is imported, signed and stopped through the site', async () => {
+    const [hosts, email] = [[lab.newHost(), lab.newHost()], 'invited@example.net'];
+    const body = new FormData();
+    body.set(
+      'file',
+      new Blob([hosts.map((host) => `${host};${email}\r\n`).join('')]),
+      'clients.csv',
+    );
+    const request = { method: 'POST', headers: await agency.signIn(), body };
+    const { plan } = await (await agency.rest('/admin/invitations/preview', request)).json();
+    expect((await agency.rest(`/admin/invitations?plan=${plan}`, request)).status).toBe(200);
+
+    const { text } = await lab.mail.waitForMail(email, () => true);
+    const [invite, leave] = text.match(/^http\S+/gm);
+    expect(invite).toContain(agency.pagesUrl);
+    const sites = await (await Page.open(invite)).submit({ signature: 'Anna Berg', accept: true });
+    for (const host of hosts) expect(sites.text).toContain(`Stop checking ${host}`);
+    expect((await sites.submit({ to: '' })).text).toContain(hosts[0]);
+    expect((await Page.open(leave, { method: 'POST' })).text).toContain('The checks are stopped');
   });
 
   test('has both parts and exact attachments, and leaves no file behind', async () => {

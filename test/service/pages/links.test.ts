@@ -70,7 +70,7 @@ onEachDatabase((database) => {
       [() => s.http.post('/sign'), 422],
       [() => form('/', 'website=a.com&website=b.com'), 400],
       [() => form('/', `name=${'a'.repeat(33_000)}`), 413],
-      [() => form('/', 'a=1&'.repeat(51)), 413],
+      [() => form('/', 'a=1&'.repeat(121)), 413],
       [() => form('/', 'a=1').set('content-encoding', 'gzip'), 415],
       [() => form(status, 'method=manual_review'), 400],
       [() => form(`${status}/received`, ''), 409],
