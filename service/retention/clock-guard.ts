@@ -12,7 +12,7 @@ export async function clockFault({ clock, db }: Context): Promise<string | null>
   if (Math.abs(now - clock.local()) > TOLERANCE_MS)
     return 'The clocks of this machine and of the database are more than five minutes apart.';
   for (const column of ['created_at', 'finished_at', 'closed_at']) {
-    const query = requests(db).whereBetween(column, [now + TOLERANCE_MS, TRUSTED.until - 1]);
+    const query = requests(db).whereBetween(column, [now + TOLERANCE_MS + 1, TRUSTED.until - 1]);
     // The index on this one begins with the state.
     if (column === 'created_at') void query.whereIn('state', STATES);
     const ahead = await query.first('id');

@@ -72,7 +72,9 @@ export async function renderImage(
   };
 
   function shrunk(image: Sharp, size: Size, scale: number): Sharp {
-    const side = (length: number): number => Math.max(1, Math.round(length * Math.min(1, scale)));
+    // Down, so that no limit is passed; the millionth keeps 1599.9999… at 1600.
+    const side = (length: number): number =>
+      Math.max(1, Math.floor(length * Math.min(1, scale) + 1e-6));
     return image.resize(side(size.width), side(size.height), { fit: 'fill' });
   }
 

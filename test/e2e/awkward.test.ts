@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:tls';
@@ -24,7 +25,7 @@ const head = (status: number, ...lines: string[]) =>
   [`HTTP/1.1 ${status} ${MARKUP}`, 'connection: close', ...lines, ''].join('\r\n');
 const HTML = 'content-type: text/html';
 
-describeWith(['lab', 'chromium'], 'awkward sites', () => {
+describeWith(['lab', 'chromium', 'pdftotext'], 'awkward sites', () => {
   let lab: Lab;
   let product: Installation;
   let admin;
@@ -126,7 +127,7 @@ describeWith(['lab', 'chromium'], 'awkward sites', () => {
     return { request, owner, mail: await owner.report() };
   }
 
-  test('markup and escapes stay text in mail, pages, screens, spreadsheets and the terminal', async () => {
+  test('markup and escapes stay text in mail, pages, the PDF, screens, spreadsheets and the terminal', async () => {
     const { request, owner, mail } = await reportOn('markup');
     const { id } = request;
     const reportPage = await (await fetch(`${(await owner.statusPage()).url}/report`)).text();
@@ -134,19 +135,26 @@ describeWith(['lab', 'chromium'], 'awkward sites', () => {
     // The mail has only the summary, which quotes nothing of a page.
     for (const html of [mail.html, reportPage]) expect(html).not.toContain('<img src=x');
 
+    const pdf = Buffer.from(await (await admin(`/requests/${id}/report.pdf`)).arrayBuffer());
+    const pdfText = execFileSync('pdftotext', ['-nopgbrk', '-', '-'], { input: pdf }).toString();
+    // What the site named is quoted, and never becomes a link or an action.
+    expect(`${pdf}`).not.toMatch(/\/URI \(.*(cdn\.example\.net|onerror)/);
+    expect(`${pdf}`).not.toMatch(/\/(JavaScript|Launch)\b/);
+
     const [shown, preview, table, csv] = await Promise.all([
       product.printed('requests', 'show', `${id}`),
       product.printed('report', 'preview', `${id}`),
       runCheck(lab, owner.host).then(({ stdout }) => stdout),
       runCheck(lab, owner.host, '--csv').then(({ stdout }) => stdout),
     ]);
-    for (const text of [shown, preview, table]) expect(text).toMatch(/<img\s+src=x/);
+    for (const text of [pdfText, shown, preview, table]) expect(text).toMatch(/<img\s+src=x/);
     const exported = await (await admin('/requests.csv')).text();
     for (const text of [
       mail.subject,
       mail.text,
       mail.html,
       reportPage,
+      pdfText,
       shown,
       preview,
       table,

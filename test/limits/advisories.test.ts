@@ -1,5 +1,7 @@
 import { Readable } from 'node:stream';
 import { checkComponents } from '../../core/advisories/components';
+import { isStale } from '../../core/advisories/data';
+import { IndexWriter } from '../../service/advisories/component-index';
 import { jsonEntries } from '../../service/advisories/json-entries';
 import { wordfence } from '../../service/advisories/sources/wordfence';
 
@@ -66,4 +68,26 @@ test('a finding names five flaws, and of six the worst five', () => {
   expect(five.evidence).toContain('5 known vulnerabilities: F4; F3; F2; F1; F0.');
   expect(six.evidence).toContain('6 known vulnerabilities, the worst being: F5; F4; F3; F2; F1.');
   expect([five.references.length, six.references.length]).toEqual([5, 5]);
+});
+
+test('the feed’s records may come to 100 MB', async () => {
+  const software = [{ type: 'plugin', slug: 'shop', affected_versions: [] }];
+  const add = jest.spyOn(IndexWriter.prototype, 'add');
+  const readAs = (length) => {
+    add.mockImplementationOnce(function () {
+      this.length = length;
+    });
+    return wordfence.read(Readable.from([{ value: { id: '1', title: 'A flaw', software } }]));
+  };
+  expect((await readAs(100 * 2 ** 20)).count).toBe(1);
+  await expect(readAs(100 * 2 ** 20 + 1)).rejects.toThrow('over 100 MB');
+});
+
+test.each([
+  ['releases', '2027-01-15'],
+  ['components', '2027-01-08'],
+])('%s of 1 January are fresh until the end of %s', (kind, day) => {
+  const last = Date.parse(`${day}T23:59:59.999Z`);
+  const stale = [last, last + 1].map((now) => isStale({ asOf: '2027-01-01' }, kind, new Date(now)));
+  expect(stale).toEqual([false, true]);
 });

@@ -7,7 +7,8 @@ function counted() {
   jest.spyOn(Sandbox, 'start').mockImplementation(async () => {
     counts.started += 1;
     const kill = () => (counts.killed += 1);
-    return { listen: () => undefined, gone: new Promise(() => undefined), kill };
+    const channel = { sendBytes: () => undefined };
+    return { channel, listen: () => undefined, gone: new Promise(() => undefined), kill };
   });
   return { sandboxes: new SharedSandboxes({}), counts };
 }
@@ -32,4 +33,16 @@ test('a sandbox is replaced after 500 sites', async () => {
     { started: 1, killed: 1 },
     { started: 2, killed: 1 },
   ]);
+});
+
+test.each([
+  [256 * 2 ** 20 - 1, 1],
+  [256 * 2 ** 20, 2],
+])('after %i bytes, two more sites bring the sandboxes to %i', async (length, started) => {
+  const { sandboxes, counts } = counted();
+  (await sandboxes.seat()).channel.sendBytes({ length }, 1);
+  // The site that finds the sandbox spent is its last.
+  await sandboxes.seat();
+  await sandboxes.seat();
+  expect(counts.started).toBe(started);
 });

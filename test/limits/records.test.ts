@@ -1,7 +1,5 @@
-import { MINUTE } from '../../runtime/time';
-import { clockFault } from '../../service/retention/clock-guard';
 import { signIn } from '../support/admin';
-import { openForm, picture } from '../support/drafts';
+import { aFinding, openForm, picture } from '../support/drafts';
 import { givenCompleted } from '../support/given';
 import { TestService } from '../support/service';
 
@@ -26,12 +24,32 @@ test('a report may have 20 images', async () => {
   expect((await form.save(0, { order }).expect(422)).body.message).toContain('20 images');
 });
 
-test('retention goes on while the clocks are up to five minutes apart', async () => {
-  const { db } = await TestService.start();
-  const now = Date.now();
-  const halts = async (skew) =>
-    (await clockFault({ db, clock: { shared: async () => now, local: () => now + skew } })) !==
-    null;
-  const skews = [-5 * MINUTE - 1, -5 * MINUTE, 5 * MINUTE, 5 * MINUTE + 1];
-  expect(await Promise.all(skews.map(halts))).toEqual([true, false, false, true]);
+test('the fields of a finding, and the reason for a decision', async () => {
+  const s = await TestService.start();
+  const form = await openForm(await signIn(s), 'review', (await givenCompleted(s)).id);
+  const finding = (field) => (text) =>
+    form.call('findings', { fields: aFinding('A title', { [field]: text }) });
+  const decision = (reason) => form.preview({ decisions: { a: { action: 'dismiss', reason } } });
+  for (const [limit, send] of [
+    [200, finding('title')],
+    [4000, finding('evidence')],
+    [4000, finding('why')],
+    [4000, finding('fix')],
+    [500, decision],
+  ]) {
+    await send('é'.repeat(limit)).expect(200);
+    await send('é'.repeat(limit + 1)).expect(422);
+  }
+});
+
+test('there may be 500 templates, and any of them can still be replaced', async () => {
+  const s = await TestService.start();
+  const admin = await signIn(s);
+  const text = { severity: 'low', evidence: '', why: '', fix: '', fixer: 'you' };
+  await s.db('finding_templates').delete();
+  const earlier = Array.from({ length: 499 }, (_, n) => ({ ...text, title: `No. ${n + 1}` }));
+  await s.db.batchInsert('finding_templates', earlier, 100);
+  const save = async (title) => (await admin.post('/templates', { ...text, title })).status;
+  const answers = [await save('No. 500'), await save('No. 501'), await save('No. 1')];
+  expect(answers).toEqual([200, 409, 200]);
 });

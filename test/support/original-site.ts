@@ -1,5 +1,6 @@
 import { type Connection, createConnection } from 'mysql2/promise';
 import { sha256 } from '../../plugin/contract/digest';
+import { resultFor } from './basic-worker';
 
 // The database that the original plugin leaves behind, from the published description of its tables.
 
@@ -31,34 +32,7 @@ export const sqlTime = (days: number) =>
   new Date(inDays(days)).toISOString().slice(0, 19).replace('T', ' ');
 
 export function resultOf(target: string, changes = {}) {
-  return {
-    input_url: target,
-    final_url: target,
-    status: 'no_evidence',
-    fetch_status: 'ok',
-    http_status: 200,
-    wordpress_version: '',
-    php_version: '8.2.34',
-    server: 'nginx',
-    powered_by: 'PHP/8.2.34',
-    title: 'A shop',
-    evidence: [],
-    asset_version_hints: [],
-    notes: [],
-    checked_at: '2026-11-01T00:00:05Z',
-    php_version_candidates: ['8.2.34'],
-    php_evidence: ['X-Powered-By: PHP/8.2.34'],
-    php2shell_status: 'potentially_affected',
-    php2shell_version_status: 'below_upstream_fix',
-    php2shell_fixed_version: '8.2.35',
-    php2shell_exploitability: 'not_tested',
-    php2shell_cves: ['CVE-2026-109618', 'CVE-2026-109619'],
-    php2shell_rules_as_of: '2026-10-21',
-    php2shell_sources: [],
-    php2shell_notes: [],
-    php2shell_recommendation: 'Update PHP.',
-    ...changes,
-  };
+  return resultFor(target, { title: 'A shop', checked_at: '2026-11-01T00:00:05Z', ...changes });
 }
 
 /** A scanned request that awaits its review. */
