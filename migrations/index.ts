@@ -7,6 +7,7 @@ import * as privacy from './005-privacy';
 import * as webhooks from './006-webhooks';
 import * as imports from './008-import';
 import * as series from './009-series';
+import * as dismissals from './010-dismissals';
 import * as operation from './007-operation';
 import * as invitations from './012-invitations';
 
@@ -22,4 +23,5 @@ export const MIGRATIONS: Record<string, { up: (db: Knex) => Promise<void> }> = {
   '009-series': series,
   '007-operation': operation,
   '012-invitations': invitations,
+  '010-dismissals': dismissals,
 };

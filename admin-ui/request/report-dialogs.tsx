@@ -54,7 +54,7 @@ export function SendDialog(context: ActionContext): ReactElement {
       submitLabel={again ? __('Send another copy', 'ct-scan') : __('Send report', 'ct-scan')}
       disabled={!preview.data}
       done={__('The report is queued for mailing.', 'ct-scan')}
-      act={(seen) => call('sendReport', { ...seen, again })}
+      act={(seen) => call('sendReport', { ...seen, again, previewed: preview.data?.previewed })}
     >
       <Recipient request={request} />
       <Loaded answer={preview}>{({ html }) => <ReportFrame html={html} />}</Loaded>

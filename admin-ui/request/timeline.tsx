@@ -47,6 +47,7 @@ const eventLabel = wordsFor({
   hold_released: __('Hold released', 'ct-scan'),
   assigned: __('Review assigned', 'ct-scan'),
   review_saved: __('Review saved', 'ct-scan'),
+  correction_cancelled: __('Correction cancelled', 'ct-scan'),
   correction_started: __('Correction started', 'ct-scan'),
   finding_created: __('Manual finding added', 'ct-scan'),
   finding_updated: __('Manual finding edited', 'ct-scan'),

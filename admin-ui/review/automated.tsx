@@ -1,10 +1,11 @@
-import { RadioControl, TextControl } from '@wordpress/components';
+import { Button, RadioControl, TextControl } from '@wordpress/components';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { Decision, Review } from '../../plugin/contract/review';
 import { Badge } from '../parts/badge';
 import { DatePicker } from '../parts/pickers';
 import { DECISION_LABELS, SEVERITY_LABELS } from '../wording/labels';
+import { DismissedEarlier, MarkBadge } from './changes';
 import { useField } from './faults';
 import { SeveritySelect } from './severity-select';
 
@@ -14,12 +15,24 @@ interface Props {
   onChange: (decision: Decision) => void;
 }
 
-export function AutomatedFinding({ finding, decision, onChange }: Props): ReactElement {
-  const { key, title, evidence, why, severity } = finding;
+export function AutomatedFinding({ finding, decision: typed, onChange }: Props): ReactElement {
+  const { key, title, evidence, why, severity, mark, dismissed_earlier: earlier } = finding;
   const field = useField();
+  // A draft may be older than the dismissal.
+  const decision =
+    typed ?? (earlier ? { action: 'dismiss' as const, reason: earlier.reason } : undefined);
   const change = (changes: Partial<Decision>): void =>
     onChange({ action: 'confirm', severity, ...decision, ...changes });
   const action = decision?.action;
+  const isInherited =
+    earlier !== null && action === 'dismiss' && decision?.reason === earlier.reason;
+  // The earlier reviewer's reason is no reason for the opposite.
+  const choose = (chosen: Decision['action']): void =>
+    change({
+      action: chosen,
+      ...(isInherited && { reason: '' }),
+      ...(earlier && chosen === 'dismiss' && !decision?.reason && { reason: earlier.reason }),
+    });
 
   return (
     <li>
@@ -28,15 +41,26 @@ export function AutomatedFinding({ finding, decision, onChange }: Props): ReactE
         <div>
           <strong className={action === 'dismiss' ? 'ct-dismissed' : undefined} title={why}>
             {title}
-          </strong>
+          </strong>{' '}
+          {action !== 'dismiss' && <MarkBadge mark={mark} />}
           <div className="ct-muted">{evidence}</div>
         </div>
+        {earlier && (
+          <div className="ct-row">
+            <DismissedEarlier dismissal={earlier} />
+            {action === 'dismiss' && (
+              <Button variant="link" onClick={() => choose('confirm')}>
+                {__('Undo', 'ct-scan')}
+              </Button>
+            )}
+          </div>
+        )}
         <RadioControl
           label={__('Decision', 'ct-scan')}
           hideLabelFromVision
           selected={action ?? ''}
           options={Object.entries(DECISION_LABELS).map(([value, label]) => ({ value, label }))}
-          onChange={(chosen) => change({ action: chosen as Decision['action'] })}
+          onChange={(chosen) => choose(chosen as Decision['action'])}
         />
         {decision && (
           <div className="ct-field-row">

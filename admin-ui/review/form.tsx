@@ -12,6 +12,7 @@ import { Banner } from '../parts/states';
 import { Recipient, ReportFrame } from '../request/report-dialogs';
 import { useToast } from '../shell/toasts';
 import { AutomatedFinding } from './automated';
+import { Changes } from './changes';
 import { Conflict } from './conflict';
 import { FaultContext, faultyField, plainWords, useField } from './faults';
 import { ManualFindings } from './manual';
@@ -28,7 +29,8 @@ interface Props {
   onRefused: () => void;
 }
 
-type Shown = { to: 'preview' | 'send'; html: string; version: number } | { to: 'cancel' };
+type Shown =
+  { to: 'preview' | 'send'; html: string; previewed: string; version: number } | { to: 'cancel' };
 
 export function ReviewEditor({
   request,
@@ -56,7 +58,14 @@ export function ReviewEditor({
   if (!isOpen && !form.isDirty) return <SavedReview review={review} />;
   const isStale = form.typed.version !== review.version;
 
-  async function save({ version, send }: { version?: number; send?: boolean }): Promise<void> {
+  async function save({
+    version,
+    previewed,
+  }: {
+    version?: number;
+    previewed?: string;
+  }): Promise<void> {
+    const send = previewed !== undefined;
     const typed = await form.flush();
     await form.end(async (key) => {
       const values = valuesOf(typed);
@@ -67,6 +76,7 @@ export function ReviewEditor({
           version: version ?? typed.version,
           values,
           send,
+          previewed,
         }),
       );
     });
@@ -79,10 +89,10 @@ export function ReviewEditor({
 
   async function preview(to: 'preview' | 'send'): Promise<void> {
     const typed = await form.flush();
-    const { html } = await draft.inTurn((key) =>
+    const report = await draft.inTurn((key) =>
       call('previewReport', { id, unsaved: { draft: key, values: valuesOf(typed) } }),
     );
-    show({ to, html, version: typed.version });
+    show({ to, ...report, version: typed.version });
   }
 
   const isHeldUp = !isOpen || draft.isUploading || task.busy;
@@ -107,6 +117,7 @@ export function ReviewEditor({
     <FaultContext.Provider value={failure}>
       {/* What was typed during a save would be lost when the form starts afresh. */}
       <fieldset ref={area} className="ct-stack ct-review" disabled={task.busy}>
+        <Changes changes={review.changes} />
         <Automated review={review} form={form} />
         <ManualFindings findings={findingsOf(opened, form.typed)} form={form} draft={draft} />
         <Summary form={form} />
@@ -162,7 +173,7 @@ export function ReviewEditor({
           title={__('Send the report', 'ct-scan')}
           size="large"
           submitLabel={__('Send report', 'ct-scan')}
-          onSubmit={() => save({ version: shown.version, send: true })}
+          onSubmit={() => save({ version: shown.version, previewed: shown.previewed })}
           onFailure={onRefused}
           onClose={close}
         >
@@ -208,7 +219,7 @@ function Automated({
                 'ct-scan',
               )
             : __(
-                'One without a decision goes into the report as it is. The customer does not see your reasons.',
+                'One without a decision goes into the report as it is. A dismissal lasts into later checks, until the evidence changes. The customer does not see your reasons.',
                 'ct-scan',
               )}
         </p>

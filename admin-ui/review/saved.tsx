@@ -4,14 +4,17 @@ import type { Review } from '../../plugin/contract/review';
 import { FileList } from '../files/file-list';
 import { Badge } from '../parts/badge';
 import { Facts, Verbatim } from '../parts/layout';
+import { Banner } from '../parts/states';
 import { Time } from '../parts/time';
 import { formatDate } from '../wording/format';
 import { DECISION_LABELS, FINDING_TEXTS, SEVERITY_LABELS } from '../wording/labels';
+import { DismissedEarlier } from './changes';
 
 /** A review to read, with the reasons that its report leaves out. */
 export function SavedReview({ review }: { review: Review }): ReactElement {
-  const { saved_by, saved_at, summary, automated, findings } = review;
-  if (saved_at === null)
+  const { saved_by, saved_at, summary, automated, findings, frozen, revisions } = review;
+  const sentAt = revisions.at(-1)?.released_at;
+  if (saved_at === null && automated.every(({ decision }) => decision === null))
     return (
       <p className="ct-muted">
         {__('No changes to the scanner’s result have been saved.', 'ct-scan')}
@@ -23,16 +26,24 @@ export function SavedReview({ review }: { review: Review }): ReactElement {
   ];
   return (
     <>
+      {frozen && saved_at !== null && sentAt !== undefined && saved_at > sentAt && (
+        <Banner tone="warning">
+          {__(
+            'This was saved in a correction that was cancelled. The customer has not been sent it.',
+            'ct-scan',
+          )}
+        </Banner>
+      )}
       <Facts
         facts={[
-          [__('Saved by', 'ct-scan'), <bdi>{saved_by}</bdi>],
-          [__('Saved', 'ct-scan'), <Time at={saved_at} />],
+          [__('Saved by', 'ct-scan'), saved_by && <bdi>{saved_by}</bdi>],
+          [__('Saved', 'ct-scan'), saved_at && <Time at={saved_at} />],
           [__('Summary', 'ct-scan'), summary && <Verbatim>{summary}</Verbatim>],
         ]}
       />
       <ul className="ct-list ct-findings">
         {automated.map(
-          ({ key, title, severity, decision }) =>
+          ({ key, title, severity, decision, dismissed_earlier }) =>
             decision && (
               <li key={key}>
                 <Badge
@@ -44,6 +55,7 @@ export function SavedReview({ review }: { review: Review }): ReactElement {
                   <strong className={decision.action === 'dismiss' ? 'ct-dismissed' : undefined}>
                     {title}
                   </strong>
+                  {dismissed_earlier && <DismissedEarlier dismissal={dismissed_earlier} />}
                   <Facts
                     facts={[
                       [__('Decision', 'ct-scan'), DECISION_LABELS[decision.action]],

@@ -19,6 +19,7 @@ type Props = PanelProps & { review: Review; onCorrecting: (review: Review) => vo
 export function SentReport({ request, actions, open, review, onCorrecting }: Props): ReactElement {
   const { id, report } = request;
   const [isCorrecting, setCorrecting] = useState(false);
+  const [isCancelling, setCancelling] = useState(false);
   const button = (action: Action, label: string, act = (): void => open(action)): ReactNode =>
     actions.has(action) && (
       <Button variant="secondary" onClick={act}>
@@ -53,7 +54,25 @@ export function SentReport({ request, actions, open, review, onCorrecting }: Pro
         {button('recordDelivery', __('Record delivery', 'ct-scan'))}
         {button('resendReport', __('Send again', 'ct-scan'))}
         {button('correctReport', __('Start a correction', 'ct-scan'), () => setCorrecting(true))}
+        {button('saveReview', __('Cancel the correction', 'ct-scan'), () => setCancelling(true))}
       </div>
+      {isCancelling && (
+        <FormDialog
+          title={__('Cancel the correction', 'ct-scan')}
+          submitLabel={__('Close the review', 'ct-scan')}
+          onSubmit={() =>
+            call('cancelCorrection', { id, version: review.version }).then(onCorrecting)
+          }
+          onClose={() => setCancelling(false)}
+        >
+          <p>
+            {__(
+              'Nothing is sent, and the customer keeps their report. What you have saved stays for the next correction, and saved dismissals hold for later checks.',
+              'ct-scan',
+            )}
+          </p>
+        </FormDialog>
+      )}
       {isCorrecting && (
         <FormDialog
           title={__('Start a correction', 'ct-scan')}

@@ -12,6 +12,7 @@ export function addReview(program: Command): void {
     .argument('[file]', 'the review; it replaces the saved one')
     .option('--send', 'also mail the report')
     .option('--correct', 'the report was sent: make a new revision')
+    .option('--cancel-correction', 'close an open correction, and send nothing')
     .addOption(actor())
     .addHelpText(
       ...examples('ct-scan review 12 > review.json', 'ct-scan review 12 review.json --send'),

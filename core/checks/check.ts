@@ -37,8 +37,10 @@ export function passedIfWhole({ gap }: SitePage): Outcome {
   return gap === null ? 'passed' : { reason: gap };
 }
 
-export function examples(items: string[]): string {
-  const distinct = [...new Set(items)];
+/** Earlier groups come first. Which few of many are shown does not depend on the page's order. */
+export function examples(...groups: string[][]): string {
+  const isTooMany = new Set(groups.flat()).size > MAX_EXAMPLES;
+  const distinct = [...new Set(groups.flatMap((items) => (isTooMany ? items.toSorted() : items)))];
   const shown = distinct.slice(0, MAX_EXAMPLES).map((item) => clip(item, MAX_EXAMPLE_LENGTH));
   const more = distinct.length - shown.length;
   return `${shown.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;

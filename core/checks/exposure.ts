@@ -38,7 +38,7 @@ export function checkVersionDisclosure(page: SitePage): Outcome {
   if (inHeaders.length + inPage.length === 0) return passedIfWhole(page);
   // WordPress shows its version in so many other ways that the tag alone hardly matters.
   const severity = inHeaders.length > 0 ? 'low' : 'info';
-  return { severity, evidence: examples([...inHeaders, ...inPage]) };
+  return { severity, evidence: examples(inHeaders, inPage) };
 }
 
 export function checkDebugOutput(page: SitePage): Outcome {

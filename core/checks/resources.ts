@@ -28,17 +28,14 @@ export function checkMixedContent(page: SitePage): Outcome {
     loaded.filter(({ kind }) => !isPassive(kind)),
     page,
   );
-  const all = [
-    ...blocked,
-    ...insecureAddresses(
-      loaded.filter(({ kind }) => isPassive(kind)),
-      page,
-    ),
-  ];
-  if (all.length === 0) return passedIfWhole(page);
+  const passive = insecureAddresses(
+    loaded.filter(({ kind }) => isPassive(kind)),
+    page,
+  );
+  if (blocked.length + passive.length === 0) return passedIfWhole(page);
   return {
     severity: blocked.length > 0 ? 'medium' : 'low',
-    evidence: `Requested over plain HTTP: ${examples(all)}`,
+    evidence: `Requested over plain HTTP: ${examples(blocked, passive)}`,
   };
 }
 

@@ -59,12 +59,33 @@ export type Decision = z.infer<typeof decision>;
 /** The review form's own fields. Its findings and their images are in the draft. */
 export const reviewValues = z.strictObject({
   summary: z.string().max(REVIEW_LIMITS.summary),
-  /** By an automated finding's `key`. One without a decision goes into the report as it is. */
+  /** By an automated finding's `key`. One without a decision goes into the report as it is, unless it was dismissed earlier. */
   decisions: z.record(z.string().max(64), decision),
   /** Ids of manual findings. Any that are left out follow. */
   order: z.array(z.int()).max(REVIEW_LIMITS.findings),
 });
 export type ReviewValues = z.infer<typeof reviewValues>;
+
+/** Against the customer's last report. */
+const mark = z.enum(['new', 'still_present']);
+
+/** It stands until the evidence changes, or a review confirms or re-rates the finding. */
+const dismissedEarlier = z.object({
+  request_id: z.int(),
+  by: z.string(),
+  at: instant,
+  reason: z.string(),
+});
+export type DismissedEarlier = z.infer<typeof dismissedEarlier>;
+
+const earlierFindings = z.array(z.object({ title: z.string(), severity }));
+
+const changes = z.object({
+  /** When the check of the customer's last report was made. */
+  since: instant,
+  fixed: earlierFindings,
+  not_assessed: earlierFindings,
+});
 
 export const review = z.object({
   /** Send it back when saving: if someone else saved meanwhile, the answer is 409 `stale`. */
@@ -84,9 +105,14 @@ export const review = z.object({
       title: z.string(),
       evidence: z.string(),
       why: z.string(),
+      mark: mark.nullable(),
+      /** The one in force, which may be an earlier check's dismissal. */
       decision: decision.nullable(),
+      dismissed_earlier: dismissedEarlier.nullable(),
     }),
   ),
+  /** Null if there is no earlier report to compare with. */
+  changes: changes.nullable(),
   findings: z.array(manualFinding),
   /** What has been sent, oldest first. */
   revisions: z.array(z.object({ revision: z.int(), reviewer: z.string(), released_at: instant })),
@@ -118,6 +144,10 @@ export const template = findingText.extend({ id: z.int() });
 /** What `ct-scan review ID FILE` reads. It replaces the saved review. */
 export const reviewFile = z.strictObject({
   version: z.int().optional(),
+  /** Stands for the automated findings as they were printed. If they have changed, nothing is sent. */
+  listed: z.string().optional(),
+  /** Printed for the reader, like `mark` and `dismissed_earlier`. Editing them has no effect. */
+  changes: changes.optional(),
   summary: reviewValues.shape.summary.default(''),
   decisions: z
     .array(
@@ -125,6 +155,8 @@ export const reviewFile = z.strictObject({
         key: z.string().optional(),
         id: z.string().optional(),
         subject: z.string().nullish(),
+        mark: mark.optional(),
+        dismissed_earlier: dismissedEarlier.optional(),
       }),
     )
     .default([]),

@@ -125,6 +125,7 @@ export function adminHandlers(ctx: Context): Handlers {
             reviewer: actor.name,
             notes: input.notes || undefined,
             again: input.again,
+            previewed: input.previewed,
           });
         }),
       ),

@@ -14,7 +14,7 @@ import {
 import { uploadTo, visibleFile } from '../deferred/upload';
 import { viewDraft } from '../deferred/view';
 import { Rejection } from '../rejection';
-import { reportFileName } from '../report/document';
+import { digestOfFindings, type ReportDocument, reportFileName } from '../report/document';
 import { draftReport } from '../report/draft';
 import { reportHtml } from '../report/html';
 import { reportPdf } from '../report/pdf';
@@ -25,6 +25,7 @@ import { currentDetail } from '../requests/views';
 import { noSuchRequest, withRequest } from '../requests/with-request';
 import {
   assignReview,
+  cancelCorrection,
   demandSameFindings,
   demandVersion,
   saveReview,
@@ -42,6 +43,7 @@ type Names =
   | 'showReview'
   | 'saveReview'
   | 'correctReport'
+  | 'cancelCorrection'
   | 'assignReview'
   | 'previewReport'
   | 'reportPdf'
@@ -57,6 +59,10 @@ type Names =
   | 'listTemplates'
   | 'saveTemplate'
   | 'deleteTemplate';
+
+function asPreview(document: ReportDocument): { html: string; previewed: string } {
+  return { html: reportHtml(document), previewed: digestOfFindings(document) };
+}
 
 /** The review workspace, with the drafts and files that other forms use too. */
 export function reviewHandlers(ctx: Context): Pick<Handlers, Names> {
@@ -77,7 +83,8 @@ export function reviewHandlers(ctx: Context): Pick<Handlers, Names> {
         await demandVersion(request, input.version);
         if (input.send) await demandSameFindings(request, input.values);
         await saveReview(request, draftOf(actor, input.draft), input.values);
-        if (input.send) await release(request, { reviewer: actor.name });
+        if (input.send)
+          await release(request, { reviewer: actor.name, previewed: input.previewed });
         return viewReview(request);
       }),
     correctReport: ({ id, input, actor }) =>
@@ -86,14 +93,19 @@ export function reviewHandlers(ctx: Context): Pick<Handlers, Names> {
         await startCorrection(request, actor.name);
         return viewReview(request);
       }),
+    cancelCorrection: ({ id, input, actor }) =>
+      withRequest(ctx, id, async (request) => {
+        await demandVersion(request, input.version);
+        await cancelCorrection(request, actor.name);
+        return viewReview(request);
+      }),
     async assignReview({ id, input, actor }) {
       await withRequest(ctx, id, (request) => assignReview(request, input, actor.name));
       return currentDetail(ctx, id);
     },
 
     async previewReport({ id, input: { notes, revision, unsaved }, actor }) {
-      if (!unsaved)
-        return { html: reportHtml(await previewReport(ctx, id, notes || undefined, revision)) };
+      if (!unsaved) return asPreview(await previewReport(ctx, id, notes || undefined, revision));
       // The real save, rolled back, so that the preview cannot differ from what would be sent.
       const document = await rehearse(ctx, async (tx) => {
         const request = await LockedRequest.lock(tx, id);
@@ -101,7 +113,7 @@ export function reviewHandlers(ctx: Context): Pick<Handlers, Names> {
         await saveReview(request, draftOf(actor, unsaved.draft), unsaved.values);
         return draftReport(request, null, null);
       });
-      return { html: reportHtml(document) };
+      return asPreview(document);
     },
     async reportPdf({ id, input }) {
       const document = await previewReport(ctx, id, undefined, input.revision);

@@ -6,8 +6,9 @@ import { type ActorOptions, operatorName, withContext } from '../command-context
 import type { Context } from '../context';
 import { handOver } from '../mail/hand-over';
 import type { MailState } from '../mail/outbox';
+import { digestOfFindings } from './document';
 import { saveReportFile } from './files';
-import { previewReport, recordDelivery, releaseReport } from './release';
+import { previewReport, recordDelivery, releaseReport, type Review } from './release';
 import { reportText } from './text';
 
 export interface NotesOptions extends OutputOptions {
@@ -50,13 +51,15 @@ export function preview(id: number, options: PreviewOptions): Promise<void> {
 
 export function send(id: number, options: SendOptions): Promise<void> {
   return withContext(async (ctx) => {
-    const review = {
+    const review: Review = {
       reviewer: operatorName(options),
       notes: notesOf(options),
       again: options.again,
     };
     if (process.stdin.isTTY && process.stdout.isTTY && !options.yes && !options.json) {
-      print(reportText(await previewReport(ctx, id, review.notes)));
+      const document = await previewReport(ctx, id, review.notes);
+      review.previewed = digestOfFindings(document);
+      print(reportText(document));
       if (!(await agrees('Send this report? [y/N] '))) throw new OperatorError('Nothing was sent.');
     }
     await sendAndTell(ctx, id, await releaseReport(ctx, id, review), options);

@@ -1,5 +1,6 @@
 import { dayOf } from '../../core/advisories/data';
 import { SEVERITIES, SOFTWARE_KINDS } from '../../core/assessment';
+import type { Mark } from '../../core/changes';
 import { explainFirewall } from '../../core/checks/explain';
 import { FIXERS } from '../../plugin/contract/review';
 import type { Config } from '../../runtime/config';
@@ -73,6 +74,7 @@ export function composeReport(say: Say, sources: ReportSources): ReportDocument 
     },
     php: reading.php,
     findings,
+    ...sayChanges(say, reading),
     seen: reading.seen,
     software: reading.software,
     passed: reading.passed,
@@ -96,6 +98,19 @@ export function composeReport(say: Say, sources: ReportSources): ReportDocument 
       software: wordsFor(SOFTWARE_KINDS, (name) => say(`report.software_${name}`)),
     },
   };
+}
+
+function sayChanges(say: Say, { changes, findings }: Reading): Pick<ReportDocument, 'changes'> {
+  if (changes === undefined) return {};
+  const marked = (wanted: Mark): number => findings.filter(({ mark }) => mark === wanted).length;
+  const text = say('report.changes', {
+    date: sayDate(say, changes.since),
+    added: marked('new'),
+    still: marked('still_present'),
+    fixed: changes.fixed.length,
+    open: changes.notAssessed.length,
+  });
+  return { changes: { ...changes, text } };
 }
 
 /** Why the scan did not get an ordinary homepage, or null if it did. */

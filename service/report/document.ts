@@ -1,5 +1,7 @@
 import type { AdvisoryDates, Assessment, Severity, Software } from '../../core/assessment';
+import type { Mark, OpenFinding } from '../../core/changes';
 import type { Explanation } from '../../core/checks/explain';
+import { canonicalHash } from '../../plugin/contract/digest';
 import type { FIXERS } from '../../plugin/contract/review';
 import type { Logo } from '../settings/logo';
 import type { REPORT_WORDING } from './wording';
@@ -37,6 +39,24 @@ export interface ReportFinding extends Explanation {
   /** A calendar date, and the same in words. */
   fixBy?: { date: string; text: string };
   images?: Picture[];
+  /** Against the report that `changes` names. */
+  mark?: Mark;
+}
+
+/** A finding of an earlier report, without its evidence. */
+export interface EarlierFinding extends OpenFinding {
+  title: string;
+  /** When the last reported check that found it was made. */
+  seenAt: string;
+}
+
+export interface ReportChanges {
+  /** When the check of the contact's last report was made. */
+  since: string;
+  /** That date and the counts, in words. */
+  text: string;
+  fixed: EarlierFinding[];
+  notAssessed: EarlierFinding[];
 }
 
 export interface Action extends Pick<ReportFinding, 'severity' | 'title' | 'why' | 'fixer'> {
@@ -96,6 +116,8 @@ export interface ReportDocument {
   summary: Summary;
   php: Assessment['php'];
   findings: ReportFinding[];
+  /** Absent if there was no earlier report to compare with. */
+  changes?: ReportChanges;
   seen: Fact[];
   software: Software[];
   passed: { id: string; text: string }[];
@@ -112,6 +134,14 @@ export interface ReportDocument {
     fixers: Record<Fixer, string>;
     software: Record<Software['kind'], string>;
   };
+}
+
+/** Stands for the findings that a preview showed, so that a send can tell whether they still hold. */
+export function digestOfFindings({ findings, changes }: ReportDocument): string {
+  return canonicalHash([
+    findings.map(({ title, severity, evidence, mark = null }) => [title, severity, evidence, mark]),
+    changes ?? null,
+  ]);
 }
 
 export function reportFileName({ host, checkedAt }: ReportDocument, extension: string): string {

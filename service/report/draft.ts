@@ -8,6 +8,7 @@ import { periodsOf, policyOf } from '../retention/decide';
 import { applyReview } from '../review/apply';
 import { savedReview } from '../review/reviews';
 import { readLogo } from '../settings/logo';
+import { compareWithLastReport, withChanges, withMarks } from './changes';
 import { composeReport } from './compose';
 import type { ReportDocument } from './document';
 import { readHeaderResult } from './header-reading';
@@ -25,6 +26,8 @@ export async function draftReport(
   const { db, ctx } = request.tx;
   const { scan, reading } = await scanReading(request);
   const review = await savedReview(db, row.id);
+  const comparison = await compareWithLastReport(db, row, scan, reading);
+  const reviewed = await applyReview(request, withMarks(reading, comparison), review);
   const earlier = [];
   for (const { id } of (await triesUpTo(db, row)).slice(0, -1))
     earlier.push(...(await eventsOf(db, id)));
@@ -37,7 +40,7 @@ export async function draftReport(
     events: await eventsOf(db, row.id),
     earlier,
     scan,
-    reading: await applyReview(request, reading, review),
+    reading: withChanges(reviewed, comparison),
     notes: notes ?? (review.summary || null),
     revision: (await listRevisions(db, row.id)).length + 1,
     releasedAt,

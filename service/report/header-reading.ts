@@ -15,12 +15,15 @@ export function readHeaderResult(say: Say, result: HeaderResult | null): Reading
     caveats: [say('report.caveat_one_flaw')],
   };
   if (result === null) return reading;
+  const finding = php2shellFinding(say, result);
+  const { id, severity, evidence } = finding;
   return {
     ...reading,
     php: { verdict, version: foreignText(result.php_version) || null },
     ...(verdict === 'potentially_affected' && {
       urgentHeadline: reading.quietHeadline,
-      findings: [php2shellFinding(say, result)],
+      findings: [finding],
+      unworded: [{ id, severity, evidence }],
     }),
     seen: facts(say, [
       ['report.seen_address', result.fetch_status === 'ok' ? result.final_url : ''],

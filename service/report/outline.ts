@@ -1,6 +1,14 @@
 import type { Severity } from '../../core/assessment';
 import { type Block, fact, heading, paragraph, verbatim } from '../wording/blocks';
-import type { Action, Fact, Picture, ReportDocument, ReportFinding, Summary } from './document';
+import type {
+  Action,
+  EarlierFinding,
+  Fact,
+  Picture,
+  ReportDocument,
+  ReportFinding,
+  Summary,
+} from './document';
 
 /** What a report says and in which order. The page, the PDF and the text only decide its looks. */
 export type Part =
@@ -44,19 +52,47 @@ export function outline(document: ReportDocument): Section[] {
 }
 
 export function summaryParts(document: ReportDocument): Part[] {
-  const { summary } = document;
+  const { summary, changes } = document;
   const { labels } = document.words;
   const actions = summary.actions.map((action, index) => actionCard(document, action, index));
   return [
     { kind: 'verdict', tone: summary.tone, text: summary.headline },
     ...summary.intro.map(paragraph),
+    ...paragraphIf(changes?.text),
     ...under(labels.trouble, paragraphIf(summary.trouble)),
     ...under(labels.actions, actions),
     ...paragraphIf(summary.more),
     ...(summary.ask ? [{ kind: 'button' as const, ...summary.ask }] : []),
+    ...changeParts(document),
     ...under(labels.notes, paragraphIf(summary.notes)),
     ...under(labels.caveats, list(summary.caveats)),
   ];
+}
+
+function changeParts({ changes, words }: ReportDocument): Part[] {
+  if (changes === undefined) return [];
+  const { labels, severities } = words;
+  const titles = (earlier: EarlierFinding[]): Part[] =>
+    list(earlier.map(({ title, severity }) => `${title} (${severities[severity]})`));
+  const open = titles(changes.notAssessed);
+  return [
+    ...under(
+      labels.not_assessed,
+      open.length > 0 ? [paragraph(labels.not_assessed_note), ...open] : [],
+    ),
+    ...under(labels.fixed, titles(changes.fixed)),
+  ];
+}
+
+/** The severity, and what is new about the findings that the card stands for. */
+function badgeOf(
+  { severities, labels }: ReportDocument['words'],
+  severity: Severity,
+  findings: (ReportFinding | undefined)[],
+): string {
+  const [mark, other] = new Set(findings.flatMap((finding) => finding?.mark ?? []));
+  if (mark === undefined) return severities[severity];
+  return `${severities[severity]} · ${labels[other ? 'partly_new' : mark]}`;
 }
 
 function actionCard({ findings, words }: ReportDocument, action: Action, index: number): Card {
@@ -70,7 +106,11 @@ function actionCard({ findings, words }: ReportDocument, action: Action, index: 
   return {
     kind: 'card',
     severity,
-    badge: words.severities[severity],
+    badge: badgeOf(
+      words,
+      severity,
+      action.findings.map((each) => findings[each]),
+    ),
     title: `${index + 1}. ${title}`,
     leadsTo: anchorOf(first),
     body: [
@@ -118,7 +158,7 @@ function findingCard({ words }: ReportDocument, finding: ReportFinding, index: n
   return {
     kind: 'card',
     severity,
-    badge: words.severities[severity],
+    badge: badgeOf(words, severity, [finding]),
     title,
     anchor: anchorOf(index),
     pictures: (finding.images ?? []).map((image) => ({

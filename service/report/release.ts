@@ -8,7 +8,7 @@ import type { RequestRow } from '../requests/row';
 import { isScanned } from '../requests/states';
 import { withRequest } from '../requests/with-request';
 import { isFrozen, savedReview, tidy, writeReview } from '../review/reviews';
-import type { ReportDocument } from './document';
+import { digestOfFindings, type ReportDocument } from './document';
 import { draftReport } from './draft';
 import { addReport, findReport, listRevisions, markDelivered } from './reports';
 
@@ -32,6 +32,8 @@ export interface Review {
   notes?: string | undefined;
   /** Sends a report again although the earlier mail was, or may have been, accepted. */
   again?: boolean | undefined;
+  /** `digestOfFindings` of the preview that the reviewer approved. */
+  previewed?: string | undefined;
 }
 
 /** What the customer would get, or did get. */
@@ -78,7 +80,7 @@ export async function release(request: LockedRequest, review: Review): Promise<n
       `A correction of request ${id}’s report has been started, so there is no copy to send again. Finish the correction instead.`,
     );
   } else {
-    await freeze(request, review.reviewer, notes);
+    await freeze(request, review, notes);
   }
   // A mail that is still waiting will carry the latest revision.
   return mail?.state === 'pending' ? mail.id : enqueueMail(request, 'report');
@@ -99,9 +101,16 @@ function demandUnsent(id: number, mail: MailRow | undefined): void {
   }
 }
 
+export function findingsChanged(): Rejection {
+  return new Rejection(
+    'findings_changed',
+    'The findings have changed since you looked at them, so nothing was sent. Look at them again.',
+  );
+}
+
 async function freeze(
   request: LockedRequest,
-  reviewer: string,
+  { reviewer, previewed }: Review,
   notes: string | null,
 ): Promise<void> {
   const { tx, row, now } = request;
@@ -109,6 +118,7 @@ async function freeze(
   if (notes !== null)
     await writeReview(request, { ...(await savedReview(tx.db, row.id)), summary: notes }, reviewer);
   const document = await draftReport(request, null, now);
+  if (previewed !== undefined && previewed !== digestOfFindings(document)) throw findingsChanged();
   const { revision, summary } = document;
   await addReport(tx.db, row.id, {
     revision,

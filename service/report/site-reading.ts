@@ -10,7 +10,7 @@ import type { SiteResult } from '../../plugin/contract/site-result';
 import { foreignText } from '../wording/blocks';
 import { type Say, sayTime } from '../wording/wording';
 import type { Fact, Link, ReportFinding } from './document';
-import { facts, NOTHING_READ, type Reading, sayDate } from './reading';
+import { facts, NOTHING_READ, onOneLine, type Reading, sayDate } from './reading';
 
 /** Characters, shared among all findings, so that a site cannot make its report endless. */
 const EVIDENCE_ROOM = 40_000;
@@ -35,13 +35,15 @@ export function readSiteResult(
     obstacle === null &&
     result.final_url !== '' &&
     !findings.some(({ id }) => id === 'page-not-assessed');
+  const unworded = sortFindings(findings);
   const expiry = result.certificate_expires_at;
   return {
     ...unreadSite(say),
     ...(wasRead && { quietHeadline: say('report.headline_nothing'), intro: [] }),
     caveats: caveats(say, result, assessment),
     php: { ...php, version: php.version && foreignText(php.version) },
-    findings: sortFindings(findings).map((finding) => explain(say, finding, assessment)),
+    findings: unworded.map((finding) => explain(say, finding, assessment)),
+    unworded,
     seen: facts(say, [
       [wasRead ? 'report.seen_address' : 'report.seen_last_address', result.final_url],
       ['report.seen_server', result.server],
@@ -90,7 +92,7 @@ function explain(
 
 /** Evidence can be a long list, so it gets more room than `foreignText` gives. */
 function shownEvidence(text: string, room: number): string {
-  const letters = Array.from(text.replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ').trim());
+  const letters = Array.from(onOneLine(text));
   return letters.length > room ? `${letters.slice(0, room).join('')}…` : letters.join('');
 }
 

@@ -120,6 +120,16 @@ export const REPORT_WORDING = {
   'report.download_json': 'Data (JSON)',
   'report.attached': 'The full report, with the detail for your developer, is attached as a PDF.',
 
+  'report.changes':
+    'Compared with our last report, on the check of {date}: {added} new, {still} still present, {fixed} fixed, {open} not assessed this time.',
+  'report.label_new': 'New',
+  'report.label_partly_new': 'Partly new',
+  'report.label_still_present': 'Still present',
+  'report.label_fixed': 'Fixed since our last report',
+  'report.label_not_assessed': 'Could not be assessed this time',
+  'report.label_not_assessed_note':
+    'We reported these before, and this check could not tell whether they are fixed. Treat them as open, unless you know that they were dealt with.',
+
   'report.label_summary': 'Summary',
   'report.label_trouble': 'What got in the way',
   'report.label_actions': 'What to fix first',

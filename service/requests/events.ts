@@ -31,6 +31,7 @@ export type EventKind =
   | 'assigned'
   | 'review_saved'
   | 'correction_started'
+  | 'correction_cancelled'
   | `${'finding' | 'file'}_${'created' | 'updated' | 'deleted'}`
   | 'reviewed'
   | 'mail_accepted'

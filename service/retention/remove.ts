@@ -9,11 +9,12 @@ import { cancel, stop } from '../requests/cancel';
 import type { LockedRequest } from '../requests/locked-request';
 import { requests } from '../requests/row';
 import { isOpen } from '../requests/states';
+import { passOnDismissals } from '../review/dismissals';
 import { addTombstones, type DeletionReason } from './tombstones';
 
 // Callers ask `demandCurrent` first, outside their transaction: a restored database may lack a hold.
 
-const FINDING_TABLES = ['results', 'reports', 'reviews', 'manual_findings'];
+const FINDING_TABLES = ['results', 'reports', 'reviews', 'manual_findings', 'dismissals'];
 
 /** Removes all that a scan found and all that was written about it. The signed evidence stays. */
 export async function clearFindings(
@@ -38,6 +39,10 @@ export async function clearFindingsOf(
   await deleteFiles(
     tx,
     await files(db).whereIn('request_id', ids).where('owner', 'like', 'finding:%'),
+  );
+  await passOnDismissals(
+    db,
+    uncleared.map(({ row }) => row),
   );
   for (const table of FINDING_TABLES) await db(table).whereIn('request_id', ids).delete();
   await outbox(db)

@@ -5,8 +5,9 @@ import type { ReportFinding } from '../report/document';
 import { type Reading, sayDate } from '../report/reading';
 import type { LockedRequest } from '../requests/locked-request';
 import { readReportImage } from '../uploads/blobs';
+import { automatedFindings } from './decisions';
 import { savedFindings } from './manual-findings';
-import { findingKey, type SavedReview, tidy } from './reviews';
+import { type SavedReview, tidy } from './reviews';
 
 /** The scan as its reviewer has it. The scanner's own result never changes. */
 export async function applyReview(
@@ -18,8 +19,8 @@ export async function applyReview(
   const fixBy = (date: string | null | undefined): Pick<ReportFinding, 'fixBy'> =>
     date ? { fixBy: { date, text: sayDate(say, date) } } : {};
 
-  const kept = reading.findings.flatMap((finding) => {
-    const decision = review.decisions[findingKey(finding)];
+  const automated = await automatedFindings(request, reading, review.decisions);
+  const kept = automated.flatMap(({ shown: finding, decision }) => {
     if (decision?.action === 'dismiss') return [];
     const severity = (decision?.action === 'rerate' && decision.severity) || finding.severity;
     return [{ ...finding, severity, ...fixBy(decision?.fix_by) }];

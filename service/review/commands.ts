@@ -6,15 +6,18 @@ import { transact } from '../db/transaction';
 import { discardDrafts } from '../deferred/discard';
 import { drafts } from '../deferred/drafts';
 import { sendAndTell } from '../report/commands';
-import { release } from '../report/release';
+import { findingsChanged, release } from '../report/release';
+import type { LockedRequest } from '../requests/locked-request';
 import { withRequest } from '../requests/with-request';
+import { digestOfList } from './decisions';
 import { fillDraft, readReviewFile, toFile } from './from-file';
-import { demandVersion, saveReview, startCorrection } from './save';
+import { cancelCorrection, demandVersion, saveReview, startCorrection } from './save';
 import { viewReview } from './view';
 
 interface ReviewOptions extends OutputOptions, ActorOptions {
   send?: boolean;
   correct?: boolean;
+  cancelCorrection?: boolean;
 }
 
 export function review(
@@ -23,6 +26,16 @@ export function review(
   options: ReviewOptions,
 ): Promise<void> {
   return withContext(async (ctx) => {
+    if (options.cancelCorrection) {
+      if (path !== undefined) throw new OperatorError('--cancel-correction takes no review file.');
+      await withRequest(ctx, id, (request) => cancelCorrection(request, operatorName(options)));
+      output(
+        options,
+        { id, frozen: true },
+        () => `The correction of request ${id} is cancelled. The customer keeps their report.`,
+      );
+      return;
+    }
     const saved = await withRequest(ctx, id, viewReview);
     if (path === undefined) {
       if (options.send ?? options.correct)
@@ -44,6 +57,7 @@ export function review(
       const values = await fillDraft(ctx, ref, saved, file, path);
       const mail = await withRequest(ctx, id, async (request) => {
         await demandVersion(request, file.version ?? saved.version);
+        if (options.send) await demandListed(request, file.listed ?? digestOfList(saved.automated));
         if (options.correct) await startCorrection(request, ref.admin);
         await saveReview(request, ref, values);
         return options.send ? release(request, { reviewer: ref.admin }) : undefined;
@@ -59,4 +73,8 @@ export function review(
       await transact(ctx, (tx) => discardDrafts(tx, [ref.key]));
     }
   });
+}
+
+async function demandListed(request: LockedRequest, listed: string): Promise<void> {
+  if (digestOfList((await viewReview(request)).automated) !== listed) throw findingsChanged();
 }

@@ -1,14 +1,125 @@
 import type { Knex } from 'knex';
 import type { Finding } from '../../core/assessment';
-import type { RequestRow } from '../requests/row';
+import { gistOf } from '../../core/checks/gist';
+import { sha256 } from '../../plugin/contract/digest';
+import type { Decision } from '../../plugin/contract/review';
+import type { LockedRequest } from '../requests/locked-request';
+import { type RequestRow, requests } from '../requests/row';
 import { findingKey, savedReview } from './reviews';
+
+// A dismissal holds for the check that it was made in, and for the same contact's later checks of
+// the site. Undoing it is a row too, so that the checks between the two stay as they were reviewed.
+
+export interface Dismissal {
+  id: number;
+  /** The request with whose findings it is kept and deleted. */
+  request_id: number;
+  made_in: number;
+  finding_key: string;
+  /** A hash. Without one, only `finding_key` can match. */
+  gist: string | null;
+  undone: 0 | 1;
+  reason: string;
+  decided_by: string;
+  decided_at: number;
+}
+
+type Check = Pick<RequestRow, 'id' | 'mailbox' | 'site'>;
+
+function dismissals(db: Knex): Knex.QueryBuilder<Dismissal, Dismissal[]> {
+  return db<Dismissal, Dismissal[]>('dismissals');
+}
+
+/** All that bear on a check, the latest first. What only a hold keeps from erasure is not used. */
+export async function dismissalsUpTo(db: Knex, { id, mailbox, site }: Check): Promise<Dismissal[]> {
+  return dismissals(db)
+    .whereIn('request_id', requests(db).where({ mailbox, site, erased_at: null }).select('id'))
+    .where('made_in', '<=', id)
+    .orderBy('made_in', 'desc');
+}
+
+/** The dismissal that stands for a finding of the check `id`, if one does. */
+export function dismissalOf(
+  known: Dismissal[],
+  id: number,
+  finding: Finding,
+): Dismissal | undefined {
+  if (known.length === 0) return undefined;
+  const [key, gist] = [findingKey(finding), sha256(gistOf(finding))];
+  const latest = known.find(
+    (row) =>
+      row.gist === gist || (row.finding_key === key && (row.gist === null || row.made_in === id)),
+  );
+  return latest?.undone === 0 ? latest : undefined;
+}
 
 /** Which of a request's findings, as `adviseNow` gives them, a reviewer has dismissed. */
 export async function dismissedAmong(
   db: Knex,
-  request: Pick<RequestRow, 'id' | 'mailbox' | 'site'>,
+  check: Check,
   findings: readonly Finding[],
 ): Promise<Set<Finding>> {
-  const { decisions } = await savedReview(db, request.id);
-  return new Set(findings.filter((each) => decisions[findingKey(each)]?.action === 'dismiss'));
+  const known = await dismissalsUpTo(db, check);
+  const dismissed = findings.filter((finding) => dismissalOf(known, check.id, finding));
+  if (dismissed.length === 0) return new Set();
+  // The check's own review has the last word, even if an older check was reviewed after it.
+  const { decisions } = await savedReview(db, check.id);
+  return new Set(
+    dismissed.filter((each) => (decisions[findingKey(each)]?.action ?? 'dismiss') === 'dismiss'),
+  );
+}
+
+export interface Decided {
+  finding: Finding;
+  decision: Decision;
+  /** What an earlier check's review had decided. */
+  inherited: Dismissal | undefined;
+}
+
+/** Replaces what this review has dismissed or undone. What is unchanged keeps its author and date. */
+export async function recordDismissals(
+  { tx, row, now }: LockedRequest,
+  decided: Decided[],
+  by: string,
+): Promise<void> {
+  const own = (): ReturnType<typeof dismissals> =>
+    dismissals(tx.db).where({ request_id: row.id, made_in: row.id });
+  const before = await own();
+  if (before.length > 0) await own().delete();
+  for (const { finding, decision, inherited } of decided) {
+    const undone = decision.action === 'dismiss' ? 0 : 1;
+    if (undone === 1 && inherited === undefined) continue;
+    const [finding_key, reason] = [findingKey(finding), decision.reason ?? ''];
+    const same = before.find(
+      (old) => old.finding_key === finding_key && old.undone === undone && old.reason === reason,
+    );
+    await dismissals(tx.db).insert({
+      request_id: row.id,
+      made_in: row.id,
+      finding_key,
+      gist: sha256(gistOf(finding)),
+      undone,
+      reason,
+      decided_by: same?.decided_by ?? by,
+      decided_at: same?.decided_at ?? now,
+    });
+  }
+}
+
+/** Before findings age out: their dismissals move to the contact's latest request for the site. */
+export async function passOnDismissals(db: Knex, ageing: RequestRow[]): Promise<void> {
+  const ids = ageing.map(({ id }) => id);
+  const holders = await dismissals(db).whereIn('request_id', ids).pluck('request_id');
+  for (const { id, mailbox, site, erased_at } of ageing) {
+    if (erased_at !== null || !holders.includes(id)) continue;
+    const heir = await requests(db)
+      .where({ mailbox, site, erased_at: null, findings_cleared_at: null })
+      .where('id', '>', id)
+      .whereNotIn('id', ids)
+      .whereNotNull('confirmed_at')
+      .orderBy('id', 'desc')
+      .forUpdate()
+      .first('id');
+    if (heir) await dismissals(db).where({ request_id: id }).update({ request_id: heir.id });
+  }
 }

@@ -1,6 +1,7 @@
 import { open } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import {
+  decision as decisionShape,
   type Review,
   type ReviewFile,
   reviewFile,
@@ -12,21 +13,31 @@ import type { Context } from '../context';
 import { addFinding, editFinding, unbind } from '../deferred/bindings';
 import { type DraftRef, withDraft } from '../deferred/drafts';
 import { uploadTo } from '../deferred/upload';
+import { digestOfList } from './decisions';
 
 // A review as a JSON file. It fills a draft as the screen would, and is saved the same way.
 
-export function toFile({ version, summary, automated, findings }: Review): ReviewFile {
+/** Drops what a printed file says only for its reader. */
+const decisionAlone = decisionShape.strip();
+
+export function toFile({ version, summary, automated, changes, findings }: Review): ReviewFile {
   return {
     version,
+    listed: digestOfList(automated),
     summary,
-    decisions: automated.map(({ key, id, subject, severity, decision }) => ({
-      key,
-      id,
-      subject,
-      action: 'confirm',
-      severity,
-      ...decision,
-    })),
+    ...(changes && { changes }),
+    decisions: automated.map(
+      ({ key, id, subject, severity, mark, decision, dismissed_earlier }) => ({
+        key,
+        id,
+        subject,
+        action: 'confirm',
+        severity,
+        ...decision,
+        ...(mark && { mark }),
+        ...(dismissed_earlier && { dismissed_earlier }),
+      }),
+    ),
     findings: findings.map(({ images, ...finding }) => ({
       ...finding,
       images: images.map(({ id }) => id),
@@ -101,7 +112,7 @@ async function attach(ctx: Context, ref: DraftRef, finding: number, path: string
 }
 
 function decisionsOf(saved: Review, file: ReviewFile): ReviewValues['decisions'] {
-  const entries = file.decisions.map(({ key, id, subject, ...decision }, index) => {
+  const entries = file.decisions.map(({ key, id, subject, ...entry }, index) => {
     const matches = saved.automated.filter((finding) =>
       key === undefined
         ? finding.id === id && (subject ?? finding.subject) === finding.subject
@@ -116,7 +127,7 @@ function decisionsOf(saved: Review, file: ReviewFile): ReviewValues['decisions']
         `decisions.${index}: ${key ?? id ?? 'a decision without an id'} ${fault}.`,
       );
     }
-    return [matches[0].key, decision] as const;
+    return [matches[0].key, decisionAlone.parse(entry)] as const;
   });
   return Object.fromEntries(entries);
 }

@@ -27,6 +27,16 @@ export const REVIEW_TABLES: Declaration[] = [
     columns: FINDING_COLUMNS,
   },
   {
+    table: 'dismissals',
+    title: 'Dismissed findings',
+    kind: 'findings',
+    holds: 'Which findings a reviewer left out of your reports, who did, when and why.',
+    kept: 'As long as the findings of your latest request for the website.',
+    subject: THROUGH_REQUEST,
+    erasure: { action: 'erase', withFindings: true },
+    columns: 'id request_id made_in finding_key gist undone reason decided_by decided_at',
+  },
+  {
     table: 'finding_templates',
     holds: 'General texts that reviewers start a finding from.',
     columns: 'id title severity fixer evidence why fix',

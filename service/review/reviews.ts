@@ -3,6 +3,7 @@ import type { Finding } from '../../core/assessment';
 import { canonicalHash } from '../../plugin/contract/digest';
 import type { ReviewValues } from '../../plugin/contract/review';
 import type { ReportFinding } from '../report/document';
+import { onOneLine } from '../report/reading';
 import type { LockedRequest } from '../requests/locked-request';
 import type { RequestRow } from '../requests/row';
 
@@ -20,7 +21,7 @@ export function isFrozen(row: RequestRow): boolean {
 /** It covers the evidence, so that a dismissal cannot hide what a later advisory adds. */
 export function findingKey(finding: Finding | ReportFinding): string {
   const { id, subject = null, evidence } = finding;
-  return `${id.slice(0, 40)}:${canonicalHash([id, subject, evidence]).slice(0, 12)}`;
+  return `${id.slice(0, 40)}:${canonicalHash([id, subject, onOneLine(evidence)]).slice(0, 12)}`;
 }
 
 export async function savedReview(db: Knex, requestId: number): Promise<SavedReview> {

@@ -7,6 +7,8 @@ import { scanReading } from '../report/draft';
 import { demandReportable } from '../report/release';
 import type { LockedRequest } from '../requests/locked-request';
 import { afterReviewSaved } from './after-save';
+import { automatedFindings } from './decisions';
+import { type Decided, recordDismissals } from './dismissals';
 import { manualFindings, savedFindings } from './manual-findings';
 import { findingKey, isFrozen, savedReview, tidy, writeReview } from './reviews';
 
@@ -58,11 +60,10 @@ export async function saveReview(
         .where({ id })
         .update({ position: index + 1 });
   }
-  await writeReview(
-    request,
-    { summary: tidy(values.summary), decisions: await checkedDecisions(request, values) },
-    ref.admin,
-  );
+  const decided = await checkedDecisions(request, values);
+  const decisions = Object.fromEntries(decided.map(({ key, decision }) => [key, decision]));
+  await writeReview(request, { summary: tidy(values.summary), decisions }, ref.admin);
+  await recordDismissals(request, decided, ref.admin);
   await request.record('review_saved', { by: ref.admin });
   await afterReviewSaved(request);
 }
@@ -89,28 +90,29 @@ function demandComplete(findings: Awaited<ReturnType<typeof savedFindings>>): vo
   }
 }
 
+/** Those that this review makes. To leave an earlier check's dismissal as it is, is not one. */
 async function checkedDecisions(
   request: LockedRequest,
   { decisions }: ReviewValues,
-): Promise<ReviewValues['decisions']> {
-  const checked: ReviewValues['decisions'] = {};
+): Promise<(Decided & { key: string })[]> {
+  const { reading } = await scanReading(request);
   // A decision on something that the advisories no longer report is dropped with it.
-  for (const finding of (await scanReading(request)).reading.findings) {
-    const key = findingKey(finding);
+  return (await automatedFindings(request, reading, {})).flatMap(({ shown, ...automated }) => {
+    const { key, inherited } = automated;
     const decision = decisions[key];
-    if (decision === undefined) continue;
+    if (decision === undefined) return [];
     const missing = (field: string): Rejection =>
       new Rejection(
         'decision_invalid',
-        `Give a ${field} for your decision on “${finding.title}”.`,
+        `Give a ${field} for your decision on “${shown.title}”.`,
         `decisions.${key}.${field}`,
       );
     if (decision.action === 'rerate' && decision.severity === undefined) throw missing('severity');
     if (decision.action !== 'confirm' && tidy(decision.reason ?? '') === '')
       throw missing('reason');
-    checked[key] = decision;
-  }
-  return checked;
+    const isInherited = decision.action === 'dismiss' && decision.reason === inherited?.reason;
+    return isInherited ? [] : [{ ...automated, decision }];
+  });
 }
 
 /** Before sending: a decision that fits no finding means that the reviewer saw another list. */
@@ -135,6 +137,15 @@ export async function startCorrection(request: LockedRequest, by: string): Promi
   if (row.correcting === 1) return;
   await request.update({ correcting: 1 });
   await request.record('correction_started', { by });
+}
+
+/** Freezes the review again, with nothing sent. What was saved meanwhile stays for the next correction. */
+export async function cancelCorrection(request: LockedRequest, by: string): Promise<void> {
+  const { row } = request;
+  if (row.correcting === 0)
+    throw new Rejection('stale', `Request ${row.id} has no open correction to cancel.`);
+  await request.update({ correcting: 0 });
+  await request.record('correction_cancelled', { by });
 }
 
 export async function assignReview(

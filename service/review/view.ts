@@ -1,36 +1,68 @@
-import type { Review } from '../../plugin/contract/review';
+import type { DismissedEarlier, Review } from '../../plugin/contract/review';
 import { isoTime } from '../../runtime/time';
+import { compareWithLastReport, type Comparison, stillOpen, withMarks } from '../report/changes';
+import type { EarlierFinding } from '../report/document';
 import { scanReading } from '../report/draft';
 import { demandReportable } from '../report/release';
 import { listRevisions } from '../report/reports';
 import type { LockedRequest } from '../requests/locked-request';
+import { automatedFindings } from './decisions';
+import type { Dismissal } from './dismissals';
 import { savedFindings, shownFinding } from './manual-findings';
-import { findingKey, isFrozen, savedReview } from './reviews';
+import { isFrozen, savedReview, tidy } from './reviews';
 
 export async function viewReview(request: LockedRequest): Promise<Review> {
   const { row, tx } = request;
   // An empty review would read as a scan that found nothing.
   if (row.findings_cleared_at !== null) await demandReportable(request);
   const { summary, decisions, saved_by, saved_at } = await savedReview(tx.db, row.id);
-  const { reading } = await scanReading(request);
+  const { scan, reading } = await scanReading(request);
+  const comparison = await compareWithLastReport(tx.db, row, scan, reading);
+  const automated = await automatedFindings(request, withMarks(reading, comparison), decisions);
+  const manual = await savedFindings(tx.db, row.id);
   return {
     version: row.review_version,
     saved_by,
     saved_at: isoTime(saved_at),
     frozen: isFrozen(row),
     summary,
-    automated: reading.findings.map((finding) => {
-      const { id, subject, severity, title, evidence, why } = finding;
-      const key = findingKey(finding);
-      return { key, id, subject, severity, title, evidence, why, decision: decisions[key] ?? null };
+    automated: automated.map(({ key, shown, decision = null, inherited }) => {
+      const { id, subject, severity, title, evidence, why, mark = null } = shown;
+      const dismissed_earlier = inherited ? shownDismissal(inherited) : null;
+      return {
+        key,
+        id,
+        subject,
+        severity,
+        title,
+        evidence,
+        why,
+        mark,
+        decision,
+        dismissed_earlier,
+      };
     }),
-    findings: (await savedFindings(tx.db, row.id)).map((finding) =>
-      shownFinding(finding.id, finding, finding.images),
-    ),
+    changes: comparison && shownChanges(comparison, manual),
+    findings: manual.map((finding) => shownFinding(finding.id, finding, finding.images)),
     revisions: (await listRevisions(tx.db, row.id)).map(({ revision, reviewer, reviewed_at }) => ({
       revision,
       reviewer,
       released_at: isoTime(reviewed_at),
     })),
+  };
+}
+
+function shownDismissal({ made_in, decided_by, decided_at, reason }: Dismissal): DismissedEarlier {
+  return { request_id: made_in, by: decided_by, at: isoTime(decided_at), reason };
+}
+
+function shownChanges(comparison: Comparison, manual: { title: string }[]): Review['changes'] {
+  const shown = (earlier: EarlierFinding[]): Pick<EarlierFinding, 'title' | 'severity'>[] =>
+    earlier.map(({ title, severity }) => ({ title, severity }));
+  const titles = manual.map(({ title }) => tidy(title));
+  return {
+    since: comparison.since,
+    fixed: shown(comparison.fixed),
+    not_assessed: shown(stillOpen(comparison, titles)),
   };
 }

@@ -4,6 +4,9 @@ import { requestDetail } from '../requests';
 import { draftKey, findingText, review, reviewValues, template } from '../review';
 import { ok, seen } from './fields';
 
+/** As a preview gave it. If the findings have changed since, the answer is 409 `findings_changed`. */
+const previewed = z.string().max(64).optional();
+
 export const REPORT_ROUTES = {
   previewReport: {
     method: 'POST',
@@ -17,7 +20,7 @@ export const REPORT_ROUTES = {
       /** One that was sent. */
       revision: z.int().min(1).optional(),
     }),
-    answer: z.object({ html: z.string() }),
+    answer: z.object({ html: z.string(), previewed: z.string() }),
   },
   reportPdf: {
     method: 'GET',
@@ -38,6 +41,7 @@ export const REPORT_ROUTES = {
       again: z.boolean().optional(),
       /** The review's version as it was shown. If it was saved since, the answer is 409 `stale`. */
       review_version: z.int().optional(),
+      previewed,
     }),
     answer: requestDetail,
   },
@@ -67,6 +71,7 @@ export const REPORT_ROUTES = {
       version: z.int(),
       values: reviewValues,
       send: z.boolean().optional(),
+      previewed,
     }),
     answer: review,
   },
@@ -75,6 +80,14 @@ export const REPORT_ROUTES = {
     path: '/requests/{id}/correction',
     capability: 'review',
     summary: 'Open the review of a sent report, for a new revision',
+    input: z.strictObject({ version: z.int() }),
+    answer: review,
+  },
+  cancelCorrection: {
+    method: 'POST',
+    path: '/requests/{id}/correction/cancel',
+    capability: 'review',
+    summary: 'Freeze the review again without sending a new revision',
     input: z.strictObject({ version: z.int() }),
     answer: review,
   },

@@ -1,0 +1,68 @@
+import { __, sprintf } from '@wordpress/i18n';
+import type { ReactElement, ReactNode } from 'react';
+import type { Review } from '../../plugin/contract/review';
+import { Badge } from '../parts/badge';
+import { Facts } from '../parts/layout';
+import { formatTime } from '../wording/format';
+
+type Automated = Review['automated'][number];
+
+export function MarkBadge({ mark }: Pick<Automated, 'mark'>): ReactNode {
+  if (mark === null) return null;
+  return mark === 'new' ? (
+    <Badge label={__('New', 'ct-scan')} tone="warning" />
+  ) : (
+    <Badge label={__('Still present', 'ct-scan')} tone="neutral" />
+  );
+}
+
+export function DismissedEarlier({
+  dismissal: { by, at, reason, request_id },
+}: {
+  dismissal: NonNullable<Automated['dismissed_earlier']>;
+}): ReactElement {
+  return (
+    <span>
+      {sprintf(
+        /* translators: 1: a reviewer's name. 2: a date and time. 3: a request's number. */
+        __('Dismissed earlier by %1$s on %2$s, in request %3$d:', 'ct-scan'),
+        by,
+        formatTime(at),
+        request_id,
+      )}{' '}
+      <bdi>{reason}</bdi>
+    </span>
+  );
+}
+
+/** What the customer's last report had, and this check has not. */
+export function Changes({ changes }: Pick<Review, 'changes'>): ReactNode {
+  if (changes === null) return null;
+  const titles = (list: typeof changes.fixed): ReactNode =>
+    list.length > 0 &&
+    list.map(({ title }, index) => (
+      <div key={index} dir="auto">
+        {title}
+      </div>
+    ));
+  return (
+    <div className="ct-stack">
+      <div>
+        <h3>{__('Since the last report', 'ct-scan')}</h3>
+        <p className="ct-muted">
+          {sprintf(
+            /* translators: %s: a date and time. */
+            __('The customer’s last report was on the check of %s.', 'ct-scan'),
+            formatTime(changes.since),
+          )}
+        </p>
+      </div>
+      <Facts
+        facts={[
+          [__('Fixed', 'ct-scan'), titles(changes.fixed)],
+          [__('Not assessed this time', 'ct-scan'), titles(changes.not_assessed)],
+        ]}
+      />
+    </div>
+  );
+}
