@@ -1,5 +1,8 @@
+import { DAY } from '../../runtime/time';
 import { describeWith } from '../lab/requirements';
 import { signIn } from '../support/admin';
+import { openForm } from '../support/drafts';
+import { checkPage, sentReport } from '../support/site-checks';
 import { addFinding, giveFile, manualFinding, manualTitles } from './reviewer';
 import { button, freeze, inspect, panel, PHONE, toast, useBrowser } from './rig';
 import { givenScanned, site, startService } from './sample-data';
@@ -96,6 +99,41 @@ describeWith(['chromium'], 'the review workspace', () => {
     await inspect(page, 'review-sent');
     await button(page, 'View report').last().click();
     await report.getByText('Logs are public').first().waitFor();
+  });
+
+  test('a later check shows what changed and what was dismissed; that is undone, and a correction cancelled', async () => {
+    const { s, id, admin, saved } = await givenReview();
+    const { key, title } = (await saved()).automated.find((each) => each.id === 'csp-missing');
+    const decisions = { [key]: { action: 'dismiss', reason: 'Planned for the spring.' } };
+    await (await openForm(admin, 'review', id)).save(0, { decisions }, true).expect(200);
+    s.advance(DAY);
+    const later = await checkPage(s, site('bakery'), {
+      headers: { 'X-Content-Type-Options': 'nosniff', 'Set-Cookie': 'lang=en' },
+    });
+    const page = await open(s, `?view=request&id=${later}`, { role: 'review' });
+    const finding = page.getByRole('group', { name: title, exact: true });
+    await finding.getByText(/Dismissed earlier by .* Planned for the spring/).waitFor();
+    await page.getByText('Not assessed this time').waitFor();
+    await inspect(page, 'review-changes');
+
+    await finding.getByRole('button', { name: 'Undo' }).click();
+    await finding.getByText('New', { exact: true }).waitFor();
+    await button(page, 'Save and send').click();
+    await button(page, 'Send report').click();
+    await page.getByText('Sent and frozen').waitFor();
+    expect((await sentReport(s, later)).findings).toContainEqual(
+      expect.objectContaining({ title, mark: 'new' }),
+    );
+
+    await button(page, 'Start a correction').click();
+    await button(page, 'Open the review').click();
+    await page.getByLabel('Summary for the customer').fill('An afterthought.');
+    await button(page, 'Save').click();
+    await toast(page, 'The review was saved.');
+    await button(page, 'Cancel the correction').click();
+    await button(page, 'Close the review').click();
+    await page.getByText('saved in a correction that was cancelled').waitFor();
+    await inspect(page, 'review-cancelled');
   });
 
   test('the second of two reviewers is told who saved, keeps their text, and saves over it on purpose', async () => {

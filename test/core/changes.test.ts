@@ -1,0 +1,224 @@
+import { advise } from '../../core/advisories/advise';
+import { BUNDLED_ADVISORIES } from '../../core/advisories/bundled';
+import { compareFindings, identityOf } from '../../core/changes';
+import { assess } from '../../core/checks/assess';
+import { gistOf } from '../../core/checks/gist';
+import { AS_OF, assessPage } from './pages';
+
+const flaw = (title, to = '1.2.3') => ({
+  title,
+  url: 'https://feed.example/',
+  cve: null,
+  score: 8,
+  affected: [{ from: null, to: { version: to, inclusive: true } }],
+  patched: [],
+});
+const feed = (flaws = [flaw('SQL injection')], asOf = '2027-01-01') => ({
+  asOf,
+  attribution: '',
+  vulnerabilitiesOf: () => flaws,
+});
+const check = (page = {}, { components = feed(), ...rest } = {}) =>
+  advise(assessPage(page, rest), { ...BUNDLED_ADVISORIES, components }, AS_OF);
+
+const loading = (...files) => ({
+  head:
+    '<meta name="generator" content="WordPress 6.8.1">' +
+    files.map((file) => `<script src="/wp-content/${file}"></script>`).join(''),
+});
+const shop = (version, kind = 'plugins') => `${kind}/shop/shop.js?ver=${version}`;
+const NOSNIFF = { headers: { 'X-Content-Type-Options': 'nosniff' } };
+const tls = (changes = {}) => ({
+  tls: {
+    protocol: 'TLSv1.3',
+    fault: null,
+    validFrom: '2026-10-10',
+    validTo: '2027-03-01',
+    ...changes,
+  },
+});
+const plain = (location) => ({ plainHttp: { url: 'http://example.com/', status: 301, location } });
+
+/** What becomes of one finding in each check after the first. */
+function fates(identity, ...checks) {
+  let open = [];
+  const is = (finding) => identityOf(finding) === identity;
+  const [first, ...later] = checks.map((each) => {
+    const changes = compareFindings(open, each);
+    ({ open } = changes);
+    if (changes.fixed.some(is)) return 'fixed';
+    if (changes.notAssessed.some(is)) return 'not_assessed';
+    return changes.present.find(({ finding }) => is(finding))?.mark ?? 'absent';
+  });
+  expect(first).toBe('new');
+  return later.join(' ');
+}
+
+test('a finding is carried over checks that could not see it', () => {
+  const [found, down, clean] = [check(), check({ status: 503, ...NOSNIFF }), check(NOSNIFF)];
+  expect(fates('nosniff-missing', found, down, null, clean, clean, found)).toBe(
+    'not_assessed not_assessed fixed absent new',
+  );
+  expect(fates('nosniff-missing', found, down, found)).toBe('not_assessed still_present');
+});
+
+test.each([
+  ['updated', check(loading(shop('1.2.4'))), 'fixed'],
+  [
+    'updated beside one without a version',
+    check(loading(shop('1.2.4'), 'plugins/b/b.js')),
+    'fixed',
+  ],
+  ['updated too little', check(loading(shop('1.2.3'))), 'still_present'],
+  ['hiding its version', check(loading(shop(''))), 'not_assessed'],
+  ['no longer visible', check(loading('plugins/b/b.js?ver=2.0.1')), 'not_assessed'],
+  [
+    'gone, beside a theme of its name',
+    check(loading('themes/shop/style.css?ver=2.0.1')),
+    'not_assessed',
+  ],
+  ['on a cut page', check({ ...loading(shop('1.2.4')), cut: true }), 'not_assessed'],
+  ['without a feed', check(loading(shop('1.2.4')), { components: null }), 'not_assessed'],
+  [
+    'with a stale feed',
+    check(loading(shop('1.2.4')), { components: feed([], '2026-11-01') }),
+    'not_assessed',
+  ],
+])('a vulnerable plugin, then %s', (_name, then, fate) => {
+  expect(fates('component-vulnerable:plugin:shop', check(loading(shop('1.2.0'))), then)).toBe(fate);
+});
+
+test.each([
+  ['php-end-of-life', check({ headers: { 'X-Powered-By': 'PHP/7.4.3' } }), check(), 'not_assessed'],
+  [
+    'mixed-content',
+    check({ body: '<img src="http://a.example/a.png">' }),
+    check({ cut: true }),
+    'not_assessed',
+  ],
+  ['nosniff-missing', check(), check({ ...NOSNIFF, cut: true }), 'fixed'],
+  [
+    'hsts-short',
+    check({ headers: { 'Strict-Transport-Security': 'max-age=9' } }),
+    check(),
+    'not_assessed',
+  ],
+  ['tls-old', check({}, tls({ protocol: 'TLSv1' })), check({ status: 500 }, tls()), 'not_assessed'],
+  [
+    'certificate-chain-incomplete',
+    check({}, tls({ issuerLeftOut: true })),
+    check({}, tls()),
+    'fixed',
+  ],
+  [
+    'certificate-chain-incomplete',
+    check({}, tls({ issuerLeftOut: true })),
+    check(),
+    'not_assessed',
+  ],
+  [
+    'https-redirect-detour',
+    check({}, plain('/a')),
+    check({}, plain('https://example.com/')),
+    'fixed',
+  ],
+  [
+    'https-redirect-detour',
+    check({}, plain('/a')),
+    check({}, { plainHttp: 'closed' }),
+    'not_assessed',
+  ],
+])('%s, case %#', (id, before, then, fate) => {
+  expect(fates(id, before, then)).toBe(fate);
+});
+
+test('an unread page is no finding to be new or fixed', () => {
+  const down = compareFindings([], check({ status: 503 }));
+  expect([down.present, compareFindings(down.open, check()).fixed]).toEqual([[], []]);
+});
+
+const scripts = (...paths) =>
+  check({ body: paths.map((path) => `<script src="https://${path}"></script>`).join('') });
+const cookies = (...lines) => check({ headers: { 'Set-Cookie': lines } });
+const flaws = (version, ...titles) =>
+  check(loading(shop(version)), { components: feed(titles.map((title) => flaw(title))) });
+const expiring = (day, validTo = '2027-01-12') =>
+  assess({ page: null, ...tls({ validTo }) }, new Date(`2027-01-${day}`));
+const MANY = [...'abcdefg'].map((name) => `cdn.example/${name}.js`);
+
+test.each([
+  ['days left', 'certificate-expiring', expiring('01'), expiring('06'), true],
+  ['severity', 'certificate-expiring', expiring('01'), expiring('11'), false],
+  [
+    'another certificate',
+    'certificate-expiring',
+    expiring('01'),
+    expiring('01', '2027-01-13'),
+    false,
+  ],
+  [
+    'cookie values and order',
+    'cookie-not-secure',
+    cookies('a=1', 'b=2'),
+    cookies('b=3', 'a=4'),
+    true,
+  ],
+  [
+    'a numbered cookie',
+    'cookie-not-secure',
+    cookies('ASPSESSIONIDQQAB=1'),
+    cookies('ASPSESSIONIDSCTR=1'),
+    true,
+  ],
+  ['another cookie', 'cookie-not-secure', cookies('a=1'), cookies('a=1', 'b=2'), false],
+  [
+    'a query',
+    'sri-missing',
+    scripts('cdn.example/a.js?t=1'),
+    scripts('cdn.example/a.js?t=2'),
+    true,
+  ],
+  [
+    'a hash in the path',
+    'sri-missing',
+    scripts('cdn.example/1767225600/a.3f9a1c7e.js'),
+    scripts('cdn.example/1767312000/a.Bx7kQa9z.js'),
+    true,
+  ],
+  ['the order of many', 'sri-missing', scripts(...MANY), scripts(...MANY.toReversed()), true],
+  [
+    'one more of many',
+    'sri-missing',
+    scripts(...MANY),
+    scripts(...MANY, 'cdn.example/z.js'),
+    false,
+  ],
+  [
+    'a script’s version',
+    'sri-missing',
+    scripts('cdn.example/a@3.5.1/a.js'),
+    scripts('cdn.example/a@3.6.0/a.js'),
+    false,
+  ],
+  [
+    'another host',
+    'sri-missing',
+    scripts('d11111111.example/a.js'),
+    scripts('d22222222.example/a.js'),
+    false,
+  ],
+  [
+    'the order of flaws',
+    'component-vulnerable',
+    flaws('1.2.0', 'A', 'B'),
+    flaws('1.2.0', 'B', 'A'),
+    true,
+  ],
+  ['a new flaw', 'component-vulnerable', flaws('1.2.0', 'A'), flaws('1.2.0', 'A', 'B'), false],
+  ['a new version', 'component-vulnerable', flaws('1.2.0', 'A'), flaws('1.2.1', 'A'), false],
+])('the gist, after a change in %s', (_name, id, before, then, isSame) => {
+  const [one, other] = [before, then].map(({ findings }) =>
+    gistOf(findings.find((each) => each.id === id)),
+  );
+  expect(one === other).toBe(isSame);
+});
