@@ -1,9 +1,11 @@
+import { CheckboxControl } from '@wordpress/components';
 import { __, sprintf } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import type { Review } from '../../plugin/contract/review';
 import { Badge } from '../parts/badge';
 import { Facts } from '../parts/layout';
 import { formatTime } from '../wording/format';
+import type { ReviewForm } from './use-review-form';
 
 type Automated = Review['automated'][number];
 
@@ -36,17 +38,30 @@ export function DismissedEarlier({
 }
 
 /** What the customer's last report had, and this check has not. */
-export function Changes({ changes }: Pick<Review, 'changes'>): ReactNode {
+export function Changes({
+  changes,
+  form,
+}: Pick<Review, 'changes'> & { form: ReviewForm }): ReactNode {
   if (changes === null) return null;
-  const titles = (list: typeof changes.fixed): ReactNode =>
-    list.length > 0 &&
-    list.map(({ title }, index) => (
-      <div key={index} dir="auto">
-        {title}
-      </div>
-    ));
+  const fixed = changes.fixed.map(({ title }, index) => (
+    <div key={index} dir="auto">
+      {title}
+    </div>
+  ));
+  const open = changes.not_assessed.map(({ key, title }, index) => (
+    <CheckboxControl
+      key={index}
+      label={title}
+      checked={form.typed.decisions[key]?.action !== 'dismiss'}
+      onChange={(isListed) =>
+        form.edit(({ decisions }) => ({
+          decisions: { ...decisions, [key]: { action: isListed ? 'confirm' : 'dismiss' } },
+        }))
+      }
+    />
+  ));
   return (
-    <div className="ct-stack">
+    <>
       <div>
         <h3>{__('Since the last report', 'ct-scan')}</h3>
         <p className="ct-muted">
@@ -59,10 +74,23 @@ export function Changes({ changes }: Pick<Review, 'changes'>): ReactNode {
       </div>
       <Facts
         facts={[
-          [__('Fixed', 'ct-scan'), titles(changes.fixed)],
-          [__('Not assessed this time', 'ct-scan'), titles(changes.not_assessed)],
+          [__('Fixed', 'ct-scan'), fixed.length > 0 && fixed],
+          [
+            __('Not assessed this time', 'ct-scan'),
+            open.length > 0 && (
+              <div className="ct-decision">
+                {open}
+                <span className="ct-muted">
+                  {__(
+                    'Untick one that you know is dealt with, and reports stop listing it.',
+                    'ct-scan',
+                  )}
+                </span>
+              </div>
+            ),
+          ],
         ]}
       />
-    </div>
+    </>
   );
 }

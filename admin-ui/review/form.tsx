@@ -117,7 +117,7 @@ export function ReviewEditor({
     <FaultContext.Provider value={failure}>
       {/* What was typed during a save would be lost when the form starts afresh. */}
       <fieldset ref={area} className="ct-stack ct-review" disabled={task.busy}>
-        <Changes changes={review.changes} />
+        <Changes changes={review.changes} form={form} />
         <Automated review={review} form={form} />
         <ManualFindings findings={findingsOf(opened, form.typed)} form={form} draft={draft} />
         <Summary form={form} />

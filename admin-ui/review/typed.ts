@@ -1,4 +1,5 @@
 import type {
+  Decision,
   Draft,
   FindingFields,
   ManualFinding,
@@ -14,11 +15,20 @@ export interface Typed extends ReviewValues {
   pending: Record<string, FindingFields>;
 }
 
-export function untouched({ version, summary, automated }: Review): Typed {
+export function untouched({ version, summary, automated, changes }: Review): Typed {
   const decisions = automated.flatMap(({ key, decision }) =>
     decision ? [[key, decision] as const] : [],
   );
-  return { version, summary, decisions: Object.fromEntries(decisions), order: [], pending: {} };
+  const closed = (changes?.not_assessed ?? [])
+    .filter(({ dismissed }) => dismissed)
+    .map(({ key }) => [key, { action: 'dismiss' }] as const);
+  return {
+    version,
+    summary,
+    decisions: Object.fromEntries<Decision>([...decisions, ...closed]),
+    order: [],
+    pending: {},
+  };
 }
 
 export function fieldsOf({

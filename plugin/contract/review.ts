@@ -78,13 +78,14 @@ const dismissedEarlier = z.object({
 });
 export type DismissedEarlier = z.infer<typeof dismissedEarlier>;
 
-const earlierFindings = z.array(z.object({ title: z.string(), severity }));
+const earlierFinding = z.object({ title: z.string(), severity });
 
 const changes = z.object({
   /** When the check of the customer's last report was made. */
   since: instant,
-  fixed: earlierFindings,
-  not_assessed: earlierFindings,
+  fixed: z.array(earlierFinding),
+  /** To stop listing one, decide `dismiss` on its `key`, or in a file set `dismissed`. */
+  not_assessed: z.array(earlierFinding.extend({ key: z.string(), dismissed: z.boolean() })),
 });
 
 export const review = z.object({
@@ -146,7 +147,7 @@ export const reviewFile = z.strictObject({
   version: z.int().optional(),
   /** Stands for the automated findings as they were printed. If they have changed, nothing is sent. */
   listed: z.string().optional(),
-  /** Printed for the reader, like `mark` and `dismissed_earlier`. Editing them has no effect. */
+  /** Only its `dismissed` is read. The rest is for the reader, like `mark` and `dismissed_earlier`. */
   changes: changes.optional(),
   summary: reviewValues.shape.summary.default(''),
   decisions: z

@@ -5,6 +5,7 @@ import { BASIC_PROFILE } from '../../plugin/contract/profiles';
 import { isoTime } from '../../runtime/time';
 import type { Findings } from '../queue/results';
 import { type RequestRow, requests } from '../requests/row';
+import { earlierKey, type SavedReview } from '../review/reviews';
 import type { EarlierFinding, ReportChanges, ReportFinding } from './document';
 import type { Reading } from './reading';
 import { findReport } from './reports';
@@ -79,10 +80,15 @@ export function withMarks(reading: Reading, comparison: Comparison | null): Read
 }
 
 /** Once the reviewer's findings have joined: one is still present if its title is the same. */
-export function withChanges(reading: Reading, comparison: Comparison | null): Reading {
+export function withChanges(
+  reading: Reading,
+  comparison: Comparison | null,
+  { decisions }: SavedReview,
+): Reading {
   if (comparison === null) return reading;
   const { since, fixed, manual } = comparison;
   const titles = reading.findings.filter(isManual).map(({ title }) => title);
+  const notAssessed = stillOpen(comparison, titles).filter((each) => !decisions[earlierKey(each)]);
   const markOf = ({ title }: ReportFinding): Mark =>
     manual.some((earlier) => isSameTitle(earlier.title, title)) ? 'still_present' : 'new';
   return {
@@ -90,7 +96,7 @@ export function withChanges(reading: Reading, comparison: Comparison | null): Re
     findings: reading.findings.map((finding) =>
       isManual(finding) ? { ...finding, mark: markOf(finding) } : finding,
     ),
-    changes: { since, fixed, notAssessed: stillOpen(comparison, titles) },
+    changes: { since, fixed, notAssessed },
   };
 }
 

@@ -40,7 +40,7 @@ export async function draftReport(
     events: await eventsOf(db, row.id),
     earlier,
     scan,
-    reading: withChanges(reviewed, comparison),
+    reading: withChanges(reviewed, comparison, review),
     notes: notes ?? (review.summary || null),
     revision: (await listRevisions(db, row.id)).length + 1,
     releasedAt,

@@ -13,7 +13,7 @@ const isSerious = ({ severity }: { severity: Severity }): boolean =>
 /** `findings` come sorted, the first to fix first. */
 export function summarize(
   say: Say,
-  { findings, quietHeadline, urgentHeadline }: Reading,
+  { findings, quietHeadline, urgentHeadline, changes }: Reading,
 ): Pick<Summary, 'tone' | 'headline' | 'actions' | 'more'> {
   const all = actionsFor(say, findings);
   const actions = shortlist(all);
@@ -28,6 +28,9 @@ export function summarize(
       more,
     };
   }
+  // Hiding a version must not make a report read as if the flaw had gone.
+  if (changes?.notAssessed.some(isSerious))
+    return { tone: 'advised', headline: say('report.headline_unassessed'), actions, more };
   return all.length > 0
     ? { tone: 'advised', headline: say('report.headline_advised'), actions, more }
     : { tone: 'neutral', headline: quietHeadline, actions, more };

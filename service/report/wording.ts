@@ -34,6 +34,8 @@ export const REPORT_WORDING = {
   'report.title': 'Website check',
   'report.headline_urgent': 'Action needed: we found something that should be fixed soon',
   'report.headline_advised': 'We found room for improvement',
+  'report.headline_unassessed':
+    'We could not tell whether a serious problem that we reported before is fixed',
   'report.headline_nothing': 'We found nothing to fix in what we could see',
   'report.headline_unread': 'We could not tell whether your website has problems',
   'report.page_unread':

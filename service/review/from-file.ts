@@ -2,6 +2,7 @@ import { open } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import {
   decision as decisionShape,
+  type Decision,
   type Review,
   type ReviewFile,
   reviewFile,
@@ -129,5 +130,8 @@ function decisionsOf(saved: Review, file: ReviewFile): ReviewValues['decisions']
     }
     return [matches[0].key, decisionAlone.parse(entry)] as const;
   });
-  return Object.fromEntries(entries);
+  const closed = (file.changes?.not_assessed ?? [])
+    .filter(({ dismissed }) => dismissed)
+    .map(({ key }) => [key, { action: 'dismiss' }] as const);
+  return Object.fromEntries<Decision>([...entries, ...closed]);
 }

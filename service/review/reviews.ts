@@ -1,8 +1,9 @@
 import type { Knex } from 'knex';
 import type { Finding } from '../../core/assessment';
+import { identityOf } from '../../core/changes';
 import { canonicalHash } from '../../plugin/contract/digest';
 import type { ReviewValues } from '../../plugin/contract/review';
-import type { ReportFinding } from '../report/document';
+import type { EarlierFinding, ReportFinding } from '../report/document';
 import { onOneLine } from '../report/reading';
 import type { LockedRequest } from '../requests/locked-request';
 import type { RequestRow } from '../requests/row';
@@ -22,6 +23,11 @@ export function isFrozen(row: RequestRow): boolean {
 export function findingKey(finding: Finding | ReportFinding): string {
   const { id, subject = null, evidence } = finding;
   return `${id.slice(0, 40)}:${canonicalHash([id, subject, onOneLine(evidence)]).slice(0, 12)}`;
+}
+
+/** For an earlier report's finding that was not assessed. The one decision on it is to dismiss it. */
+export function earlierKey(finding: EarlierFinding): string {
+  return `earlier:${canonicalHash([identityOf(finding), finding.title]).slice(0, 12)}`;
 }
 
 export async function savedReview(db: Knex, requestId: number): Promise<SavedReview> {

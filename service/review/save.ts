@@ -3,6 +3,7 @@ import { timelineHook } from '../deferred/attach';
 import { commitDraft } from '../deferred/commit';
 import { type DraftRef, lockDraft } from '../deferred/drafts';
 import { Rejection } from '../rejection';
+import { compareWithLastReport, stillOpen } from '../report/changes';
 import { scanReading } from '../report/draft';
 import { demandReportable } from '../report/release';
 import type { LockedRequest } from '../requests/locked-request';
@@ -10,7 +11,7 @@ import { afterReviewSaved } from './after-save';
 import { automatedFindings } from './decisions';
 import { type Decided, recordDismissals } from './dismissals';
 import { manualFindings, savedFindings } from './manual-findings';
-import { findingKey, isFrozen, savedReview, tidy, writeReview } from './reviews';
+import { earlierKey, findingKey, isFrozen, savedReview, tidy, writeReview } from './reviews';
 
 export async function demandVersion(
   { row, tx }: LockedRequest,
@@ -62,6 +63,8 @@ export async function saveReview(
   }
   const decided = await checkedDecisions(request, values);
   const decisions = Object.fromEntries(decided.map(({ key, decision }) => [key, decision]));
+  for (const key of await earlierKeys(request))
+    if (values.decisions[key]?.action === 'dismiss') decisions[key] = values.decisions[key];
   await writeReview(request, { summary: tidy(values.summary), decisions }, ref.admin);
   await recordDismissals(request, decided, ref.admin);
   await request.record('review_saved', { by: ref.admin });
@@ -115,12 +118,19 @@ async function checkedDecisions(
   });
 }
 
+async function earlierKeys(request: LockedRequest): Promise<string[]> {
+  const { scan, reading } = await scanReading(request);
+  const comparison = await compareWithLastReport(request.tx.db, request.row, scan, reading);
+  return comparison ? stillOpen(comparison, []).map(earlierKey) : [];
+}
+
 /** Before sending: a decision that fits no finding means that the reviewer saw another list. */
 export async function demandSameFindings(
   request: LockedRequest,
   { decisions }: ReviewValues,
 ): Promise<void> {
   const keys = (await scanReading(request)).reading.findings.map(findingKey);
+  keys.push(...(await earlierKeys(request)));
   if (Object.keys(decisions).every((key) => keys.includes(key))) return;
   throw new Rejection(
     'findings_changed',

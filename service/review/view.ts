@@ -1,7 +1,6 @@
 import type { DismissedEarlier, Review } from '../../plugin/contract/review';
 import { isoTime } from '../../runtime/time';
 import { compareWithLastReport, type Comparison, stillOpen, withMarks } from '../report/changes';
-import type { EarlierFinding } from '../report/document';
 import { scanReading } from '../report/draft';
 import { demandReportable } from '../report/release';
 import { listRevisions } from '../report/reports';
@@ -9,7 +8,7 @@ import type { LockedRequest } from '../requests/locked-request';
 import { automatedFindings } from './decisions';
 import type { Dismissal } from './dismissals';
 import { savedFindings, shownFinding } from './manual-findings';
-import { isFrozen, savedReview, tidy } from './reviews';
+import { earlierKey, isFrozen, type SavedReview, savedReview, tidy } from './reviews';
 
 export async function viewReview(request: LockedRequest): Promise<Review> {
   const { row, tx } = request;
@@ -42,7 +41,7 @@ export async function viewReview(request: LockedRequest): Promise<Review> {
         dismissed_earlier,
       };
     }),
-    changes: comparison && shownChanges(comparison, manual),
+    changes: comparison && shownChanges(comparison, manual, decisions),
     findings: manual.map((finding) => shownFinding(finding.id, finding, finding.images)),
     revisions: (await listRevisions(tx.db, row.id)).map(({ revision, reviewer, reviewed_at }) => ({
       revision,
@@ -56,13 +55,18 @@ function shownDismissal({ made_in, decided_by, decided_at, reason }: Dismissal):
   return { request_id: made_in, by: decided_by, at: isoTime(decided_at), reason };
 }
 
-function shownChanges(comparison: Comparison, manual: { title: string }[]): Review['changes'] {
-  const shown = (earlier: EarlierFinding[]): Pick<EarlierFinding, 'title' | 'severity'>[] =>
-    earlier.map(({ title, severity }) => ({ title, severity }));
+function shownChanges(
+  comparison: Comparison,
+  manual: { title: string }[],
+  decisions: SavedReview['decisions'],
+): Review['changes'] {
   const titles = manual.map(({ title }) => tidy(title));
   return {
     since: comparison.since,
-    fixed: shown(comparison.fixed),
-    not_assessed: shown(stillOpen(comparison, titles)),
+    fixed: comparison.fixed.map(({ title, severity }) => ({ title, severity })),
+    not_assessed: stillOpen(comparison, titles).map((finding) => {
+      const [key, { title, severity }] = [earlierKey(finding), finding];
+      return { key, title, severity, dismissed: key in decisions };
+    }),
   };
 }

@@ -113,7 +113,7 @@ describeWith(['chromium'], 'the review workspace', () => {
     const page = await open(s, `?view=request&id=${later}`, { role: 'review' });
     const finding = page.getByRole('group', { name: title, exact: true });
     await finding.getByText(/Dismissed earlier by .* Planned for the spring/).waitFor();
-    await page.getByText('Not assessed this time').waitFor();
+    await page.getByLabel('WordPress is out of date').uncheck();
     await inspect(page, 'review-changes');
 
     await finding.getByRole('button', { name: 'Undo' }).click();
@@ -121,9 +121,9 @@ describeWith(['chromium'], 'the review workspace', () => {
     await button(page, 'Save and send').click();
     await button(page, 'Send report').click();
     await page.getByText('Sent and frozen').waitFor();
-    expect((await sentReport(s, later)).findings).toContainEqual(
-      expect.objectContaining({ title, mark: 'new' }),
-    );
+    const { findings, changes } = await sentReport(s, later);
+    expect(changes!.notAssessed.map((each) => each.id)).toEqual(['php-cve', 'php-end-of-life']);
+    expect(findings).toContainEqual(expect.objectContaining({ title, mark: 'new' }));
 
     await button(page, 'Start a correction').click();
     await button(page, 'Open the review').click();

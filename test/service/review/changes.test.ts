@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { up } from '../../../migrations/010-dismissals';
-import { review } from '../../../plugin/contract/review';
+import { review, reviewFile } from '../../../plugin/contract/review';
 import { DAY } from '../../../runtime/time';
 import { adviseNow } from '../../../service/advisories/store';
 import { confirmErasure, previewErasure } from '../../../service/privacy/erasure';
@@ -10,6 +10,7 @@ import { previewReport, releaseReport } from '../../../service/report/release';
 import { withRequest } from '../../../service/requests/with-request';
 import { clearFindings } from '../../../service/retention/remove';
 import { dismissedAmong } from '../../../service/review/dismissals';
+import { fillDraft, toFile } from '../../../service/review/from-file';
 import { signIn } from '../../support/admin';
 import { call, completed, refOf, resultFor } from '../../support/basic-worker';
 import { ctScan } from '../../support/cli';
@@ -96,6 +97,39 @@ onEachDatabase((database) => {
     const stranger = await check({}, { ...OWNER, email: 'other@example.org' });
     expect(await shown(stranger)).toMatchObject({ changes: null });
     expect(await dismissedIn(stranger)).toEqual([]);
+  });
+
+  test('a serious finding that is merely hidden makes the headline, until a reviewer closes it', async () => {
+    await save(await check({ headers: { 'X-Powered-By': 'PHP/7.4.3' } }));
+    const hidden = await check();
+    expect((await previewReport(s.ctx, hidden)).summary.headline).toMatch(/serious problem/);
+    const open = (await shown(hidden)).changes!.not_assessed;
+    const decisions = Object.fromEntries(open.map(({ key }) => [key, { action: 'dismiss' }]));
+    await (await openForm(admin, 'review', hidden)).save(0, { decisions }, true).expect(200);
+    const file = toFile(await shown(hidden));
+    expect(file.changes!.not_assessed).toEqual(open.map((each) => ({ ...each, dismissed: true })));
+    expect(await previewReport(s.ctx, await check())).toMatchObject({
+      summary: { headline: 'We found room for improvement' },
+      changes: { fixed: [], notAssessed: [] },
+    });
+  });
+
+  test('a printed review shows an earlier dismissal, and saves as it is or undoes it', async () => {
+    await save(await check(cookies('lang=en')), { 'cookie-not-secure': DISMISS });
+    const id = await check(cookies('lang=de'));
+    const printed = toFile(await shown(id));
+    const entry = printed.decisions.find((each) => each.id === 'cookie-not-secure')!;
+    expect(entry).toMatchObject({ ...DISMISS, dismissed_earlier: { reason: DISMISS.reason } });
+    async function saveFile() {
+      const form = await openForm(admin, 'review', id);
+      const [ref, saved] = [await s.db('drafts').where({ key: form.key }).first(), await shown(id)];
+      const values = await fillDraft(s.ctx, ref, saved, reviewFile.parse(printed), '');
+      await form.save(saved.version, values).expect(200);
+      return [await dismissedIn(id), (await s.db('dismissals')).length];
+    }
+    expect(await saveFile()).toEqual([['cookie-not-secure'], 1]);
+    entry.action = 'confirm';
+    expect(await saveFile()).toEqual([[], 2]);
   });
 
   test('what has aged out is neither compared with nor carried on', async () => {
