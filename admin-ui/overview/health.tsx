@@ -18,9 +18,37 @@ function isSilent(worker: Overview['workers'][number], now: string): boolean {
 }
 
 export function Warnings({ overview }: { overview: Overview }): ReactElement {
-  const { paused, enabled, workers, now, queue } = overview;
+  const { paused, enabled, workers, now, queue, unmet_requirements, set_aside } = overview;
   return (
     <>
+      {unmet_requirements.length > 0 && (
+        <Banner tone="warning">
+          <strong>
+            {__('The form is closed until the service could see a request through.', 'ct-scan')}
+          </strong>
+          {unmet_requirements.map(({ problem, fix }) => (
+            <p key={problem}>
+              {problem} {fix}
+            </p>
+          ))}
+        </Banner>
+      )}
+      {set_aside.scans + set_aside.mail > 0 && (
+        <Banner tone="warning">
+          <strong>
+            {sprintf(
+              /* translators: 1: a number of checks, 2: a number of mails. */
+              __('Work was set aside after a restore (checks: %1$s, mails: %2$s).', 'ct-scan'),
+              formatCount(set_aside.scans),
+              formatCount(set_aside.mail),
+            )}
+          </strong>
+          {__(
+            'It may have been done or stopped since the backup, so it waits. Run “ct-scan reconcile” on the server to resume or drop it.',
+            'ct-scan',
+          )}
+        </Banner>
+      )}
       {paused && (
         <Banner tone="warning">
           {__(

@@ -11,7 +11,7 @@ export function Badge({ label, tone }: Status): ReactElement {
 export function RequestBadge({
   request: { state, stage },
 }: {
-  request: RequestSummary;
+  request: Pick<RequestSummary, 'state' | 'stage'>;
 }): ReactElement {
   if (stage === 'reported') return <Badge label={__('Reported', 'ct-scan')} tone="good" />;
   if (stage === 'review' && state === 'completed')

@@ -34,6 +34,10 @@ export function Details({ request }: { request: RequestDetail }): ReactElement {
           [__('Scan requests', 'ct-scan'), request.started_at && request.http_admitted],
           [__('Revoked', 'ct-scan'), time(request.revoked_at)],
           [__('Valid until', 'ct-scan'), !request.revoked_at && time(request.expires_at)],
+          [
+            __('Earlier check', 'ct-scan'),
+            request.previous_id && <RequestLink id={request.previous_id} />,
+          ],
           [__('Earlier try', 'ct-scan'), request.retry_of && <RequestLink id={request.retry_of} />],
           [
             __('Next try', 'ct-scan'),

@@ -63,6 +63,14 @@ export function OpenDialog(context: ActionContext): ReactNode {
               'ct-scan',
             )}
           </p>
+          {request.series && request.series.state !== 'ended' && (
+            <p>
+              {__(
+                'The standing authorization ends with it. Further checks need a new signature.',
+                'ct-scan',
+              )}
+            </p>
+          )}
         </ActionDialog>
       );
     case 'recordDelivery':

@@ -19,6 +19,7 @@ import { OpenDialog } from './dialogs';
 import { Evidence, Proof } from './evidence';
 import { Result } from './result';
 import { RemovalNotice, RetentionPanel } from './retention';
+import { SeriesPanel } from './series';
 import { Timeline } from './timeline';
 
 export default function RequestScreen(): ReactElement {
@@ -100,6 +101,7 @@ function Request({
         <div className="ct-stack">
           <Assignment {...panel} />
           <Details request={request} />
+          <SeriesPanel request={request} />
           <HoldPanel {...panel} />
           <RetentionPanel retention={request.retention} />
           <Mail mail={request.mail} />

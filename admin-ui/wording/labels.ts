@@ -4,6 +4,7 @@ import type { PhpVerdict } from '../../core/php-verdict';
 import type { Hold } from '../../plugin/contract/holds';
 import type { Stage, State } from '../../plugin/contract/requests';
 import type { Decision, FindingText } from '../../plugin/contract/review';
+import type { Frequency, SeriesState } from '../../plugin/contract/standing';
 
 export interface Status {
   label: string;
@@ -73,6 +74,19 @@ export const HOLD_LABELS: Record<Hold['status'], Status> = {
   ended: { label: __('Ended', 'ct-scan'), tone: 'neutral' },
 };
 
+export const SERIES_LABELS: Record<SeriesState, Status> = {
+  pending: { label: __('Not proven yet', 'ct-scan'), tone: 'neutral' },
+  active: { label: __('Active', 'ct-scan'), tone: 'info' },
+  paused: { label: __('Paused', 'ct-scan'), tone: 'warning' },
+  ended: { label: __('Ended', 'ct-scan'), tone: 'neutral' },
+};
+
+export const FREQUENCY_LABELS: Record<Frequency, string> = {
+  daily: __('Daily', 'ct-scan'),
+  weekly: __('Weekly', 'ct-scan'),
+  monthly: __('Every 30 days', 'ct-scan'),
+};
+
 /** A newer service may send a code that these screens have no words for. It still reads. */
 export function spellOut(code: string): string {
   return code.charAt(0).toUpperCase() + code.slice(1).replace(/[_-]/g, ' ');
@@ -121,6 +135,12 @@ export const reasonLabel = wordsFor({
   confirmation_expired: __('Never confirmed', 'ct-scan'),
   target_control_failed: __('Control was not proven', 'ct-scan'),
   lease_expired: __('The worker stopped answering', 'ct-scan'),
+  expired: __('It ran out', 'ct-scan'),
+  renewed: __('A new signature took over', 'ct-scan'),
+  never_started: __('Never confirmed and proven', 'ct-scan'),
+  proof_vanished: __('The proof was gone', 'ct-scan'),
+  proof_unchecked: __('The proof could not be looked up', 'ct-scan'),
+  proof_stale: __('No worker took it in time', 'ct-scan'),
   no_record: __('No DNS record was found', 'ct-scan'),
   record_unrelated: __('The DNS record holds something else', 'ct-scan'),
   record_token_only: __('The DNS record lacks its prefix', 'ct-scan'),

@@ -89,6 +89,10 @@ export const requestDetail = requestSummary.extend({
   /** The standing authorization that it is a run of. */
   series: seriesView.nullable(),
   run_number: z.int(),
+  /** The newest few of that series, newest first. */
+  recent_runs: z.array(
+    requestSummary.pick({ id: true, state: true, stage: true, error_code: true, created_at: true }),
+  ),
   /** The scan before it, for the same contact and site. */
   previous_id: z.int().nullable(),
   expires_at: time,

@@ -6,6 +6,8 @@ import type { Context } from '../context';
 import { hintOf } from '../control/miss';
 import { readFacts } from '../db/installation';
 import { SCHEMA_VERSION } from '../db/migrate';
+import { unmetRequirements } from '../intake/activation';
+import { findSetAside } from '../journal/set-aside';
 import { transportKind } from '../mail/deliver';
 import { troubledMail } from '../mail/outbox';
 import { scansAllowedAt } from '../queue/claim-job';
@@ -74,12 +76,18 @@ export async function overview(ctx: Context): Promise<AdminAnswer<'overview'>> {
   const facts = await readFacts(db);
   const failedMail = (): ReturnType<typeof troubledMail> => recentTroubledMail(db, now);
   const { oldestAt, overQuotaUntil } = await queueHealth(ctx, now);
+  const setAside = facts.restored_at === undefined ? undefined : await findSetAside(db);
 
   return {
     now: isoTime(now),
     paused: facts.paused === 'true',
     enabled: ctx.config.enabled && facts.schema === String(SCHEMA_VERSION),
     mail_transport: transportKind(ctx),
+    unmet_requirements: (await unmetRequirements(ctx)).map(({ problem, fix }) => ({
+      problem,
+      fix,
+    })),
+    set_aside: { scans: setAside?.scans.length ?? 0, mail: setAside?.mail.length ?? 0 },
     awaiting_review: await sample(db, [requests(db).where({ stage: 'review' })], summaryOf),
     stuck_at_proof: await sample(db, stuckAtProof(db, now), (row) => ({
       ...summaryOf(row),

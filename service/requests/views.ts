@@ -12,6 +12,7 @@ import { type Findings, findingsOf } from '../queue/results';
 import { sayTrouble } from '../report/compose';
 import { listRevisions } from '../report/reports';
 import { decisionFor, shownRetention } from '../retention/cases';
+import { recentRuns } from '../series/recent-runs';
 import { seriesOf, shownSeries } from '../series/row';
 import { sayHint } from '../wording/obstacles';
 import { allowedActions } from './actions';
@@ -103,6 +104,7 @@ async function detailOf(request: LockedRequest): Promise<RequestDetail> {
     retried_as: row.retried_as,
     series,
     run_number: row.run_number,
+    recent_runs: await recentRuns(db, row),
     previous_id: row.previous_id,
     expires_at: isoTime(row.expires_at),
     confirmed_at: isoTime(row.confirmed_at),

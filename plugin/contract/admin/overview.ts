@@ -13,6 +13,10 @@ const overview = z.object({
   /** False if the setting `enabled` or a schema mismatch keeps this node from working. */
   enabled: z.boolean(),
   mail_transport: z.enum(['smtp', 'wordpress', 'local']),
+  /** While there is one, a public service keeps its form closed. */
+  unmet_requirements: z.array(z.object({ problem: z.string(), fix: z.string() })),
+  /** What has waited for `ct-scan reconcile` since a restore. */
+  set_aside: z.object({ scans: z.int(), mail: z.int() }),
   /** Each has a capped count and its oldest few. */
   awaiting_review: sample(requestSummary),
   stuck_at_proof: sample(requestSummary.extend({ last_miss: z.string().nullable() })),

@@ -1,0 +1,49 @@
+import { __ } from '@wordpress/i18n';
+import type { ReactElement, ReactNode } from 'react';
+import type { SeriesView } from '../../plugin/contract/standing';
+import { formatDate } from '../wording/format';
+import { FREQUENCY_LABELS, proofMethodLabel, reasonLabel } from '../wording/labels';
+import { Facts } from './layout';
+import { RequestLink } from './link';
+import { Banner } from './states';
+import { Time } from './time';
+
+const time = (at: string | null): ReactNode => at && <Time at={at} />;
+
+export function SeriesFacts({ series }: { series: SeriesView }): ReactElement {
+  const { state, proof_method, end_reason, renewed_as } = series;
+  const isLive = state !== 'ended';
+  return (
+    <>
+      {state === 'paused' && (
+        <Banner tone="warning">
+          {__(
+            'The proof is gone, so the site gets no request until it is back or you record an authority review.',
+            'ct-scan',
+          )}
+        </Banner>
+      )}
+      <Facts
+        facts={[
+          [__('Frequency', 'ct-scan'), FREQUENCY_LABELS[series.frequency]],
+          [__('Last day', 'ct-scan'), `${formatDate(series.ends_on)} (UTC)`],
+          [
+            state === 'paused' ? __('Next look', 'ct-scan') : __('Next run', 'ct-scan'),
+            isLive && time(series.next_run_at),
+          ],
+          [
+            __('Proof', 'ct-scan'),
+            proof_method ? proofMethodLabel(proof_method) : __('None yet', 'ct-scan'),
+          ],
+          [__('Last seen', 'ct-scan'), time(series.proof_seen_at)],
+          [__('Gone since', 'ct-scan'), time(series.proof_lost_at)],
+          [__('Review lasts until', 'ct-scan'), isLive && time(series.review_until)],
+          [__('Signed in', 'ct-scan'), <RequestLink id={series.id} />],
+          [__('Ended', 'ct-scan'), time(series.ended_at)],
+          [__('Reason', 'ct-scan'), end_reason && reasonLabel(end_reason)],
+          [__('Renewed as', 'ct-scan'), renewed_as && <RequestLink id={renewed_as} />],
+        ]}
+      />
+    </>
+  );
+}
