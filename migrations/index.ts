@@ -8,6 +8,7 @@ import * as webhooks from './006-webhooks';
 import * as imports from './008-import';
 import * as series from './009-series';
 import * as dismissals from './010-dismissals';
+import * as sites from './011-sites';
 import * as operation from './007-operation';
 import * as invitations from './012-invitations';
 
@@ -24,4 +25,5 @@ export const MIGRATIONS: Record<string, { up: (db: Knex) => Promise<void> }> = {
   '007-operation': operation,
   '012-invitations': invitations,
   '010-dismissals': dismissals,
+  '011-sites': sites,
 };

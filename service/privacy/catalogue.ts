@@ -14,6 +14,7 @@ import { REQUEST_TABLES } from '../requests/personal-data';
 import { RETENTION_TABLES } from '../retention/personal-data';
 import { REVIEW_TABLES } from '../review/personal-data';
 import { SERIES_TABLES } from '../series/personal-data';
+import { SITE_TABLES } from '../sites/personal-data';
 import { WEBHOOK_TABLES } from '../webhooks/personal-data';
 import { type Declaration, isPersonal, type PersonalTable } from './declaration';
 import { PRIVACY_TABLES } from './personal-data';
@@ -27,6 +28,7 @@ export const CATALOGUE: Declaration[] = [
   ...QUEUE_TABLES,
   ...REVIEW_TABLES,
   ...REPORT_TABLES,
+  ...SITE_TABLES,
   ...DEFERRED_TABLES,
   ...HOLD_TABLES,
   ...MAIL_TABLES,
