@@ -14,6 +14,7 @@ import { addReport } from './commands/report';
 import { addRequests } from './commands/requests';
 import { addRetention } from './commands/retention';
 import { addReview } from './commands/review';
+import { addSites } from './commands/sites';
 import { addUpkeep } from './commands/upkeep';
 import { addWebhooks } from './commands/webhooks';
 
@@ -22,6 +23,7 @@ const PARTS = [
   addDoctor,
   addProcesses,
   addRequests,
+  addSites,
   addReview,
   addReport,
   addEvidence,

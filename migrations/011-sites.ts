@@ -48,9 +48,10 @@ export async function up(db: Knex): Promise<void> {
 
   await createTable(db, 'site_findings', (table) => {
     ofSite(table);
+    table.string('identity', 255).notNullable();
+    table.primary(['site_id', 'identity']);
     table.string('finding', 64).notNullable();
     table.string('subject', 200).notNullable();
-    table.primary(['site_id', 'finding', 'subject']);
     fromRun(table).index();
     table.string('state', 16).notNullable();
     table.string('severity', 16).notNullable();
@@ -77,6 +78,7 @@ export async function up(db: Knex): Promise<void> {
   await createTable(db, 'stale_sites', (table) => {
     table.increments('id');
     table.string('site', 253).notNullable().index();
+    table.integer('request_id').unsigned();
     table.boolean('afresh').notNullable().defaultTo(false);
   });
   await db.raw(

@@ -10,6 +10,7 @@ import { purgeDeferred } from './deferred/purge';
 import { journalKeeper } from './journal/keep';
 import { retentionKeeper } from './retention/keep';
 import { refresh } from './settings/refresh';
+import { keepSitesCurrent } from './sites/catch-up';
 
 const JOURNAL_EVERY_MS = 2 * SECOND;
 
@@ -72,6 +73,7 @@ export async function keepSchedule(ctx: Context, stopped: AbortSignal): Promise<
     every(JOURNAL_EVERY_MS, keepJournal),
     every(MINUTE, () => runDueTasks(ctx)),
     every(MINUTE, () => backUpIfDue(ctx, stopped)),
+    every(MINUTE, () => keepSitesCurrent(ctx, stopped)),
     every(MINUTE, retentionKeeper(ctx, stopped)),
   ]);
   // A stop is often the prelude to a restore, which must find the last events noted.

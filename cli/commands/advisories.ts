@@ -25,6 +25,12 @@ export function addAdvisories(program: Command): void {
   task(advisories, 'status', 'show what is in use and how old it is')
     .addHelpText(...examples('ct-scan advisories status'))
     .action(action('status'));
+  task(advisories, 'affected', 'list the sites that were seen with an affected version')
+    .argument('[advisory]', 'a CVE, an advisory’s id or address, a slug, php or wordpress')
+    .addHelpText(
+      ...examples('ct-scan advisories affected', 'ct-scan advisories affected contact-form-7'),
+    )
+    .action(lazy(() => import('../../service/sites/commands'))('affected'));
 }
 
 function day(text: string): string {

@@ -1,6 +1,7 @@
 import type { Finding, Severity, Software } from '../assessment';
 import { type Bound, canClear, type ComponentFeed, type Vulnerability } from './data';
 import type { Outcome } from './outcome';
+import { isVersion } from './version-range';
 import { compareVersions } from './versions';
 
 type Component = Software & { kind: 'plugin' | 'theme' };
@@ -46,7 +47,7 @@ function findingsOf(component: Component, feed: ComponentFeed): Omit<Finding, 'i
   const fixedIn = version === null ? undefined : firstFixed(version, present, known);
   return [
     {
-      severity: severityOf(worst.score ?? UNRATED),
+      severity: severityOf(worst.score),
       evidence:
         `${subject} has ${count}${among}: ${named.map((flaw) => flaw.title).join('; ')}.` +
         (fixedIn === undefined ? ' No release is known to be free of them.' : ''),
@@ -58,11 +59,11 @@ function findingsOf(component: Component, feed: ComponentFeed): Omit<Finding, 'i
 }
 
 function versionOf({ version }: Component): string | null {
-  return version !== null && /^v?\d/i.test(version) ? version : null;
+  return isVersion(version) ? version : null;
 }
 
 /** An unknown version is affected only by a flaw that every version has. */
-function affects(flaw: Vulnerability, version: string | null): boolean {
+export function affects(flaw: Vulnerability, version: string | null): boolean {
   const clears = (bound: Bound, side: 1 | -1): boolean => {
     if (bound === null) return true;
     if (version === null) return false;
@@ -90,7 +91,8 @@ function firstFixed(
 const UNRATED = 5.5;
 
 /** The qualitative scale of CVSS 3. */
-function severityOf(score: number): Severity {
+export function severityOf(rated: number | null): Severity {
+  const score = rated ?? UNRATED;
   if (score >= 9) return 'critical';
   if (score >= 7) return 'high';
   return score >= 4 ? 'medium' : 'low';

@@ -47,6 +47,8 @@ export interface Vulnerability {
 export interface ComponentFeed extends Dated {
   attribution: string;
   vulnerabilitiesOf(kind: 'plugin' | 'theme', slug: string): Vulnerability[];
+  /** Whether it has a record for this slug, CVE, id or address, given in lower case. */
+  mentions(reference: string): boolean;
 }
 
 export interface AdvisoryData {

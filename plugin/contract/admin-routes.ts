@@ -10,6 +10,7 @@ import type { Capability } from './bridge';
 import { EVIDENCE_ROUTES } from './evidence';
 import { INVITATION_ROUTES } from './invitations';
 import { PRIVACY_ROUTES } from './privacy';
+import { SITE_ROUTES } from './sites';
 
 export { COUNT_CAP, MAX_CSV_ROWS, type RequestFilter } from './admin/requests';
 export { SESSION_HEADER } from './admin/session';
@@ -35,6 +36,7 @@ export const ADMIN_ROUTES = {
   ...REQUEST_ROUTES,
   ...EVIDENCE_ROUTES,
   ...INVITATION_ROUTES,
+  ...SITE_ROUTES,
   ...REPORT_ROUTES,
   ...DRAFT_ROUTES,
   ...HOLD_ROUTES,

@@ -214,6 +214,8 @@ export const SITE_ROUTES = {
     answer: z.object({
       affected: exposures,
       unknown: exposures,
+      /** Sites that no full check has read, which are in neither list for a plugin or theme. */
+      without_inventory: z.int(),
       /** False without a vulnerability feed: plugins and themes were then not matched. */
       has_feed: z.boolean(),
       behind,

@@ -20,6 +20,7 @@ import { withRequest } from '../requests/with-request';
 import { demandVersion } from '../review/save';
 import { saveSettings, showSettings } from '../settings/edit';
 import { listTerms, publishAndServe } from '../settings/terms';
+import { siteHandlers } from '../sites/handlers';
 import { draftOf, type Handlers } from './call';
 import { exportRequests } from './export';
 import { overview } from './overview';
@@ -61,6 +62,7 @@ export function adminHandlers(ctx: Context): Handlers {
   return {
     ...reviewHandlers(ctx),
     ...privacyHandlers(ctx),
+    ...siteHandlers(ctx),
     session: ({ actor }) => Promise.resolve({ ...actor, organization: ctx.config.organization }),
     openApi: async () => ({
       ...(await import('../../plugin/contract/openapi')).openApiDocument(ctx.url),

@@ -65,13 +65,13 @@ export async function listRequests(
 ): Promise<AdminAnswer<'listRequests'>> {
   const { cursor, limit = 50, ...filter } = input;
   const [{ items, next }, count] = await Promise.all([
-    pageOf(ctx.db, filter, limit, cursor ? decode(cursor) : undefined),
+    pageOf(ctx.db, filter, limit, cursor ? decodeCursor(position, cursor) : undefined),
     countMatches(ctx.db, filter),
   ]);
   return {
     items,
     count,
-    next_cursor: next ? Buffer.from(JSON.stringify(next)).toString('base64url') : null,
+    next_cursor: next ? encodeCursor(next) : null,
   };
 }
 
@@ -201,12 +201,12 @@ function walksOf({ search = '', sort = 'created', order }: RequestFilter): Walk[
 }
 
 /** Both columns hold only printable ASCII. */
-function range(prefix: string): [string, string] {
+export function range(prefix: string): [string, string] {
   return [prefix, `${prefix}\x7f`];
 }
 
 /** A site is found however its address was pasted. */
-function sitePrefix(typed: string): string {
+export function sitePrefix(typed: string): string {
   const host = typed
     .replace(/^https?:\/\//, '')
     .replace(/^www\./, '')
@@ -214,9 +214,13 @@ function sitePrefix(typed: string): string {
   return (/\P{ASCII}/u.test(host) && domainToASCII(host)) || host;
 }
 
-function decode(cursor: string): Position {
+export function encodeCursor(place: unknown[]): string {
+  return Buffer.from(JSON.stringify(place)).toString('base64url');
+}
+
+export function decodeCursor<Place>(shape: z.ZodType<Place>, cursor: string): Place {
   try {
-    return position.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
+    return shape.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
   } catch {
     throw new Rejection('cursor_invalid', 'That is not a cursor of this list.', 'cursor');
   }

@@ -40,6 +40,16 @@ export function openIndex({ asOf, attribution, body }: Copy): ComponentFeed {
       if (start === undefined) return [];
       return JSON.parse(body.toString('utf8', start, body.indexOf('\n', start))) as Vulnerability[];
     },
+    mentions(reference) {
+      const text = JSON.stringify(reference).slice(1, -1);
+      const places = [
+        `,"${text}"]\t`,
+        `"cve":"${text.toUpperCase()}"`,
+        `/id/${text}"`,
+        `"url":"${text}"`,
+      ];
+      return places.some((place) => body.includes(place));
+    },
   };
 }
 

@@ -66,6 +66,10 @@ export function readCopy(config: Config, source: SourceName): Copy | 'missing' |
   }
 }
 
+export function stampOf(config: Config, source: SourceName): string | undefined {
+  return soundCopy(config, source) && cache.get(copyPath(config, source))?.stamp;
+}
+
 export function soundCopy(config: Config, source: SourceName): Copy | undefined {
   const copy = readCopy(config, source);
   return typeof copy === 'string' ? undefined : copy;

@@ -4,7 +4,7 @@ import { type AdvisoryData, type Dated, datesOf } from '../../core/advisories/da
 import type { AdvisedAssessment, AdvisoryDates, Assessment } from '../../core/assessment';
 import type { Config } from '../../runtime/config';
 import { openIndex } from './component-index';
-import { type Copy, soundCopy } from './files';
+import { type Copy, soundCopy, SOURCE_NAMES, stampOf } from './files';
 
 export function adviseNow(
   config: Config,
@@ -32,6 +32,11 @@ export function currentData(config: Config): AdvisoryData {
     wordpress: newerOf(wordpress, soundCopy(config, 'wordpress.org')),
     components: feed === undefined ? null : once(feed, openIndex),
   };
+}
+
+/** It changes whenever a copy in the home does. */
+export function dataStamp(config: Config): string {
+  return SOURCE_NAMES.map((source) => stampOf(config, source)).join(' ');
 }
 
 function newerOf<List extends Dated>(bundled: List, copy: Copy | undefined): List {

@@ -4,6 +4,7 @@ import { DAY } from '../../runtime/time';
 import { isMysql } from '../db/connect';
 import type { Transaction } from '../db/transaction';
 import { followRun } from '../series/follow';
+import { noteRequestChange } from '../sites/stale';
 import { queueWebhook } from '../webhooks/calls';
 import { countProgress } from './daily-counts';
 import { deadlineOf, stageOf } from './derived';
@@ -109,6 +110,7 @@ export class LockedRequest {
       .update({ ...changes, ...derived });
     if (matched !== 1) throw new Error(`Request ${id} changed while it was locked.`);
     await countProgress(this.tx.db, this.row, changed);
+    await noteRequestChange(this.tx.db, this.row, changed);
     this.row = { ...changed, ...derived };
   }
 }

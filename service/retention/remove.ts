@@ -10,6 +10,7 @@ import type { LockedRequest } from '../requests/locked-request';
 import { requests } from '../requests/row';
 import { isOpen } from '../requests/states';
 import { passOnDismissals } from '../review/dismissals';
+import { forgetRuns } from '../sites/stale';
 import { addTombstones, type DeletionReason } from './tombstones';
 
 // Callers ask `demandCurrent` first, outside their transaction: a restored database may lack a hold.
@@ -45,6 +46,7 @@ export async function clearFindingsOf(
     uncleared.map(({ row }) => row),
   );
   for (const table of FINDING_TABLES) await db(table).whereIn('request_id', ids).delete();
+  await forgetRuns(db, uncleared);
   await outbox(db)
     .whereIn('request_id', ids)
     .where({ kind: 'report', state: 'pending' })
@@ -87,6 +89,7 @@ export async function deleteRequests(
     return { identity, former_id: id, created_at, deleted_at: request.now, reason, post_due_at };
   });
   await addTombstones(db, stones);
+  await forgetRuns(db, locked);
   await requests(db).whereIn('id', ids).delete();
 }
 

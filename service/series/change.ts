@@ -1,4 +1,5 @@
 import type { Transaction } from '../db/transaction';
+import { noteSeriesChange } from '../sites/stale';
 import { lapsesAt, type SeriesRow, seriesRows } from './row';
 
 /** Whoever needs both locks a series' requests first, and its own row last. */
@@ -21,5 +22,6 @@ export async function changeSeries(
   await seriesRows(db)
     .where({ request_id: series.request_id })
     .update({ ...changes, due_at });
+  await noteSeriesChange(db, series, changed);
   return { ...changed, due_at };
 }

@@ -33,7 +33,7 @@ export const SITE_TABLES: Declaration[] = [
     title: 'Findings over time',
     holds: 'Since when each finding has been open, and when it was fixed.',
     columns:
-      'site_id finding subject request_id state severity found carried since seen_at fixed_at',
+      'site_id identity finding subject request_id state severity found carried since seen_at fixed_at',
     json: 'found',
   },
   {
@@ -46,6 +46,6 @@ export const SITE_TABLES: Declaration[] = [
   {
     table: 'stale_sites',
     holds: 'Websites whose overview is about to be brought up to date.',
-    columns: 'id site afresh',
+    columns: 'id site request_id afresh',
   },
 ];

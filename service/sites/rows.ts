@@ -41,11 +41,13 @@ export interface SiteRunRow extends Counts {
 }
 
 /**
- * `finding` and `subject` identify it within a site. It is `fixed` only if a check showed that.
+ * It is `fixed` only if a check showed that.
  * A row that is gone was not fixed: its check aged out or was erased, or its advisory was withdrawn.
  */
 export interface SiteFindingRow {
   site_id: number;
+  /** From `identityOf`: the same in every check of the site. */
+  identity: string;
   finding: string;
   /** Empty if the finding has none. */
   subject: string;
@@ -80,6 +82,8 @@ export interface SiteSoftwareRow {
 export interface StaleSiteRow {
   id: number;
   site: string;
+  /** The check that changed, if one did. */
+  request_id: number | null;
   /** Its past has changed, so every check is read again. */
   afresh: 0 | 1;
 }

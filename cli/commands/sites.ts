@@ -1,0 +1,52 @@
+import { type Command, Option } from 'commander';
+import { examples, lazy, task, wholeNumber } from './declare';
+
+function oneOf(flags: string, description: string, choices: string): Option {
+  return new Option(flags, description).choices(choices.split(' '));
+}
+
+export function addSites(program: Command): void {
+  const run = lazy(() => import('../../service/sites/commands'));
+  const sites = program.command('sites').description('the sites in your care, and how they stand');
+  task(sites, 'list', 'list sites with their authorization, versions and open findings')
+    .option('--search <text>', 'the start of the site’s name, or of its contact’s address')
+    .addOption(oneOf('--authorization <state>', 'in this state', 'active paused ended once'))
+    .addOption(oneOf('--result <result>', 'of the latest check', 'assessed basic unassessed none'))
+    .addOption(
+      oneOf(
+        '--severity <level>',
+        'with an open finding this bad or worse',
+        'critical high medium low info',
+      ),
+    )
+    .option('--finding <id>', 'with this finding open')
+    .option('--plugin <slug>', 'with this plugin or theme')
+    .option('--plugin-version <range>', 'in these versions: 8.1, "<6.4", ">=7.4 <8.2" or unknown')
+    .option('--php <range>', 'with these versions of PHP')
+    .option('--wordpress <range>', 'with these versions of WordPress')
+    .addOption(
+      oneOf(
+        '--sort <by>',
+        'by name unless given',
+        'site severity checked certificate ends next_run',
+      ),
+    )
+    .addOption(oneOf('--order <order>', 'by default the most pressing first', 'asc desc'))
+    .option(
+      '--limit <n>',
+      'at most this many (default: 200, or all with --json or --csv)',
+      wholeNumber,
+    )
+    .addOption(new Option('--csv', 'print a spreadsheet').conflicts('json'))
+    .addHelpText(
+      ...examples(
+        'ct-scan sites list --php "<8.2" --sort severity',
+        'ct-scan sites list --plugin contact-form-7 --csv > sites.csv',
+      ),
+    )
+    .action(run('list'));
+  task(sites, 'show', 'show a site with its findings, software and history')
+    .argument('<site>', 'its name, or any address on it')
+    .addHelpText(...examples('ct-scan sites show example.com'))
+    .action(run('show'));
+}
