@@ -10,6 +10,7 @@ import { checkList } from './check-list';
 import { retention } from './retention';
 import { features } from './features';
 import { scans } from './scans';
+import { sites } from './sites';
 import { idle, soak } from './soak';
 import { stop } from './stop';
 import { importing } from './import';
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   scans,
   wake,
   admin,
+  sites,
   stop,
   features,
   idle,

@@ -71,8 +71,10 @@ function refersTo(reference: string, label: string | null, url: string): boolean
 }
 
 function phpFlawOf(reference: string, { phpFlaws }: AdvisoryData): PhpFlaw | undefined {
-  return phpFlaws.find(({ references }) =>
-    references.some(({ label, url }) => refersTo(reference, label, url)),
+  return phpFlaws.find(
+    ({ title, references }) =>
+      title.toLowerCase().match(/cve-[\d-]+|^\w+(?= \()/g)?.some((name) => name === reference) === true ||
+      references.some(({ label, url }) => refersTo(reference, label, url)),
   );
 }
 

@@ -1,6 +1,6 @@
 import { compareVersions } from './versions';
 
-const VERSION = String.raw`v?(\d+(?:\.\d+)*)(?:\.[x*]|([-+_~.]?[a-z\d][\w.+~-]*))?`;
+const VERSION = String.raw`v?(\d+(?:\.\d+)*)(?!\.?\d)(?:\.[x*]|([-+_~.]?[a-z\d][\w.+~-]*))?`;
 const TERM = new RegExp(String.raw`[\s,]*(<=|>=|<|>|==?|)\s*${VERSION}(?=[\s,<>]|$)`, 'gy');
 
 const ACCEPTS: Record<string, (order: number) => boolean> = {

@@ -52,7 +52,9 @@ onEachDatabase((database) => {
     const { s, admin, show, names } = await start(await database());
     const site = 'shop.example.com';
     await givenSigned(s, { website: site });
-    await givenConfirmed(s, { website: site, ...WEEKLY });
+    const stranger = await givenConfirmed(s, { website: site, ...WEEKLY });
+    await s.post(stranger.stop);
+    expect(await s.db('stale_sites')).toEqual([]);
     expect(await names()).toBe('');
     await admin.get('/site', { site }).expect(404);
 
@@ -78,7 +80,7 @@ onEachDatabase((database) => {
       [keyOf('csp-missing')]: { action: 'dismiss', reason: 'Set elsewhere.' },
       [keyOf('php-end-of-life')]: { action: 'rerate', severity: 'critical', reason: 'A shop.' },
     };
-    await form.save({ decisions }).expect(200);
+    await form.save(0, { decisions }).expect(200);
     const reviewed = await show(site);
     expect(findingOf(reviewed, 'csp-missing').state).toBe('dismissed');
     expect(reviewed.open).toMatchObject({ critical: 1, high: first.open.high - 1 });
@@ -187,7 +189,7 @@ onEachDatabase((database) => {
     );
     await givenChecked(s, at('b'), {
       php: '8.10.1',
-      wordpress: '6.10',
+      wordpress: '7.0',
       plugins: { 'gift-cards': '1.10.0', slider: '2.0' },
       certificate: '2099-01-01T00:00:00.000Z',
     });
@@ -244,7 +246,7 @@ onEachDatabase((database) => {
     const { text } = await admin.get('/sites.csv').expect(200);
     const [a, b, , d] = parse(text, { bom: true, columns: true });
     expect(a).toMatchObject({ contact_name: "'=1+1", frequency: 'weekly', php: 'PHP 8.1.30' });
-    expect(b).toMatchObject({ wordpress: 'WordPress 6.10', critical: '0' });
+    expect(b).toMatchObject({ wordpress: 'WordPress 7.0', critical: '0' });
     expect(d).toMatchObject({ result: 'unassessed', critical: 'unknown', low: 'unknown' });
 
     const env = settings.database_url ? { CT_SCAN_DATABASE_URL: settings.database_url } : {};
@@ -308,6 +310,6 @@ test('a basic check gives its verdict and versions, and never counts as a full o
 
   const [{ key }] = (await admin.get(`/requests/${id}/review`)).body.automated;
   const form = await openForm(admin, 'review', id);
-  await form.save({ decisions: { [key]: { action: 'dismiss', reason: 'Patched.' } } }).expect(200);
+  await form.save(0, { decisions: { [key]: { action: 'dismiss', reason: 'Patched.' } } }).expect(200);
   expect(findingOf(await show(host), 'php-cve').state).toBe('dismissed');
 });
