@@ -73,7 +73,10 @@ function refersTo(reference: string, label: string | null, url: string): boolean
 function phpFlawOf(reference: string, { phpFlaws }: AdvisoryData): PhpFlaw | undefined {
   return phpFlaws.find(
     ({ title, references }) =>
-      title.toLowerCase().match(/cve-[\d-]+|^\w+(?= \()/g)?.some((name) => name === reference) === true ||
+      title
+        .toLowerCase()
+        .match(/cve-[\d-]+|^\w+(?= \()/g)
+        ?.some((name) => name === reference) === true ||
       references.some(({ label, url }) => refersTo(reference, label, url)),
   );
 }

@@ -53,7 +53,7 @@ export async function affectedSites(
   const groups = seen
     .flatMap(({ n, ...item }): Group[] => {
       const exposed = exposureOf(softwareOf(item), wanted, data, now);
-      return exposed ? [{ ...item, ...exposed, count: Number(n) }] : [];
+      return exposed ? [{ ...item, ...exposed, count: n }] : [];
     })
     .sort(
       (a, b) =>

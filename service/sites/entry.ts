@@ -35,7 +35,7 @@ export class Entry {
   private readonly findings = new Map<string, Known>();
   private readonly software = new Map<string, Seen>();
   /** The checks that were added, with what was open after each but the latest. */
-  private readonly earlier: { point: Point; open: Finding[] }[] = [];
+  private readonly earlier: { point: Point; open: Known[] }[] = [];
   latest: Point | undefined;
   private assessed: Pick<SiteRow, 'assessed_id' | 'assessed_at'> = {
     assessed_id: null,
@@ -73,7 +73,7 @@ export class Entry {
   add(run: Run): void {
     const { id: request_id, at, result, reason, checked } = run;
     const before = this.unfixed();
-    if (this.latest) this.earlier.push({ point: this.latest, open: before.map(foundOf) });
+    if (this.latest) this.earlier.push({ point: this.latest, open: before });
     this.latest = { request_id, at, result, reason };
 
     const { present, fixed, notAssessed } = compareFindings(
@@ -127,8 +127,8 @@ export class Entry {
     const note = (id: number, finding: Finding): unknown =>
       byRun.set(id, (byRun.get(id) ?? new Set<Finding>()).add(finding));
     for (const { request_id, found } of this.unfixed()) note(request_id, found);
-    for (const { point, open } of this.earlier)
-      for (const finding of open) note(point.request_id, finding);
+    for (const { open } of this.earlier)
+      for (const { request_id, found } of open) note(request_id, found);
     return new Map(Array.from(byRun, ([id, findings]) => [id, [...findings]]));
   }
 
@@ -176,7 +176,10 @@ export class Entry {
         ...this.certificate,
       },
       runs: [
-        ...this.earlier.map((each) => ({ ...each.point, ...countsOf(each.open.map(judge)) })),
+        ...this.earlier.map((each) => ({
+          ...each.point,
+          ...countsOf(each.open.map(foundOf).map(judge)),
+        })),
         ...(this.latest ? [{ ...this.latest, ...counts }] : []),
       ],
       findings,

@@ -126,19 +126,25 @@ export function openOf({ critical, high, medium, low, info }: Counts): Counts {
   return { critical, high, medium, low, info };
 }
 
+interface Group {
+  result: string;
+  standing: string;
+  worst: number;
+  n: number;
+}
+
 export async function countSites({ db, clock }: Context): Promise<AdminAnswer<'countSites'>> {
   const worst = SEVERITIES.map((severity, rank) => `when ${severity} > 0 then ${rank}`).join(' ');
-  const groups = await sites(db)
+  const groups: Group[] = await sites(db)
     .leftJoin('series', 'series.request_id', 'sites.series_id')
-    .select<{ result: string; standing: string; worst: number; n: number }[]>(
+    .select<Group[]>(
       'result',
       db.raw('? as standing', [authorizationSql(db, await clock.shared(db))]),
       db.raw(`case ${worst} else ${SEVERITIES.length} end as worst`),
       db.raw('count(*) as n'),
     )
     .groupBy('result', 'standing', 'worst');
-  type Group = (typeof groups)[number];
-  const total = (some: Group[]): number => some.reduce((sum, { n }) => sum + Number(n), 0);
+  const total = (some: Group[]): number => some.reduce((sum, { n }) => sum + n, 0);
   const tally = <Key extends string>(
     keys: readonly Key[],
     counts: (group: Group, key: Key, rank: number) => boolean,

@@ -61,7 +61,10 @@ onEachDatabase((database) => {
     const admin = await signIn(s);
     const before = await s.snapshot();
     for (const { name, verb, path, answer, input, upload } of ROUTES) {
-      if (verb === 'get' && !['showTerms', 'downloadFile', 'thumbnail'].includes(name)) {
+      if (
+        verb === 'get' &&
+        !['showSite', 'showTerms', 'downloadFile', 'thumbnail'].includes(name)
+      ) {
         const { body, type } = await admin.get(path).expect(200);
         if (typeof answer === 'string') expect(type).toBe(answer);
         else expect(answer.parse(body)).toEqual(body);

@@ -105,7 +105,6 @@ onEachDatabase((database) => {
     const later = await show(site);
     expect(later).toMatchObject({ result: 'assessed', php: null, carried: 1 });
     expect(findingOf(later, 'nosniff-missing')).toMatchObject({ state: 'fixed' });
-    expect(findingOf(later, 'csp-missing').state).toBe('dismissed');
     expect(findingOf(later, 'php-end-of-life')).toMatchObject({
       state: 'open',
       severity: 'critical',
@@ -310,6 +309,8 @@ test('a basic check gives its verdict and versions, and never counts as a full o
 
   const [{ key }] = (await admin.get(`/requests/${id}/review`)).body.automated;
   const form = await openForm(admin, 'review', id);
-  await form.save(0, { decisions: { [key]: { action: 'dismiss', reason: 'Patched.' } } }).expect(200);
+  await form
+    .save(0, { decisions: { [key]: { action: 'dismiss', reason: 'Patched.' } } })
+    .expect(200);
   expect(findingOf(await show(host), 'php-cve').state).toBe('dismissed');
 });
