@@ -6,10 +6,14 @@ import {
   type AdminRouteName,
 } from '../../plugin/contract/admin-routes';
 
+export { SEVERITIES } from '../../core/assessment';
 export { PHP_VERDICTS } from '../../core/php-verdict';
 export { COUNT_CAP, SESSION_HEADER } from '../../plugin/contract/admin-routes';
 export { HOLD } from '../../plugin/contract/holds';
+export { INVITATION, INVITATION_STATES } from '../../plugin/contract/invitations';
 export { STAGES, STATES } from '../../plugin/contract/requests';
+export { SITE_AUTHORIZATIONS, SITE_RESULTS, SITE_SORTS } from '../../plugin/contract/sites';
+export { FREQUENCIES, STANDING } from '../../plugin/contract/standing';
 
 export const ROUTES = Object.fromEntries(
   Object.entries(ADMIN_ROUTES).map(([name, { method, path, capability }]) => [

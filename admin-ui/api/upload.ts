@@ -5,8 +5,8 @@ import { Failure, refusalIn, unanswered } from './failure';
 export interface Transfer {
   file: File;
   /** From 0 to 1. */
-  onProgress: (share: number) => void;
-  signal: AbortSignal;
+  onProgress?: (share: number) => void;
+  signal?: AbortSignal;
 }
 
 /** As `fetch`, which cannot say how much it has sent. A refusal is thrown. */
@@ -16,14 +16,14 @@ export async function postFile(
   body: File | FormData,
   { file, onProgress, signal }: Transfer,
 ): Promise<Response> {
-  signal.throwIfAborted();
+  signal?.throwIfAborted();
   const request = new XMLHttpRequest();
   await new Promise((resolve) => {
     request.open('POST', url);
     new Headers(headers).forEach((value, name) => request.setRequestHeader(name, value));
-    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
+    request.upload.onprogress = ({ loaded, total }) => onProgress?.(total ? loaded / total : 0);
     request.onloadend = resolve;
-    signal.addEventListener('abort', () => request.abort());
+    signal?.addEventListener('abort', () => request.abort());
     request.send(body);
   });
   if (request.status === 0) throw unanswered('POST');

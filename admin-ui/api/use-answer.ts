@@ -4,6 +4,7 @@ import { type Arguments, call, type JsonRoute } from './client';
 import { asFailure, type Failure } from './failure';
 
 export const LIVE = { refreshMs: 5000 };
+export const UNHURRIED = { refreshMs: 15_000 };
 
 export interface Answer<Data> {
   /** The last good answer to these arguments. It stays when a refresh fails. */

@@ -1,6 +1,6 @@
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
-import { useAnswer } from '../api/use-answer';
+import { UNHURRIED, useAnswer } from '../api/use-answer';
 import { ScreenHeader } from '../parts/layout';
 import { Loaded } from '../parts/states';
 import { Activity } from './activity';
@@ -9,7 +9,7 @@ import { Health, Warnings } from './health';
 import { KillSwitch } from './kill-switch';
 
 export default function OverviewScreen(): ReactElement {
-  const answer = useAnswer('overview', {}, { refreshMs: 15_000 });
+  const answer = useAnswer('overview', {}, UNHURRIED);
   return (
     <>
       <ScreenHeader title={__('Overview', 'ct-scan')}>

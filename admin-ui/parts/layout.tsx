@@ -6,10 +6,13 @@ const PAGE_TITLE = document.title.replace(/^.*? ‹ /, '');
 export function ScreenHeader({
   title,
   detail,
+  switcher,
   children,
 }: {
   title: string;
   detail?: ReactNode;
+  /** Links to the screens that belong with this one. */
+  switcher?: ReactNode;
   children?: ReactNode;
 }): ReactElement {
   useEffect(() => {
@@ -21,6 +24,7 @@ export function ScreenHeader({
         <h1>{title}</h1>
         {detail && <div className="ct-header__detail">{detail}</div>}
       </div>
+      {switcher}
       <div className="ct-row">{children}</div>
     </div>
   );

@@ -3,6 +3,8 @@ import { __ } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import { navigate, useParams } from '../shell/location';
 
+export const PAGE_SIZES = ['25', '50', '100', '200'] as const;
+
 /**
  * Keyset paging. A cursor leads only forwards, so the history entry remembers the ones before it.
  * From a shared link, the only way back is to the first page.

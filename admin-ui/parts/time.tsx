@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { formatAgo, formatExactTime, formatTime } from '../wording/format';
+import { formatAgo, formatExactTime, formatLocalDate, formatTime } from '../wording/format';
 
 /** With `now`, the service's time, it reads "5 minutes ago" even if the viewer's clock is wrong. */
 export function Time({
@@ -15,6 +15,15 @@ export function Time({
   return (
     <time dateTime={at} title={formatExactTime(at)}>
       {now ? formatAgo(at, now) : format(at)}
+    </time>
+  );
+}
+
+/** The day of a moment, where its hour would only be clutter. */
+export function Day({ at }: { at: string }): ReactElement {
+  return (
+    <time dateTime={at} title={formatExactTime(at)}>
+      {formatLocalDate(at)}
     </time>
   );
 }

@@ -1,11 +1,11 @@
 import type { View } from '@wordpress/dataviews';
 import type { RequestFilter } from '../../plugin/contract/admin-routes';
 import { PHP_VERDICTS, STAGES, STATES } from '../api/contract-values';
+import { PAGE_SIZES } from '../parts/pager';
 import { oneOf } from '../shell/location';
 
 // The queue's view lives in the URL. These turn it into the service's terms and DataViews'.
 
-export const PAGE_SIZES = ['25', '50', '100', '200'] as const;
 const SORTS = ['created', 'site', 'contact'] as const;
 const ORDERS = ['asc', 'desc'] as const;
 const MAX_SEARCH = 300;

@@ -10,9 +10,10 @@ import { STAGES } from '../api/contract-values';
 import type { Failure } from '../api/failure';
 import { LIVE, useAnswer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
+import { InlineSelect } from '../parts/inline-select';
 import { ScreenHeader } from '../parts/layout';
 import { Link } from '../parts/link';
-import { Pager } from '../parts/pager';
+import { PAGE_SIZES, Pager } from '../parts/pager';
 import { Empty, FailureBanner, LoadFailure } from '../parts/states';
 import { Tabs } from '../parts/tabs';
 import { navigate, useParams } from '../shell/location';
@@ -21,13 +22,11 @@ import { formatCount } from '../wording/format';
 import { STAGE_LABELS } from '../wording/labels';
 import { ApprovalContext } from './approve';
 import { FIELDS, SEARCH_FIELDS } from './fields';
-import { InlineSelect } from './inline-select';
 import {
   changesIn,
   filterOf,
   isNarrowed,
   isSearching,
-  PAGE_SIZES,
   type Query,
   queryIn,
   viewOf,

@@ -3,21 +3,11 @@ import { useContext } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import { PHP_VERDICTS, STATES } from '../api/contract-values';
+import { anyOr, InlineSelect } from '../parts/inline-select';
 import { SessionContext } from '../shell/session';
-import { STATE_LABELS, type Status, VERDICT_LABELS } from '../wording/labels';
+import { STATE_LABELS, VERDICT_LABELS } from '../wording/labels';
 import { DateFilter } from './date-filter';
-import { InlineSelect } from './inline-select';
 import type { Query } from './query';
-
-function anyOr<Value extends string>(
-  values: readonly Value[],
-  labels: Record<Value, Status>,
-): [Value | undefined, string][] {
-  return [
-    [undefined, __('Any', 'ct-scan')],
-    ...values.map((value): [Value, string] => [value, labels[value].label]),
-  ];
-}
 
 export function Toolbar({
   query,

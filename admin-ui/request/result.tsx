@@ -1,4 +1,4 @@
-import { __, sprintf } from '@wordpress/i18n';
+import { __ } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import type { HeaderResult } from '../../plugin/contract/header-result';
 import type { RequestDetail } from '../../plugin/contract/requests';
@@ -7,7 +7,7 @@ import { Badge } from '../parts/badge';
 import { Facts, Panel } from '../parts/layout';
 import { Banner } from '../parts/states';
 import { Time } from '../parts/time';
-import { formatNumber } from '../wording/format';
+import { counted } from '../wording/format';
 import { SEVERITY_LABELS, spellOut, VERDICT_LABELS } from '../wording/labels';
 
 /** While the review form lists the findings, they are left out here. */
@@ -80,11 +80,6 @@ function siteFacts({
     ],
     [__('Page length', 'ct-scan'), page_cut && __('Only its first part was read', 'ct-scan')],
   ];
-}
-
-function counted(label: string, count: number): string {
-  /* translators: 1: the name of a list, 2: its length. */
-  return sprintf(__('%1$s (%2$s)', 'ct-scan'), label, formatNumber(count));
 }
 
 function Findings({ findings }: Pick<RequestDetail, 'findings'>): ReactElement {

@@ -6,11 +6,11 @@ import type { Action, RequestDetail } from '../../plugin/contract/requests';
 import { type Answer, LIVE, useAnswer } from '../api/use-answer';
 import { Badge, RequestBadge } from '../parts/badge';
 import { ScreenHeader } from '../parts/layout';
-import { Link } from '../parts/link';
+import { ButtonLink, Link } from '../parts/link';
 import { Empty, Loaded } from '../parts/states';
 import { Assignment } from '../review/assignment';
 import { Workspace } from '../review/workspace';
-import { useParams } from '../shell/location';
+import { idIn, useParams } from '../shell/location';
 import { siteName } from '../wording/format';
 import { HOLD_LABELS, reasonLabel } from '../wording/labels';
 import { useActions } from './actions';
@@ -23,8 +23,8 @@ import { SeriesPanel } from './series';
 import { Timeline } from './timeline';
 
 export default function RequestScreen(): ReactElement {
-  const id = /^#?([1-9]\d{0,14})$/.exec(useParams().id?.trim() ?? '')?.[1];
-  return id ? <RequestById id={Number(id)} /> : <NoSuchRequest />;
+  const id = idIn(useParams().id);
+  return id ? <RequestById id={id} /> : <NoSuchRequest />;
 }
 
 function RequestById({ id }: { id: number }): ReactElement {
@@ -77,6 +77,11 @@ function Request({
   return (
     <>
       <ScreenHeader title={siteName(request.target)} detail={detail}>
+        {request.started_at && !isCleared && (
+          <ButtonLink variant="secondary" to={{ view: 'site', site: siteName(request.target) }}>
+            {__('Site history', 'ct-scan')}
+          </ButtonLink>
+        )}
         {actions.has('resendLink') && (
           <Button variant="secondary" onClick={() => open('resendLink')}>
             {__('Resend link', 'ct-scan')}

@@ -15,9 +15,24 @@ const SCREENS = {
   overview: lazy(() => import(/* webpackChunkName: "overview" */ '../overview/screen')),
   queue: lazy(() => import(/* webpackChunkName: "queue" */ '../queue/screen')),
   request: lazy(() => import(/* webpackChunkName: "request" */ '../request/screen')),
+  sites: lazy(() => import(/* webpackChunkName: "sites" */ '../sites/screen')),
+  site: lazy(() => import(/* webpackChunkName: "site" */ '../site/screen')),
+  advisories: lazy(() => import(/* webpackChunkName: "advisories" */ '../sites/advisories-screen')),
+  invitations: lazy(() => import(/* webpackChunkName: "invitations" */ '../invitations/screen')),
+  import: lazy(() => import(/* webpackChunkName: "import" */ '../invitations/import-screen')),
   holds: lazy(() => import(/* webpackChunkName: "holds" */ '../holds/screen')),
   privacy: lazy(() => import(/* webpackChunkName: "privacy" */ '../privacy/screen')),
   settings: lazy(() => import(/* webpackChunkName: "settings" */ '../settings/screen')),
+};
+type View = keyof typeof SCREENS;
+
+/** The screens without a place of their own in the menu, and where they belong. */
+const SECTIONS: Partial<Record<View, View>> = {
+  request: 'queue',
+  site: 'sites',
+  advisories: 'sites',
+  invitations: 'sites',
+  import: 'sites',
 };
 
 export function App(): ReactElement {
@@ -43,9 +58,9 @@ export function App(): ReactElement {
 function Connected(): ReactElement {
   const params = useParams();
   const session = useAnswer('session', {});
-  const view = oneOf(['queue', 'request', 'holds', 'privacy', 'settings'], params.view);
-  const Screen = SCREENS[view ?? 'overview'];
-  const place = `${view ?? ''} ${params.id ?? ''}`;
+  const view = oneOf(Object.keys(SCREENS) as View[], params.view) ?? 'overview';
+  const Screen = SCREENS[view];
+  const place = `${view} ${params.id ?? params.site ?? ''}`;
 
   // As after a page load, the keyboard and screen readers start at the top of a new screen.
   const content = useRef<HTMLDivElement>(null);
@@ -59,7 +74,7 @@ function Connected(): ReactElement {
 
   return (
     <SessionContext.Provider value={session.data}>
-      <Masthead section={view === 'request' ? 'queue' : view} />
+      <Masthead section={view === 'overview' ? undefined : (SECTIONS[view] ?? view)} />
       <div
         ref={content}
         className="ct-content"

@@ -39,3 +39,8 @@ export function oneOf<Value extends string>(
 ): Value | undefined {
   return values.find((value) => value === given);
 }
+
+export function idIn(given: string | undefined): number | undefined {
+  const digits = /^#?([1-9]\d{0,14})$/.exec(given?.trim() ?? '')?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}

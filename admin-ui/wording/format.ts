@@ -1,3 +1,4 @@
+import { __, sprintf } from '@wordpress/i18n';
 import { COUNT_CAP } from '../api/contract-values';
 import { locale } from '../config';
 
@@ -6,12 +7,14 @@ const time = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: '
 const exactTime = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'long' });
 const day = new Intl.DateTimeFormat(locale, { month: 'short', day: 'numeric', timeZone: 'UTC' });
 const date = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeZone: 'UTC' });
+const localDate = new Intl.DateTimeFormat(locale, { dateStyle: 'medium' });
 const relative = new Intl.RelativeTimeFormat(locale, { numeric: 'always' });
 const number = new Intl.NumberFormat(locale);
 const percent = new Intl.NumberFormat(locale, { style: 'percent' });
 
 export const formatTime = (at: string): string => time.format(new Date(at));
 export const formatExactTime = (at: string): string => exactTime.format(new Date(at));
+export const formatLocalDate = (at: string): string => localDate.format(new Date(at));
 export const formatNumber = (value: number): string => number.format(value);
 export const formatShare = (share: number): string => percent.format(share);
 
@@ -49,3 +52,9 @@ export function formatAgo(at: string, now: string): string {
 export function siteName(target: string): string {
   return target.replace(/^https:\/\/|\/$/g, '');
 }
+
+export function counted(label: string, count: number): string {
+  /* translators: 1: the name of a list, 2: its length. */
+  return sprintf(__('%1$s (%2$s)', 'ct-scan'), label, formatNumber(count));
+}
+

@@ -18,6 +18,7 @@ final class Admin_Screens {
 
 		add_submenu_page( self::SLUG, $title, __( 'Overview', 'ct-scan' ), Capabilities::VIEW, self::SLUG );
 		$views = array(
+			'sites'    => __( 'Sites', 'ct-scan' ),
 			'queue'    => __( 'Queue', 'ct-scan' ),
 			'holds'    => __( 'Holds', 'ct-scan' ),
 			'privacy'  => __( 'Privacy', 'ct-scan' ),
@@ -44,7 +45,8 @@ final class Admin_Screens {
 	public static function current_submenu(): string {
 		$view = sanitize_key( $_GET['view'] ?? '' );
 		$view = 'request' === $view ? 'queue' : $view;
-		return in_array( $view, array( 'queue', 'holds', 'privacy', 'settings' ), true ) ? self::view_link( $view ) : self::SLUG;
+		$view = in_array( $view, array( 'site', 'advisories', 'invitations', 'import' ), true ) ? 'sites' : $view;
+		return in_array( $view, array( 'sites', 'queue', 'holds', 'privacy', 'settings' ), true ) ? self::view_link( $view ) : self::SLUG;
 	}
 
 	public static function render(): void {

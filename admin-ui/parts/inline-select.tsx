@@ -1,5 +1,7 @@
 import { useId } from '@wordpress/element';
+import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
+import type { Status } from '../wording/labels';
 
 interface Props<Value> {
   label: string;
@@ -34,3 +36,14 @@ export function InlineSelect<Value extends string>({
     </span>
   );
 }
+
+export function anyOr<Value extends string>(
+  values: readonly Value[],
+  labels: Record<Value, Status>,
+): [Value | undefined, string][] {
+  return [
+    [undefined, __('Any', 'ct-scan')],
+    ...values.map((value): [Value, string] => [value, labels[value].label]),
+  ];
+}
+

@@ -1,0 +1,148 @@
+import { Button, FormFileUpload } from '@wordpress/components';
+import { useState } from '@wordpress/element';
+import { __, sprintf } from '@wordpress/i18n';
+import type { DragEvent, ReactElement } from 'react';
+import { saveAs } from '../api/client';
+import { FREQUENCIES, INVITATION, STANDING } from '../api/contract-values';
+import { InlineSelect } from '../parts/inline-select';
+import { Panel, ScreenHeader } from '../parts/layout';
+import { ButtonLink } from '../parts/link';
+import { Empty, LoadFailure, Loading } from '../parts/states';
+import { useMay } from '../shell/session';
+import { formatNumber, formatSize } from '../wording/format';
+import { FREQUENCY_LABELS } from '../wording/labels';
+import { monthsLabel } from './labels';
+import { Preview } from './preview';
+import { type Terms, useImport } from './use-import';
+
+const EXAMPLE = `website,email,name,frequency,months
+bakery.example.com,ada@example.com,Ada Example,weekly,12
+shop.example.com,ada@example.com,Ada Example,daily,12
+`;
+
+const MONTHS = Array.from({ length: STANDING.maxMonths }, (_, index) => index + 1);
+
+export default function ImportScreen(): ReactElement {
+  return (
+    <>
+      <ScreenHeader
+        title={__('Import clients', 'ct-scan')}
+        detail={__(
+          'Each client gets one invitation for all their sites. Nothing is scanned before they sign and prove control.',
+          'ct-scan',
+        )}
+      >
+        <ButtonLink variant="secondary" to={{ view: 'invitations' }}>
+          {__('See invitations', 'ct-scan')}
+        </ButtonLink>
+      </ScreenHeader>
+      {useMay()('previewImport') ? (
+        <Import />
+      ) : (
+        <Empty title={__('Only someone who may manage ct-scan can do this', 'ct-scan')} />
+      )}
+    </>
+  );
+}
+
+function Import(): ReactElement {
+  const [file, setFile] = useState<File>();
+  const [terms, setTerms] = useState<Terms>({
+    frequency: INVITATION.defaultFrequency,
+    months: INVITATION.defaultMonths,
+  });
+  const preview = useImport(file, terms);
+  return (
+    <>
+      <Panel title={__('Your list', 'ct-scan')}>
+        <p>
+          {__(
+            'Save it as CSV, with a row for each site. It needs the columns “website” and “email”, and may have “name”, “frequency” and “months”.',
+            'ct-scan',
+          )}{' '}
+          <Button
+            variant="link"
+            onClick={() => saveAs(new Blob([EXAMPLE], { type: 'text/csv' }), 'clients.csv')}
+          >
+            {__('Download an example', 'ct-scan')}
+          </Button>
+        </p>
+        <FilePicker file={file} onChange={setFile} />
+        <div className="ct-row">
+          <InlineSelect
+            label={__('Unless a row says otherwise, check', 'ct-scan')}
+            options={FREQUENCIES.map((frequency) => [frequency, FREQUENCY_LABELS[frequency]])}
+            value={terms.frequency}
+            onChange={(frequency = terms.frequency) => setTerms({ ...terms, frequency })}
+          />
+          <InlineSelect
+            label={__('Length', 'ct-scan')}
+            options={MONTHS.map((months) => [String(months), monthsLabel(months)])}
+            value={String(terms.months)}
+            onChange={(months) => setTerms({ ...terms, months: Number(months) })}
+          />
+        </div>
+      </Panel>
+      <LoadFailure answer={preview} />
+      {preview.data ? (
+        <Preview preview={preview.data} send={preview.send} />
+      ) : (
+        file && !preview.failure && <Loading />
+      )}
+    </>
+  );
+}
+
+function FilePicker({
+  file,
+  onChange,
+}: {
+  file: File | undefined;
+  onChange: (file: File) => void;
+}): ReactElement {
+  const [isOver, setOver] = useState(false);
+  function take(files: FileList | null): void {
+    if (files?.[0]) onChange(files[0]);
+  }
+  function drag(event: DragEvent): void {
+    event.preventDefault();
+    setOver(event.type === 'dragover');
+    if (event.type === 'drop') take(event.dataTransfer.files);
+  }
+  return (
+    <div
+      className={isOver ? 'ct-uploader is-over' : 'ct-uploader'}
+      onDragOver={drag}
+      onDragLeave={drag}
+      onDrop={drag}
+    >
+      <div className="ct-row">
+        <FormFileUpload
+          accept=".csv,.tsv,.txt,text/csv"
+          onChange={({ target }) => {
+            take(target.files);
+            // Otherwise choosing the same file again, once mended, would do nothing.
+            target.value = '';
+          }}
+          render={({ openFileDialog }) => (
+            <Button variant="secondary" onClick={openFileDialog}>
+              {file ? __('Choose again', 'ct-scan') : __('Choose a CSV file', 'ct-scan')}
+            </Button>
+          )}
+        />
+        {file ? (
+          <bdi>{file.name}</bdi>
+        ) : (
+          <span className="ct-muted">
+            {sprintf(
+              /* translators: 1: a number of rows, 2: a size, such as 5 MB. */
+              __('Or drop it here: up to %1$s rows and %2$s.', 'ct-scan'),
+              formatNumber(INVITATION.maxRows),
+              formatSize(INVITATION.maxFileBytes),
+            )}
+          </span>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { useEffect, useMemo, useState } from '@wordpress/element';
+import { __, sprintf } from '@wordpress/i18n';
+import type { ImportPreview } from '../../plugin/contract/invitations';
+import type { Frequency } from '../../plugin/contract/standing';
+import { call } from '../api/client';
+import { INVITATION } from '../api/contract-values';
+import { asFailure, type Failure } from '../api/failure';
+import type { Answer } from '../api/use-answer';
+import { formatSize } from '../wording/format';
+
+export interface Terms {
+  frequency: Frequency;
+  months: number;
+}
+
+export interface Import extends Omit<Answer<ImportPreview>, 'replace'> {
+  /** Sends exactly what `data` shows. If that no longer holds, it is refused and previewed afresh. */
+  send: () => Promise<ImportPreview>;
+}
+
+/** A browser refuses to send a file that was saved again after it was chosen. */
+async function copyOf(file: File): Promise<File> {
+  if (file.size > INVITATION.maxFileBytes) {
+    /* translators: %s: a size, such as 20 MB. */
+    const message = __('The file is too large. The limit is %s.', 'ct-scan');
+    throw new Error(sprintf(message, formatSize(INVITATION.maxFileBytes)));
+  }
+  return new File([await file.arrayBuffer()], file.name);
+}
+
+/** The preview of a file under these terms. An answer to an earlier choice is never shown. */
+export function useImport(chosen: File | undefined, terms: Terms): Import {
+  const copy = useMemo(() => chosen && copyOf(chosen), [chosen]);
+  const [attempt, setAttempt] = useState(0);
+  const [last, setLast] = useState<{
+    copy: Promise<File>;
+    terms: Terms;
+    data?: ImportPreview;
+    failure?: Failure;
+  }>();
+
+  useEffect(() => {
+    const stop = new AbortController();
+    const { signal } = stop;
+    void copy
+      ?.then((file) => call('previewImport', terms, { transfer: { file, signal } }))
+      .then(
+        (data) => ({ data }),
+        (error: unknown) => ({ failure: asFailure(error) }),
+      )
+      .then((outcome) => {
+        if (!signal.aborted) setLast({ copy, terms, ...outcome });
+      });
+    return () => stop.abort();
+  }, [copy, terms, attempt]);
+
+  const current = last?.copy === copy && last?.terms === terms ? last : undefined;
+  const reload = (): void => setAttempt((count) => count + 1);
+
+  async function send(): Promise<ImportPreview> {
+    if (!current?.data) throw new Error('There is no preview to send.');
+    const transfer = { file: await current.copy };
+    try {
+      return await call('sendInvitations', { ...terms, plan: current.data.plan }, { transfer });
+    } catch (error) {
+      reload();
+      throw error;
+    }
+  }
+  return { data: current?.data, failure: current?.failure, reload, send };
+}

@@ -1,0 +1,101 @@
+import { __, sprintf } from '@wordpress/i18n';
+import type { ReactElement, ReactNode } from 'react';
+import type { SiteDetail } from '../../plugin/contract/sites';
+import { UNHURRIED, useAnswer } from '../api/use-answer';
+import { Badge } from '../parts/badge';
+import { ScreenHeader } from '../parts/layout';
+import { ButtonLink, Link } from '../parts/link';
+import { Banner, Empty, Loaded } from '../parts/states';
+import { useParams } from '../shell/location';
+import { AUTHORIZATION_LABELS } from '../sites/labels';
+import { formatLocalDate } from '../wording/format';
+import { reasonLabel } from '../wording/labels';
+import { Authorization, Inventory } from './facts';
+import { Findings } from './findings';
+import { Checks, History } from './history';
+
+export default function SiteScreen(): ReactElement {
+  const site = useParams().site?.trim();
+  return site ? <SiteByName site={site} /> : <NoSuchSite />;
+}
+
+function SiteByName({ site }: { site: string }): ReactElement {
+  const answer = useAnswer('showSite', { site }, UNHURRIED);
+  // Also when it was shown before: it has then been erased.
+  if (answer.failure?.status === 404) return <NoSuchSite />;
+  return <Loaded answer={answer}>{(detail) => <Site site={detail} />}</Loaded>;
+}
+
+function NoSuchSite(): ReactElement {
+  return (
+    <>
+      <ScreenHeader title={__('Site', 'ct-scan')} />
+      <Empty title={__('There is no site of this name', 'ct-scan')}>
+        <p>{__('A site is listed from when its control is proven until its findings are deleted.', 'ct-scan')}</p>
+        <Link to={{ view: 'sites' }}>{__('See all sites', 'ct-scan')}</Link>
+      </Empty>
+    </>
+  );
+}
+
+function Site({ site }: { site: SiteDetail }): ReactElement {
+  const detail = (
+    <>
+      <Badge {...AUTHORIZATION_LABELS[site.authorization]} />
+      <bdi>{site.contact_name}</bdi>
+      <bdi>{site.contact_email}</bdi>
+    </>
+  );
+  return (
+    <>
+      <ScreenHeader title={site.site} detail={detail}>
+        <ButtonLink variant="secondary" to={{ view: 'queue', search: site.site }}>
+          {__('All requests', 'ct-scan')}
+        </ButtonLink>
+        {site.last_run_id && (
+          <ButtonLink variant="primary" to={{ view: 'request', id: site.last_run_id }}>
+            {__('Open the last check', 'ct-scan')}
+          </ButtonLink>
+        )}
+      </ScreenHeader>
+      <Doubt site={site} />
+      <div className="ct-columns">
+        <div className="ct-stack">
+          <History history={site.history} />
+          <Findings site={site} />
+          <Checks history={site.history} />
+        </div>
+        <div className="ct-stack">
+          <Authorization site={site} />
+          <Inventory site={site} />
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Doubt({ site: { result, reason, assessed_at } }: { site: SiteDetail }): ReactNode {
+  if (result === 'basic') {
+    return (
+      <Banner tone="warning">
+        {__('The last check looked at versions alone. All else is unknown.', 'ct-scan')}
+      </Banner>
+    );
+  }
+  if (result !== 'unassessed') return null;
+  return (
+    <Banner tone="warning">
+      <strong>
+        {__('The last check could not assess this site.', 'ct-scan')}{' '}
+        {reason && `${reasonLabel(reason)}.`}
+      </strong>
+      {assessed_at
+        ? sprintf(
+            /* translators: %s: a date. */
+            __('Its page was last read on %s. How it stands today is unknown.', 'ct-scan'),
+            formatLocalDate(assessed_at),
+          )
+        : __('No check has read its page, so how it stands is unknown.', 'ct-scan')}
+    </Banner>
+  );
+}

@@ -1,0 +1,91 @@
+import { __, sprintf } from '@wordpress/i18n';
+import type { ReactElement, ReactNode } from 'react';
+import type { Severity } from '../../core/assessment';
+import type { SiteSummary } from '../../plugin/contract/sites';
+import { SEVERITIES } from '../api/contract-values';
+import { Badge } from '../parts/badge';
+import { Banner } from '../parts/states';
+import { Day } from '../parts/time';
+import { formatNumber } from '../wording/format';
+import { reasonLabel, SEVERITY_LABELS } from '../wording/labels';
+import { RESULT_LABELS } from './labels';
+
+type Check = Pick<SiteSummary, 'result' | 'reason' | 'open'>;
+
+const SOON_MS = 14 * 86_400_000;
+
+export function Unknown(): ReactElement {
+  return <span className="ct-unknown">{__('Unknown', 'ct-scan')}</span>;
+}
+
+export function countLabel(severity: Severity, count: number): string {
+  /* translators: 1: a number of findings, 2: their severity, such as High. */
+  return sprintf(__('%1$s %2$s', 'ct-scan'), formatNumber(count), SEVERITY_LABELS[severity].label);
+}
+
+/** Zero means "none found" only after a check that read the site's own page. */
+export function OpenCounts({ check: { open, result } }: { check: Check }): ReactElement {
+  const present = SEVERITIES.filter((severity) => open[severity] > 0);
+  if (present.length === 0)
+    return result === 'assessed' ? <span>{__('None found', 'ct-scan')}</span> : <Unknown />;
+  return (
+    <span className="ct-cell">
+      <span className="ct-badges">
+        {present.map((severity) => (
+          <Badge
+            key={severity}
+            tone={SEVERITY_LABELS[severity].tone}
+            label={countLabel(severity, open[severity])}
+          />
+        ))}
+      </span>
+      {result !== 'assessed' && (
+        <span className="ct-muted">
+          {result === 'basic'
+            ? __('There may be others', 'ct-scan')
+            : __('From earlier checks', 'ct-scan')}
+        </span>
+      )}
+    </span>
+  );
+}
+
+export function Outcome({ check: { result, reason } }: { check: Check }): ReactElement {
+  if (result === 'assessed') return <span className="ct-muted">{RESULT_LABELS[result].label}</span>;
+  return (
+    <>
+      <Badge {...RESULT_LABELS[result]} />
+      {reason && <span className="ct-muted">{reasonLabel(reason)}</span>}
+    </>
+  );
+}
+
+export function Version({ version }: { version: string | null }): ReactElement {
+  return version === null ? <Unknown /> : <bdi>{version}</bdi>;
+}
+
+/** It is the certificate that the last check saw, and may have been renewed since. */
+export function Certificate({ expiresAt }: { expiresAt: string | null }): ReactElement {
+  if (expiresAt === null) return <Unknown />;
+  const left = Date.parse(expiresAt) - Date.now();
+  return (
+    <span className="ct-cell">
+      <Day at={expiresAt} />
+      {left <= 0 && <Badge label={__('Date passed', 'ct-scan')} tone="bad" />}
+      {left > 0 && left < SOON_MS && <Badge label={__('Soon', 'ct-scan')} tone="warning" />}
+    </span>
+  );
+}
+
+export function Behind({ count = 0 }: { count: number | undefined }): ReactNode {
+  if (count === 0) return null;
+  return (
+    <Banner tone="info">
+      {sprintf(
+        /* translators: %s: a number of sites. */
+        __('This list is still being brought up to date. Sites to go: %s.', 'ct-scan'),
+        formatNumber(count),
+      )}
+    </Banner>
+  );
+}

@@ -1,0 +1,40 @@
+import { __ } from '@wordpress/i18n';
+import type { ReactElement, ReactNode } from 'react';
+import { ScreenHeader } from '../parts/layout';
+import { ButtonLink } from '../parts/link';
+import { Tabs } from '../parts/tabs';
+import { useMay } from '../shell/session';
+
+const TITLES = {
+  sites: __('Sites', 'ct-scan'),
+  advisories: __('Advisories', 'ct-scan'),
+  invitations: __('Invitations', 'ct-scan'),
+};
+
+/** The top of the three lists that make up the Sites section. */
+export function SitesHeader({
+  view,
+  children,
+}: {
+  view: keyof typeof TITLES;
+  children?: ReactNode;
+}): ReactElement {
+  const tabs = Object.entries(TITLES).map(([name, label]) => ({
+    label: name === 'sites' ? __('All sites', 'ct-scan') : label,
+    to: { view: name },
+    current: name === view,
+  }));
+  return (
+    <ScreenHeader
+      title={TITLES[view]}
+      switcher={<Tabs label={__('Lists', 'ct-scan')} tabs={tabs} />}
+    >
+      {children}
+      {useMay()('previewImport') && (
+        <ButtonLink variant="primary" to={{ view: 'import' }}>
+          {__('Import clients', 'ct-scan')}
+        </ButtonLink>
+      )}
+    </ScreenHeader>
+  );
+}
