@@ -2,7 +2,7 @@ import { rmSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { assess } from '../../core/checks/assess';
 import { HEADER } from '../../plugin/contract/signing';
-import { DAY, HOUR, MINUTE } from '../../runtime/time';
+import { DAY, HOUR, isoTime, MINUTE } from '../../runtime/time';
 import { releaseReport } from '../../service/report/release';
 import { callExtended, completed, refOf } from '../support/basic-worker';
 import { givenConfirmed, givenSigned } from '../support/given';
@@ -16,25 +16,44 @@ export function site(name: string) {
   return { website: `${name}.example.com`, email: `owner@${name}.example.com` };
 }
 
-function asWorker(s: TestService, route: string, body: object = {}) {
+export function asWorker(s: TestService, route: string, body: object = {}) {
   return callExtended(s, route, body).set(HEADER.workerName, 'worker-1').expect(200);
 }
 
-const HOMEPAGE = `<!doctype html><title>Home</title><meta name="generator" content="WordPress 6.4.1">
-<link rel="stylesheet" href="/wp-content/themes/twentytwentyfour/style.css?ver=1.0"><h1>Welcome</h1>`;
+/** What a site shows to the scanner. */
+export interface Look {
+  php?: string;
+  server?: string;
+  wordpress?: string;
+  /** Versions by slug. An empty one is hidden. */
+  plugins?: Record<string, string>;
+  headers?: Record<string, string>;
+  certificateEnds?: number;
+}
+
+function homepage({ wordpress = '6.4.1', plugins = {} }: Look) {
+  const scripts = Object.entries(plugins).map(
+    ([slug, version]) =>
+      `<script src="/wp-content/plugins/${slug}/main.js${version && `?ver=${version}`}"></script>`,
+  );
+  return `<!doctype html><title>Home</title><meta name="generator" content="WordPress ${wordpress}">
+<link rel="stylesheet" href="/wp-content/themes/twentytwentyfour/style.css?ver=1.0">${scripts.join('')}<h1>Welcome</h1>`;
+}
 
 /** A request whose proof was found and whose homepage was assessed. No other may be queued. */
-export async function givenScanned(
-  s: TestService,
-  details: object = {},
-  { php = '8.2.34', server = 'nginx' } = {},
-) {
+export async function givenScanned(s: TestService, details: object = {}, look: Look = {}) {
   const request = await givenConfirmed(s, details);
   await prove(s, request.status, [`ct-scan-verify=${request.challenge}`]);
   s.advance(2000);
-  const ref = refOf((await asWorker(s, 'claim')).body.job);
+  await scanAs(s, (await asWorker(s, 'claim')).body.job, request.target, look);
+  return request;
+}
+
+export async function scanAs(s: TestService, job, target: string, look: Look) {
+  const { php = '8.2.34', server = 'nginx', certificateEnds } = look;
+  const ref = refOf(job);
   await asWorker(s, 'start', ref);
-  const urls = [`${request.target}robots.txt`, request.target];
+  const urls = [`${target}robots.txt`, target];
   for (const url of urls) {
     await asWorker(s, 'admit', { ...ref, kind: 'http', host: new URL(url).host });
     s.advance(1100);
@@ -48,23 +67,29 @@ export async function givenScanned(
     'x-frame-options': 'SAMEORIGIN',
     server,
     'x-powered-by': powered_by,
+    ...look.headers,
   });
-  const page = { url: request.target, status: 200, headers, body: Buffer.from(HOMEPAGE) };
+  const page = { url: target, status: 200, headers, body: Buffer.from(homepage(look)) };
+  const tls = certificateEnds && {
+    protocol: 'TLSv1.3',
+    fault: null,
+    validFrom: isoTime(certificateEnds - 90 * DAY),
+    validTo: isoTime(certificateEnds),
+  };
   const result = {
     profile: 'passive-site-v1',
-    input_url: request.target,
-    final_url: request.target,
+    input_url: target,
+    final_url: target,
     http_status: 200,
     checked_at: now.toISOString(),
     server,
     powered_by,
     page_cut: false,
-    certificate_expires_at: null,
+    certificate_expires_at: tls?.validTo ?? null,
     requests: urls.map((url) => ({ url, status: 200 })),
-    assessment: assess({ page }, now),
+    assessment: assess({ page, tls }, now),
   };
   await asWorker(s, 'result', { ...completed(ref, result), obstacle: null });
-  return request;
 }
 
 /** The customer asks for a check of their DNS record, and a worker sees `observed`. */
@@ -118,7 +143,7 @@ export async function givenHistory(s: TestService) {
 }
 
 /** Finding a link reads every mail, which is slow once there are hundreds. */
-async function emptyMailbox(s: TestService) {
+export async function emptyMailbox(s: TestService) {
   await s.service.dispatcher.flush();
   const folder = join(s.home, 'mail');
   for (const name of readdirSync(folder)) rmSync(join(folder, name));

@@ -1,0 +1,73 @@
+import { INVITATION } from '../../plugin/contract/invitations';
+import { HOUR } from '../../runtime/time';
+import { describeWith } from '../lab/requirements';
+import { button, downloaded, inspect, panel, PHONE, toast, useBrowser } from './rig';
+import { startService } from './sample-data';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+const LIST = `Website;E-mail;Name
+bakery.example.com;ada@example.com;Ada Baker
+shop.example.com;ada@example.com;Ada Baker
+${MARKUP};bob@example.com;Bob Builder
+florist.example.com;flo at example.com;Flo Rist
+hotel.example.com;hope@example.com;Hope Tell
+`;
+
+describeWith(['chromium'], 'importing clients', () => {
+  const open = useBrowser();
+
+  test('a list is previewed, sent as it was shown, and its invitations are managed', async () => {
+    const s = await startService({ offer_standing: true });
+    const page = await open(s, '?view=sites');
+    const choose = (content: string | Buffer) =>
+      page
+        .locator('input[type=file]')
+        .setInputFiles({ name: 'clients.csv', mimeType: 'text/csv', buffer: Buffer.from(content) });
+    const recipients = async () => (await s.mails()).map(({ to }) => to![0].address).sort();
+
+    await page.getByText('No sites yet').waitFor();
+    await page.getByRole('link', { name: 'Import clients' }).click();
+    await choose(Buffer.alloc(INVITATION.maxFileBytes + 1));
+    await page.getByRole('alert').getByText('The limit is 5 MB').waitFor();
+    await choose((await downloaded(page, 'Download an example')).bytes);
+    await button(page, 'Send 1 invitation').waitFor();
+
+    await choose(LIST);
+    await button(page, 'Send 2 invitations').waitFor();
+    await page.getByLabel('Length').selectOption('6');
+    await page.getByText('Weekly · 6 months').first().waitFor();
+    expect(await panel(page, 'Preview').locator('tbody tr').allInnerTexts()).toEqual([
+      expect.stringMatching(/^<img src=x.*Line 4.*Needs mending\s+\S/s),
+      expect.stringMatching(/Line 5.*Needs mending.*address/s),
+      ...Array(3).fill(expect.stringContaining('Ready')),
+    ]);
+    expect(await page.locator('img').count()).toBe(0);
+    await inspect(page, 'import');
+    expect(await recipients()).toEqual([]);
+
+    await button(page, 'Send 2 invitations').click();
+    await toast(page, '2 invitations are queued.');
+    const ada = page.getByRole('row', { name: 'ada@example.com' });
+    expect(await ada.innerText()).toMatch(/bakery.*6 months.*shop.*Waiting/s);
+    expect(await recipients()).toEqual(['ada@example.com', 'hope@example.com']);
+    await inspect(page, 'invitations');
+
+    s.advance(6 * HOUR);
+    await button(page, 'Resend: ada@example.com').click();
+    await button(page, 'Send').click();
+    await toast(page, 'The mail is queued.');
+    expect(await recipients()).toEqual(['ada@example.com', 'ada@example.com', 'hope@example.com']);
+    await button(page, 'Withdraw: ada@example.com').click();
+    await button(page, 'Withdraw').click();
+    await ada.getByText('Withdrawn').waitFor();
+    expect(await ada.getByRole('button').count()).toBe(0);
+
+    await page.setViewportSize(PHONE.viewport);
+    await inspect(page, 'invitations');
+    await page.getByRole('link', { name: 'Import clients' }).click();
+    await choose('website,email\nhotel.example.com,hope@example.com\n');
+    await page.getByText('Left out: 1').waitFor();
+    expect(await button(page, 'Send 0 invitations').isDisabled()).toBe(true);
+    await inspect(page, 'import');
+  });
+});

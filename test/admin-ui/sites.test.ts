@@ -1,0 +1,147 @@
+import { DAY } from '../../runtime/time';
+import { describeWith } from '../lab/requirements';
+import { givenClients, givenFeed, HARDENED } from './clients';
+import { button, downloaded, inspect, panel, PHONE, useBrowser } from './rig';
+import { startService } from './sample-data';
+
+const MARKUP = '<img src=x onerror=alert(1)> <b>bold</b>';
+const DESKTOP = { width: 1280, height: 800 };
+
+const forms = (version: string) => ({ plugins: { 'example-forms': version } });
+const CLIENTS = [
+  {
+    name: 'bakery',
+    owner: 'Ada Baker',
+    conduct: (week) =>
+      week === 1
+        ? 'firewall'
+        : {
+            ...forms('2.3'),
+            server: `nginx/1.2.3 ${MARKUP}`,
+            headers: week === 2 ? HARDENED : {},
+            certificateEnds: Date.now() + 5 * DAY,
+          },
+  },
+  { name: 'florist', owner: 'Flo Rist', conduct: () => ({ ...forms(''), php: '' }) },
+  { name: 'garage', owner: 'Gary Age', conduct: () => 'firewall' },
+  {
+    name: 'hotel',
+    owner: 'Hope Tell',
+    conduct: (week) => (week === 2 ? 'no proof' : { ...forms('2.4'), php: '8.4.28' }),
+  },
+];
+
+describeWith(['chromium'], 'the Sites screens', () => {
+  const open = useBrowser();
+
+  test('from the list, by filters and advisories, to a site and its runs', async () => {
+    const s = await startService({ offer_standing: true });
+    s.advance(-17 * DAY);
+    const { bakery, hotel } = await givenClients(s, CLIENTS, 3);
+    await s.tamper(bakery.id, { contact_name: MARKUP });
+    await givenFeed(s, { title: MARKUP, url: 'javascript:alert(1)' });
+    const page = await open(s, '?view=sites', { role: 'view' });
+    const row = (name: string) => page.getByRole('row', { name: `${name}.example.com` });
+    const names = async (within = page) =>
+      (await within.locator('tbody th a').allTextContents()).map((name) => name.split('.')[0]);
+    const listed = async (address: string, expected: string[]) => {
+      await page.waitForURL((url) => url.search === `?view=sites${address}`);
+      await page.getByRole('status').getByText(`${expected.length} site`).waitFor();
+      await page.locator('.components-spinner').waitFor({ state: 'detached' });
+      expect(await names()).toEqual(expected);
+    };
+    const inspectBoth = async (name: string) => {
+      expect(await page.locator('img, b, a[href^=javascript]').count()).toBe(0);
+      await inspect(page, name);
+      await page.setViewportSize(PHONE.viewport);
+      await inspect(page, name);
+      await page.setViewportSize(DESKTOP);
+    };
+
+    // What was not seen is unknown, and never "none found".
+    await listed('', ['bakery', 'florist', 'garage', 'hotel']);
+    expect(await row('garage').getByRole('cell').allInnerTexts()).toEqual([
+      'Unknown',
+      expect.stringMatching(/Not assessed\s+A firewall is in the way$/),
+      'Unknown',
+      'Unknown',
+      'Unknown',
+      expect.stringMatching(/^Active\s+Weekly to /),
+    ]);
+    expect(await row('bakery').innerText()).toMatch(/1 Critical.*8\.2\.34\s+6\.4\.1.*Soon/s);
+    expect(await row('hotel').innerText()).toMatch(/Paused\s+The proof is gone/);
+    expect(await page.getByRole('link', { name: 'Import clients' }).count()).toBe(0);
+    await inspectBoth('sites');
+
+    // Filters live in the address, and the export follows them.
+    await page.getByLabel('Plugin or theme').fill('example-forms');
+    await listed('&component=example-forms', ['bakery', 'florist', 'hotel']);
+    await page.getByLabel('Version', { exact: true }).fill('<2.4');
+    await listed('&component=example-forms&version=%3C2.4', ['bakery']);
+    const csv = (await downloaded(page, 'Export CSV')).bytes.toString().trim().split('\n');
+    expect(csv.slice(1)).toEqual([expect.stringContaining('bakery.example.com')]);
+    await page.reload();
+    expect(await page.getByLabel('Version', { exact: true }).inputValue()).toBe('<2.4');
+    await page.getByRole('link', { name: 'Clear filters' }).click();
+    await page.getByLabel('PHP', { exact: true }).fill('newest');
+    await page.getByRole('alert').waitFor();
+    expect(await page.locator('[aria-invalid=true]').inputValue()).toBe('newest');
+    await page.getByLabel('PHP', { exact: true }).fill('unknown');
+    await listed('&php=unknown', ['florist', 'garage']);
+    await page.getByRole('link', { name: 'Site', exact: true }).press('Enter');
+    await listed('&php=unknown&sort=site&order=desc', ['garage', 'florist']);
+    await page.getByRole('link', { name: '1 paused' }).click();
+    await listed('&authorization=paused', ['hotel']);
+    await page.goto('/admin?view=sites&finding=hsts-missing&sort=nonsense');
+    await listed('&finding=hsts-missing&sort=nonsense', ['florist', 'hotel']);
+
+    await page.getByRole('link', { name: 'Advisories' }).click();
+    await page.getByRole('searchbox', { name: /^CVE/ }).fill('example-forms');
+    await page.waitForURL(/advisory=example-forms/);
+    await panel(page, 'Seen with an affected version').getByText('2.3').waitFor();
+    await page.getByText('6.4.1').first().waitFor({ state: 'detached' });
+    await panel(page, 'Seen with an affected version').waitFor();
+    expect(await names(panel(page, 'Seen with an affected version'))).toEqual(['bakery']);
+    expect(await names(panel(page, 'Version unknown: may be affected'))).toEqual(['florist']);
+    await inspectBoth('advisories');
+
+    // The second of three checks is a gap of full height, with no figure.
+    await page.getByRole('link', { name: 'bakery.example.com' }).click();
+    const chart = page.getByRole('img', { name: 'Checks: 3, of which not assessed: 1' });
+    await chart.waitFor();
+    const gap = chart.locator('svg svg').nth(1).locator('rect');
+    expect(await gap.getAttribute('fill')).toBe('url(#ct-hatch)');
+    expect(await gap.getAttribute('height')).toBe('100%');
+    const checks = panel(page, 'Checks').locator('tbody tr');
+    expect(await checks.nth(1).innerText()).toMatch(/Not assessed.*Unknown$/s);
+    expect(await panel(page, 'Open findings').innerText()).toContain(MARKUP);
+    await page.getByText('Fixed (2)').click();
+    expect(await panel(page, 'Inventory').innerText()).toMatch(/example-forms Plugin\s+2\.3/);
+    await inspectBoth('site');
+
+    await checks.first().getByRole('link').click();
+    const series = panel(page, 'Standing authorization');
+    expect(await series.innerText()).toMatch(/Active.*Weekly.*Next run.*DNS record/s);
+    expect(await series.getByRole('listitem').count()).toBe(3);
+    expect(await panel(page, 'Details').innerText()).toContain('Earlier check');
+    await inspect(page, 'run');
+    await page.getByRole('link', { name: 'Site history' }).click();
+    await chart.waitFor();
+
+    await page.goto(`/admin?view=request&id=${hotel.id}`);
+    expect(await series.innerText()).toMatch(/Paused.*Gone since.*The proof was gone/s);
+    await page.goto('/admin?view=site&site=garage.example.com');
+    await page.getByText('No check has read its page').waitFor();
+    expect(await panel(page, 'Open findings').innerText()).toContain('Unknown');
+    await page.goto('/admin?view=site&site=nobody.example.com');
+    await page.getByText('There is no site of this name').waitFor();
+
+    // A failed load is no empty list.
+    await page.route('**/admin/sites?*', (route) => route.abort(), { times: 1 });
+    await page.getByRole('link', { name: 'See all sites' }).click();
+    await page.getByRole('alert').getByText('The server did not answer').waitFor();
+    expect(await page.getByText(/No sites? /).count()).toBe(0);
+    await button(page, 'Try again').click();
+    await listed('', ['bakery', 'florist', 'garage', 'hotel']);
+  });
+});
