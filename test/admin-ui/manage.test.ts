@@ -1,8 +1,9 @@
 import { DAY } from '../../runtime/time';
+import { setPendingAside } from '../../service/journal/set-aside';
 import { isEnabled } from '../../service/queue/kill-switch';
 import { describeWith } from '../lab/requirements';
 import { signIn } from '../support/admin';
-import { givenSigned } from '../support/given';
+import { givenQueued, givenSigned } from '../support/given';
 import { button, inspect, panel, toast, useBrowser } from './rig';
 import { givenScanned, givenStuck, site, startService } from './sample-data';
 
@@ -32,6 +33,17 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     expect(await panel(page, 'Workers').textContent()).toMatch(/worker-1.*Silent.*2 days ago/);
     expect(await panel(page, 'Advisory data').textContent()).toMatch(/\d+ days ago/);
     await page.getByText('No worker has asked for work lately').waitFor();
+    expect(await page.getByText(/form is closed|set aside/).count()).toBe(0);
+
+    await givenQueued(s);
+    await s.service.dispatcher.flush();
+    await setPendingAside(s.ctx);
+    // It only believes that strangers can reach it: the socket stays on loopback.
+    s.ctx.config.listen = '0.0.0.0';
+    await page.reload();
+    await page.getByText('set aside after a restore (checks: 1, mails: 0)').waitFor();
+    await page.getByText('Mail would only reach the local mailbox').waitFor();
+    await inspect(page, 'overview-warnings');
   });
 
   test('the kill switch is thrown and released', async () => {

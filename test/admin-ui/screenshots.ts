@@ -1,6 +1,7 @@
 // Not a test: `npm run screenshots` runs it through jest, which the test service needs.
-import { MINUTE } from '../../runtime/time';
+import { DAY, MINUTE } from '../../runtime/time';
 import { givenConfirmed, givenSigned } from '../support/given';
+import { type Client, givenClients, givenFeed, HARDENED } from './clients';
 import { addFinding, giveFile } from './reviewer';
 import { useBrowser } from './rig';
 import { givenHistory, givenScanned, givenStuck, site, startService } from './sample-data';
@@ -51,4 +52,59 @@ test('the README’s screenshots', async () => {
     .locator('..')
     .evaluate((form) => form.scrollIntoView(false));
   await page.screenshot({ path: 'docs/images/review.png' });
+}, 300_000);
+
+const WEEKS = 18;
+const current = (certificateDays: number, changes: object = {}) => ({
+  php: PHP_CURRENT,
+  wordpress: WP_CURRENT,
+  plugins: { 'example-forms': '2.4.1', 'example-seo': '11.2' },
+  headers: HARDENED,
+  certificateEnds: Date.now() + certificateDays * DAY,
+  ...changes,
+});
+
+function bakery(week: number) {
+  if (week === 6 || week === 7) return 'firewall';
+  return current(48, {
+    plugins: { 'example-forms': week < 14 ? '2.4.1' : '2.3.0', 'example-gallery': '', 'example-seo': '11.2' },
+    ...(week < 4 && { php: '8.2.34', server: 'nginx/1.24.0' }),
+    ...(week < 10 && { wordpress: '6.4.1' }),
+    ...(week < 12 && { headers: {} }),
+    ...(week >= 12 && { headers: { 'strict-transport-security': 'max-age=31536000' } }),
+  });
+}
+
+const CLIENTS: Client[] = [
+  ['corner-bakery', 'Corner Bakery', bakery],
+  ['bike-shop', 'Spoke & Chain', () => current(61)],
+  ['bookshop', 'The Bookshop', () => current(9, { php: '8.2.34', wordpress: '6.4.1', headers: {} })],
+  ['dental', 'Park Dental', (week) => (week < WEEKS - 1 ? current(35, { headers: {} }) : 'firewall')],
+  ['florist', 'Oldtown Flowers', () => current(77, { php: '', plugins: { 'example-forms': '' } })],
+  ['garage', 'North Garage', (week) => (week < WEEKS - 2 ? current(28, { wordpress: '6.4.1' }) : 'no proof')],
+  ['hotel', 'Harbour Hotel', () => current(54, { headers: {} })],
+  ['joinery', 'Oak Joinery', () => current(70, { php: '' })],
+  ['museum', 'Town Museum', () => current(41, { php: '8.2.34' })],
+  ['optician', 'Clear Sight', () => current(66)],
+  ['pottery', 'The Pottery', () => current(83, { headers: {} })],
+  ['vineyard', 'Hill Vineyard', () => current(39)],
+].map(([name, owner, conduct]) => ({ name, owner, conduct }));
+
+test('the screenshots of sites', async () => {
+  const s = await startService({ organization: 'Example Agency', offer_standing: true });
+  s.advance(-((WEEKS - 1) * 7 + 2) * DAY);
+  await givenFeed(s);
+  await givenClients(s, CLIENTS, WEEKS);
+
+  const page = await open(s, '', { name: 'admin', viewport: { width: 1200, height: 860 } });
+  const shots = [
+    ['sites', 'sites&sort=severity', 'corner-bakery.example.com'],
+    ['site', 'site&site=corner-bakery.example.com', 'Inventory'],
+  ];
+  for (const [name, view, words] of shots) {
+    await page.goto(`/admin?view=${view}`);
+    await page.getByText(words).first().waitFor();
+    await page.waitForLoadState('networkidle');
+    await page.screenshot({ path: `docs/images/${name}.png` });
+  }
 }, 300_000);

@@ -39,6 +39,7 @@ describeWith(['lab', 'chromium'], 'the admin screens inside WordPress', () => {
     await page.getByText('No requests in the last 30 days').waitFor();
     await inspect(page, 'wordpress-overview', '#ct-scan-admin');
     for (const [screen, words] of [
+      ['Sites', 'No sites yet'],
       ['Holds', 'No request is on hold'],
       ['Settings', 'In use'],
       ['Queue', 'No requests yet'],
@@ -53,6 +54,17 @@ describeWith(['lab', 'chromium'], 'the admin screens inside WordPress', () => {
     const withOurs = await page.evaluate(stylesAroundUs);
     await page.locator('#ct-scan-admin-css').evaluate((sheet) => sheet.remove());
     expect(await page.evaluate(stylesAroundUs)).toEqual(withOurs);
+  });
+
+  test('a list of clients reaches the service through PHP, and comes back as a preview', async () => {
+    await page.goto('/wp-admin/admin.php?page=ct-scan&view=import');
+    const buffer = Buffer.from('website,email\nbakery.example.com,ada@example.com\n');
+    await page
+      .locator('input[type=file]')
+      .setInputFiles({ name: 'clients.csv', mimeType: 'text/csv', buffer });
+    await button(page, 'Send 1 invitation').waitFor();
+    expect(await page.locator('#adminmenu li.current').allTextContents()).toEqual(['Sites']);
+    await inspect(page, 'wordpress-import', '#ct-scan-admin');
   });
 
   test('a nonce that has expired is renewed, and the action is done', async () => {
