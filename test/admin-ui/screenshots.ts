@@ -56,8 +56,8 @@ test('the README’s screenshots', async () => {
 
 const WEEKS = 18;
 const current = (certificateDays: number, changes: object = {}) => ({
-  php: PHP_CURRENT,
-  wordpress: WP_CURRENT,
+  php: '8.4.28',
+  wordpress: '7.1.4',
   plugins: { 'example-forms': '2.4.1', 'example-seo': '11.2' },
   headers: HARDENED,
   certificateEnds: Date.now() + certificateDays * DAY,
