@@ -10,6 +10,8 @@ export interface Answer<Data> {
   /** The last good answer to these arguments. It stays when a refresh fails. */
   data: Data | undefined;
   failure: Failure | undefined;
+  /** The answer to the arguments before these, while theirs is awaited. */
+  earlier?: Data | undefined;
   reload: () => void;
   /** Shows what an action answered, in place of any refresh that began before it. */
   replace: (data: Data) => void;
@@ -76,5 +78,12 @@ export function useAnswer<Name extends JsonRoute>(
   }, [load, cancel, refreshMs]);
 
   const current = last?.key === key ? last : undefined;
-  return { data: current?.data, failure: current?.failure, reload: () => load(), replace: load };
+  const earlier = current ? undefined : last?.data;
+  return {
+    data: current?.data,
+    failure: current?.failure,
+    earlier,
+    reload: () => load(),
+    replace: load,
+  };
 }

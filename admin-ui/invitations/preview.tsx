@@ -41,7 +41,9 @@ const COLUMNS: Column<ImportRow>[] = [
     render: ({ verdict, message, frequency, months }) => (
       <span className="ct-cell">
         <Badge {...ROW_LABELS[verdict]} />
-        {message ?? <span className="ct-muted">{frequency && months && termLabel(frequency, months)}</span>}
+        {message ?? (
+          <span className="ct-muted">{frequency && months && termLabel(frequency, months)}</span>
+        )}
       </span>
     ),
   },

@@ -8,7 +8,7 @@ import { LIVE, useAnswer } from '../api/use-answer';
 import { Badge } from '../parts/badge';
 import { Link, RequestLink } from '../parts/link';
 import { Pager } from '../parts/pager';
-import { Empty, Loaded } from '../parts/states';
+import { Empty, SteadyList } from '../parts/states';
 import { type Column, Table } from '../parts/table';
 import { Tabs } from '../parts/tabs';
 import { Day } from '../parts/time';
@@ -85,7 +85,7 @@ export default function InvitationsScreen(): ReactElement {
     LIVE,
   );
   const [intent, setIntent] = useState<Intent>();
-  const counts = page.data?.counts;
+  const counts = (page.data ?? page.earlier)?.counts;
   const next = page.data?.next_cursor?.toString();
 
   const actions: Column<Invitation> = {
@@ -128,7 +128,7 @@ export default function InvitationsScreen(): ReactElement {
             }
           />
         </div>
-        <Loaded answer={page}>
+        <SteadyList answer={page}>
           {({ items }) =>
             items.length === 0 ? (
               <NoInvitations isNarrowed={Boolean(state ?? search)} />
@@ -141,7 +141,7 @@ export default function InvitationsScreen(): ReactElement {
               />
             )
           }
-        </Loaded>
+        </SteadyList>
         {(params.cursor ?? next) && <Pager next={next} />}
       </div>
       {intent && (

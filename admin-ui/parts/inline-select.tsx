@@ -46,4 +46,3 @@ export function anyOr<Value extends string>(
     ...values.map((value): [Value, string] => [value, labels[value].label]),
   ];
 }
-

@@ -73,3 +73,18 @@ export function Loaded<Data>({
     </>
   );
 }
+
+/** The rows stay, faded, until the next ones come, so the page does not jump and the focus is kept. */
+export function SteadyList<Data>({
+  answer,
+  children,
+}: {
+  answer: Answer<Data>;
+  children: (data: Data) => ReactNode;
+}): ReactElement {
+  return (
+    <div className="ct-steady" aria-busy={answer.earlier !== undefined}>
+      <Loaded answer={{ ...answer, data: answer.data ?? answer.earlier }}>{children}</Loaded>
+    </div>
+  );
+}

@@ -22,15 +22,7 @@ import { formatCount } from '../wording/format';
 import { STAGE_LABELS } from '../wording/labels';
 import { ApprovalContext } from './approve';
 import { FIELDS, SEARCH_FIELDS } from './fields';
-import {
-  changesIn,
-  filterOf,
-  isNarrowed,
-  isSearching,
-  type Query,
-  queryIn,
-  viewOf,
-} from './query';
+import { changesIn, filterOf, isNarrowed, isSearching, type Query, queryIn, viewOf } from './query';
 import { Refusals, type Refused, RevokeDialog, SelectionBar } from './revoke';
 import { Toolbar } from './toolbar';
 

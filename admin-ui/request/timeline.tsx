@@ -78,6 +78,9 @@ function describeFact(name: string, value: string, kind: string): string | undef
     case 'sequence':
       /* translators: %s: a request's place in a series. */
       return sprintf(__('no. %s', 'ct-scan'), value);
+    case 'kept_from':
+      /* translators: %s: a request's number. */
+      return sprintf(__('kept from #%s', 'ct-scan'), value);
     case 'assignee':
       /* translators: %s: an operator's name. */
       return sprintf(__('to %s', 'ct-scan'), value);

@@ -63,7 +63,13 @@ export function Chart({ checks }: { checks: Check[] }): ReactElement {
         ))}
       </div>
       <svg className="ct-chart__bars" width="100%" height="100%">
-        <pattern id="ct-hatch" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+        <pattern
+          id="ct-hatch"
+          width="6"
+          height="6"
+          patternUnits="userSpaceOnUse"
+          patternTransform="rotate(45)"
+        >
           <rect width="1.5" height="6" />
         </pattern>
         {checks.map((check, index) => (
@@ -90,7 +96,8 @@ export function Chart({ checks }: { checks: Check[] }): ReactElement {
 function Bar({ check, top }: { check: Check; top: number }): ReactElement {
   if (check.result !== 'assessed')
     return <rect className="ct-history__gap" width="100%" height="100%" fill="url(#ct-hatch)" />;
-  if (totalOf(check) === 0) return <rect className="ct-history__zero" y="98%" width="100%" height="2%" />;
+  if (totalOf(check) === 0)
+    return <rect className="ct-history__zero" y="98%" width="100%" height="2%" />;
   let stacked = 0;
   return (
     <>

@@ -21,7 +21,10 @@ export function Authorization({ site }: { site: SiteDetail }): ReactElement {
         <SeriesFacts series={site.series} />
       ) : (
         <p className="ct-muted">
-          {__('Only single checks were signed, so this site is not checked again by itself.', 'ct-scan')}
+          {__(
+            'Only single checks were signed, so this site is not checked again by itself.',
+            'ct-scan',
+          )}
         </p>
       )}
       {others.length > 0 && (
@@ -46,9 +49,7 @@ export function Authorization({ site }: { site: SiteDetail }): ReactElement {
 export function Inventory({ site }: { site: SiteDetail }): ReactElement {
   const components = site.software.filter(isComponent);
   const servers = site.software.filter(({ kind, name }) => kind === 'server' && name !== 'php');
-  const asOf = site.assessed_at && (
-    <span className="ct-muted">{seenOn(site.assessed_at)}</span>
-  );
+  const asOf = site.assessed_at && <span className="ct-muted">{seenOn(site.assessed_at)}</span>;
   return (
     <Panel title={__('Inventory', 'ct-scan')} aside={asOf}>
       <Facts
@@ -76,7 +77,7 @@ export function Inventory({ site }: { site: SiteDetail }): ReactElement {
                   <bdi>{name}</bdi>
                 </Link>{' '}
                 <span className="ct-muted">
-                  {KIND_LABELS[kind]} {seen_at !== site.assessed_at && `· ${seenOn(seen_at)}`}
+                  · {KIND_LABELS[kind]} {seen_at !== site.assessed_at && `· ${seenOn(seen_at)}`}
                 </span>
               </span>
               <Version version={version} />

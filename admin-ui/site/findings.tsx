@@ -23,7 +23,10 @@ export function Findings({ site }: { site: SiteDetail }): ReactElement {
       ) : (
         <p>
           {site.result === 'assessed'
-            ? __('None in the checks that could run. That does not show that the site is safe.', 'ct-scan')
+            ? __(
+                'None in the checks that could run. That does not show that the site is safe.',
+                'ct-scan',
+              )
             : __('Unknown: there is no full check to go by.', 'ct-scan')}
         </p>
       )}

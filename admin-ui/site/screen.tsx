@@ -7,6 +7,7 @@ import { ScreenHeader } from '../parts/layout';
 import { ButtonLink, Link } from '../parts/link';
 import { Banner, Empty, Loaded } from '../parts/states';
 import { useParams } from '../shell/location';
+import { AdvisoryGaps } from '../sites/doubts';
 import { AUTHORIZATION_LABELS } from '../sites/labels';
 import { formatLocalDate } from '../wording/format';
 import { reasonLabel } from '../wording/labels';
@@ -31,7 +32,12 @@ function NoSuchSite(): ReactElement {
     <>
       <ScreenHeader title={__('Site', 'ct-scan')} />
       <Empty title={__('There is no site of this name', 'ct-scan')}>
-        <p>{__('A site is listed from when its control is proven until its findings are deleted.', 'ct-scan')}</p>
+        <p>
+          {__(
+            'A site is listed from when its control is proven until its findings are deleted.',
+            'ct-scan',
+          )}
+        </p>
         <Link to={{ view: 'sites' }}>{__('See all sites', 'ct-scan')}</Link>
       </Empty>
     </>
@@ -43,6 +49,7 @@ function Site({ site }: { site: SiteDetail }): ReactElement {
     <>
       <Badge {...AUTHORIZATION_LABELS[site.authorization]} />
       <bdi>{site.contact_name}</bdi>
+      <span aria-hidden="true">·</span>
       <bdi>{site.contact_email}</bdi>
     </>
   );
@@ -59,6 +66,7 @@ function Site({ site }: { site: SiteDetail }): ReactElement {
         )}
       </ScreenHeader>
       <Doubt site={site} />
+      <AdvisoryGaps />
       <div className="ct-columns">
         <div className="ct-stack">
           <History history={site.history} />

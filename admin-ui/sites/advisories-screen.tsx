@@ -5,14 +5,15 @@ import { UNHURRIED, useAnswer } from '../api/use-answer';
 import { Badge } from '../parts/badge';
 import { Panel } from '../parts/layout';
 import { SiteLink } from '../parts/link';
-import { Banner, Loaded } from '../parts/states';
+import { Loaded } from '../parts/states';
 import { type Column, Table } from '../parts/table';
 import { Day } from '../parts/time';
 import { SearchField } from '../parts/typed-filter';
 import { navigate, useParams } from '../shell/location';
 import { formatNumber } from '../wording/format';
 import { SEVERITY_LABELS } from '../wording/labels';
-import { Behind, Version } from './cells';
+import { Version } from './cells';
+import { AdvisoryGaps, Behind } from './doubts';
 import { SitesHeader } from './header';
 import { KIND_LABELS, softwareName } from './labels';
 
@@ -46,6 +47,7 @@ export default function AdvisoriesScreen(): ReactElement {
   return (
     <>
       <SitesHeader view="advisories" />
+      <AdvisoryGaps />
       <div className="ct-row is-spread">
         <SearchField
           label={__('CVE, plugin, theme, php or wordpress', 'ct-scan')}
@@ -55,21 +57,16 @@ export default function AdvisoriesScreen(): ReactElement {
           }
         />
         <p className="ct-muted">
-          {__('Today’s advisories against what each site last showed. No site is contacted.', 'ct-scan')}
+          {__(
+            'Today’s advisories against what each site last showed. No site is contacted.',
+            'ct-scan',
+          )}
         </p>
       </div>
       <Loaded answer={answer}>
-        {({ affected, unknown, has_feed, behind }) => (
+        {({ affected, unknown, behind }) => (
           <>
             <Behind count={behind} />
-            {!has_feed && (
-              <Banner tone="warning">
-                {__(
-                  'There is no vulnerability feed, so plugins and themes are not matched. These lists cover only PHP and WordPress.',
-                  'ct-scan',
-                )}
-              </Banner>
-            )}
             <Exposures
               title={__('Seen with an affected version', 'ct-scan')}
               empty={__(

@@ -1,16 +1,15 @@
-import { __, sprintf } from '@wordpress/i18n';
-import type { ReactElement, ReactNode } from 'react';
+import { __, _n, sprintf } from '@wordpress/i18n';
+import type { ReactElement } from 'react';
 import type { Severity } from '../../core/assessment';
 import type { SiteSummary } from '../../plugin/contract/sites';
 import { SEVERITIES } from '../api/contract-values';
 import { Badge } from '../parts/badge';
-import { Banner } from '../parts/states';
 import { Day } from '../parts/time';
 import { formatNumber } from '../wording/format';
 import { reasonLabel, SEVERITY_LABELS } from '../wording/labels';
 import { RESULT_LABELS } from './labels';
 
-type Check = Pick<SiteSummary, 'result' | 'reason' | 'open'>;
+type Check = Pick<SiteSummary, 'result' | 'reason' | 'open'> & { carried?: number };
 
 const SOON_MS = 14 * 86_400_000;
 
@@ -19,12 +18,23 @@ export function Unknown(): ReactElement {
 }
 
 export function countLabel(severity: Severity, count: number): string {
+  if (severity === 'info')
+    /* translators: %s: a number of findings that are only notes. */
+    return sprintf(_n('%s Note', '%s Notes', count, 'ct-scan'), formatNumber(count));
   /* translators: 1: a number of findings, 2: their severity, such as High. */
   return sprintf(__('%1$s %2$s', 'ct-scan'), formatNumber(count), SEVERITY_LABELS[severity].label);
 }
 
+function caveatOf({ result, carried = 0 }: Check): string | null {
+  if (result === 'basic') return __('There may be others', 'ct-scan');
+  if (result !== 'assessed') return __('From earlier checks', 'ct-scan');
+  /* translators: %s: a number of findings. */
+  return carried ? sprintf(__('%s from earlier checks', 'ct-scan'), formatNumber(carried)) : null;
+}
+
 /** Zero means "none found" only after a check that read the site's own page. */
-export function OpenCounts({ check: { open, result } }: { check: Check }): ReactElement {
+export function OpenCounts({ check }: { check: Check }): ReactElement {
+  const { open, result } = check;
   const present = SEVERITIES.filter((severity) => open[severity] > 0);
   if (present.length === 0)
     return result === 'assessed' ? <span>{__('None found', 'ct-scan')}</span> : <Unknown />;
@@ -39,13 +49,7 @@ export function OpenCounts({ check: { open, result } }: { check: Check }): React
           />
         ))}
       </span>
-      {result !== 'assessed' && (
-        <span className="ct-muted">
-          {result === 'basic'
-            ? __('There may be others', 'ct-scan')
-            : __('From earlier checks', 'ct-scan')}
-        </span>
-      )}
+      <span className="ct-muted">{caveatOf(check)}</span>
     </span>
   );
 }
@@ -74,18 +78,5 @@ export function Certificate({ expiresAt }: { expiresAt: string | null }): ReactE
       {left <= 0 && <Badge label={__('Date passed', 'ct-scan')} tone="bad" />}
       {left > 0 && left < SOON_MS && <Badge label={__('Soon', 'ct-scan')} tone="warning" />}
     </span>
-  );
-}
-
-export function Behind({ count = 0 }: { count: number | undefined }): ReactNode {
-  if (count === 0) return null;
-  return (
-    <Banner tone="info">
-      {sprintf(
-        /* translators: %s: a number of sites. */
-        __('This list is still being brought up to date. Sites to go: %s.', 'ct-scan'),
-        formatNumber(count),
-      )}
-    </Banner>
   );
 }

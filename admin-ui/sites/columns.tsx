@@ -48,13 +48,13 @@ const COLUMNS: (Column<SiteSummary> & { sort?: Sort })[] = [
       </span>
     ),
   },
-  { label: 'PHP', render: ({ php }) => <Version version={php} /> },
-  { label: 'WordPress', render: ({ wordpress }) => <Version version={wordpress} /> },
   {
     label: __('Certificate', 'ct-scan'),
     sort: 'certificate',
     render: (site) => <Certificate expiresAt={site.certificate_expires_at} />,
   },
+  { label: 'PHP', render: ({ php }) => <Version version={php} /> },
+  { label: 'WordPress', render: ({ wordpress }) => <Version version={wordpress} /> },
   {
     label: __('Authorization', 'ct-scan'),
     sort: 'ends',

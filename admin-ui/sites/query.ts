@@ -44,10 +44,13 @@ export function filterOf(query: SiteFilter): SiteFilter {
 
 export function isNarrowed(query: SiteFilter): boolean {
   return Object.keys(filterOf(query)).some(
-    (name) => !['authorization', 'sort', 'order'].includes(name),
+    (name) => !['authorization', 'sort', 'order', 'per_page'].includes(name),
   );
 }
 
-export function sortOf({ sort = 'site', order }: SiteFilter): { sort: Sort; order: 'asc' | 'desc' } {
+export function sortOf({ sort = 'site', order }: SiteFilter): {
+  sort: Sort;
+  order: 'asc' | 'desc';
+} {
   return { sort, order: order ?? (sort === 'severity' || sort === 'checked' ? 'desc' : 'asc') };
 }

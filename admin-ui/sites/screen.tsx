@@ -10,14 +10,14 @@ import { useTask } from '../api/use-task';
 import { InlineSelect } from '../parts/inline-select';
 import { Link } from '../parts/link';
 import { PAGE_SIZES, Pager } from '../parts/pager';
-import { Empty, FailureBanner, Loaded, LoadFailure } from '../parts/states';
+import { Empty, FailureBanner, LoadFailure, SteadyList } from '../parts/states';
 import { Table } from '../parts/table';
 import { Tabs } from '../parts/tabs';
 import { navigate, oneOf, useParams } from '../shell/location';
 import { formatNumber } from '../wording/format';
 import type { Status } from '../wording/labels';
-import { Behind } from './cells';
 import { columnsFor } from './columns';
+import { AdvisoryGaps, Behind } from './doubts';
 import { SitesHeader } from './header';
 import { AUTHORIZATION_LABELS } from './labels';
 import { filterOf, isNarrowed, queryIn, SORT_LABELS, sortOf } from './query';
@@ -52,6 +52,7 @@ export default function SitesScreen(): ReactElement {
         <NoSites />
       ) : (
         <>
+          <AdvisoryGaps />
           <Tiles counts={counts.data} />
           <div className="ct-table">
             <Tabs
@@ -66,7 +67,7 @@ export default function SitesScreen(): ReactElement {
               }))}
             />
             <Toolbar query={query} faulty={page.failure?.field} />
-            <Loaded answer={page}>
+            <SteadyList answer={page}>
               {({ items }) =>
                 items.length === 0 ? (
                   <NoMatch filter={filter} />
@@ -79,7 +80,7 @@ export default function SitesScreen(): ReactElement {
                   />
                 )
               }
-            </Loaded>
+            </SteadyList>
             <Pager next={page.data?.next_cursor}>
               <span role="status">
                 {page.data &&
@@ -140,7 +141,11 @@ function Tiles({ counts }: { counts: AdminAnswer<'countSites'> | undefined }): R
   return (
     <nav className="ct-tiles" aria-label={__('Sites that need attention', 'ct-scan')}>
       {tiles.map(([label, count, tone, filter]) => (
-        <Link key={label} className={`is-${count ? tone : 'neutral'}`} to={{ view: 'sites', ...filter }}>
+        <Link
+          key={label}
+          className={`is-${count ? tone : 'neutral'}`}
+          to={{ view: 'sites', ...filter }}
+        >
           <strong>{count === undefined ? '–' : formatNumber(count)}</strong> {label}
         </Link>
       ))}

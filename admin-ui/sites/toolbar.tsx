@@ -1,4 +1,5 @@
-import { useId } from '@wordpress/element';
+import { Button } from '@wordpress/components';
+import { useId, useState } from '@wordpress/element';
 import { __, sprintf } from '@wordpress/i18n';
 import type { ComponentProps, ReactElement } from 'react';
 import type { SiteFilter } from '../../plugin/contract/sites';
@@ -32,6 +33,9 @@ export function Toolbar({
 }): ReactElement {
   const choices = useAnswer('siteChoices', {}).data;
   const componentsId = useId();
+  // Only a narrow screen folds the filters away, and never one that is in use.
+  const [isUnfolded, setUnfolded] = useState(false);
+  const isFiltered = isNarrowed({ ...query, search: undefined });
   const change = (changes: SiteFilter, replace = false): void =>
     navigate({ view: 'sites', ...query, ...changes }, { replace });
   const typed = (name: Typed): ComponentProps<typeof TypedFilter> => ({
@@ -57,9 +61,23 @@ export function Toolbar({
   if (query.finding && !findings.has(query.finding)) findings.set(query.finding, query.finding);
 
   return (
-    <div className="ct-toolbar ct-site-filters" role="search">
+    <div
+      className={`ct-toolbar ct-site-filters ${isUnfolded || isFiltered ? '' : 'is-folded'}`}
+      role="search"
+      onChange={() => isFiltered && setUnfolded(true)}
+    >
       <div className="ct-row">
         <SearchField label={__('Search by site or email', 'ct-scan')} {...typed('search')} />
+        {!isFiltered && (
+          <Button
+            className="ct-unfold"
+            variant="link"
+            aria-expanded={isUnfolded}
+            onClick={() => setUnfolded(!isUnfolded)}
+          >
+            {__('Filters', 'ct-scan')}
+          </Button>
+        )}
         <InlineSelect
           label={__('Severity', 'ct-scan')}
           options={SEVERITY_OPTIONS}

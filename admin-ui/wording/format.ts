@@ -57,4 +57,3 @@ export function counted(label: string, count: number): string {
   /* translators: 1: the name of a list, 2: its length. */
   return sprintf(__('%1$s (%2$s)', 'ct-scan'), label, formatNumber(count));
 }
-

@@ -37,6 +37,7 @@ export async function givenClients(s: TestService, clients: Client[], weeks: num
       s.advance(Number(last) - s.now() + SECOND);
       await advanceSeries(s.ctx);
     }
+    await givenFeed(s);
     await work(s, (host) => {
       const { name, conduct } = clients.find(({ name }) => host === site(name).website)!;
       return { ...signed[name], look: conduct(week) };
@@ -51,7 +52,7 @@ async function work(s: TestService, clientAt) {
     s.advance(2 * SECOND);
     return (await asWorker(s, route)).body;
   };
-  for (let task; ({ task } = await claim('control/claim')) && task; ) {
+  for (let task; ({ task } = await claim('control/claim')) && task;) {
     const { challenge, look } = clientAt(task.host);
     await asWorker(s, 'admit', { ...refOf(task), kind: 'control', host: task.host });
     const seen =
@@ -61,7 +62,7 @@ async function work(s: TestService, clientAt) {
     const result = { ...refOf(task), method: 'dns_txt', obstacle: null, ...seen };
     await asWorker(s, 'control/result', result);
   }
-  for (let job; ({ job } = await claim('claim')) && job; ) {
+  for (let job; ({ job } = await claim('claim')) && job;) {
     const { target, look } = clientAt(job.hosts[0]);
     if (look === 'firewall') await turnAway(s, job);
     else await scanAs(s, job, target, look);
@@ -76,7 +77,7 @@ async function turnAway(s: TestService, job) {
 }
 
 /** A feed with one made-up flaw, in the made-up plugin `example-forms` below 2.4. */
-export async function givenFeed(s: TestService, changes: object = {}) {
+export async function givenFeed(s: TestService, changes: object = {}, at = s.now()) {
   const index = new IndexWriter();
   index.add('plugin', 'example-forms', {
     title: 'Example Forms < 2.4 - Stored XSS',
@@ -88,7 +89,7 @@ export async function givenFeed(s: TestService, changes: object = {}) {
     ...changes,
   });
   await saveCopy(s.ctx.config, 'wordfence', {
-    asOf: isoTime(Date.now()).slice(0, 10),
+    asOf: isoTime(at).slice(0, 10),
     count: 1,
     attribution: 'Sample data.',
     body: index.toBuffer(),

@@ -1,7 +1,7 @@
 // Not a test: `npm run screenshots` runs it through jest, which the test service needs.
 import { DAY, MINUTE } from '../../runtime/time';
 import { givenConfirmed, givenSigned } from '../support/given';
-import { type Client, givenClients, givenFeed, HARDENED } from './clients';
+import { type Client, givenClients, HARDENED } from './clients';
 import { addFinding, giveFile } from './reviewer';
 import { useBrowser } from './rig';
 import { givenHistory, givenScanned, givenStuck, site, startService } from './sample-data';
@@ -65,23 +65,39 @@ const current = (certificateDays: number, changes: object = {}) => ({
 });
 
 function bakery(week: number) {
-  if (week === 6 || week === 7) return 'firewall';
+  if (week === 7 || week === 8) return 'firewall';
+  const neglected = {
+    'x-frame-options': '',
+    'x-content-type-options': '',
+    'set-cookie': 'session=1',
+  };
+  const forms = week >= 2 && week < 5 ? '2.3.0' : '2.4.1';
   return current(48, {
-    plugins: { 'example-forms': week < 14 ? '2.4.1' : '2.3.0', 'example-gallery': '', 'example-seo': '11.2' },
-    ...(week < 4 && { php: '8.2.34', server: 'nginx/1.24.0' }),
-    ...(week < 10 && { wordpress: '6.4.1' }),
-    ...(week < 12 && { headers: {} }),
-    ...(week >= 12 && { headers: { 'strict-transport-security': 'max-age=31536000' } }),
+    plugins: { 'example-forms': forms, 'example-gallery': '', 'example-seo': '11.2' },
+    ...(week < 11 && { headers: week < 6 ? neglected : {} }),
+    ...(week >= WEEKS - 2 && { php: '8.2.34' }),
   });
 }
 
 const CLIENTS: Client[] = [
   ['corner-bakery', 'Corner Bakery', bakery],
   ['bike-shop', 'Spoke & Chain', () => current(61)],
-  ['bookshop', 'The Bookshop', () => current(9, { php: '8.2.34', wordpress: '6.4.1', headers: {} })],
-  ['dental', 'Park Dental', (week) => (week < WEEKS - 1 ? current(35, { headers: {} }) : 'firewall')],
+  [
+    'bookshop',
+    'The Bookshop',
+    () => current(9, { php: '8.2.34', wordpress: '6.4.1', headers: {} }),
+  ],
+  [
+    'dental',
+    'Park Dental',
+    (week) => (week < WEEKS - 1 ? current(35, { headers: {} }) : 'firewall'),
+  ],
   ['florist', 'Oldtown Flowers', () => current(77, { php: '', plugins: { 'example-forms': '' } })],
-  ['garage', 'North Garage', (week) => (week < WEEKS - 2 ? current(28, { wordpress: '6.4.1' }) : 'no proof')],
+  [
+    'garage',
+    'North Garage',
+    (week) => (week < WEEKS - 2 ? current(28, { wordpress: '6.4.1' }) : 'no proof'),
+  ],
   ['hotel', 'Harbour Hotel', () => current(54, { headers: {} })],
   ['joinery', 'Oak Joinery', () => current(70, { php: '' })],
   ['museum', 'Town Museum', () => current(41, { php: '8.2.34' })],
@@ -93,7 +109,6 @@ const CLIENTS: Client[] = [
 test('the screenshots of sites', async () => {
   const s = await startService({ organization: 'Example Agency', offer_standing: true });
   s.advance(-((WEEKS - 1) * 7 + 2) * DAY);
-  await givenFeed(s);
   await givenClients(s, CLIENTS, WEEKS);
 
   const page = await open(s, '', { name: 'admin', viewport: { width: 1200, height: 860 } });

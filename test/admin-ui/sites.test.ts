@@ -47,7 +47,7 @@ describeWith(['chromium'], 'the Sites screens', () => {
     const listed = async (address: string, expected: string[]) => {
       await page.waitForURL((url) => url.search === `?view=sites${address}`);
       await page.getByRole('status').getByText(`${expected.length} site`).waitFor();
-      await page.locator('.components-spinner').waitFor({ state: 'detached' });
+      await page.locator('.ct-steady[aria-busy=false]').waitFor();
       expect(await names()).toEqual(expected);
     };
     const inspectBoth = async (name: string) => {
@@ -68,7 +68,7 @@ describeWith(['chromium'], 'the Sites screens', () => {
       'Unknown',
       expect.stringMatching(/^Active\s+Weekly to /),
     ]);
-    expect(await row('bakery').innerText()).toMatch(/1 Critical.*8\.2\.34\s+6\.4\.1.*Soon/s);
+    expect(await row('bakery').innerText()).toMatch(/1 Critical.*Soon\s+8\.2\.34\s+6\.4\.1/s);
     expect(await row('hotel').innerText()).toMatch(/Paused\s+The proof is gone/);
     expect(await page.getByRole('link', { name: 'Import clients' }).count()).toBe(0);
     await inspectBoth('sites');
@@ -90,6 +90,7 @@ describeWith(['chromium'], 'the Sites screens', () => {
     await listed('&php=unknown', ['florist', 'garage']);
     await page.getByRole('link', { name: 'Site', exact: true }).press('Enter');
     await listed('&php=unknown&sort=site&order=desc', ['garage', 'florist']);
+    expect(await page.locator('th[aria-sort=descending] a:focus').count()).toBe(1);
     await page.getByRole('link', { name: '1 paused' }).click();
     await listed('&authorization=paused', ['hotel']);
     await page.goto('/admin?view=sites&finding=hsts-missing&sort=nonsense');
@@ -143,5 +144,9 @@ describeWith(['chromium'], 'the Sites screens', () => {
     expect(await page.getByText(/No sites? /).count()).toBe(0);
     await button(page, 'Try again').click();
     await listed('', ['bakery', 'florist', 'garage', 'hotel']);
+
+    await givenFeed(s, {}, s.now() - 30 * DAY);
+    await page.reload();
+    await page.getByText('so newer flaws are missing here').waitFor();
   });
 });

@@ -1,0 +1,53 @@
+import { __, sprintf } from '@wordpress/i18n';
+import type { ReactNode } from 'react';
+import { useAnswer } from '../api/use-answer';
+import { Banner } from '../parts/states';
+import { formatDate, formatNumber } from '../wording/format';
+
+// Why a list may show less than there is.
+
+export function Behind({ count = 0 }: { count: number | undefined }): ReactNode {
+  if (count === 0) return null;
+  return (
+    <Banner tone="info">
+      {sprintf(
+        /* translators: %s: a number of sites. */
+        __('This list is still being brought up to date. Sites to go: %s.', 'ct-scan'),
+        formatNumber(count),
+      )}
+    </Banner>
+  );
+}
+
+export function AdvisoryGaps(): ReactNode {
+  const dates = useAnswer('overview', {}).data?.advisories;
+  if (!dates) return null;
+  const [oldest] = [dates, dates.components]
+    .flatMap((data) => (data?.stale ? data.asOf : []))
+    .sort();
+  if (oldest === undefined && dates.components) return null;
+  return (
+    <Banner tone={oldest ? 'warning' : 'info'}>
+      {oldest && (
+        <p>
+          {sprintf(
+            /* translators: %s: a date. */
+            __(
+              'The advisory data is of %s, so newer flaws are missing here. Run “ct-scan advisories update”.',
+              'ct-scan',
+            ),
+            formatDate(oldest),
+          )}
+        </p>
+      )}
+      {!dates.components && (
+        <p>
+          {__(
+            'There is no vulnerability feed, so plugins and themes are not checked for known flaws.',
+            'ct-scan',
+          )}
+        </p>
+      )}
+    </Banner>
+  );
+}
