@@ -117,7 +117,7 @@ describeWith(['chromium'], 'the Sites screens', () => {
     expect(await checks.nth(1).innerText()).toMatch(/Not assessed.*Unknown$/s);
     expect(await panel(page, 'Open findings').innerText()).toContain(MARKUP);
     await page.getByText('Fixed (2)').click();
-    expect(await panel(page, 'Inventory').innerText()).toMatch(/example-forms Plugin\s+2\.3/);
+    expect(await panel(page, 'Inventory').innerText()).toMatch(/example-forms · Plugin\s+2\.3/);
     await inspectBoth('site');
 
     await checks.first().getByRole('link').click();
