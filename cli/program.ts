@@ -4,6 +4,7 @@ import { addConnections, addHolds, addOperators } from './commands/administratio
 import { addAdvisories } from './commands/advisories';
 import { addBackup } from './commands/backup';
 import { addCheck } from './commands/check';
+import { addDigest } from './commands/digest';
 import { addEvidence } from './commands/evidence';
 import { addPrivacy } from './commands/privacy';
 import { addDoctor, addInit, addKeys } from './commands/operation';
@@ -24,22 +25,22 @@ const PARTS = [
   addProcesses,
   addRequests,
   addSites,
+  addInvitations,
   addReview,
   addReport,
   addEvidence,
-
   addHolds,
   addPrivacy,
   addRetention,
   addOperators,
   addConnections,
   addWebhooks,
+  addDigest,
   addKeys,
   addCheck,
   addAdvisories,
   addBackup,
   addImport,
-  addInvitations,
   addUpkeep,
 ];
 

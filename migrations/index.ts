@@ -11,6 +11,7 @@ import * as dismissals from './010-dismissals';
 import * as sites from './011-sites';
 import * as operation from './007-operation';
 import * as invitations from './012-invitations';
+import * as digest from './013-digest';
 
 /** In order. A released migration never changes. */
 export const MIGRATIONS: Record<string, { up: (db: Knex) => Promise<void> }> = {
@@ -23,7 +24,8 @@ export const MIGRATIONS: Record<string, { up: (db: Knex) => Promise<void> }> = {
   '008-import': imports,
   '009-series': series,
   '007-operation': operation,
-  '012-invitations': invitations,
   '010-dismissals': dismissals,
   '011-sites': sites,
+  '012-invitations': invitations,
+  '013-digest': digest,
 };

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { timeOfDay } from '../plugin/contract/dates';
 import { PROFILE_IDS } from '../plugin/contract/profiles';
 import { providerList, variableName } from './privacy-settings';
+import { WEEKDAYS } from './time';
 
 // Environment variables are text, so each kind of setting accepts its spelling as text too.
 const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false');
@@ -66,6 +67,11 @@ const dailyAt = z.union(
   'expected a time of day like 03:00, or off',
 );
 
+function word<const Word extends string>(words: readonly Word[]): z.ZodType<Word> {
+  const error = `expected one of ${words.join(', ')}`;
+  return z.string(error).trim().toLowerCase().pipe(z.enum(words, error));
+}
+
 /** Every setting: a key of config.json, or CT_SCAN_ and the key in capitals in the environment. */
 export const settingsSchema = z.strictObject({
   enabled: flag.default(true),
@@ -88,6 +94,14 @@ export const settingsSchema = z.strictObject({
   mail_from: z.email('expected an email address').optional(),
   reply_to: z.email('expected an email address').optional(),
   operator_email: z.email('expected an email address').optional(),
+  digest: z
+    .union(
+      [z.literal(false).transform(() => 'off' as const), word(['daily', 'weekly', 'off'])],
+      'expected daily, weekly or off',
+    )
+    .default('daily'),
+  digest_at: dailyAt.default('07:00'),
+  digest_day: word(WEEKDAYS).default('monday'),
   scanner_url: webPage.optional(),
   fix_url: address(/^https?$/, 'https://example.com/contact').optional(),
   webhook_urls: listOf(address(/^https?$/, 'https://crm.example.com/hook')).default([]),

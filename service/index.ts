@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type Config, localUrl } from '../runtime/config';
@@ -67,6 +67,8 @@ export async function startService(config: Config, log: Logger, clock?: Clock): 
   const dispatcher = new Dispatcher(ctx);
   ctx.signals.on('mail', () => void dispatcher.flush());
   const stopping = new AbortController();
+  // Every loop listens to it, and Node takes more than ten for a leak.
+  setMaxListeners(0, stopping.signal);
   const maintenance = Promise.all([
     keepWatch(ctx, stopping.signal),
     maintain(ctx, dispatcher, stopping.signal),

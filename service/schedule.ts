@@ -7,6 +7,7 @@ import { exclusively } from './db/exclusive';
 import { writeFact } from './db/installation';
 import { SchemaMismatch } from './db/schema';
 import { purgeDeferred } from './deferred/purge';
+import { nextDigest, sendDigestIfDue } from './digest/schedule';
 import { journalKeeper } from './journal/keep';
 import { retentionKeeper } from './retention/keep';
 import { refresh } from './settings/refresh';
@@ -35,6 +36,7 @@ export async function listSchedule(ctx: Context): Promise<Entry[]> {
   const tasks = [
     ['deferred:purge', await nextPurge(ctx), 'purge_at'],
     ['backup', await nextBackup(ctx), 'backup_at'],
+    ['digest send', await nextDigest(ctx), 'digest_at'],
   ] as const;
   return tasks.flatMap(([command, due, setting]) =>
     due
@@ -74,6 +76,7 @@ export async function keepSchedule(ctx: Context, stopped: AbortSignal): Promise<
     every(MINUTE, () => runDueTasks(ctx)),
     every(MINUTE, () => backUpIfDue(ctx, stopped)),
     every(MINUTE, () => keepSitesCurrent(ctx, stopped)),
+    every(MINUTE, () => sendDigestIfDue(ctx)),
     every(MINUTE, retentionKeeper(ctx, stopped)),
   ]);
   // A stop is often the prelude to a restore, which must find the last events noted.

@@ -28,7 +28,7 @@ export function schedule(options: OutputOptions): Promise<void> {
       entries.length === 0
         ? 'Nothing is scheduled.'
         : table([
-            ['COMMAND', 'DAILY AT (UTC)', 'LAST RUN', 'NEXT RUN'],
+            ['COMMAND', 'AT (UTC)', 'LAST RUN', 'NEXT RUN'],
             ...entries.map(({ command, at, last_run_at, next_run_at }) => [
               command,
               at,

@@ -1,6 +1,7 @@
 import { ACCESS_TABLES } from '../access/personal-data';
 import { DATABASE_TABLES } from '../db/personal-data';
 import { DEFERRED_TABLES } from '../deferred/personal-data';
+import { DIGEST_TABLES } from '../digest/personal-data';
 import { HOLD_TABLES } from '../holds/personal-data';
 import { IMPORT_TABLES } from '../import/personal-data';
 import { INTAKE_TABLES } from '../intake/personal-data';
@@ -33,6 +34,7 @@ export const CATALOGUE: Declaration[] = [
   ...HOLD_TABLES,
   ...MAIL_TABLES,
   ...WEBHOOK_TABLES,
+  ...DIGEST_TABLES,
   ...ACCESS_TABLES,
   ...PRIVACY_TABLES,
   ...OPERATOR_TABLES,

@@ -4,14 +4,14 @@ import { DAY, HOUR, isoTime, MINUTE } from '../../runtime/time';
 import { cappedCount } from '../admin/request-list';
 import type { Context } from '../context';
 import { readFacts, writeFact, writeFactOnce } from '../db/installation';
-import { isPublic } from '../intake/activation';
 import { transportKind } from '../mail/deliver';
 import type { Letter } from '../mail/letters';
 import { isEnabled } from '../queue/kill-switch';
 import { knownWorkers } from '../queue/roster';
 import { requests } from '../requests/row';
 import { type Block, fact, paragraph } from '../wording/blocks';
-import { mailOperator, testLetter } from './operator-mail';
+import { adminUrl } from './admin-url';
+import { mailOperator, operatorAddress, testLetter } from './operator-mail';
 
 export const WORKER_SILENCE_MS = 10 * MINUTE;
 const SHORTEST_GAP_MS = HOUR;
@@ -47,8 +47,8 @@ export class Alerts {
 
   async sendDue(): Promise<void> {
     const { ctx } = this;
-    const to = ctx.config.operator_email;
-    if (to === undefined || (transportKind(ctx) === 'local' && isPublic(ctx))) return;
+    const to = operatorAddress(ctx);
+    if (to === undefined) return;
     const facts = await readFacts(ctx.db);
     const now = await ctx.clock.shared(ctx.db);
     const subjects: [Subject, (told: Told) => Promise<News | null>][] = [
@@ -122,11 +122,8 @@ async function reviewNews(ctx: Context, { at = 0 }: Told, now: number): Promise<
   return { letter: { subject, blocks }, told: { at: now } };
 }
 
-function whereToLook({ wordpress, url }: Context): Block[] {
-  const admin = wordpress
-    ? new URL('admin.php?page=ct-scan', wordpress.pagesUrl).href
-    : `${url}/admin`;
-  return [{ kind: 'button', label: 'Open the overview', url: admin }];
+function whereToLook(ctx: Context): Block[] {
+  return [{ kind: 'button', label: 'Open the overview', url: adminUrl(ctx) }];
 }
 
 async function swap({ db }: Context, name: Subject, value: string, next: Told): Promise<boolean> {

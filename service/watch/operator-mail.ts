@@ -1,9 +1,15 @@
 import type { Context } from '../context';
-import { transportOf } from '../mail/deliver';
+import { isPublic } from '../intake/activation';
+import { transportKind, transportOf } from '../mail/deliver';
 import type { Letter } from '../mail/letters';
 import { buildMessage } from '../mail/message';
 import type { HandOff } from '../mail/transport';
 import { fact, paragraph } from '../wording/blocks';
+
+/** Undefined while mail would not get there: nobody reads a public service's local mailbox. */
+export function operatorAddress(ctx: Context): string | undefined {
+  return transportKind(ctx) === 'local' && isPublic(ctx) ? undefined : ctx.config.operator_email;
+}
 
 /** Not through the outbox, whose rows belong to requests. The operator's mail is in English. */
 export async function mailOperator(ctx: Context, to: string, letter: Letter): Promise<HandOff> {

@@ -1,5 +1,6 @@
 import { isoTime } from '../../runtime/time';
 import type { Context } from '../context';
+import { adminUrl } from '../watch/admin-url';
 import type { WebhookCall, WebhookEvent } from './calls';
 
 /** No name, address, site or finding: a site's host can name a person too. */
@@ -18,16 +19,9 @@ const SENTENCES: Record<WebhookEvent, (id: number) => string> = {
   'report.sent': (id) => `The report of website check ${id} was sent.`,
 };
 
-function adminUrl({ wordpress, url }: Context, id: number): string {
-  const screen = `view=request&id=${id}`;
-  return wordpress
-    ? new URL(`admin.php?page=ct-scan&${screen}`, wordpress.pagesUrl).href
-    : `${url}/admin?${screen}`;
-}
-
 export function noticeOf(ctx: Context, call: WebhookCall): Notice {
   const { event, request_id: request } = call;
-  const url = adminUrl(ctx, request);
+  const url = adminUrl(ctx, { view: 'request', id: String(request) });
   const text = `${SENTENCES[event](request)} ${url}`;
   return { id: call.event_id, event, at: isoTime(call.created_at), request, url, text };
 }
