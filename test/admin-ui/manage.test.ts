@@ -35,14 +35,14 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     await page.getByText('No worker has asked for work lately').waitFor();
     expect(await page.getByText(/form is closed|set aside/).count()).toBe(0);
 
-    // Its scan, and the next look for the dentist's record.
+    // This scan is set aside, with the next look for the stuck request and its reminder.
     await givenQueued(s);
     await s.service.dispatcher.flush();
     await setPendingAside(s.ctx);
     // It only believes that strangers can reach it: the socket stays on loopback.
     s.ctx.config.listen = '0.0.0.0';
     await page.reload();
-    await page.getByText('set aside after a restore (checks: 2, mails: 0)').waitFor();
+    await page.getByText('set aside after a restore (checks: 2, mails: 1)').waitFor();
     await page.getByText('Mail would only reach the local mailbox').waitFor();
     await inspect(page, 'overview-warnings');
   });

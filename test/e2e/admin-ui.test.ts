@@ -22,7 +22,10 @@ describeWith(['lab', 'chromium'], 'the admin screens inside WordPress', () => {
   let lab: Lab, browser, page, agency;
   beforeAll(async () => {
     lab = await Lab.start();
-    [{ agency }, browser] = await Promise.all([connectedAgency(lab), launchChromium()]);
+    [{ agency }, browser] = await Promise.all([
+      connectedAgency(lab, { settings: { profile: 'passive-site-v1' } }),
+      launchChromium(),
+    ]);
     lab.onStop(() => browser.close());
     await agency.run(`update_option('permalink_structure', '');`);
     page = await browser.newPage({ baseURL: agency.url, reducedMotion: 'reduce' });
