@@ -15,7 +15,14 @@ import { addTombstones, type DeletionReason } from './tombstones';
 
 // Callers ask `demandCurrent` first, outside their transaction: a restored database may lack a hold.
 
-const FINDING_TABLES = ['results', 'reports', 'reviews', 'manual_findings', 'dismissals', 'digest_entries'];
+const FINDING_TABLES = [
+  'results',
+  'reports',
+  'reviews',
+  'manual_findings',
+  'dismissals',
+  'digest_entries',
+];
 
 /** Removes all that a scan found and all that was written about it. The signed evidence stays. */
 export async function clearFindings(
