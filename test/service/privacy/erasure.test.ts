@@ -134,8 +134,9 @@ onEachDatabase((database) => {
     await call(s, 'admit', { ...running.ref, kind: 'http' }).expect(410);
     await call(s, 'result', completed(running.ref, resultFor(running.target))).expect(410);
     await s.post('/link', { email: ANA.email }).expect(303);
-    expect((await s.mails()).map(({ to }) => to[0].address)).toEqual(
-      others.map(({ email }) => email),
+    // Mails that are handed over together arrive in any order.
+    expect((await s.mails()).map(({ to }) => to[0].address).sort()).toEqual(
+      others.map(({ email }) => email).sort(),
     );
 
     await api.confirm(preview.confirm_token).expect(200);
