@@ -57,6 +57,7 @@ test.each([
   ['after it was stopped', (run) => (run.promises[0].stoppedAt = 2000)],
   ['after it ended', (run) => inSeries(run).events.push(event(4, 'series_ended', 1500))],
   ['past its end date', (run) => inSeries(run, 2000)],
+  ['ended as', (run) => (inSeries(run).series[0].end_reason = 'authorization_changed')],
   ['without a fresh proof', (run) => (run.row.run_number = 2)],
   [
     'while another was open',

@@ -16,6 +16,7 @@ const ROUNDING_MS = 5;
 const WITHDRAWALS = ['stopped', 'revoked'];
 const ADMISSIONS = ['http_admitted', 'control_admitted'];
 const RUN_ENDS = ['finished', 'run_skipped', 'expired'];
+const UNANSWERED = ['lease_expired', 'authorization_expired'];
 const SENT_ONCE = { report: 'Your website check:', accepted_copy: 'Your copy of what you signed' };
 
 type Invariant = (evidence: Evidence) => Iterable<string>;
@@ -30,7 +31,12 @@ export const INVARIANTS: Record<string, Invariant[]> = {
   ],
   'nothing repeated or lost': [startedOnce, oneRunAtATime, receiptsKept, promisesKept],
   'no mail twice or astray': [mailToItsOwner, mailOnce],
-  'every job explained': [everyJobEnded, reconcileExplains, nothingCrashed],
+  'every job explained': [
+    everyJobEnded,
+    nothingTakenForTampering,
+    reconcileExplains,
+    nothingCrashed,
+  ],
 };
 
 export function findViolations(evidence: Evidence): string[] {
@@ -151,11 +157,11 @@ function* receiptsKept({ receipts, requests, series }: Evidence) {
   const requestsWith = groupBy(requests, ({ id }) => id);
   for (const receipt of receipts) {
     const [row] = requestsWith(receipt.id);
-    // The result of a withdrawn request may not be used, and a job that never started has none.
+    // The result of a withdrawn request or an ended series may not be used, and an unstarted job has none.
     const isUnwanted =
       row &&
       (row.revoked_at !== null ||
-        (row.error_code === 'lease_expired' && ended.has(row.series_id)) ||
+        (UNANSWERED.includes(row.error_code) && ended.has(row.series_id)) ||
         row.started_at === null ||
         row.lease_hash !== sha256(receipt.lease));
     if (!isUnwanted && row?.receipt_hash !== canonicalHash(receipt)) {
@@ -216,6 +222,13 @@ function* everyJobEnded({ requests, promises }: Evidence) {
   for (const { host, unfinished } of promises) if (unfinished) yield `${host}: ${unfinished}`;
   // Otherwise a product that does nothing would pass.
   if (!requests.some(({ state }) => state === 'completed')) yield 'no scan was completed';
+}
+
+/** Nobody edits what was signed here, so no fault may make it seem so. */
+function* nothingTakenForTampering({ series }: Evidence) {
+  for (const { request_id, end_reason } of series) {
+    if (end_reason === 'authorization_changed') yield `series ${request_id} ended as ${end_reason}`;
+  }
 }
 
 /** Whatever is uncertain is named, and nothing is left that `--apply` should have mended. */

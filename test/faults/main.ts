@@ -44,6 +44,11 @@ function summarize({ struck }: Outcome, evidence: Evidence) {
       Series: tally(
         evidence.series.map(({ end_reason, runs }) => `${end_reason} after ${runs} runs`),
       ),
+      'Runs that the last day cut short': tally(
+        requests
+          .filter(({ error_code }) => error_code === 'authorization_expired')
+          .map(({ started_at }) => (started_at === null ? 'before the scan' : 'during the scan')),
+      ),
       Mail: tally(outbox.map(({ kind, state }) => `${kind} ${state}`)),
     },
   };

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DAY } from '../../runtime/time';
 import { PROOF_FILE } from '../lab/customer';
 import { isOpen } from '../lab/installation';
 import type { Lab } from '../lab/lab';
@@ -12,6 +13,8 @@ import type { Random } from './random';
 
 const NAME = 'Pat Doe';
 const MAIL_PATIENCE_MS = 8000;
+/** About as long as a run takes from falling due to its last request. */
+const LAST_RUN_MS = 8000;
 const EVIDENCE = 'The registrar confirmed the owner by letter.';
 
 /** What one customer and the admin were told. The product must stand by all of it. */
@@ -94,10 +97,7 @@ export class Job {
 
   /** A run or two, and then a Stop, a revocation or the last day, while a further run falls due. */
   private async keepUp(id: number, random: Random): Promise<void> {
-    // Days cannot be waited out, so the series' own dates are brought forward.
-    const change = (sql: string) =>
-      this.persist(() => this.deployment.query(`update series set ${sql} and request_id = ?`, id));
-    const fallDue = () => change('next_run_at = 0, due_at = 0 where next_run_at is not null');
+    const fallDue = () => this.persist(() => this.fallDue(id));
     const nextRun = async () => {
       const last = await this.until((request) => !isOpen(request));
       // Again and again, because a late receipt sets the next date anew.
@@ -106,21 +106,50 @@ export class Job {
     };
     await nextRun();
     if (random.chance(0.3)) await nextRun();
-    const ending = random.pick([
-      () => this.stop(random),
-      () => this.revoke(random),
-      async () => {
-        await this.someMoment(random);
-        await change('ends_at = unix_timestamp() * 1000 + 3000, due_at = 0 where ended_at is null');
-      },
-    ]);
-    await Promise.all([ending(), this.until((request) => !isOpen(request)).then(fallDue)]);
+    const ending = random.pick(['stop', 'revoke', 'last day'] as const);
+    if (ending === 'last day') await this.reachLastDay(id, random);
+    else {
+      const further = this.until((request) => !isOpen(request)).then(fallDue);
+      await Promise.all([this[ending](random), further]);
+    }
     await this.persist(async () => {
       const [{ ended_at }] = await this.deployment.query(
         'select ended_at from series where request_id = ?',
         id,
       );
       if (ended_at === null) throw new Error('The series has not ended.');
+    });
+  }
+
+  /** Days cannot be waited out, so the series' own dates are brought forward. False while a run is open. */
+  private async fallDue(id: number, endsAt?: number): Promise<boolean> {
+    const { affectedRows } = (await this.deployment.query(
+      `update series set next_run_at = 0, due_at = 0, ends_at = coalesce(?, ends_at)
+        where request_id = ? and next_run_at is not null`,
+      endsAt ?? null,
+      id,
+    )) as unknown as { affectedRows: number };
+    return affectedRows > 0;
+  }
+
+  /**
+   * The end comes before the run that is due, or in the middle of it. It is moved only between runs,
+   * because a run takes its expiry from it: moving it under an open one is tampering, and is seen as such.
+   */
+  private async reachLastDay(id: number, random: Random): Promise<void> {
+    const leftMs = random.chance(0.2) ? 1 : Math.round(random.between(1000, LAST_RUN_MS));
+    await this.persist(async () => {
+      // The database's clock may have been set back, and what has run was within its term.
+      const [{ now, ends_at }] = await this.deployment.query(
+        `select greatest(round(unix_timestamp(now(3)) * 1000), max(at)) as now, max(ends_at) as ends_at
+          from series join requests on series_id = series.request_id
+          join events on events.request_id = requests.id where series_id = ?`,
+        id,
+      );
+      // An earlier try may have been stored without an answer.
+      const isMoved = ends_at - now < DAY;
+      if (!isMoved && !(await this.fallDue(id, Number(now) + leftMs)))
+        throw new Error('A run is still open.');
     });
   }
 
