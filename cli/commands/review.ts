@@ -24,7 +24,7 @@ export function addReview(program: Command): void {
     .option('--days <n>', 'those untouched for this long (default: purge_days, 5)', days)
     .addHelpText(...examples('ct-scan deferred:purge --days 2'))
     .action(run('purge'));
-  task(program, 'schedule:list', 'list what the service runs at a set time each day')
+  task(program, 'schedule:list', 'list what the service runs at set times')
     .addHelpText(...examples('ct-scan schedule:list'))
     .action(run('schedule'));
   task(program, 'uploads:adopt', 'switch to the configured upload store, once every file is in it')
