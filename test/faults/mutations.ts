@@ -5,7 +5,7 @@ export const MUTATIONS = {
   /** Sends a receipt from memory alone. */
   receipt: [/(async store\(marker[^]*?)await writeDurably\([^;]*;/, '$1'],
   /** Sends a mail even if another process has claimed it. */
-  outbox: [/(async function claimAndWrite\([^]*?)if \(claimed === 0\) return null;/, '$1'],
+  outbox: [/(async function claimAndWrite\([^]*?)if \(matched === 0\) return null;/, '$1'],
 } as const;
 
 /** Takes one safeguard out of the text of dist/cli.js. */
