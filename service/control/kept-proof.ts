@@ -4,7 +4,8 @@ import type { EventDetail } from '../requests/events';
 import { LockedRequest } from '../requests/locked-request';
 import { type RequestRow, requests } from '../requests/row';
 import { canMove } from '../requests/states';
-import { endSeries, type Withdrawal } from '../series/end';
+import { endSeries, isWithdrawal, type Withdrawal } from '../series/end';
+import { lineageOf } from '../series/renewals';
 import { seriesOf } from '../series/row';
 import { challengesOf } from './challenge';
 
@@ -44,16 +45,20 @@ export async function withdrawProof(
 ): Promise<void> {
   const { tx, row } = request;
   if (row.series_id !== null) await endSeries(tx, row.series_id, cause, detail);
-  const codes = challengesOf(row);
-  if (codes.length === 0) return;
-  for (const each of await holders(request).orderBy('id')) {
+  if (row.challenges === null) return;
+  const all = await holders(request).orderBy('id');
+  // A renewal may have a code of its own, and a restore may bring back the series that it replaced.
+  const lineage = await lineageOf(request);
+  const joined = all.filter(({ series_id }) => series_id !== null && lineage.includes(series_id));
+  const codes = [row, ...joined].flatMap(challengesOf);
+  for (const each of all) {
     if (!challengesOf(each).some((code) => codes.includes(code))) continue;
     const holder = await LockedRequest.lock(tx, each.id);
     if (holder?.row.proof_voided_at !== null) continue;
     await holder.update({ proof_voided_at: holder.now });
     if (each.series_id !== null) await endSeries(tx, each.series_id, cause, detail);
     if (canMove(holder.row.state, 'cancelled')) await cancel(holder, cause, detail);
-    else if (holder.row.state !== 'cancelled') {
+    else if (!isWithdrawal(holder.row.error_code)) {
       await holder.record('proof_voided', detail);
       journal(holder, 'stopped');
     }

@@ -13,7 +13,7 @@ import { staysLive } from '../requests/liveness';
 import type { LockedRequest } from '../requests/locked-request';
 import type { RequestRow } from '../requests/row';
 import { withRequest } from '../requests/with-request';
-import { otherSeriesOf } from '../series/follow';
+import { isRenewal } from '../series/renewals';
 import { queueWebhook } from '../webhooks/calls';
 import { forgiveInbox } from './confirmation-mail';
 import { inboxOf } from './contact';
@@ -67,7 +67,7 @@ export async function markConfirmed(
   if (row.control_required === 0)
     return request.move('queued', 'confirmed', { confirmed_at: now }, detail);
   const kept = await findKeptProof(request);
-  const isRenewal = row.series_id !== null && (await otherSeriesOf(request)).length > 0;
+  const renews = await isRenewal(request);
   await request.move(
     'awaiting_control',
     'confirmed',
@@ -75,7 +75,7 @@ export async function markConfirmed(
       confirmed_at: now,
       ...newChallenge(request),
       ...(kept && { challenges: kept.challenges }),
-      ...(isRenewal && { routine: 1 }),
+      ...(renews && { routine: 1 }),
     },
     { ...detail, ...(kept && { code_from: kept.id }) },
   );

@@ -64,12 +64,15 @@ export async function eraseLocally(
 
 /** Those that could still cause traffic come first, and those that were erased before come last. */
 async function requestsOf(ctx: Context, mailbox: string, where = {}): Promise<number[]> {
-  type Ranked = Pick<RequestRow, 'id' | 'state' | 'erased_at' | 'confirmed_at'>;
+  type Ranked = Pick<RequestRow, 'id' | 'state' | 'erased_at' | 'confirmed_at' | 'series_id'>;
   const rows = await rowsOf({ ctx, db: ctx.db }, REQUESTS, { mailbox })
     .where(where)
-    .select<Ranked[]>('id', 'state', 'erased_at', 'confirmed_at');
-  const rank = ({ state, erased_at, confirmed_at }: Ranked): number =>
-    confirmed_at !== null && canMove(state, 'cancelled') ? 0 : erased_at === null ? 1 : 2;
+    .select<Ranked[]>('id', 'state', 'erased_at', 'confirmed_at', 'series_id');
+  const rank = ({ id, state, erased_at, confirmed_at, series_id }: Ranked): number => {
+    if (erased_at !== null) return 2;
+    // A series makes runs long after the request that was signed for it is over.
+    return confirmed_at !== null && (canMove(state, 'cancelled') || id === series_id) ? 0 : 1;
+  };
   return rows.sort((a, b) => rank(a) - rank(b)).map(({ id }) => id);
 }
 

@@ -3,11 +3,11 @@ import { DAYS_BETWEEN_RUNS, STANDING } from '../../plugin/contract/standing';
 import { DAY } from '../../runtime/time';
 import { enqueueMail } from '../mail/outbox';
 import type { LockedRequest } from '../requests/locked-request';
-import { requests } from '../requests/row';
 import { isOpen, isScanned } from '../requests/states';
 import { changeSeries, lockSeries } from './change';
 import { endSeries, isWithdrawal } from './end';
-import { type SeriesRow, seriesRows } from './row';
+import { seriesOfContact } from './renewals';
+import type { SeriesRow } from './row';
 import { nextSlot } from './slots';
 
 /** Keeps a series in step with its latest run, in the transaction that moved the run. */
@@ -51,19 +51,14 @@ async function noteProof(run: LockedRequest, series: SeriesRow): Promise<void> {
     }),
   });
   if (!isFirst) return;
-  for (const id of await otherSeriesOf(run))
-    await endSeries(tx, id, 'renewed', { renewed_as: series.request_id });
-}
-
-/** The same contact's other series for the site, if they have started and not ended. */
-export async function otherSeriesOf({ tx, row }: LockedRequest): Promise<number[]> {
-  const { mailbox, site } = row;
-  const ids = await seriesRows(tx.db)
-    .whereIn('request_id', requests(tx.db).where({ mailbox, site }).select('id'))
-    .whereNull('ended_at')
-    .whereNotNull('started_at')
-    .pluck('request_id');
-  return ids.filter((id) => id !== row.series_id);
+  // An earlier signature that still waits for its proof would otherwise take over from this one.
+  const replaced = (await seriesOfContact(run)).filter(
+    ({ request_id, started_at, ended_at }) =>
+      ended_at === null &&
+      (started_at === null ? request_id < series.request_id : request_id !== series.request_id),
+  );
+  for (const { request_id } of replaced)
+    await endSeries(tx, request_id, 'renewed', { renewed_as: series.request_id });
 }
 
 async function planNext(run: LockedRequest, series: SeriesRow): Promise<void> {

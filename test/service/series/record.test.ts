@@ -9,12 +9,15 @@ import {
   noteJournalLost,
   setPendingAside,
 } from '../../../service/journal/set-aside';
+import { eraseLocally, REQUESTS_AT_ONCE } from '../../../service/privacy/erase-subject';
 import { confirmErasure, previewErasure } from '../../../service/privacy/erasure';
 import { sweepAllTimers } from '../../../service/requests/timers';
 import { withRequest } from '../../../service/requests/with-request';
 import { runRetention } from '../../../service/retention/run';
 import { advanceSeries } from '../../../service/series/scheduler';
 import { onEachDatabase } from '../../support/databases';
+import { givenConfirmed } from '../../support/given';
+import { backUp } from '../../support/restore';
 import { givenSeries, look, nextRun, scan, series, STANDING_SETTINGS } from '../../support/series';
 import { TestService } from '../../support/service';
 
@@ -97,6 +100,20 @@ onEachDatabase((database) => {
     expect(await leftAfter(9)).toEqual([0, 2]);
   });
 
+  test('an erasure that takes several steps ends every series in the first', async () => {
+    const first = await twoRuns(s);
+    const run = await s.row(first.run);
+    for (let n = 0; n < REQUESTS_AT_ONCE; n += 1) {
+      const unique = `${n}`.padStart(32, '0');
+      const copy = { id: null, identity: unique, intake_key: unique, run_number: n + 3 };
+      await s.db('requests').insert({ ...run, ...copy });
+    }
+    const later = await givenSeries(s, { email: first.email });
+    const order = { subject: first.email, request_id: 'erase_1', plannedAt: 0, expiresAt: 0 };
+    await eraseLocally(s.ctx, order, { stopped: AbortSignal.abort() });
+    expect((await series(s, later.id)).end_reason).toBe('customer_stopped');
+  });
+
   test('the bundle of any run holds the whole series, and the signed texts once', async () => {
     const { id, run } = await twoRuns(s);
     const { bytes, gaps } = await exportBundle(s.ctx, run);
@@ -111,6 +128,32 @@ onEachDatabase((database) => {
       ],
     ]);
   });
+
+  test.each(['old', 'renewal'] as const)(
+    'a restore does not revive a renewed series, after a Stop by the link of the %s',
+    async (which) => {
+      // Both are confirmed before either is proven, so each has a code of its own.
+      const old = await givenConfirmed(s, { repeat: 'weekly', months: '12' });
+      const { website, email } = old;
+      const renewal = await givenConfirmed(s, { website, email, repeat: 'weekly', months: '6' });
+      const prove = async ({ status, challenge }) => {
+        await s.post(status, { method: 'dns_txt' }).expect(303);
+        await look(s, [`ct-scan-verify=${challenge}`]);
+        await scan(s);
+      };
+      await prove(old);
+      await s.mails();
+      const restore = await backUp(s.ctx);
+      s.advance(DAY);
+      await prove(renewal);
+      await s.post({ old, renewal }[which].stop).expect(200);
+      const { challenge } = await givenConfirmed(s, { website, email });
+      expect([old.challenge, renewal.challenge]).not.toContain(challenge);
+      await restore();
+      await replayJournal(s.ctx, { waitSeconds: 5 });
+      expect(await s.db('series').pluck('end_reason')).toEqual(Array(2).fill('customer_stopped'));
+    },
+  );
 
   test('a restore does not revive a series that was stopped after the backup', async () => {
     const { id, stop } = await givenSeries(s);

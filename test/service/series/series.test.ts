@@ -341,6 +341,31 @@ onEachDatabase((database) => {
     expect((await givenConfirmed(s, same)).challenge).not.toBe(first.challenge);
   });
 
+  test('a voided proof serves no further try of an earlier check', async () => {
+    const first = await givenConfirmed(s);
+    await s.post(first.status, { method: 'dns_txt' });
+    await look(s, [`ct-scan-verify=${first.challenge}`]);
+    await scan(s);
+    const second = await givenConfirmed(s, { website: first.website, email: first.email });
+    await revokeRequest(s.ctx, second.id, 'tester');
+    await s.post(`${first.status}/retry`).expect(409);
+    expect(await isIdle()).toBe(true);
+  });
+
+  test('an earlier signature that is proven late does not take over from a later one', async () => {
+    const daily = await givenConfirmed(s, { repeat: 'daily', months: '12' });
+    const { website, email } = daily;
+    const monthly = await givenSeries(s, { website, email, repeat: 'monthly' });
+    expect(await series(s, daily.id)).toMatchObject({
+      end_reason: 'renewed',
+      renewed_as: monthly.id,
+    });
+    s.advance(HOUR);
+    expect(await isIdle()).toBe(true);
+    await s.post(daily.stop).expect(200);
+    expect((await series(s, monthly.id)).end_reason).toBe('customer_stopped');
+  });
+
   test('revoking any run ends the series and voids its proof', async () => {
     const { id, proof, website, email, challenge } = await givenSeries(s);
     const run = await nextRun(s, id);

@@ -1,0 +1,32 @@
+import type { LockedRequest } from '../requests/locked-request';
+import { requests } from '../requests/row';
+import { type SeriesRow, seriesRows } from './row';
+
+/** Every series that this request's contact has confirmed for its site. */
+export function seriesOfContact({ tx, row }: LockedRequest): Promise<SeriesRow[]> {
+  const { mailbox, site } = row;
+  const confirmed = requests(tx.db).where({ mailbox, site }).whereNotNull('confirmed_at');
+  return seriesRows(tx.db).whereIn('request_id', confirmed.select('id')).orderBy('request_id');
+}
+
+/** Whether the request is for a series that would take over from one under way. */
+export async function isRenewal(request: LockedRequest): Promise<boolean> {
+  if (request.row.series_id === null) return false;
+  const all = await seriesOfContact(request);
+  return all.some(({ started_at, ended_at }) => started_at !== null && ended_at === null);
+}
+
+/** The request's series, and all that renewals have joined to it, before or after. */
+export async function lineageOf(request: LockedRequest): Promise<number[]> {
+  const { series_id } = request.row;
+  if (series_id === null) return [];
+  const all = await seriesOfContact(request);
+  const lineage = new Set([series_id]);
+  for (const id of lineage) {
+    for (const { request_id, renewed_as } of all) {
+      if (renewed_as === id) lineage.add(request_id);
+      else if (request_id === id && renewed_as !== null) lineage.add(renewed_as);
+    }
+  }
+  return [...lineage];
+}
