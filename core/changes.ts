@@ -1,4 +1,6 @@
-import type { AdvisedAssessment, Finding, Severity } from './assessment';
+import { isVersion } from './advisories/version-range';
+import { compareVersions } from './advisories/versions';
+import type { AdvisedAssessment, CheckResults, Finding, Severity } from './assessment';
 
 /** All that is remembered of a finding from one check to the next. It holds no evidence. */
 export interface OpenFinding {
@@ -7,14 +9,16 @@ export interface OpenFinding {
   /** A plugin and a theme can have the same slug. */
   kind?: 'plugin' | 'theme';
   severity: Severity;
+  /** The release that it asked for. */
+  fixedIn?: string;
 }
 
 export type Mark = 'new' | 'still_present';
 
 /** What a comparison reads of an assessment. */
-export type Checked = Pick<AdvisedAssessment, 'findings' | 'passed' | 'software'> & {
+export interface Checked extends Pick<AdvisedAssessment, keyof CheckResults | 'software' | 'php'> {
   advisories: AdvisedAssessment['advisories'] | null;
-};
+}
 
 export interface Changes<Earlier> {
   /** This check's findings, but for those that are about the check itself. */
@@ -40,13 +44,14 @@ const NEED_WHOLE_PAGE = new Set(['wordpress-outdated', 'component-vulnerable']);
 
 const COMPONENT_KIND = /^(?:The page loads|Every version of) the (plugin|theme) /;
 
-export function openFindingOf({ id, subject, severity, evidence }: Finding): OpenFinding {
+export function openFindingOf({ id, subject, severity, evidence, fixedIn }: Finding): OpenFinding {
   const kind = id === 'component-vulnerable' && COMPONENT_KIND.exec(evidence)?.[1];
   return {
     id,
     ...(subject !== undefined && { subject }),
     ...((kind === 'plugin' || kind === 'theme') && { kind }),
     severity,
+    ...(fixedIn !== undefined && { fixedIn }),
   };
 }
 
@@ -68,7 +73,7 @@ export function compareFindings<Earlier extends OpenFinding>(
   const before = new Set(earlier.map(identityOf));
   const still = new Set(found.map(identityOf));
   const gone = earlier.filter((finding) => isFault(finding) && !still.has(identityOf(finding)));
-  const isCleared = now === null ? () => false : clearedBy(now);
+  const isCleared = (finding: OpenFinding): boolean => now !== null && isClearedBy(now, finding);
   const notAssessed = gone.filter((finding) => !isCleared(finding));
   return {
     present: found.map((finding) => ({
@@ -85,20 +90,41 @@ export function isFault({ id }: { id: string }): boolean {
   return !ABOUT_THE_CHECK.has(id);
 }
 
-/** Whether the very check behind a finding that is not there now was made. */
-function clearedBy({ passed, software, advisories }: Checked): (finding: OpenFinding) => boolean {
-  const feedIsCurrent = advisories?.components?.stale === false;
-  const withVersion = new Set(
-    software.flatMap(({ kind, name, version }) =>
-      /^v?\d/i.test(version ?? '') ? `${kind}:${name}` : [],
-    ),
+/** Whether a finding that is not there now was looked for, or its version has been left behind. */
+function isClearedBy(now: Checked, finding: OpenFinding): boolean {
+  const { id } = finding;
+  const { passed, advisories } = now;
+  if (!passed.includes('page-not-assessed')) return false;
+  if (NEED_WHOLE_PAGE.has(id) && !passed.includes('page-cut')) return false;
+  if (isOutgrown(now, finding)) return true;
+  // One outcome stands for all plugins and themes, so it says nothing about this one.
+  if (id === 'component-vulnerable')
+    return advisories?.components?.stale === false && isVersion(versionBehind(now, finding));
+  return (MADE_WITH.get(id) ?? [id]).every((check) => passed.includes(check));
+}
+
+/** A partial or old list passes no version, but it does know where the flaws that it named end. */
+function isOutgrown(now: Checked, finding: OpenFinding): boolean {
+  const { id, fixedIn } = finding;
+  // A later branch can have the same flaw, so a list must have had its say on this version too.
+  const list = id === 'component-vulnerable' ? now.advisories?.components : now.advisories;
+  if (!list) return false;
+  const reason = now.notChecked.find((check) => check.id === id)?.reason;
+  if (id === 'php-end-of-life') return reason === 'newer_than_data';
+  const version = versionBehind(now, finding) ?? '';
+  const isRelease = (id === 'php-cve' ? /^\d+\.\d+\.\d+$/ : /^v?\d+(\.\d+)*$/i).test(version);
+  return fixedIn !== undefined && isRelease && compareVersions(version, fixedIn) >= 0;
+}
+
+function versionBehind(
+  { php, software }: Checked,
+  { id, kind, subject }: OpenFinding,
+): string | null {
+  if (id === 'php-cve') return php.version;
+  const item = software.find((each) =>
+    id === 'wordpress-outdated'
+      ? each.kind === 'core'
+      : each.kind === kind && each.name === subject,
   );
-  return ({ id, kind, subject }) => {
-    if (!passed.includes('page-not-assessed')) return false;
-    if (NEED_WHOLE_PAGE.has(id) && !passed.includes('page-cut')) return false;
-    // One outcome stands for all plugins and themes, so it says nothing about this one.
-    if (id === 'component-vulnerable')
-      return feedIsCurrent && withVersion.has(`${String(kind)}:${String(subject)}`);
-    return (MADE_WITH.get(id) ?? [id]).every((check) => passed.includes(check));
-  };
+  return item?.version ?? null;
 }

@@ -1,5 +1,6 @@
 import type { Knex } from 'knex';
 import { NO_PROGRESS, type Progress } from '../../runtime/progress';
+import { groupBy } from '../../runtime/group';
 import { DAY } from '../../runtime/time';
 import type { Context } from '../context';
 import { isMysql } from '../db/connect';
@@ -91,10 +92,11 @@ async function readSites(db: Knex, names: string[]): Promise<SiteNow[]> {
     .select<SeriesRow[]>('series.*');
   const seriesById = new Map(signed.map((series) => [series.request_id, series]));
   const unchecked = await uncheckedAmong(db, signed);
-  const findings = new Map(rows.map(({ id }) => [id, [] as SiteNow['findings']]));
-  const found = siteFindings(db).whereIn('site_id', [...findings.keys()]);
-  for (const row of await found.orderBy(['site_id', 'identity']))
-    findings.get(row.site_id)?.push(row);
+  const found = siteFindings(db).whereIn(
+    'site_id',
+    rows.map(({ id }) => id),
+  );
+  const findings = groupBy(await found.orderBy(['site_id', 'identity']), (row) => row.site_id);
 
   return rows.flatMap((site) => {
     const series = seriesById.get(site.series_id ?? 0);

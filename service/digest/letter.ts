@@ -28,6 +28,7 @@ const FINDING_LABELS: Record<FindingNews['kind'], string> = {
   advisory: 'New in the advisories',
   reopened: 'No longer dismissed',
   worse: 'Worse',
+  further: 'A further advisory',
   not_assessed: 'Could not be assessed',
   came_and_went: 'Came and went',
   fixed: 'Fixed',

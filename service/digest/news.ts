@@ -1,6 +1,7 @@
-import { type Finding, SEVERITIES, type Severity, worstFirst } from '../../core/assessment';
+import { SEVERITIES, type Severity, worstFirst } from '../../core/assessment';
 import type { EndReason } from '../../plugin/contract/standing';
 import { type SeriesRow, stateOf } from '../series/row';
+import type { Found } from '../sites/entry';
 import type { Counts, SiteFindingRow, SiteRow } from '../sites/rows';
 
 /** All that a digest reads of one site. */
@@ -16,18 +17,33 @@ export interface SiteNow {
 export interface Told {
   /** Whether its first result has been summed up. */
   hasResult: boolean;
-  checkedAt: number;
+  /** When the last check that read the site was made. */
+  readAt: number;
   isUnassessed: boolean;
   isPaused: boolean;
   /** The series whose coming end, and whose end, has been told. */
   ending: number | null;
   ended: number | null;
-  /** By identity. `severity` is the worst that was told. */
-  findings: Record<string, { severity: Severity; state: 'open' | 'not_assessed' | 'dismissed' }>;
+  /** By identity. */
+  findings: Record<string, ToldFinding>;
+}
+
+interface ToldFinding extends Pick<Found, 'flaws'> {
+  /** The worst that was told. */
+  severity: Severity;
+  state: 'open' | 'not_assessed' | 'dismissed';
 }
 
 export interface FindingNews {
-  kind: 'new' | 'advisory' | 'reopened' | 'worse' | 'not_assessed' | 'came_and_went' | 'fixed';
+  kind:
+    | 'new'
+    | 'advisory'
+    | 'reopened'
+    | 'worse'
+    | 'further'
+    | 'not_assessed'
+    | 'came_and_went'
+    | 'fixed';
   id: string;
   subject: string | null;
   severity: Severity;
@@ -53,7 +69,7 @@ export interface Item {
 
 const NOTHING_TOLD: Told = {
   hasResult: false,
-  checkedAt: 0,
+  readAt: 0,
   isUnassessed: false,
   isPaused: false,
   ending: null,
@@ -82,9 +98,9 @@ export function worstItemFirst(a: Item, b: Item): number {
 }
 
 function toldOf({ site, series, findings, isUnchecked }: SiteNow, before: Told, now: number): Told {
-  const state = stateOf(series, now);
+  const standing = stateOf(series, now);
   const wasRead = site.result === 'assessed' || site.result === 'basic';
-  const known = findings.flatMap((row): [string, Told['findings'][string]][] => {
+  const known = findings.flatMap((row): [string, ToldFinding][] => {
     const earlier = before.findings[row.identity];
     if (row.state === 'fixed') return [];
     if (row.state === 'dismissed')
@@ -93,20 +109,23 @@ function toldOf({ site, series, findings, isUnchecked }: SiteNow, before: Told, 
     // Where the whole site could not be read, that is the news, and not each finding.
     const isUnseen = wasRead ? row.carried === 1 : earlier?.state === 'not_assessed';
     const { severity } = wasWorse ? earlier : row;
-    return [[row.identity, { severity, state: isUnseen ? 'not_assessed' : 'open' }]];
+    const { flaws } = JSON.parse(row.found) as Found;
+    const state = isUnseen ? 'not_assessed' : 'open';
+    return [[row.identity, { severity, state, ...(flaws && { flaws }) }]];
   });
+  const readAt = Math.max(before.readAt, site.assessed_at ?? 0);
   return {
     hasResult: before.hasResult || wasRead,
-    checkedAt: site.checked_at ?? 0,
+    readAt,
     // Only a new check ends such trouble: a run that is left out for another cause does not.
     isUnassessed:
       site.result === 'unassessed' ||
-      (state === 'active' && isUnchecked) ||
-      (before.isUnassessed && (site.checked_at ?? 0) <= before.checkedAt),
-    isPaused: state === 'ended' ? before.isPaused : state === 'paused',
+      (standing === 'active' && isUnchecked) ||
+      (before.isUnassessed && readAt === before.readAt),
+    isPaused: standing === 'ended' ? before.isPaused : standing === 'paused',
     // The client's own reminder has gone out by then.
-    ending: state !== 'ended' && series.remind_at === null ? series.request_id : before.ending,
-    ended: state === 'ended' ? series.request_id : null,
+    ending: standing !== 'ended' && series.remind_at === null ? series.request_id : before.ending,
+    ended: standing === 'ended' ? series.request_id : null,
     findings: Object.fromEntries(known),
   };
 }
@@ -139,18 +158,19 @@ function findingNews({ findings }: SiteNow, before: Told, told: Told): FindingNe
     if (row.state === 'dismissed') return null;
     if (row.state === 'fixed') {
       if (earlier) return earlier.state === 'dismissed' ? null : 'fixed';
-      return !isFirst && (row.fixed_at ?? 0) > before.checkedAt ? 'came_and_went' : null;
+      return !isFirst && (row.fixed_at ?? 0) > before.readAt ? 'came_and_went' : null;
     }
     if (!earlier) return isFirst ? null : row.since > row.seen_at ? 'advisory' : 'new';
     if (earlier.state === 'dismissed') return 'reopened';
     if (worstFirst(row, earlier) < 0) return 'worse';
-    const isUnseen = told.findings[row.identity]?.state === 'not_assessed';
-    return isUnseen && earlier.state === 'open' ? 'not_assessed' : null;
+    const { state, flaws = [] } = told.findings[row.identity] ?? {};
+    if (flaws.some((flaw) => earlier.flaws?.includes(flaw) === false)) return 'further';
+    return state === 'not_assessed' && earlier.state === 'open' ? 'not_assessed' : null;
   }
   return findings.flatMap((row) => {
     const kind = kindOf(row);
     if (kind === null) return [];
-    const { evidence } = JSON.parse(row.found) as Finding;
+    const { evidence } = JSON.parse(row.found) as Found;
     const { finding: id, subject, severity } = row;
     return { kind, id, subject: subject || null, severity, evidence };
   });

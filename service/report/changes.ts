@@ -121,13 +121,18 @@ function isManual({ id }: { id: string }): boolean {
   return id === 'manual';
 }
 
-function asFinding({ id, severity, evidence, subject }: ReportFinding): Finding {
-  return { id, severity, evidence, ...(subject !== null && { subject }) };
+function asFinding({ id, severity, evidence, subject, fixedIn }: ReportFinding): Finding {
+  return {
+    id,
+    severity,
+    evidence,
+    ...(subject !== null && { subject }),
+    ...(fixedIn && { fixedIn }),
+  };
 }
 
 function checked(scan: Findings | undefined, reading: Reading): Checked {
-  const { findings, software, advisories } = reading;
-  return { findings: findings.map(asFinding), software, advisories, passed: passed(scan, reading) };
+  return { ...reading, findings: reading.findings.map(asFinding), passed: passed(scan, reading) };
 }
 
 function passed(scan: Findings | undefined, reading: Reading): string[] {

@@ -1,5 +1,6 @@
 import type { Knex } from 'knex';
 import type { Finding } from '../../core/assessment';
+import { identityOf, type OpenFinding } from '../../core/changes';
 import { gistOf } from '../../core/checks/gist';
 import { sha256 } from '../../plugin/contract/digest';
 import type { Decision } from '../../plugin/contract/review';
@@ -9,6 +10,7 @@ import { findingKey, savedReview } from './reviews';
 
 // A dismissal holds for the check that it was made in, and for the same contact's later checks of
 // the site. Undoing it is a row too, so that the checks between the two stay as they were reviewed.
+// Closing a finding that was not assessed works backwards: it covers what earlier checks saw of it.
 
 export interface Dismissal {
   id: number;
@@ -69,6 +71,27 @@ export async function dismissedAmong(
   );
 }
 
+export type SiteDismissal = Pick<Dismissal, 'made_in' | 'finding_key'> & Pick<Check, 'site'>;
+
+/** Of all contacts. */
+export async function dismissalsAt(db: Knex, sites: string[]): Promise<SiteDismissal[]> {
+  return dismissals(db)
+    .join('requests', 'requests.id', 'request_id')
+    .whereIn('site', sites)
+    .whereNull('erased_at')
+    .select<SiteDismissal[]>('site', 'made_in', 'finding_key');
+}
+
+/** Whether a review has closed a finding since the check `id` saw it. */
+export function isClosed(known: SiteDismissal[], id: number, finding: Finding): boolean {
+  const key = closingKey(finding);
+  return known.some(({ made_in, finding_key }) => finding_key === key && made_in > id);
+}
+
+function closingKey(finding: Finding | OpenFinding): string {
+  return `closed:${sha256(identityOf(finding)).slice(0, 16)}`;
+}
+
 export interface Decided {
   finding: Finding;
   decision: Decision;
@@ -76,20 +99,27 @@ export interface Decided {
   inherited: Dismissal | undefined;
 }
 
-/** Replaces what this review has dismissed or undone. What is unchanged keeps its author and date. */
+/** Replaces what this review has dismissed, undone or closed. What is unchanged keeps its author and date. */
 export async function recordDismissals(
   { tx, row, now }: LockedRequest,
   decided: Decided[],
+  closed: OpenFinding[],
   by: string,
 ): Promise<void> {
   const own = (): ReturnType<typeof dismissals> =>
     dismissals(tx.db).where({ request_id: row.id, made_in: row.id });
   const before = await own();
   if (before.length > 0) await own().delete();
+  const made: Pick<Dismissal, 'finding_key' | 'gist' | 'undone' | 'reason'>[] = [
+    ...new Set(closed.map(closingKey)),
+  ].map((finding_key) => ({ finding_key, gist: null, undone: 0, reason: '' }));
   for (const { finding, decision, inherited } of decided) {
     const undone = decision.action === 'dismiss' ? 0 : 1;
     if (undone === 1 && inherited === undefined) continue;
-    const [finding_key, reason] = [findingKey(finding), decision.reason ?? ''];
+    const gist = sha256(gistOf(finding));
+    made.push({ finding_key: findingKey(finding), gist, undone, reason: decision.reason ?? '' });
+  }
+  for (const { finding_key, gist, undone, reason } of made) {
     const same = before.find(
       (old) => old.finding_key === finding_key && old.undone === undone && old.reason === reason,
     );
@@ -97,7 +127,7 @@ export async function recordDismissals(
       request_id: row.id,
       made_in: row.id,
       finding_key,
-      gist: sha256(gistOf(finding)),
+      gist,
       undone,
       reason,
       decided_by: same?.decided_by ?? by,

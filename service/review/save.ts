@@ -4,10 +4,10 @@ import { commitDraft } from '../deferred/commit';
 import { type DraftRef, lockDraft } from '../deferred/drafts';
 import { Rejection } from '../rejection';
 import { compareWithLastReport, stillOpen } from '../report/changes';
+import type { EarlierFinding } from '../report/document';
 import { scanReading } from '../report/draft';
 import { demandReportable } from '../report/release';
 import type { LockedRequest } from '../requests/locked-request';
-import { afterReviewSaved } from './after-save';
 import { automatedFindings } from './decisions';
 import { type Decided, recordDismissals } from './dismissals';
 import { manualFindings, savedFindings } from './manual-findings';
@@ -63,12 +63,13 @@ export async function saveReview(
   }
   const decided = await checkedDecisions(request, values);
   const decisions = Object.fromEntries(decided.map(({ key, decision }) => [key, decision]));
-  for (const key of await earlierKeys(request))
-    if (values.decisions[key]?.action === 'dismiss') decisions[key] = values.decisions[key];
+  const closed = (await notAssessed(request)).filter(
+    (finding) => values.decisions[earlierKey(finding)]?.action === 'dismiss',
+  );
+  for (const finding of closed) decisions[earlierKey(finding)] = { action: 'dismiss' };
   await writeReview(request, { summary: tidy(values.summary), decisions }, ref.admin);
-  await recordDismissals(request, decided, ref.admin);
+  await recordDismissals(request, decided, closed, ref.admin);
   await request.record('review_saved', { by: ref.admin });
-  await afterReviewSaved(request);
 }
 
 function demandComplete(findings: Awaited<ReturnType<typeof savedFindings>>): void {
@@ -118,10 +119,10 @@ async function checkedDecisions(
   });
 }
 
-async function earlierKeys(request: LockedRequest): Promise<string[]> {
+async function notAssessed(request: LockedRequest): Promise<EarlierFinding[]> {
   const { scan, reading } = await scanReading(request);
   const comparison = await compareWithLastReport(request.tx.db, request.row, scan, reading);
-  return comparison ? stillOpen(comparison, []).map(earlierKey) : [];
+  return comparison ? stillOpen(comparison, []) : [];
 }
 
 /** Before sending: a decision that fits no finding means that the reviewer saw another list. */
@@ -130,7 +131,7 @@ export async function demandSameFindings(
   { decisions }: ReviewValues,
 ): Promise<void> {
   const keys = (await scanReading(request)).reading.findings.map(findingKey);
-  keys.push(...(await earlierKeys(request)));
+  keys.push(...(await notAssessed(request)).map(earlierKey));
   if (Object.keys(decisions).every((key) => keys.includes(key))) return;
   throw new Rejection(
     'findings_changed',

@@ -1,10 +1,11 @@
 import type { Knex } from 'knex';
+import { groupBy } from '../../runtime/group';
 import type { Context } from '../context';
 import { transact } from '../db/transaction';
 import { inChunks } from '../privacy/reach';
 import { type SeriesRow, seriesRows, stateOf } from '../series/row';
 import { Entry, type Stored } from './entry';
-import { AS_FOUND, judgeOf, latestReviews } from './judge';
+import { judgeOf, reviewsOf } from './judge';
 import type { Matcher } from './matcher';
 import { siteFindings, siteRuns, sites, siteSoftware, type StaleSiteRow, staleSites } from './rows';
 import { findRuns, oldestFirst, readRuns, type RunRef } from './runs';
@@ -105,7 +106,7 @@ async function derive(ctx: Context, matcher: Matcher, plans: Plan[]): Promise<De
     plans.flatMap(({ added }) => added),
   );
   const series = groupBy(await startedSeries(ctx.db, names), ({ site }) => site);
-  const reviews = await latestReviews(ctx, names);
+  const reviewed = await reviewsOf(ctx, names);
   const rank = (each: SeriesRow): number => BEST_FIRST.indexOf(stateOf(each, matcher.now));
 
   const derived: Derived[] = [];
@@ -114,8 +115,7 @@ async function derive(ctx: Context, matcher: Matcher, plans: Plan[]): Promise<De
     for (const id of gone) entry.forget(id);
     for (const run of added.flatMap(({ id }) => runs.get(id) ?? [])) entry.add(run);
     entry.rematch();
-    const reviewedId = reviews.get(site);
-    const judge = reviewedId === undefined ? AS_FOUND : await judgeOf(ctx, entry, reviewedId);
+    const judge = await judgeOf(ctx, entry, reviewed(site));
     const [best] = (series.get(site) ?? []).sort((a, b) => rank(a) - rank(b));
     derived.push({
       ...entry.rows(judge),
@@ -209,14 +209,4 @@ function missing<Row>(stored: Row[], rows: Row[], keyOf: (row: Row) => string): 
 
 function idsOf(rows: { id: number }[]): number[] {
   return rows.map(({ id }) => id);
-}
-
-function groupBy<Row, Key>(rows: Row[], keyOf: (row: Row) => Key): Map<Key, Row[]> {
-  const groups = new Map<Key, Row[]>();
-  for (const row of rows) {
-    const group = groups.get(keyOf(row));
-    if (group) group.push(row);
-    else groups.set(keyOf(row), [row]);
-  }
-  return groups;
 }

@@ -2,11 +2,11 @@ import { isPhp } from '../../core/advisories/exposure';
 import { isVersion } from '../../core/advisories/version-range';
 import { type Finding, SEVERITIES, type Severity } from '../../core/assessment';
 import { compareFindings, identityOf, openFindingOf } from '../../core/changes';
-import type { Item, Matcher } from './matcher';
+import type { Item, Match, Matcher } from './matcher';
 import type { Counts, SiteFindingRow, SiteRow, SiteRunRow, SiteSoftwareRow } from './rows';
 import { BY_VERDICT, type ByVerdict, itemKey, type Run, storable } from './runs';
 
-type Found = Finding & ByVerdict;
+export type Found = Finding & ByVerdict & Partial<Pick<Match, 'flaws'>>;
 type Known = Omit<SiteFindingRow, 'site_id' | 'identity' | 'finding' | 'subject' | 'found'> & {
   found: Found;
 };
@@ -104,8 +104,8 @@ export class Entry {
   /** Applies today's advisories to the versions that were seen. That alone never fixes anything. */
   rematch(): void {
     for (const seen of this.software.values()) {
-      const { findings, passed, digest } = this.matcher.match(seen);
-      if (digest === seen.matched) continue;
+      const { findings, passed, flaws, digest } = this.matcher.match(seen);
+      const isOutdated = digest !== seen.matched;
       seen.matched = digest;
       const { request_id, seen_at, kind, name } = seen;
       for (const id of CHECKS_OF[kind]) {
@@ -113,9 +113,12 @@ export class Entry {
         const key = keyOf({ id, severity: 'info', ...about });
         const known = this.findings.get(key);
         const isOfThisVersion = known?.request_id === request_id && known.state !== 'fixed';
-        if (isOfThisVersion && known.found.byVerdict) continue;
+        if (isOfThisVersion && flaws.length > 0) known.found.flaws = flaws;
+        if (!isOutdated || (isOfThisVersion && known.found.byVerdict)) continue;
         const finding = findings.find((each) => each.id === id);
-        if (finding) this.open(finding, { request_id, seen_at }, this.matcher.now);
+        const listed = flaws.length > 0 && { flaws };
+        if (finding)
+          this.open({ ...finding, ...listed }, { request_id, seen_at }, this.matcher.now);
         else if (isOfThisVersion && passed.includes(id)) this.findings.delete(key);
       }
     }

@@ -1,5 +1,5 @@
 import type { AdvisoryData } from '../../core/advisories/data';
-import { outcomesFor } from '../../core/advisories/exposure';
+import { exposureOf, outcomesFor } from '../../core/advisories/exposure';
 import type { Finding, Software } from '../../core/assessment';
 import { sha256 } from '../../plugin/contract/digest';
 import type { SiteSoftwareRow } from './rows';
@@ -10,6 +10,8 @@ export interface Match {
   findings: Finding[];
   /** The checks that were made and found nothing. */
   passed: string[];
+  /** A short hash for each advisory on a plugin or theme. Its finding names only the worst. */
+  flaws: string[];
   digest: string;
 }
 
@@ -34,11 +36,18 @@ export class Matcher {
   }
 
   private ask(item: Item): Match {
-    const outcomes = outcomesFor(softwareOf(item), this.data, new Date(this.now));
+    const [software, now] = [softwareOf(item), new Date(this.now)];
+    const outcomes = outcomesFor(software, this.data, now);
     const findings = outcomes.flatMap(([id, outcome]) =>
       typeof outcome === 'string' ? [] : outcome.map((finding) => ({ id, ...finding })),
     );
     const passed = outcomes.flatMap(([id, outcome]) => (outcome === 'passed' ? id : []));
-    return { findings, passed, digest: sha256(JSON.stringify([findings, passed])).slice(0, 16) };
+    const exposed =
+      findings[0]?.id === 'component-vulnerable'
+        ? exposureOf(software, null, this.data, now)
+        : null;
+    const flaws = (exposed?.advisories ?? []).map(({ url }) => sha256(url).slice(0, 8));
+    const digest = sha256(JSON.stringify([findings, passed, flaws])).slice(0, 16);
+    return { findings, passed, flaws, digest };
   }
 }

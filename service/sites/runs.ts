@@ -91,7 +91,8 @@ function siteRun(matcher: Matcher, unread: Run, result: SiteResult, gotThrough: 
   const checked = advise(result.assessment, matcher.data, new Date(matcher.now));
   const expiry = result.certificate_expires_at;
   const run = { ...unread, checked, certificateExpiresAt: expiry ? Date.parse(expiry) : null };
-  if (!gotThrough || !checked.passed.includes('page-not-assessed')) return run;
+  if (!gotThrough || !checked.passed.includes('page-not-assessed'))
+    return { ...run, checked: { ...checked, passed: [] } };
   const software = inventoryOf(result.assessment);
   return { ...run, result: 'assessed', reason: null, software, sawAll: !result.page_cut };
 }
@@ -113,8 +114,6 @@ function basicRun(ctx: Context, matcher: Matcher, unread: Run, result: HeaderRes
       byVerdict: true,
     }),
   );
-  if (!wasRead)
-    return { ...unread, checked: { findings: own, passed: [], software: [], advisories: null } };
 
   const core = result.wordpress_version || null;
   const seen: Assessment = {
@@ -125,6 +124,9 @@ function basicRun(ctx: Context, matcher: Matcher, unread: Run, result: HeaderRes
     notChecked: [],
     platform: { server: null, cdn: null, wordpress: status.endsWith('wordpress') },
   };
+  if (!wasRead)
+    return { ...unread, checked: { ...seen, findings: own, passed: [], advisories: null } };
+
   const advised = advise(seen, matcher.data, new Date(matcher.now));
   const others = advised.findings.filter(({ id }) => !own.some((each) => each.id === id));
   const passed = [...advised.passed, ...(verdict === 'fixed_version_reported' ? [BY_VERDICT] : [])];

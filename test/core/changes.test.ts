@@ -132,6 +132,46 @@ test.each([
   expect(fates(id, before, then)).toBe(fate);
 });
 
+const php = (version, rest = {}) =>
+  check({ headers: { 'X-Powered-By': `PHP/${version}` }, ...rest });
+const wordpress = (version, rest = {}) =>
+  check({ head: `<meta name="generator" content="WordPress ${version}">`, ...rest });
+
+test.each([
+  ['php-cve', '8.2.34', '8.2.37', 'fixed'],
+  ['php-cve', '8.2.34', '8.4.28', 'fixed'],
+  ['php-cve', '8.2.34', '8.4.29', 'fixed'],
+  ['php-cve', '8.2.34', '8.4.27', 'still_present'],
+  ['php-cve', '8.2.34', '8.1.34', 'not_assessed'],
+  ['php-cve', '8.2.34', '8.4', 'not_assessed'],
+  ['php-cve', '8.2.34', '8.4.1-1ubuntu2', 'not_assessed'],
+  ['php-cve', '8.2.34', '8.4.0RC1', 'not_assessed'],
+  ['php-end-of-life', '7.4.33', '8.6.0', 'fixed'],
+  ['php-end-of-life', '7.4.33', '8.1.34', 'still_present'],
+  ['php-end-of-life', '7.4.33', '4.4.9', 'not_assessed'],
+  ['wordpress-outdated', '6.4.1', '7.1.4', 'fixed'],
+  ['wordpress-outdated', '6.4.1', '7.2', 'fixed'],
+  ['wordpress-outdated', '6.4.1', '7.1.3', 'still_present'],
+  ['wordpress-outdated', '6.4.1', '7.2-alpha-1', 'not_assessed'],
+])('with the bundled lists, %s from %s to %s is %s', (id, from, to, fate) => {
+  const showing = id.startsWith('php') ? php : wordpress;
+  expect(fates(id, showing(from), showing(to, { status: 503 }), showing(to))).toBe(
+    `not_assessed ${fate}`,
+  );
+  expect(showing(to).passed).not.toContain(id);
+});
+
+test.each([
+  ['1.2.4', true, 'fixed'],
+  ['1.2.3.1', true, 'not_assessed'],
+  ['1.2.4', false, 'not_assessed'],
+])('a plugin at %s, with a stale feed (%s) or none, is %s', (version, hasFeed, fate) => {
+  const stale = feed([{ ...flaw('XSS'), patched: ['1.2.4'] }], '2026-11-01');
+  const before = check(loading(shop('1.2.0')), { components: stale });
+  const then = check(loading(shop(version)), { components: hasFeed ? stale : null });
+  expect(fates('component-vulnerable:plugin:shop', before, then)).toBe(fate);
+});
+
 test('an unread page is no finding to be new or fixed', () => {
   const down = compareFindings([], check({ status: 503 }));
   expect([down.present, compareFindings(down.open, check()).fixed]).toEqual([[], []]);

@@ -114,6 +114,19 @@ onEachDatabase((database) => {
     });
   });
 
+  test('an upgrade fixes a finding, though the bundled lists can pass no version', async () => {
+    await save(await check({ headers: { 'X-Powered-By': 'PHP/8.2.34' } }));
+    await save(await check());
+    const { changes, passed } = await save(
+      await check({ headers: { 'X-Powered-By': 'PHP/8.4.28' } }),
+    );
+    expect([ids(changes!.fixed), changes!.notAssessed]).toEqual([
+      ['php-cve', 'php-end-of-life'],
+      [],
+    ]);
+    expect(ids(passed)).not.toContain('php-cve');
+  });
+
   test('a printed review shows an earlier dismissal, and saves as it is or undoes it', async () => {
     await save(await check(cookies('lang=en')), { 'cookie-not-secure': DISMISS });
     const id = await check(cookies('lang=de'));

@@ -54,8 +54,12 @@ export function resultOf(target: string, shows: Shows, now = Date.now()) {
 export async function scanSeeing(s: TestService, shows: Shows) {
   const job = await startScan(s);
   await admit(s, job).expect(200);
+  return sendResult(s, job, shows);
+}
+
+export async function sendResult(s: TestService, job, shows: Shows, obstacle = null) {
   const result = resultOf((await s.row(job.id)).target, shows, s.now());
-  await callExtended(s, 'result', { ...completed(refOf(job), result), obstacle: null }).expect(200);
+  await callExtended(s, 'result', { ...completed(refOf(job), result), obstacle }).expect(200);
   return job.id;
 }
 

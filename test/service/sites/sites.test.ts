@@ -105,6 +105,7 @@ onEachDatabase((database) => {
     const later = await show(site);
     expect(later).toMatchObject({ result: 'assessed', php: null, carried: 1 });
     expect(findingOf(later, 'nosniff-missing')).toMatchObject({ state: 'fixed' });
+    expect(findingOf(later, 'csp-missing').state).toBe('dismissed');
     expect(findingOf(later, 'php-end-of-life')).toMatchObject({
       state: 'open',
       severity: 'critical',
@@ -135,6 +136,7 @@ onEachDatabase((database) => {
     expect(aged).toMatchObject({ certificate_expires_at: null, carried: 0 });
     expect(aged.history).toEqual([later.history[1], expect.anything()]);
     expect(findingOf(aged, 'php-end-of-life')).toBeUndefined();
+    expect(findingOf(aged, 'csp-missing').state).toBe('dismissed');
 
     await s.post(owner.stop);
     expect(await show(site)).toMatchObject({
