@@ -48,6 +48,22 @@ test('a request’s dates may lie five minutes ahead', async () => {
   }
 });
 
+test.each([
+  [50, [50]],
+  [51, [50, 1]],
+])('retention takes %i requests in batches of %j', async (count, expected) => {
+  const s = await TestService.start();
+  const row = await s.row((await givenCompleted(s)).id);
+  for (let n = 1; n < count; n += 1) {
+    const unique = `${n}`.padStart(32, '0');
+    await s.db('requests').insert({ ...row, id: null, identity: unique, intake_key: unique });
+  }
+  await s.db('requests').update({ retention_at: 0 });
+  const batches = [];
+  await runRetention(s.ctx, { progress: { step() {}, advance: (by) => batches.push(by) } });
+  expect(batches).toEqual(expected);
+});
+
 test('findings are kept for 366 days, and a tombstone for 120', async () => {
   const closed = stopClock();
   const s = await TestService.start();

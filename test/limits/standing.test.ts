@@ -72,13 +72,23 @@ test.each([
   expect((await s.row(run)).state).toBe(state);
 });
 
+async function reminders() {
+  await advanceSeries(s.ctx);
+  return (await s.db('outbox').where({ kind: 'series_ending' })).length;
+}
+
 test('the reminder goes out 14 days before the end', async () => {
   const { id } = await givenSeries(s);
-  const reminders = async () => {
-    await advanceSeries(s.ctx);
-    return (await s.db('outbox').where({ kind: 'series_ending' })).length;
-  };
   expect(await around((await series(s, id)).ends_at - 14 * DAY, reminders)).toEqual([0, 1]);
+});
+
+test('with under four weeks left at the start, the reminder goes out halfway', async () => {
+  const { id, status, challenge } = await givenConfirmed(s, { ...WEEKLY, months: '1' });
+  const { ends_at } = await series(s, id);
+  s.advance(ends_at - s.now() - 20 * DAY);
+  await s.post(status, { method: 'dns_txt' }).expect(303);
+  await look(s, [`ct-scan-verify=${challenge}`]);
+  expect(await around((s.now() + ends_at) / 2, reminders)).toEqual([0, 1]);
 });
 
 test('200 scheduled runs may be open', async () => {
