@@ -3,6 +3,7 @@ import { recentTroubledMail } from '../../service/admin/overview';
 import { sourceStatuses } from '../../service/advisories/status';
 import type { Context } from '../../service/context';
 import { readFacts } from '../../service/db/installation';
+import { latestDigest } from '../../service/digest/rows';
 import { isIntakeOpen } from '../../service/intake/accept';
 import { isPublic, unmetRequirements } from '../../service/intake/activation';
 import { compare } from '../../service/journal/guard';
@@ -87,8 +88,18 @@ export async function checkOutbox(ctx: Context): Promise<Finding> {
       'See the overview screen for every such mail.',
     );
   }
+  const digest = await latestDigest(ctx.db);
+  if (digest?.state === 'refused' || digest?.state === 'deferred') {
+    return warning(
+      `Digest ${digest.id} was ${digest.state}: ${digest.fault ?? 'no cause is known'}`,
+      'Check operator_email and the mail server, then run "ct-scan digest send".',
+    );
+  }
   return isPublic(ctx) && ctx.config.operator_email === undefined
-    ? warning('Nobody is told of waiting reviews or a silent worker.', 'Set operator_email.')
+    ? warning(
+        'Nobody is told of waiting reviews, a silent worker or news of your sites.',
+        'Set operator_email.',
+      )
     : ok('No mail is stuck.');
 }
 

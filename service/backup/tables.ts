@@ -2,6 +2,7 @@ import type BetterSqlite from 'better-sqlite3';
 import type { Knex } from 'knex';
 import type { Connection } from 'mysql2';
 import { isMysql } from '../db/connect';
+import { inChunks } from '../privacy/reach';
 import type { Head, Row } from './format';
 
 // What differs between the databases when whole tables are read and written.
@@ -71,8 +72,7 @@ export async function insertRows(
   const into = db.raw('insert into ?? (??) values', [table, columns]).toQuery();
   const places = `(${columns.map(() => '?').join()})`;
   const atOnce = Math.floor(MAX_VALUES / columns.length);
-  for (let start = 0; start < rows.length; start += atOnce) {
-    const some = rows.slice(start, start + atOnce);
+  for (const some of inChunks(rows, atOnce)) {
     await db.raw(`${into} ${some.map(() => places).join()}`, some.flat());
   }
 }

@@ -1,4 +1,5 @@
 import type { Transaction } from '../db/transaction';
+import { inChunks } from '../privacy/reach';
 import { manualFindings } from '../review/manual-findings';
 import { bindings, type Slave } from './bindings';
 import { drafts } from './drafts';
@@ -23,11 +24,7 @@ export async function discardDrafts(tx: Transaction, keys: string[]): Promise<Di
     .whereIn('id', made('finding').select('slave_id'))
     .pluck('id');
   // By id, so that no other form's rows are looked at, or locked.
-  for (let start = 0; start < unsaved.length; start += 1000) {
-    await manualFindings(db)
-      .whereIn('id', unsaved.slice(start, start + 1000))
-      .delete();
-  }
+  for (const some of inChunks(unsaved, 1000)) await manualFindings(db).whereIn('id', some).delete();
   return {
     files: loose.length,
     children: unsaved.length,

@@ -1,6 +1,7 @@
 import type { Knex } from 'knex';
 import type { StoredFile } from '../../plugin/contract/review';
 import type { Transaction } from '../db/transaction';
+import { inChunks } from '../privacy/reach';
 import { deleteBlobs } from '../uploads/blobs';
 import { blobStore } from './blob-store';
 
@@ -31,13 +32,8 @@ export function shownFile({ id, name, type, size, image }: FileRow): StoredFile 
 export async function filesOf(db: Knex, owners: Owner[]): Promise<FileRow[]> {
   const rows: FileRow[] = [];
   // Databases limit how many values one statement may have.
-  for (let start = 0; start < owners.length; start += 1000) {
-    rows.push(
-      ...(await files(db)
-        .whereIn('owner', owners.slice(start, start + 1000))
-        .orderBy('id')),
-    );
-  }
+  for (const some of inChunks(owners, 1000))
+    rows.push(...(await files(db).whereIn('owner', some).orderBy('id')));
   return rows;
 }
 

@@ -1,19 +1,14 @@
-import type { Readable } from 'node:stream';
 import type { Form } from '../../plugin/contract/review';
 import type { Context } from '../context';
 import { Rejection } from '../rejection';
 import { deleteBlobs } from '../uploads/blobs';
-import { receiveUpload, type UploadRules } from '../uploads/receive';
+import { receiveUpload, type Upload as SentFile, type UploadRules } from '../uploads/receive';
 import { addFile, bindings, demandPlaceForFile } from './bindings';
 import { blobStore } from './blob-store';
 import { type DraftRef, drafts, FORM_RULES, withDraft } from './drafts';
 import { type FileRow, files } from './files';
 
-export interface Upload {
-  name: string;
-  body: Readable;
-  /** What the sender signed, if it did. */
-  sha256?: string;
+export interface Upload extends SentFile {
   finding?: number | undefined;
 }
 

@@ -2,6 +2,7 @@ import { type Connection, createConnection } from 'mysql2/promise';
 import type { Config } from '../../runtime/config';
 import { errorCode, errorMessage, OperatorError } from '../../runtime/errors';
 import { mysqlAddress, TLS_ADVICE } from '../db/tls';
+import { inChunks } from '../privacy/reach';
 
 /** A row of the original's, with every value as text. */
 export type Fields = Record<string, string | null>;
@@ -71,10 +72,10 @@ export class Source {
   }
 
   async *jobs(ids: string[]): AsyncGenerator<Original> {
-    for (let start = 0; start < ids.length; start += PAGE) {
+    for (const page of inChunks(ids, PAGE)) {
       const jobs = await this.rows('select * from ?? where job_id in (?) order by job_id', [
         this.table(JOBS),
-        ids.slice(start, start + PAGE).map(Number),
+        page.map(Number),
       ]);
       const posts = await this.postsById(jobs.map((job) => Number(job.request_id)));
       for (const job of jobs) yield { job, post: posts.get(Number(job.request_id)) ?? null };
@@ -82,8 +83,8 @@ export class Source {
   }
 
   async *posts(ids: string[]): AsyncGenerator<Original> {
-    for (let start = 0; start < ids.length; start += PAGE) {
-      const posts = await this.postsById(ids.slice(start, start + PAGE).map(Number));
+    for (const page of inChunks(ids, PAGE)) {
+      const posts = await this.postsById(page.map(Number));
       for (const post of posts.values()) yield { job: null, post };
     }
   }

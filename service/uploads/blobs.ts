@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { OperatorError } from '../../runtime/errors';
+import { inChunks } from '../privacy/reach';
 import { diskNameOf, keyOf, type Variant, VARIANTS } from './keys';
 import { clearSpool } from './spool';
 import type { BlobStore } from './store';
@@ -86,7 +87,6 @@ async function* blobsBetween(
 }
 
 async function deleteKeys(store: BlobStore, keys: string[]): Promise<void> {
-  for (let start = 0; start < keys.length; start += DELETES_AT_ONCE) {
-    await Promise.all(keys.slice(start, start + DELETES_AT_ONCE).map((key) => store.delete(key)));
-  }
+  for (const some of inChunks(keys, DELETES_AT_ONCE))
+    await Promise.all(some.map((key) => store.delete(key)));
 }

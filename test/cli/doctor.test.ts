@@ -221,6 +221,23 @@ test.each([
   expect(well.smtp.received).toEqual([]);
 });
 
+test('doctor warns of a digest that did not leave, until a later one has', async () => {
+  const { s, around, site } = await givenWell();
+  const outboxAfter = async (digest) => {
+    await s.db('digests').insert({ made_at: s.now(), items: 1, ...digest });
+    return (await examine(around)).find(({ check }) => check === 'outbox');
+  };
+  const refused = await outboxAfter({ id: 1, state: 'refused', fault: '550 no such user' });
+  const accepted = await outboxAfter({ id: 2, state: 'accepted' });
+  site.close();
+
+  expect(refused).toMatchObject({
+    status: 'warning',
+    detail: 'Digest 1 was refused: 550 no such user',
+  });
+  expect(accepted.status).toBe('ok');
+});
+
 test('doctor creates no home and replaces no lost secret', async () => {
   const home = `${makeHome()}/none`;
   expect(await examine({ env: { CT_SCAN_HOME: home } })).toMatchObject([{ status: 'failed' }]);
