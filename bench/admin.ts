@@ -73,7 +73,7 @@ export const admin: Benchmark = async (lab, databaseServer) => {
   return figures;
 };
 
-/** Three years of requests in the order they came. Most have ended, and every tab has over 1%. */
+/** Three years of requests in the order they came. Most have ended, and every tab has over 1%. Retention passes them over. */
 async function seed(url: string, from: number, to: number): Promise<void> {
   const db = await createConnection(url);
   const share = (...steps: [number, string | null][]) =>
@@ -112,9 +112,9 @@ async function seed(url: string, from: number, to: number): Promise<void> {
     insert into requests (
       id, identity, intake_key, state, stage, verdict, created_at, queued_at, target, host, site, scope_hash, profile,
       contact_name, contact_email, mailbox, recipient, terms_version, terms_hash, summary_hash, evidence_hash,
-      bound_required, control_required, accepted_at, expires_at, confirm_by)
+      bound_required, control_required, accepted_at, expires_at, confirm_by, retention_at)
     select seq, md5(seq), h, ${state}, ${stage}, ${verdict}, at, at, concat('https://', site, '/'), site, site, h,
-      'passive-site-v1', 'Site Owner', mailbox, mailbox, mailbox, 'bench', h, h, h, 1, 1, at, at, at
+      'passive-site-v1', 'Site Owner', mailbox, mailbox, mailbox, 'bench', h, h, h, 1, 1, at, at, at, null
     from (
       select seq, sha2(seq, 256) as h, crc32(seq) % 1000 as r,
         ${Date.now() - 3 * YEAR_MS} + seq * ${Math.floor((3 * YEAR_MS) / SIZES.at(-1))} as at,

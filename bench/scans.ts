@@ -1,7 +1,7 @@
 import { Installation } from '../test/lab/installation';
 import { waitFor } from '../test/lab/wait';
 import { type Benchmark, tenths } from './benchmark';
-import { cpuSeconds } from './load/processes';
+import { cpuSeconds, ownCpuSeconds } from './load/processes';
 import { withService } from './load/seed';
 import { requestScans } from './load/sites';
 
@@ -35,7 +35,8 @@ export const scans: Benchmark = async (lab, databaseServer) => {
   });
   const cpuMs = (used: number) => Math.round((used * 1000) / SCANS);
   console.error(
-    `  CPU for each scan: ${cpuMs(cpuSeconds(worker.pid))} ms in the worker and its sandbox,`,
+    `  CPU for each scan: ${cpuMs(cpuSeconds(worker.pid) - ownCpuSeconds(worker.pid))} ms in its sandbox,`,
+    `${cpuMs(ownCpuSeconds(worker.pid))} ms in the supervisor,`,
     `${cpuMs(cpuSeconds(service.pid) - serviceBefore)} ms in the service`,
   );
   await product.stop();

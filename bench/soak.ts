@@ -15,13 +15,16 @@ const SCAN_EVERY_MS = 2 * SECOND;
 export const idle: Benchmark = async (lab, databaseServer) => {
   const product = await Installation.create(lab, { database: 'MariaDB', databaseServer });
   const processes = [await product.serve(), await product.worker()];
-  const used = () => processes.reduce((sum, { pid }) => sum + cpuSeconds(pid), 0);
+  const used = () => processes.map(({ pid }) => cpuSeconds(pid));
   await sleep(SETTLE_MS);
   const before = used();
   await sleep(IDLE_MS);
-  const share = ((used() - before) * SECOND) / IDLE_MS;
+  const [service, worker] = used().map(
+    (now, nth) => ((now - before[nth]) * SECOND * 100) / IDLE_MS,
+  );
+  console.error(`  ${tenths(service)}% in the service, ${tenths(worker)}% in the worker`);
   await product.stop();
-  return [{ name: 'idle', ours: tenths(share * 100), peer: null, unit: '% of a core' }];
+  return [{ name: 'idle', ours: tenths(service + worker), peer: null, unit: '% of a core' }];
 };
 
 /** Median memory in each quarter of twenty minutes, while one request after another goes from form to result. */

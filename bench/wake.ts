@@ -32,7 +32,7 @@ async function wakeTimes(lab: Lab, options: InstallationOptions, nodes: number):
   await product.worker(nodes === 1 ? {} : { site_url: await splitByRoute(lab, product) });
   const sites = await lab.addSites(SAMPLES);
   const owners = await inParallel(sites, 4, ({ host }) => product.customer(host).signAndConfirm());
-  await Promise.all(owners.map((owner) => owner.publishRecord()));
+  await lab.dns.publish(...owners.map((owner) => owner.record()));
 
   const times: number[] = [];
   for (const [index, owner] of owners.entries()) {

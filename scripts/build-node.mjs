@@ -21,6 +21,11 @@ await Promise.all([
     packages: 'external',
   }),
   // The sandbox cannot read node_modules, so the scanner carries its libraries.
-  build({ ...common, entryPoints: { scanner: 'worker/scanner/main.ts' }, minify: true }),
+  build({
+    ...common,
+    entryPoints: { scanner: 'worker/scanner/main.ts' },
+    minify: true,
+    alias: { 'node:http2': './worker/scanner/no-http2.ts' },
+  }),
 ]);
 chmodSync('dist/cli.js', 0o755);

@@ -10,10 +10,20 @@ export function residentMib(pid: number): number {
 
 /** Of a process and all its descendants, living or reaped. */
 export function cpuSeconds(pid: number): number {
-  return sumOverTree(pid, 'stat', (text) => {
-    const ticks = text.split(') ')[1].split(' ').slice(11, 15);
-    return ticks.reduce((sum, each) => sum + Number(each), 0) / TICKS_A_SECOND;
-  });
+  return sumOverTree(pid, 'stat', (text) => secondsIn(text, 4));
+}
+
+export function ownCpuSeconds(pid: number): number {
+  return secondsIn(readFileSync(`/proc/${pid}/stat`, 'utf8'), 2);
+}
+
+/** The fields are user and system time, and then the same of reaped children. */
+function secondsIn(stat: string, fields: number): number {
+  const ticks = stat
+    .split(') ')[1]
+    .split(' ')
+    .slice(11, 11 + fields);
+  return ticks.reduce((sum, each) => sum + Number(each), 0) / TICKS_A_SECOND;
 }
 
 /** How long `run` takes, and the most memory that its processes held together. */
