@@ -40,6 +40,11 @@ export async function createApp(ctx: Context, room: WaitingRoom): Promise<Expres
     });
 
   const app = express();
+  app.use((req, _res, next) => {
+    // An idle worker keeps claiming, and a monitor keeps reading.
+    if (req.method === 'POST' && !req.path.endsWith('/claim')) ctx.pace.stir();
+    next();
+  });
   app.disable('x-powered-by').disable('etag').set('trust proxy', ctx.config.trusted_proxies);
   app.use([`/wp-json${API_PREFIX}`, API_PREFIX], api);
   app.use('/v1/privacy', privacyRoutes(ctx, bridgeKeys));

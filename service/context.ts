@@ -16,6 +16,8 @@ import { setUpEvidenceKey } from './evidence/signing-key';
 import type { JournalMemory } from './journal/guard';
 import { demandEncryptedProviders } from './privacy/protocol';
 import { Keyring } from './keys/keyring';
+import { Pace } from './pace';
+import { RightOfWay } from './queue/right-of-way';
 import { refresh } from './settings/refresh';
 import { type BlobStore, openBlobStore } from './uploads/store';
 import type { Metrics } from './watch/metrics';
@@ -52,6 +54,8 @@ export interface Context {
   /** Reach the store through `blobStore`, which compares it with the one recorded. */
   uploads: { store: BlobStore; recorded?: string | undefined };
   journal: JournalMemory;
+  pace: Pace;
+  rightOfWay: RightOfWay;
   signals: EventEmitter<Record<Signal, []>>;
 }
 
@@ -99,6 +103,8 @@ export async function openContext(
       wordpress: null,
       uploads: { store },
       journal: {},
+      pace: new Pace(),
+      rightOfWay: new RightOfWay(),
       signals,
     };
     if (facts.evidence_keys === undefined) await setUpEvidenceKey(ctx);

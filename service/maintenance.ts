@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { MINUTE, SECOND } from '../runtime/time';
+import { MINUTE } from '../runtime/time';
 import { purgeQuotaUses } from './access/quota';
 import { purgeNonces } from './access/replay';
 import type { Context } from './context';
@@ -14,7 +13,6 @@ import { advanceSeries } from './series/scheduler';
 import { refresh } from './settings/refresh';
 import { purgeWebhookCalls } from './webhooks/calls';
 
-const TICK_MS = 2 * SECOND;
 const PURGE_EVERY_MS = MINUTE;
 
 /** Keeps time for the service until `stopped`, so that nothing depends on visitors or workers. */
@@ -45,7 +43,7 @@ export async function maintain(
         ctx.log.error({ cause: refusal }, 'this node refuses all work');
       }
     }
-    await sleep(TICK_MS, undefined, { signal: stopped }).catch(() => undefined);
+    await ctx.pace.rest(stopped);
   }
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dayOf } from '../core/advisories/data';
-import { DAY, isoTime, MINUTE, SECOND } from '../runtime/time';
+import { DAY, isoTime, MINUTE } from '../runtime/time';
 import { backUpIfDue, nextBackup } from './backup/daily';
 import type { Context } from './context';
 import { exclusively } from './db/exclusive';
@@ -12,8 +12,6 @@ import { journalKeeper } from './journal/keep';
 import { retentionKeeper } from './retention/keep';
 import { refresh } from './settings/refresh';
 import { keepSitesCurrent } from './sites/catch-up';
-
-const JOURNAL_EVERY_MS = 2 * SECOND;
 
 interface Entry {
   command: string;
@@ -69,10 +67,13 @@ export async function keepSchedule(ctx: Context, stopped: AbortSignal): Promise<
   async function every(gapMs: number, task: () => Promise<void>): Promise<void> {
     while (await sleep(gapMs, true, { signal: stopped }).catch(() => false)) await attempt(task);
   }
+  async function atPace(task: () => Promise<void>): Promise<void> {
+    while (await ctx.pace.rest(stopped)) await attempt(task);
+  }
   const keepJournal = journalKeeper(ctx, stopped);
   await attempt(keepJournal);
   await Promise.all([
-    every(JOURNAL_EVERY_MS, keepJournal),
+    atPace(keepJournal),
     every(MINUTE, () => runDueTasks(ctx)),
     every(MINUTE, () => backUpIfDue(ctx, stopped)),
     every(MINUTE, () => keepSitesCurrent(ctx, stopped)),

@@ -14,9 +14,12 @@ import { replayJournal } from './replay';
 export function journalKeeper(ctx: Context, stopped: AbortSignal): () => Promise<void> {
   try {
     // A command's entry must count from the very next admission, which reads no file.
-    watchFile(journalPath(ctx.config), stopped, () => (ctx.journal.verdict = undefined));
+    watchFile(journalPath(ctx.config), stopped, () => {
+      ctx.journal.verdict = undefined;
+      ctx.pace.stir();
+    });
   } catch (err) {
-    ctx.log.warn({ err }, 'the journal’s file cannot be watched, so it is read every two seconds');
+    ctx.log.warn({ err }, 'the journal’s file cannot be watched, so it is read only during upkeep');
   }
   let logged: string | null = null;
   return async () => {

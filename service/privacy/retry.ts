@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { MINUTE, SECOND } from '../../runtime/time';
+import { MINUTE } from '../../runtime/time';
 import type { Context } from '../context';
 import { isCurrent } from '../journal/guard';
 import { eraseLocally } from './erase-subject';
@@ -9,7 +8,6 @@ import { purgeSignatures } from './provider-server';
 import { unseal } from './sealed';
 import { eraseSitePosts } from './site-posts';
 
-const TICK_MS = 2 * SECOND;
 const ERASURES_AT_ONCE = 20;
 
 /** Takes up confirmed erasures whose turn has come, or with `all` every one that is unfinished. */
@@ -46,7 +44,7 @@ export async function retryErasures(
 /** Apart from maintenance, so that a slow provider holds up no expiry. */
 export async function keepErasing(ctx: Context, stopped: AbortSignal): Promise<void> {
   let tidiedAt = performance.now();
-  while (await sleep(TICK_MS, true, { signal: stopped }).catch(() => false)) {
+  while (await ctx.pace.rest(stopped)) {
     try {
       if (!(await isCurrent(ctx))) continue;
       await retryErasures(ctx, { stopped });

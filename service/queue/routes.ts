@@ -43,6 +43,7 @@ export function workerRoutes(ctx: Context, keys: SigningKey[], room: WaitingRoom
   });
 
   async function serve(route: WorkerRoute, req: Request, res: Response): Promise<void> {
+    await ctx.rightOfWay.give();
     const body = await readBody(route, req, res);
     const now = ctx.clock.local();
     const caller =

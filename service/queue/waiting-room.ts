@@ -15,6 +15,7 @@ export class WaitingRoom {
   private readonly waiting = new Map<() => void, Claimable<unknown>>();
   private polling = false;
   private wakings = 0;
+  private newest: number | null = null;
   private closed = false;
 
   constructor(private readonly ctx: Context) {
@@ -67,14 +68,17 @@ export class WaitingRoom {
 
   private async poll(): Promise<void> {
     this.polling = true;
-    let newest: number | null = null;
     let unchanged = 0;
+    let lookedAt = 0;
     while (this.waiting.size > 0) {
       await sleep(POLL_MS, undefined, { ref: false });
       const seen: number | null = await newestEventId(this.ctx.db).catch(() => null);
-      unchanged = seen !== null && seen === newest ? unchanged + 1 : 0;
-      newest = seen;
-      if (unchanged >= LOOKS_AFTER_CHANGE && unchanged % QUIET_POLLS !== 0) continue;
+      unchanged = seen !== null && seen === this.newest ? unchanged + 1 : 0;
+      this.newest = seen;
+      if (unchanged === 0) this.ctx.pace.stir();
+      const isTurn = unchanged % QUIET_POLLS === 0 && this.ctx.pace.isDue(lookedAt);
+      if (unchanged >= LOOKS_AFTER_CHANGE && !isTurn) continue;
+      lookedAt = performance.now();
       for (const kind of new Set(this.waiting.values())) {
         // On a fault the claims try for themselves, and answer with it.
         const mayHaveWork = await kind.candidates(this.ctx).then(
