@@ -10,10 +10,10 @@ import {
   findLayout,
   holdsSite,
   isData,
-  isHeader,
   type Layout,
   nameOf,
   refuse,
+  repeatsHeader,
   sitesIn,
 } from './columns';
 import { parseFrequency, parseMonths } from './terms';
@@ -71,12 +71,9 @@ export function readClientList(bytes: Uint8Array, terms: ImportTerms): ClientLis
   const start = header
     ? table.indexOf(header) + 1
     : table.findIndex(({ cells }) => cells.some(isData));
-  // Exports that were pasted together repeat their header.
-  const repeatsHeader = (row: Row): boolean =>
-    isHeader(row) && row.cells.join() === header?.cells.join();
   const rows = table
     .slice(start)
-    .filter((row) => !repeatsHeader(row))
+    .filter((row) => !repeatsHeader(row, layout))
     .flatMap((row) =>
       sitesIn(row.cells[layout.website] ?? '').map((site) => readRow(row, site, layout, terms)),
     );
@@ -162,7 +159,10 @@ function readRow(
       'The row has more cells than there are headings. Put quotation marks around a cell that holds the separator.',
     );
   if ([site, typedEmail, typedName].some((typed) => typed.includes('\ufffd')))
-    return invalid('cells', 'Some letters cannot be read. Save the file as “CSV UTF-8”.');
+    return invalid(
+      'cells',
+      'Some letters cannot be read. In Excel, use Save As and choose “CSV UTF-8”.',
+    );
   if (!website.ok) return invalid('website', WEBSITE_FAULTS[website.reason]);
   if (!email.ok) return invalid('email', EMAIL_FAULTS[email.reason]);
   if (!name.ok && name.reason === 'too_long')

@@ -53,8 +53,19 @@ function roleOf(cell: string): Role | undefined {
   return (Object.keys(HEADINGS) as Role[]).find((role) => HEADINGS[role].test(words));
 }
 
-export function isHeader({ cells }: Row): boolean {
+function isHeader({ cells }: Row): boolean {
   return !cells.some(isData) && new Set(cells.map(roleOf).filter(Boolean)).size >= 2;
+}
+
+/** Exports that were pasted together repeat their header. Under another, a column may hold somebody else's address. */
+export function repeatsHeader(row: Row, { header }: Layout): boolean {
+  if (!header || !isHeader(row)) return false;
+  const words = ({ cells }: Row): string => cells.map(plain).join().replace(/,+$/, '');
+  if (words(row) === words(header)) return true;
+  if (!row.cells.some((cell) => roleOf(cell) === 'email')) return false;
+  throw refuse(
+    `Line ${row.line} has other headings than line ${header.line}. Import each table as a file of its own.`,
+  );
 }
 
 export function findLayout(rows: Row[]): Layout {

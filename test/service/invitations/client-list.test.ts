@@ -18,7 +18,7 @@ test.each<[string, string | Buffer]>([
   ['Excel’s Unicode text', Buffer.from(`\ufeff${CLEAN.replaceAll(',', '\t')}`, 'utf16le')],
   ['a title and empty rows', `sep=,\nClients of crm.example.com,,\n,,\n${CLEAN},,\n`],
   ['no headings', CLEAN.replace(/.*\n/, '')],
-  ['a repeated header', CLEAN.replace('\nshop', '\nWebsite,Email,Name\nshop')],
+  ['a repeated header', CLEAN.replace('\nshop', '\nwebsite,EMAIL,Name\nshop')],
   [
     'other headings and columns',
     'Company,First name,lastName,Site name,E-Mail,Site URL\nB,Anna,Müller,Bakery,anna@example.com,https://Bakery.example.com/x\nS,Bob,#2,Shop,mailto:bob@example.org,shop.example.org',
@@ -91,6 +91,15 @@ test.each([
     '“Owner email” or “Billing email”',
   ],
   [csv('a.example.com,a@example.com,Anna,6'), 'no headings'],
+  [
+    csv(
+      'Website,Email,Billing email',
+      'a.example.com,a@example.com,books@example.net',
+      'Website,Billing email,Email',
+      'b.example.com,books@example.net,b@example.com',
+    ),
+    'Line 3 has other headings than line 1',
+  ],
 ])('a file that cannot be read for sure is refused (%#)', (file, words) => {
   expect(() => read(file)).toThrow(words);
 });
