@@ -10,7 +10,7 @@ import { provenHosts, signedHosts } from '../requests/hosts';
 import { demandLive } from '../requests/liveness';
 import type { LockedRequest } from '../requests/locked-request';
 import { withRequest } from '../requests/with-request';
-import { isScheduled, nextFileHost } from '../series/fresh-proof';
+import { isScheduled, nextFileHost, proofSeenAt } from '../series/fresh-proof';
 import { challengesOf } from './challenge';
 import { diagnose, findProof } from './compare';
 import { type Hint, recordMiss } from './miss';
@@ -67,7 +67,7 @@ async function judge(request: LockedRequest, seen: Observation): Promise<boolean
   }
   const changes = {
     control_result_hash,
-    control_verified_at: now,
+    control_verified_at: await proofSeenAt(request),
     control_evidence,
     proven_hosts,
     control_hint: null,

@@ -40,6 +40,17 @@ export async function nextFileHost(
   return series && fileHosts(series).find((host) => !proven.includes(host));
 }
 
+/** A run's proof is as old as its first part: the look at a twin may have waited for a worker. */
+export async function proofSeenAt({ tx, row, now }: LockedRequest): Promise<number> {
+  if (!isScheduled(row) || row.proven_hosts === null) return now;
+  const first = await tx
+    .db('events')
+    .where({ request_id: row.id, kind: 'control_verified' })
+    .orderBy('id')
+    .first<{ at: number } | undefined>('at');
+  return first?.at ?? now;
+}
+
 /** A run that waited for a worker after its proof was seen gives way to a new one. */
 export function isProofStale({ row, now }: LockedRequest): boolean {
   return isScheduled(row) && now - (row.control_verified_at ?? 0) > PROOF_FRESH_MS;

@@ -205,6 +205,15 @@ onEachDatabase((database) => {
     expect(await claimJob(s)).toBeNull();
     expect((await look(s, [challenge])).host).toBe(`www.${host}`);
     expect((await scan(s)).hosts).toHaveLength(2);
+
+    // The first file is as old as the wait for the second look.
+    const late = await nextRun(s, id);
+    await look(s, [challenge]);
+    s.advance(DAY);
+    await look(s, [challenge]);
+    s.advance(MINUTE);
+    expect(await claimJob(s)).toBeNull();
+    expect((await s.row(late)).error_code).toBe('proof_stale');
   });
 
   test('an authority review stands in until it expires, and another ends the pause', async () => {
