@@ -4,10 +4,12 @@ import type { AdminAnswer, EditableSetting } from '../../plugin/contract/admin-r
 export type Settings = AdminAnswer<'showSettings'>;
 
 export interface SettingField {
-  group: 'organization' | 'quotas' | 'review';
-  type: 'text' | 'email' | 'url' | 'list' | 'number' | 'time' | 'flag';
+  group: 'organization' | 'quotas' | 'review' | 'digest';
+  type: 'text' | 'email' | 'url' | 'list' | 'number' | 'time' | 'flag' | 'choice';
   label: string;
   help: string;
+  /** The labels of a choice, by value. */
+  choices?: Record<string, string>;
 }
 
 const quota = (label: string, help: string): SettingField => ({
@@ -88,6 +90,38 @@ export const FIELDS: Record<EditableSetting, SettingField> = {
     type: 'time',
     label: __('Daily purge, in UTC', 'ct-scan'),
     help: __('Clears away abandoned forms and their uploads.', 'ct-scan'),
+  },
+  digest: {
+    group: 'digest',
+    type: 'choice',
+    label: __('How often', 'ct-scan'),
+    help: __('It goes to the service’s operator_email, and only if there is news.', 'ct-scan'),
+    choices: {
+      daily: __('Daily', 'ct-scan'),
+      weekly: __('Weekly', 'ct-scan'),
+      off: __('Off', 'ct-scan'),
+    },
+  },
+  digest_at: {
+    group: 'digest',
+    type: 'time',
+    label: __('Time of the digest, in UTC', 'ct-scan'),
+    help: __('It has all that changed since the last one.', 'ct-scan'),
+  },
+  digest_day: {
+    group: 'digest',
+    type: 'choice',
+    label: __('Day', 'ct-scan'),
+    help: __('For a weekly digest.', 'ct-scan'),
+    choices: {
+      monday: __('Monday', 'ct-scan'),
+      tuesday: __('Tuesday', 'ct-scan'),
+      wednesday: __('Wednesday', 'ct-scan'),
+      thursday: __('Thursday', 'ct-scan'),
+      friday: __('Friday', 'ct-scan'),
+      saturday: __('Saturday', 'ct-scan'),
+      sunday: __('Sunday', 'ct-scan'),
+    },
   },
   site_proxies: {
     group: 'quotas',

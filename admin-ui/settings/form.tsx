@@ -1,4 +1,4 @@
-import { Button, CheckboxControl, TextControl } from '@wordpress/components';
+import { Button, CheckboxControl, SelectControl, TextControl } from '@wordpress/components';
 import { useRef } from '@wordpress/element';
 import { __, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
@@ -18,6 +18,7 @@ const GROUPS = [
   ['organization', __('Organisation', 'ct-scan')],
   ['quotas', __('Quotas', 'ct-scan')],
   ['review', __('Review', 'ct-scan')],
+  ['digest', __('Digest of your sites', 'ct-scan')],
 ] as const;
 
 export function SettingsForm({
@@ -94,7 +95,7 @@ export function SettingsForm({
         <Panel key={group} title={title}>
           <div className="ct-fields">
             {inGroup(group).map((name) => {
-              const { type, label } = FIELDS[name];
+              const { type, label, choices = {} } = FIELDS[name];
               const field = {
                 name,
                 label,
@@ -115,6 +116,14 @@ export function SettingsForm({
                     onChange={(checked) => onChange(String(checked))}
                   />
                 );
+              }
+              if (type === 'choice') {
+                const { readOnly, ...rest } = field;
+                const options = Object.entries(choices).map(([value, text]) => ({
+                  value,
+                  label: text,
+                }));
+                return <SelectControl key={name} {...rest} disabled={readOnly} options={options} />;
               }
               if (type === 'time')
                 return (

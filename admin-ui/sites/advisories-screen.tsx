@@ -5,7 +5,7 @@ import { UNHURRIED, useAnswer } from '../api/use-answer';
 import { Badge } from '../parts/badge';
 import { Panel } from '../parts/layout';
 import { SiteLink } from '../parts/link';
-import { Loaded } from '../parts/states';
+import { Banner, Loaded } from '../parts/states';
 import { type Column, Table } from '../parts/table';
 import { Day } from '../parts/time';
 import { SearchField } from '../parts/typed-filter';
@@ -64,7 +64,7 @@ export default function AdvisoriesScreen(): ReactElement {
         </p>
       </div>
       <Loaded answer={answer}>
-        {({ affected, unknown, behind }) => (
+        {({ affected, unknown, without_inventory, behind }) => (
           <>
             <Behind count={behind} />
             <Exposures
@@ -80,6 +80,18 @@ export default function AdvisoriesScreen(): ReactElement {
               empty={__('No site showed the software without its version.', 'ct-scan')}
               {...unknown}
             />
+            {without_inventory > 0 && (
+              <Banner tone="warning">
+                {sprintf(
+                  /* translators: %s: a number of sites. */
+                  __(
+                    'Sites that may be affected too, since no check has seen their plugins and themes: %s.',
+                    'ct-scan',
+                  ),
+                  formatNumber(without_inventory),
+                )}
+              </Banner>
+            )}
           </>
         )}
       </Loaded>

@@ -13,9 +13,10 @@ export const RETRY_MS = 15 * MINUTE;
 export async function nextDigest(
   ctx: Context,
 ): Promise<{ last: number | null; next: number; follows: DigestRow | undefined } | null> {
-  const { digest, digest_at, digest_day, operator_email } = ctx.config;
-  if (digest === 'off' || digest_at === 'off' || operator_email === undefined) return null;
+  if (ctx.config.operator_email === undefined) return null;
   const facts = await refresh(ctx);
+  const { digest, digest_at, digest_day } = ctx.config;
+  if (digest === 'off' || digest_at === 'off') return null;
   const follows = await latestDigest(ctx.db);
   const last = follows?.made_at ?? null;
   const since = last ?? Number(facts.created_at);

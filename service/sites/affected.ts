@@ -7,10 +7,12 @@ import type { Exposure } from '../../plugin/contract/sites';
 import { isoTime } from '../../runtime/time';
 import { currentData } from '../advisories/store';
 import type { Context } from '../context';
-import { countOf } from '../privacy/reach';
+import { countOf, inChunks } from '../privacy/reach';
 import { Rejection } from '../rejection';
 import { type Item, softwareOf } from './matcher';
 import { siteRuns, sites, siteSoftware } from './rows';
+
+const NAMES_A_QUERY = 500;
 
 export type Affected = Omit<AdminAnswer<'affectedSites'>, 'behind'>;
 
@@ -32,9 +34,7 @@ export async function affectedSites(
     .where({ result: 'assessed' })
     .select('site_id');
   const [seen, unseen] = await Promise.all([
-    siteSoftware(db)
-      .groupBy('name', 'kind', 'version')
-      .select<(Item & { n: number })[]>('name', 'kind', 'version', db.raw('count(*) as n')),
+    siteSoftware(db).distinct('name', 'kind'),
     countOf(
       sites(db)
         .whereNot({ result: 'assessed' })
@@ -50,7 +50,9 @@ export async function affectedSites(
     );
   }
 
-  const groups = seen
+  // Where an unknown version raises no doubt, no version is affected, and there is nothing to count.
+  const advised = seen.filter((item) => exposureOf({ ...item, version: null }, wanted, data, now));
+  const groups = (await versionsOf(ctx, [...new Set(advised.map(({ name }) => name))]))
     .flatMap(({ n, ...item }): Group[] => {
       const exposed = exposureOf(softwareOf(item), wanted, data, now);
       return exposed ? [{ ...item, ...exposed, count: n }] : [];
@@ -65,12 +67,18 @@ export async function affectedSites(
       groups.filter((group) => group.certain === certain),
       limit,
     );
-  return {
-    affected: await listOf(true),
-    unknown: await listOf(false),
-    without_inventory: unseen,
-    has_feed: data.components !== null,
-  };
+  const [affected, unknown] = await Promise.all([listOf(true), listOf(false)]);
+  return { affected, unknown, without_inventory: unseen, has_feed: data.components !== null };
+}
+
+async function versionsOf({ db }: Context, names: string[]): Promise<(Item & { n: number })[]> {
+  const counted = inChunks(names, NAMES_A_QUERY).map((some) =>
+    siteSoftware(db)
+      .whereIn('name', some)
+      .groupBy('name', 'kind', 'version')
+      .select<(Item & { n: number })[]>('name', 'kind', 'version', db.raw('count(*) as n')),
+  );
+  return (await Promise.all(counted)).flat();
 }
 
 async function listed(

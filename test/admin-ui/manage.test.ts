@@ -114,6 +114,7 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     expect(await page.getByLabel('Forms an hour').isEditable()).toBe(false);
     await page.getByLabel('Name', { exact: true }).fill('Example Agency');
     await page.getByLabel('Proxies').fill('192.0.2.0/24,  198.51.100.7 ');
+    await page.getByLabel('How often').selectOption('Weekly');
     await perSite.fill('99');
     await button(page, 'Save changes').click();
     await page.getByRole('alert').getByText('from 1 to 10').waitFor();
@@ -135,6 +136,7 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
       reply_to: 'help@example.com',
       site_proxies: ['192.0.2.0/24', '198.51.100.7'],
       target_daily_limit: 3,
+      digest: 'weekly',
     });
   });
 

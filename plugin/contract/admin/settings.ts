@@ -22,6 +22,12 @@ const editableSettings = z.strictObject({
   review_days: z.number(),
   /** A time of day in UTC, or `off`. */
   purge_at: z.string(),
+  /** `daily`, `weekly` or `off`. */
+  digest: z.string(),
+  /** A time of day in UTC, or `off`. */
+  digest_at: z.string(),
+  /** The day of a weekly digest, such as `monday`. */
+  digest_day: z.string(),
 });
 export const EDITABLE_SETTINGS = editableSettings.keyof().options;
 export type EditableSetting = (typeof EDITABLE_SETTINGS)[number];

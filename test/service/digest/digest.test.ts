@@ -181,7 +181,11 @@ onEachDatabase((database) => {
 });
 
 test('it is daily, weekly or off', async () => {
-  const s = await start({ digest: 'Weekly', digest_day: 'Friday', digest_at: '16:30' });
+  const s = await start();
+  let revision = 0;
+  const save = async (values, status = 200) =>
+    (await signIn(s)).post('/settings', { revision: revision++, values }).expect(status);
+  await save({ digest: 'Weekly', digest_day: 'Friday', digest_at: '16:30' });
   const entry = async () => (await listSchedule(s.ctx)).find(({ at }) => at === '16:30');
   const due = Date.parse((await entry()).next_run_at);
   expect(new Date(due).toUTCString()).toMatch(/^Fri.* 16:30:00/);
@@ -195,10 +199,11 @@ test('it is daily, weekly or off', async () => {
     0, 1, 1,
   ]);
   expect(Date.parse((await entry()).next_run_at)).toBe(due + 7 * DAY);
-  s.ctx.config.digest = 'daily';
+  await save({ digest: 'daily' });
   expect(Date.parse((await entry()).next_run_at)).toBe(due + DAY);
-  s.ctx.config.digest = 'off';
+  await save({ digest: 'off' });
   expect([await entry(), await madeAt(due + 9 * DAY)]).toEqual([undefined, 1]);
+  expect((await save({ digest_day: 'soon' }, 422)).body.field).toBe('digest_day');
 });
 
 test('a preview tells nothing, and a sent digest can be read again', async () => {
