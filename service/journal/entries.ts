@@ -9,7 +9,13 @@ const common = { token: hex32, at: z.int(), identity: z.string().max(32) };
 export const entrySchema = z.discriminatedUnion('kind', [
   z.object({
     ...common,
-    kind: z.enum(['stopped', 'revoked', 'erased', 'cleared']),
+    kind: z.literal('stopped'),
+    // A revocation stops the series and the other holders of its proof, but withholds no report of theirs.
+    detail: z.object({ cause: z.enum(['customer_stopped', 'operator_revoked']).optional() }),
+  }),
+  z.object({
+    ...common,
+    kind: z.enum(['revoked', 'erased', 'cleared']),
     detail: z.object({}),
   }),
   z.object({

@@ -153,7 +153,7 @@ async function redo(
       break;
     }
     case 'stopped':
-      await stop(request, { by: BY });
+      await stop(request, { by: BY }, entry.detail.cause);
       break;
     case 'revoked':
       await revokeTry(request, BY);

@@ -2,6 +2,7 @@ import type { Context } from '../context';
 import { withdrawProof } from '../control/kept-proof';
 import { journal } from '../journal/record';
 import { releaseSiteAfterTraffic } from '../queue/site-lock';
+import type { Withdrawal } from '../series/end';
 import type { EventDetail } from './events';
 import { LockedRequest } from './locked-request';
 import type { RequestRow } from './row';
@@ -28,9 +29,13 @@ export async function cancel(
 }
 
 /** The customer's Stop, of the request's series and proof too. A finished scan keeps its report. */
-export async function stop(request: LockedRequest, detail: EventDetail = {}): Promise<void> {
-  await withdrawProof(request, 'customer_stopped', detail);
-  if (canMove(request.row.state, 'cancelled')) await cancel(request, 'customer_stopped', detail);
+export async function stop(
+  request: LockedRequest,
+  detail: EventDetail = {},
+  cause: Withdrawal = 'customer_stopped',
+): Promise<void> {
+  await withdrawProof(request, cause, detail);
+  if (canMove(request.row.state, 'cancelled')) await cancel(request, cause, detail);
 }
 
 export async function stopRequest(ctx: Context, id: number): Promise<RequestRow> {

@@ -42,7 +42,7 @@ export async function endSeries(
   });
   await signed.record('series_ended', { reason, ...detail });
   // A backup may be older than the run that was stopped, but never than the signed request.
-  if (isWithdrawal(reason)) journal(signed, 'stopped');
+  if (isWithdrawal(reason)) journal(signed, 'stopped', { cause: reason });
 
   const run = await LockedRequest.lock(tx, series.latest_id);
   if (run === undefined) return;

@@ -155,7 +155,7 @@ onEachDatabase((database) => {
     const revoked = {
       history,
       findings,
-      series: { state: 'ended' },
+      series: { state: 'ended', end_reason: 'operator_revoked' },
     };
     expect(await entry()).toMatchObject(revoked);
     await restored();
