@@ -1,4 +1,4 @@
-import { __ } from '@wordpress/i18n';
+import { __, sprintf } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import type { AdminAnswer } from '../../plugin/contract/admin-routes';
 import type { RequestSummary, Stage } from '../../plugin/contract/requests';
@@ -10,6 +10,7 @@ import { formatCount } from '../wording/format';
 import { mailKindLabel, mailStatus, reasonLabel, VERDICT_LABELS } from '../wording/labels';
 
 export function Attention({ overview }: { overview: AdminAnswer<'overview'> }): ReactElement {
+  const { failed_mail, failed_invitation_mail } = overview;
   const signed = (at: string): ReactNode => (
     <>
       {__('Signed', 'ct-scan')} <Time at={at} now={overview.now} />
@@ -42,10 +43,20 @@ export function Attention({ overview }: { overview: AdminAnswer<'overview'> }): 
       <Pile
         title={__('Mail that failed', 'ct-scan')}
         none={__('No mail has failed.', 'ct-scan')}
-        pile={overview.failed_mail}
+        pile={{ ...failed_mail, count: failed_mail.count + failed_invitation_mail }}
         badge={(item) => <Badge {...mailStatus(item.mail_state)} />}
         detail={(item) => [mailKindLabel(item.kind), item.fault].filter(Boolean).join(' · ')}
-      />
+      >
+        {failed_invitation_mail > 0 && (
+          <Link to={{ view: 'invitations' }}>
+            {sprintf(
+              /* translators: %s: a number of mails. */
+              __('Mail to invited clients: %s', 'ct-scan'),
+              formatCount(failed_invitation_mail),
+            )}
+          </Link>
+        )}
+      </Pile>
     </div>
   );
 }
@@ -57,6 +68,7 @@ interface PileProps<Item> {
   pile: { count: number; items: Item[] };
   badge: (item: Item) => ReactNode;
   detail: (item: Item) => ReactNode;
+  children?: ReactNode;
 }
 
 function Pile<Item extends RequestSummary>({
@@ -66,6 +78,7 @@ function Pile<Item extends RequestSummary>({
   pile,
   badge,
   detail,
+  children,
 }: PileProps<Item>): ReactElement {
   const count = (
     <span className={pile.count > 0 ? 'ct-count is-due' : 'ct-count'}>
@@ -94,6 +107,7 @@ function Pile<Item extends RequestSummary>({
           {__('See them all in the queue', 'ct-scan')}
         </Link>
       )}
+      {children}
     </Panel>
   );
 }

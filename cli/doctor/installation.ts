@@ -1,5 +1,5 @@
 import { DAY, HOUR, isoTime, MINUTE, SECOND } from '../../runtime/time';
-import { recentTroubledMail } from '../../service/admin/overview';
+import { recentTroubledInvitations, recentTroubledMail } from '../../service/admin/overview';
 import { sourceStatuses } from '../../service/advisories/status';
 import type { Context } from '../../service/context';
 import { readFacts } from '../../service/db/installation';
@@ -81,10 +81,15 @@ export async function checkWorkers(ctx: Context): Promise<Finding> {
 }
 
 export async function checkOutbox(ctx: Context): Promise<Finding> {
-  const mail = await recentTroubledMail(ctx.db, await ctx.clock.shared(ctx.db)).first();
+  const now = await ctx.clock.shared(ctx.db);
+  const mail =
+    (await recentTroubledMail(ctx.db, now).first()) ??
+    (await recentTroubledInvitations(ctx.db, now).first());
   if (mail) {
+    const about =
+      'request_id' in mail ? `request ${mail.request_id}` : `invitation ${mail.invitation_id}`;
     return warning(
-      `The ${mail.kind} mail of request ${mail.request_id} is ${mail.state}: ${mail.fault ?? 'no answer came'}`,
+      `The ${mail.kind} mail of ${about} is ${mail.state}: ${mail.fault ?? 'no answer came'}`,
       'See the overview screen for every such mail.',
     );
   }

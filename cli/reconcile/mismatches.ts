@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { INTERRUPTED } from '../../plugin/contract/obstacles';
 import type { RefusalReason } from '../../plugin/contract/refusals';
 import type { Context } from '../../service/context';
+import { troubledInvitationMail } from '../../service/invitations/troubled-mail';
 import { findLooseEnds } from '../../service/queue/loose-ends';
 import { recordReceipt } from '../../service/queue/record-receipt';
 import { tryReceipt } from '../../service/queue/try-receipt';
@@ -61,7 +62,7 @@ export async function findMismatches(ctx: Context, spool: Spool): Promise<Mismat
   const loose = (await looseEnds(ctx)).filter(
     ({ id, kind }) => !mended.has(id) && !(kind === 'report_mail_unknown' && restoredMail.has(id)),
   );
-  return [...restored, ...mismatches, ...loose];
+  return [...restored, ...mismatches, ...loose, ...(await unsentInvitations(ctx))];
 }
 
 async function judge(
@@ -138,4 +139,20 @@ async function looseEnds(ctx: Context): Promise<Mismatch[]> {
           : `The mail server never said whether it took the report. Check its log, then use "report delivered ${id}" or "report send ${id} --again".`,
     })),
   ];
+}
+
+async function unsentInvitations({ db, clock }: Context): Promise<Mismatch[]> {
+  const unsent = await troubledInvitationMail(db, await clock.shared(db))
+    .where({ kind: 'invitation' })
+    .whereNot({ state: 'pending' })
+    .orderBy('id');
+  return unsent.map(({ invitation_id: id, state }) => ({
+    id: null,
+    kind: `invitation_mail_${state}`,
+    explanation: `${
+      state === 'failed'
+        ? `The mail server refused invitation ${id}. See why with "invitations list"`
+        : `Invitation ${id} may never have been mailed. Check the mail server's log`
+    }, then use "invitations resend ${id}" or "invitations withdraw ${id}".`,
+  }));
 }

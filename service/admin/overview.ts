@@ -7,6 +7,7 @@ import { hintOf } from '../control/miss';
 import { readFacts } from '../db/installation';
 import { SCHEMA_VERSION } from '../db/migrate';
 import { unmetRequirements } from '../intake/activation';
+import { troubledInvitationMail } from '../invitations/troubled-mail';
 import { findSetAside } from '../journal/set-aside';
 import { transportKind } from '../mail/deliver';
 import { troubledMail } from '../mail/outbox';
@@ -42,6 +43,16 @@ export async function queueHealth(
 
 export function recentTroubledMail(db: Knex, now: number): ReturnType<typeof troubledMail> {
   return troubledMail(db, now).where('due_at', '>', now - MAIL_LOOKBACK_MS);
+}
+
+export function recentTroubledInvitations(
+  db: Knex,
+  now: number,
+): ReturnType<typeof troubledInvitationMail> {
+  // An invitation may wait long for its turn, so its age is that of the hand-off.
+  return troubledInvitationMail(db, now).whereRaw('coalesce(handed_at, due_at) > ?', [
+    now - MAIL_LOOKBACK_MS,
+  ]);
 }
 
 /** In two parts: under one OR, the count reads each old row for its hint, not just the index. */
@@ -106,6 +117,7 @@ export async function overview(ctx: Context): Promise<AdminAnswer<'overview'>> {
         ),
       ),
     },
+    failed_invitation_mail: await cappedCount(db, recentTroubledInvitations(db, now)),
     queue: {
       count: await cappedCount(db, requests(db).where({ state: 'queued' })),
       oldest_at: isoTime(oldestAt),

@@ -26,6 +26,7 @@ import {
   lockInvitation,
   stateOf,
 } from './rows';
+import { troubledInvitationMail } from './troubled-mail';
 
 const PAGE = 50;
 
@@ -75,9 +76,14 @@ async function shown(db: Knex, rows: InvitationRow[], now: number): Promise<Invi
     (site) => site.invitation_id,
   );
   const mails = await invitationMail(db).whereIn('invitation_id', ids).orderBy('id');
+  // News is shown only while it is in trouble, since the overview then sends people here.
+  const troubled = await troubledInvitationMail(db, now)
+    .whereIn('invitation_id', ids)
+    .orderBy('id');
   const latest = new Map(
     mails
       .filter(({ kind }) => kind === 'invitation' || kind === 'signed' || kind === 'sites_link')
+      .concat(troubled)
       .map((mail) => [mail.invitation_id, mail]),
   );
   return rows.map((row) => {

@@ -69,13 +69,19 @@ export async function hasPendingMail({ tx, row }: LockedRequest, kind: MailKind)
 /** Longer than any hand-off takes, so that one in progress is not called uncertain. */
 const HAND_OFF_MS = 3 * MINUTE;
 
-/** Mail that was refused, is being retried or has an unknown fate, and has not been sent again since. */
-export function troubledMail(db: Knex, now: number): Knex.QueryBuilder<MailRow, MailRow[]> {
-  return outbox(db)
+/** Mail that was refused, is being retried or has an unknown fate. */
+export function whereTroubled(mail: Knex.QueryBuilder, now: number): void {
+  void mail
     .whereIn('state', ['pending', 'unknown', 'failed'])
     .where(
       (settled) => void settled.whereNotNull('fault').orWhere('handed_at', '<', now - HAND_OFF_MS),
-    )
+    );
+}
+
+/** Leaves out what has been sent again since. */
+export function troubledMail(db: Knex, now: number): Knex.QueryBuilder<MailRow, MailRow[]> {
+  return outbox(db)
+    .where((mail) => whereTroubled(mail, now))
     .whereNotExists(
       db('outbox as later').whereRaw(
         'later.request_id = outbox.request_id and later.kind = outbox.kind and later.id > outbox.id',

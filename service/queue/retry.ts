@@ -36,7 +36,11 @@ export function retryOffer(
   const isKnown = obstacle !== null && (row.state === 'completed' || row.state === 'failed');
   const isAllowed =
     isAssisted(row.profile) && row.run_number === 1 && row.try_number <= ctx.config.retry_limit;
-  const stands = row.revoked_at === null && row.retried_as === null && row.expires_at > now;
+  const stands =
+    row.revoked_at === null &&
+    row.proof_voided_at === null &&
+    row.retried_as === null &&
+    row.expires_at > now;
   if (!isKnown || !isAllowed || !stands) return null;
   if (obstacle.reason !== 'redirect_other_host') return { hostToProve: null };
   const destination = redirectedTo(obstacle);

@@ -130,9 +130,8 @@ export async function lookAgain(ctx: Context, id: number, method: ControlMethod)
   });
 }
 
-/** Lets a further try of the first check take that check's place. False once its proof is void, or the series has moved on. */
+/** Lets a further try of the first check take that check's place. False once the series has moved on. */
 export async function mayTryAgain({ tx, row, now }: LockedRequest): Promise<boolean> {
-  if (row.proof_voided_at !== null) return false;
   if (row.series_id === null) return true;
   const series = await lockSeries(tx, row.series_id);
   return series?.latest_id === row.id && stateOf(series, now) === 'active';

@@ -1,5 +1,5 @@
 import { SECOND } from '../../runtime/time';
-import { queueHealth, recentTroubledMail } from '../admin/overview';
+import { queueHealth, recentTroubledInvitations, recentTroubledMail } from '../admin/overview';
 import { cappedCount } from '../admin/request-list';
 import { sourceStatuses } from '../advisories/status';
 import type { Context } from '../context';
@@ -58,7 +58,9 @@ export async function readState(ctx: Context): Promise<Reading[]> {
       'Mail that is pending; and troubled: refused, being retried or of unknown fate.',
       {
         pending: await cappedCount(db, pending()),
-        troubled: await cappedCount(db, recentTroubledMail(db, now)),
+        troubled:
+          (await cappedCount(db, recentTroubledMail(db, now))) +
+          (await cappedCount(db, recentTroubledInvitations(db, now))),
       },
     ],
     ['outbox_lag_seconds', 'How long the most overdue mail has been due.', age(nextMail?.due_at)],

@@ -52,6 +52,14 @@ describeWith(['chromium'], 'importing clients', () => {
     expect(await recipients()).toEqual(['ada@example.com', 'hope@example.com']);
     await inspect(page, 'invitations');
 
+    await s.db('invitation_mail').update({ state: 'failed', fault: '550 No such user' });
+    await page.goto('/admin?view=overview');
+    const failed = panel(page, 'Mail that failed').getByText('Mail to invited clients: 2');
+    await failed.waitFor();
+    await inspect(page, 'overview-invitations');
+    await failed.click();
+    await ada.getByText('550 No such user').waitFor();
+
     s.advance(6 * HOUR);
     await button(page, 'Resend: ada@example.com').click();
     await button(page, 'Send').click();

@@ -27,6 +27,8 @@ const overview = z.object({
       fault: z.string().nullable(),
     }),
   ),
+  /** A capped count. It belongs to no request, so `failed_mail` leaves it out. */
+  failed_invitation_mail: z.int(),
   queue: z.object({
     count: z.int(),
     oldest_at: time.nullable(),

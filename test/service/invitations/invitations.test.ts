@@ -1,7 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { checkOutbox } from '../../../cli/doctor/installation';
+import { findMismatches } from '../../../cli/reconcile/mismatches';
 import { INVITATION } from '../../../plugin/contract/invitations';
 import { DAY, HOUR, MINUTE } from '../../../runtime/time';
+import { overview } from '../../../service/admin/overview';
 import { evidenceOf, evidenceReadsBack } from '../../../service/intake/evidence';
 import { previewImport } from '../../../service/invitations/import';
 import {
@@ -17,6 +20,7 @@ import { setPaused } from '../../../service/queue/kill-switch';
 import { sweepAllTimers } from '../../../service/requests/timers';
 import { runRetention } from '../../../service/retention/run';
 import { advanceSeries } from '../../../service/series/scheduler';
+import { openSpool } from '../../../worker/supervisor/spool';
 import { signIn } from '../../support/admin';
 import { ctScan } from '../../support/cli';
 import { onEachDatabase } from '../../support/databases';
@@ -196,6 +200,34 @@ onEachDatabase((database) => {
       'anna@example.com',
       'dan@example.net',
     ]);
+  });
+
+  test('an invitation that was refused or may be lost shows wherever other mail does', async () => {
+    const smtp = await startSmtp();
+    const s = await start({ ...(await database()), smtp_url: smtp.url });
+    for (const [script, row] of [
+      ['no-such-user', ONE],
+      ['vanish-after-data', BOB],
+    ] as const) {
+      smtp.script = script;
+      await invite(s, row);
+      await s.service.dispatcher.flush();
+    }
+    const shown = async () => [
+      (await overview(s.ctx)).failed_invitation_mail,
+      (await findMismatches(s.ctx, openSpool(s.ctx.config))).map(({ kind }) => kind),
+      (await checkOutbox(s.ctx)).status,
+    ];
+    expect(await shown()).toEqual([
+      2,
+      ['invitation_mail_failed', 'invitation_mail_unknown'],
+      'warning',
+    ]);
+    smtp.script = 'accept';
+    await withdrawInvitation(s.ctx, 1);
+    await resendInvitation(s.ctx, 2);
+    await s.service.dispatcher.flush();
+    expect(await shown()).toEqual([0, [], 'ok']);
   });
 
   test('an invitation expires, can be sent again, and is deleted in the end', async () => {

@@ -357,6 +357,7 @@ onEachDatabase((database) => {
     await scan(s);
     const second = await givenConfirmed(s, { website: first.website, email: first.email });
     await revokeRequest(s.ctx, second.id, 'tester');
+    expect(await page(first.status)).not.toContain('/retry');
     await s.post(`${first.status}/retry`).expect(409);
     expect(await isIdle()).toBe(true);
   });
