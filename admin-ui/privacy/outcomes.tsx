@@ -14,7 +14,7 @@ import { Badge } from '../parts/badge';
 import { Facts, Panel } from '../parts/layout';
 import { RequestLink } from '../parts/link';
 import { Banner } from '../parts/states';
-import { formatNumber, formatTime } from '../wording/format';
+import { counted, formatTime } from '../wording/format';
 import type { Status } from '../wording/labels';
 import { ACTION_LABELS, DONE_LABELS, OF_LABELS, PROVIDER_ERROR_LABELS } from './labels';
 
@@ -40,11 +40,6 @@ function Item(props: { status: Status; note?: ReactNode; children: ReactNode }):
       </div>
     </li>
   );
-}
-
-function counted(title: string, rows: number): string {
-  /* translators: 1: the name of a list, 2: its length. */
-  return sprintf(__('%1$s (%2$s)', 'ct-scan'), title, formatNumber(rows));
 }
 
 function Providers<Part>({

@@ -11,7 +11,7 @@ function months(text: string): number {
 
 const ids = (text: string, earlier: number[] = []): number[] => [...earlier, wholeNumber(text)];
 
-function addSitesImport(sites: Command): void {
+export function addSitesImport(sites: Command): void {
   task(sites, 'import', 'preview a CSV file of clients, and with --send invite them')
     .argument(
       '<file>',
@@ -41,10 +41,6 @@ function addSitesImport(sites: Command): void {
 }
 
 export function addInvitations(program: Command): void {
-  addSitesImport(
-    program.commands.find((command) => command.name() === 'sites') ??
-      program.command('sites').description('the sites in your care'),
-  );
   const invitations = program
     .command('invitations')
     .description('follow up on the invitations of "sites import"');

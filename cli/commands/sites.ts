@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { examples, lazy, task, wholeNumber } from './declare';
+import { addSitesImport } from './invitations';
 
 function oneOf(flags: string, description: string, choices: string): Option {
   return new Option(flags, description).choices(choices.split(' '));
@@ -49,4 +50,5 @@ export function addSites(program: Command): void {
     .argument('<site>', 'its name, or any address on it')
     .addHelpText(...examples('ct-scan sites show example.com'))
     .action(run('show'));
+  addSitesImport(sites);
 }

@@ -1,4 +1,3 @@
-import { domainToASCII } from 'node:url';
 import type { Knex } from 'knex';
 import { z } from 'zod';
 import {
@@ -10,9 +9,10 @@ import {
 import { type RequestSummary, STAGES } from '../../plugin/contract/requests';
 import type { Context } from '../context';
 import { isMysql } from '../db/connect';
-import { Rejection } from '../rejection';
 import { type RequestRow, requests } from '../requests/row';
 import { SUMMARY_COLUMNS, summaryOf } from '../requests/views';
+import { decodeCursor, encodeCursor } from './cursor';
+import { searchRanges } from './search';
 
 // Requests fall into a few groups by stage, state and verdict. A list walks each wanted group's part of
 // an index from where the last page ended, and merges them, so its cost does not grow with the table.
@@ -186,42 +186,15 @@ function walksOf({ search = '', sort = 'created', order }: RequestFilter): Walk[
   if (id)
     return [{ column: 'id', order: 'asc', narrow: (query) => query.where({ id: Number(id) }) }];
 
-  const contact = range(typed.replace(/^mailto:/, ''));
+  const { site, mailbox } = searchRanges(typed);
   const byContact: Walk = {
     column: 'mailbox',
     order: 'asc',
-    narrow: (query) => query.whereBetween('mailbox', contact),
+    narrow: (query) => query.whereBetween('mailbox', mailbox),
   };
-  if (/^[^/]*@/.test(typed)) return [byContact];
-  const site = range(sitePrefix(typed));
+  if (site === null) return [byContact];
   return [
     { column: 'site', order: 'asc', narrow: (query) => query.whereBetween('site', site) },
     { ...byContact, narrow: (query) => byContact.narrow(query).whereNotBetween('site', site) },
   ];
-}
-
-/** Both columns hold only printable ASCII. */
-export function range(prefix: string): [string, string] {
-  return [prefix, `${prefix}\x7f`];
-}
-
-/** A site is found however its address was pasted. */
-export function sitePrefix(typed: string): string {
-  const host = typed
-    .replace(/^https?:\/\//, '')
-    .replace(/^www\./, '')
-    .replace(/[/?#:].*/s, '');
-  return (/\P{ASCII}/u.test(host) && domainToASCII(host)) || host;
-}
-
-export function encodeCursor(place: unknown[]): string {
-  return Buffer.from(JSON.stringify(place)).toString('base64url');
-}
-
-export function decodeCursor<Place>(shape: z.ZodType<Place>, cursor: string): Place {
-  try {
-    return shape.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
-  } catch {
-    throw new Rejection('cursor_invalid', 'That is not a cursor of this list.', 'cursor');
-  }
 }

@@ -1,5 +1,4 @@
 import type { Knex } from 'knex';
-import { hostOf, parseTarget, siteOf } from '../../core/target';
 import type { AdminAnswer } from '../../plugin/contract/admin-routes';
 import {
   type Invitation,
@@ -9,6 +8,7 @@ import {
 } from '../../plugin/contract/invitations';
 import { groupBy } from '../../runtime/group';
 import { isoTime } from '../../runtime/time';
+import { searchRanges } from '../admin/search';
 import type { Context } from '../context';
 import { transact } from '../db/transaction';
 import { demandCurrent } from '../journal/guard';
@@ -51,14 +51,12 @@ export async function listInvitations(
 function matching(db: Knex, search: string): Query {
   const text = search.trim().toLowerCase();
   if (text === '') return invitations(db);
-  const target = parseTarget(text);
-  const site = target.ok ? siteOf(hostOf(target.target)) : text.replace(/^www\./, '');
-  const sites = invitedSites(db)
-    .whereBetween('site', [site, `${site}\uffff`])
-    .select('invitation_id');
-  return invitations(db).where(
-    (any) => void any.whereBetween('mailbox', [text, `${text}\uffff`]).orWhereIn('id', sites),
-  );
+  const { site, mailbox } = searchRanges(text);
+  return invitations(db).where((any) => {
+    void any.whereBetween('mailbox', mailbox);
+    if (site)
+      void any.orWhereIn('id', invitedSites(db).whereBetween('site', site).select('invitation_id'));
+  });
 }
 
 function inState(query: Query, state: InvitationState, now: number): Query {

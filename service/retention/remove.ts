@@ -65,11 +65,7 @@ export async function clearFindingsOf(
   }
 }
 
-/** Deletes a request and all that hangs on it, and leaves a tombstone. */
-export async function deleteRequest(request: LockedRequest, reason: DeletionReason): Promise<void> {
-  await deleteRequests(request.tx, [request], reason);
-}
-
+/** Deletes requests and all that hangs on them, and leaves tombstones. */
 export async function deleteRequests(
   tx: Transaction,
   locked: LockedRequest[],

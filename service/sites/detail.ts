@@ -2,7 +2,7 @@ import { type Finding, worstFirst } from '../../core/assessment';
 import { explainNotChecked } from '../../core/checks/explain';
 import { SITE_FINDING_STATES, type SiteDetail } from '../../plugin/contract/sites';
 import { isoTime } from '../../runtime/time';
-import { sitePrefix } from '../admin/request-list';
+import { sitePrefix } from '../admin/search';
 import { adviseNow } from '../advisories/store';
 import type { Context } from '../context';
 import { findingsOf } from '../queue/results';

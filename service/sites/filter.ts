@@ -2,7 +2,7 @@ import type { Knex } from 'knex';
 import { parseVersionRange } from '../../core/advisories/version-range';
 import { SEVERITIES } from '../../core/assessment';
 import type { SiteFilter } from '../../plugin/contract/sites';
-import { range, sitePrefix } from '../admin/request-list';
+import { searchRanges } from '../admin/search';
 import { Rejection } from '../rejection';
 import { siteFindings, sites, siteSoftware } from './rows';
 
@@ -61,9 +61,9 @@ export async function matchingSites(db: Knex, filter: SiteFilter, now: number): 
 export const CONTACT_ID = 'coalesce(sites.series_id, sites.request_id)';
 
 function bySearch(db: Knex, typed: string): Narrow {
-  if (!/^[^/]*@/.test(typed))
-    return (query) => query.whereBetween('sites.site', range(sitePrefix(typed)));
-  const theirs = db('requests').whereBetween('mailbox', range(typed.replace(/^mailto:/, '')));
+  const { site, mailbox } = searchRanges(typed);
+  if (site) return (query) => query.whereBetween('sites.site', site);
+  const theirs = db('requests').whereBetween('mailbox', mailbox);
   return (query) => query.whereRaw(`${CONTACT_ID} in ?`, [theirs.clone().select('id')]);
 }
 

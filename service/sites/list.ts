@@ -9,7 +9,8 @@ import {
   type SiteSummary,
 } from '../../plugin/contract/sites';
 import { isoTime } from '../../runtime/time';
-import { cappedCount, decodeCursor, encodeCursor } from '../admin/request-list';
+import { decodeCursor, encodeCursor } from '../admin/cursor';
+import { cappedCount } from '../admin/request-list';
 import type { Context } from '../context';
 import { type RequestRow, requests } from '../requests/row';
 import { seriesRows, shownSeries } from '../series/row';

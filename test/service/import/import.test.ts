@@ -8,7 +8,7 @@ import { exportSubject } from '../../../service/privacy/export';
 import { previewReport, releaseReport } from '../../../service/report/release';
 import { sweepAllTimers } from '../../../service/requests/timers';
 import { withRequest } from '../../../service/requests/with-request';
-import { deleteRequest } from '../../../service/retention/remove';
+import { deleteRequests } from '../../../service/retention/remove';
 import { createDatabase } from '../../lab/mariadb';
 import { describeWith } from '../../lab/requirements';
 import { signIn } from '../../support/admin';
@@ -157,7 +157,9 @@ describeWith(['mariadb'], 'importing', () => {
       expect(actions(rows)).toBe('import skip skip import skip import import skip import');
       expect(await s.db('tombstones').orderBy('id').pluck('former_id')).toEqual([2, 3, 5]);
 
-      await withRequest(s.ctx, rows[0].request, (request) => deleteRequest(request, 'erasure'));
+      await withRequest(s.ctx, rows[0].request, (request) =>
+        deleteRequests(request.tx, [request], 'erasure'),
+      );
       const stone = await s.db('tombstones').whereNull('imported_at').first();
       expect(stone.post_due_at).not.toBeNull();
       await s.db('tombstones').delete();

@@ -138,6 +138,10 @@ onEachDatabase((database) => {
     expect((await invite(s, ONE, BOB)).counts.clients).toBe(0);
     expect(await s.mails()).toHaveLength(2);
 
+    for (const search of ['https://bo', 'mailto:bob@', 'bob.example.org.']) {
+      const { items } = (await viewer.get('/invitations', { search })).body;
+      expect([search, items.map(({ email }) => email)]).toEqual([search, ['bob@example.org']]);
+    }
     const found = await viewer
       .get('/invitations', { search: 'https://www.Bob.example.org' })
       .expect(200);
