@@ -26,7 +26,7 @@ export function schemaMismatch(facts: Facts): SchemaMismatch | null {
       ? `The database has schema ${target}, but this ct-scan knows only ${SCHEMA_VERSION}. Upgrade ct-scan.`
       : target > version
         ? `An upgrade of the database to schema ${target} has not finished. If none is running, run "ct-scan migrate" again, or restore the backup.`
-        : `The database has schema ${version}, but this ct-scan needs ${SCHEMA_VERSION}. Make a backup with the earlier release, then run "ct-scan migrate".`,
+        : `The database has schema ${version}, but this ct-scan needs ${SCHEMA_VERSION}. Run "ct-scan backup", then "ct-scan migrate".`,
   );
 }
 

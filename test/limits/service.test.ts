@@ -42,7 +42,7 @@ test('forms, admin calls and lists', async () => {
   const requests = (count) => Array.from({ length: count }, (_, n) => ({ id: n + 1 }));
   expect({
     formBytes: await around(32 * 1024, (bytes) => post('a='.padEnd(bytes, 'a'))),
-    formFields: await around(50, (count) => post(fields(count))),
+    formFields: await around(120, (count) => post(fields(count))),
     adminBytes: await around(4 * 2 ** 20, pause),
     rows: await around(200, (limit) => admin.get('/requests', { limit })),
     revocations: await around(200, (n) => admin.post('/revocations', { requests: requests(n) })),
