@@ -12,7 +12,7 @@ import { resultOf } from '../test/service/sites/given';
 import { type Benchmark, percentile, tenths } from './benchmark';
 import { withService } from './load/seed';
 
-const SITES = Number(process.env.BENCH_SITES ?? 10_000);
+const SITES = Number(process.env.CT_SCAN_BENCH_SITES ?? 10_000);
 const WEEKS = 52;
 const KINDS_OF_SITE = 1000;
 const SAMPLES = 20;
