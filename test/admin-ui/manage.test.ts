@@ -1,6 +1,8 @@
 import { DAY } from '../../runtime/time';
 import { setPendingAside } from '../../service/journal/set-aside';
+import { outbox } from '../../service/mail/outbox';
 import { isEnabled } from '../../service/queue/kill-switch';
+import { sweepAllTimers } from '../../service/requests/timers';
 import { describeWith } from '../lab/requirements';
 import { signIn } from '../support/admin';
 import { givenQueued, givenSigned } from '../support/given';
@@ -35,9 +37,13 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     await page.getByText('No worker has asked for work lately').waitFor();
     expect(await page.getByText(/form is closed|set aside/).count()).toBe(0);
 
-    // This scan is set aside, with the next look for the stuck request and its reminder.
+    // This scan is set aside, with the next look for the stuck request and one mail that is not due yet.
     await givenQueued(s);
+    await sweepAllTimers(s.ctx);
     await s.service.dispatcher.flush();
+    await outbox(s.ctx.db)
+      .where({ id: 1 })
+      .update({ state: 'pending', due_at: Number.MAX_SAFE_INTEGER });
     await setPendingAside(s.ctx);
     // It only believes that strangers can reach it: the socket stays on loopback.
     s.ctx.config.listen = '0.0.0.0';
