@@ -4,6 +4,7 @@ import { hostOf, siteOf } from '../../core/target';
 import { randomHex, sha256 } from '../../plugin/contract/digest';
 import { mailboxOf, recipientOf } from '../intake/contact';
 import { countProgress } from './daily-counts';
+import { appendEvent } from './events';
 import { LockedRequest } from './locked-request';
 import { type RequestRow, requests } from './row';
 import { SCANNED_STATES } from './states';
@@ -24,10 +25,12 @@ export async function createRequest(
   evidence: AcceptanceRow,
 ): Promise<LockedRequest> {
   const request = await insertRequest(tx, { ...columns, identity: randomHex(32) }, evidence);
-  await request.record(request.row.run_number > 1 ? 'run_scheduled' : 'accepted', {
-    state: request.row.state,
-    terms_version: columns.terms_version,
-  });
+  const { id, run_number, state, terms_version, created_at } = request.row;
+  const detail = { state, terms_version };
+  // A run dates from when its series was seen to be live. The clock has been read again since.
+  if (run_number > 1)
+    await appendEvent(tx.db, id, { kind: 'run_scheduled', at: created_at, detail });
+  else await request.record('accepted', detail);
   return request;
 }
 

@@ -74,6 +74,6 @@ async function advance(
     await enqueueMail(signed, 'series_ending');
   }
   const dueAt = series.next_run_at ?? Infinity;
-  const run = mayRun && dueAt <= now && (await startRun(signed, series));
+  const run = mayRun && dueAt <= now && now < series.ends_at && (await startRun(signed, series));
   if (run) await setAsideIfInDoubt(run, { dueAt, previousId: series.latest_id });
 }
