@@ -9,6 +9,7 @@ import { withRequest } from '../../../service/requests/with-request';
 import { advanceSeries } from '../../../service/series/scheduler';
 import { nextSlot } from '../../../service/series/slots';
 import { isSignable, lastDayAfter } from '../../../service/series/term';
+import { waitFor } from '../../lab/wait';
 import { onEachDatabase } from '../../support/databases';
 import { givenConfirmed, givenQueued, someDetails } from '../../support/given';
 import {
@@ -97,6 +98,23 @@ onEachDatabase((database) => {
         reviewer: 'tester',
       }),
     );
+
+  test('a run that is made as the series ends dates from before the end, and gets no look', async () => {
+    const { id } = await givenSeries(s);
+    const { ends_at } = await series(s, id);
+    s.advance(ends_at - s.now() - MINUTE);
+    // The end comes between the scheduler's decision and the run's first event.
+    const passEnd = ({ sql }) => /^insert into .requests. /.test(sql) && s.advance(2 * MINUTE);
+    s.ctx.db.on('query', passEnd);
+    await advanceSeries(s.ctx);
+    await waitFor('the run', async () => (await series(s, id)).runs === 2);
+    s.ctx.db.off('query', passEnd);
+
+    expect(s.now()).toBeGreaterThan(ends_at);
+    const [made] = await s.ctx.db('events').where({ kind: 'run_scheduled' });
+    expect(made.at).toBeLessThan(ends_at);
+    expect(await claimLook(s)).toBeNull();
+  });
 
   test('each run looks for the proof, has its own budget, and waits for no reviewer', async () => {
     const { id, proof, status } = await givenSeries(s);
