@@ -10,6 +10,7 @@ import { type Column, Table } from '../parts/table';
 import { navigate } from '../shell/location';
 import { useToast } from '../shell/toasts';
 import { formatNumber, siteName } from '../wording/format';
+import { CLIENT_COLUMN } from './client-column';
 import { ROW_LABELS, termLabel } from './labels';
 import type { Import } from './use-import';
 
@@ -27,15 +28,7 @@ const COLUMNS: Column<ImportRow>[] = [
       </span>
     ),
   },
-  {
-    label: __('Client', 'ct-scan'),
-    render: ({ email, name }) => (
-      <span className="ct-cell">
-        <bdi>{email}</bdi>
-        <bdi className="ct-muted">{name}</bdi>
-      </span>
-    ),
-  },
+  CLIENT_COLUMN,
   {
     label: __('Outcome', 'ct-scan'),
     render: ({ verdict, message, frequency, months }) => (

@@ -18,21 +18,14 @@ import { useMay } from '../shell/session';
 import { SitesHeader } from '../sites/header';
 import { siteName } from '../wording/format';
 import { mailStatus } from '../wording/labels';
+import { CLIENT_COLUMN } from './client-column';
 import { type Intent, InvitationDialog, offersFor } from './dialog';
 import { INVITATION_LABELS, termLabel } from './labels';
 
 const SITES_SHOWN = 3;
 
 const COLUMNS: Column<Invitation>[] = [
-  {
-    label: __('Client', 'ct-scan'),
-    render: ({ email, name }) => (
-      <span className="ct-cell">
-        <bdi>{email}</bdi>
-        <bdi className="ct-muted">{name}</bdi>
-      </span>
-    ),
-  },
+  CLIENT_COLUMN,
   { label: __('Sites', 'ct-scan'), render: (invitation) => <Sites invitation={invitation} /> },
   {
     label: __('State', 'ct-scan'),
