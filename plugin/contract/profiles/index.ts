@@ -2,15 +2,17 @@ import { hostOf, twinOf } from '../../../core/target';
 import { PASSIVE_SITE_V1 } from './passive-site-v1';
 import type { Details, Profile } from './profile';
 import { R2_HEADER_V1 } from './r2-header-v1';
+import { SITE_CARE_V1 } from './site-care-v1';
 
 export type { Details, Profile };
 
-export const PROFILE_IDS = ['r2-header-v1', 'passive-site-v1'] as const;
+export const PROFILE_IDS = ['r2-header-v1', 'passive-site-v1', 'site-care-v1'] as const;
 export type ProfileId = (typeof PROFILE_IDS)[number];
 
 export const PROFILES: Record<ProfileId, Profile> = {
   'r2-header-v1': R2_HEADER_V1,
   'passive-site-v1': PASSIVE_SITE_V1,
+  'site-care-v1': SITE_CARE_V1,
 };
 
 /** The only profile that a worker without the extended protocol is given. */
