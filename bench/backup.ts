@@ -24,6 +24,7 @@ export const backup: Benchmark = async (lab, databaseServer) => {
     await product.command('import', 'wordpress', '--from', from);
     multiply(product.home, size);
 
+    const { key } = await product.command('keys', 'recovery');
     const folder = mkdtempSync(`${lab.folder}/move-`);
     const server = {
       CT_SCAN_HOME: `${folder}/server`,
@@ -36,6 +37,7 @@ export const backup: Benchmark = async (lab, databaseServer) => {
       ['restore', 'sqlite', 'back', { CT_SCAN_HOME: `${folder}/laptop` }],
     ] as const) {
       const args = ['dist/cli.js', command, `${folder}/${file}.tar`, '--json'];
+      if (command === 'restore') args.push('--recovery-key', key);
       const began = performance.now();
       const { stdout, stderr } = await promisify(execFile)(
         process.execPath,

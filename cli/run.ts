@@ -3,6 +3,7 @@ import { noteStart } from '../runtime/last-start';
 import { createLogger, type Logger } from '../runtime/log';
 import { shutdownRequested } from '../runtime/shutdown';
 import { print, table } from '../runtime/terminal';
+import { showOnce } from '../service/entry/commands/recovery-key';
 import { type Service, startService } from '../service/entry/wiring/start';
 import { unmetRequirements } from '../service/authorization/intake/activation';
 import { transportKind } from '../service/platform/outbox/deliver';
@@ -85,5 +86,6 @@ async function banner(
   const title = trial
     ? 'ct-scan is running as a trial, for this machine only.'
     : 'ct-scan is running.';
-  return `\n${title}\n\n${table(rows.map((row) => ['', ...row]))}\n`;
+  const recovery = await showOnce(ctx, { isPrivate });
+  return `${recovery.text}\n${title}\n\n${table(rows.map((row) => ['', ...row]))}\n`;
 }

@@ -151,7 +151,7 @@ export const settingsSchema = z.strictObject({
   legacy_retention_years: z.unknown().optional(),
   tombstone_retention_days: whole(90, 36_500).default(120),
   journal: path.default('journal/journal.jsonl'),
-  backup_at: dailyAt.default('off'),
+  backup_at: dailyAt.default('02:30'),
   backup_folder: path.default('backups'),
   backup_days: whole(1, 90).default(30),
 

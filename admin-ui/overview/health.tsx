@@ -75,6 +75,7 @@ export function Warnings({ overview }: { overview: Overview }): ReactElement {
           )}
         </Banner>
       )}
+      {overview.recovery_step && <RecoveryStep step={overview.recovery_step} />}
       {failing && <Outage {...failing} />}
       {queue.over_quota_until && (
         <Banner tone="info">
@@ -86,6 +87,22 @@ export function Warnings({ overview }: { overview: Overview }): ReactElement {
         </Banner>
       )}
     </>
+  );
+}
+
+function RecoveryStep({ step }: { step: NonNullable<Overview['recovery_step']> }): ReactElement {
+  const problems = {
+    make: __('No daily backup is made until there is a recovery key.', 'ct-scan'),
+    save: __('Nobody has saved the recovery key that opens your backups.', 'ct-scan'),
+  };
+  return (
+    <Banner tone="warning">
+      <strong>{problems[step]}</strong>
+      {__(
+        'Run “ct-scan keys recovery” on the server, and keep the key that it shows somewhere else.',
+        'ct-scan',
+      )}
+    </Banner>
   );
 }
 

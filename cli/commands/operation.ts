@@ -41,6 +41,10 @@ export function addKeys(program: Command): void {
     .addArgument(roles.choices(['worker', 'bridge', 'evidence', 'installation']))
     .addHelpText(...examples('ct-scan keys rotate', 'ct-scan keys rotate worker'))
     .action(run('rotate'));
+  task(keys, 'recovery', 'show the key that opens the backups; it is made if there is none')
+    .option('--new', 'replace it, for the backups from now on')
+    .addHelpText(...examples('ct-scan keys recovery'))
+    .action(lazy(() => import('../../service/entry/commands/recovery-key'))('show'));
   task(keys, 'list', 'list the keys, and when each was last used')
     .addHelpText(...examples('ct-scan keys list'))
     .action(run('list'));

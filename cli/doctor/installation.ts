@@ -12,12 +12,18 @@ import { failingWorkers } from '../../service/authorization/queue/outages';
 import { OUTAGE_WORDS } from '../../service/platform/language/outage-words';
 import { knownWorkers, WORKER_SILENCE_MS } from '../../service/authorization/queue/roster';
 import { events } from '../../service/platform/tables/requests';
+import { SAVE_THE_KEY } from '../../service/entry/commands/recovery-key';
+import { recoveryStep } from '../../service/ops/backup/recovery-key';
 import { failed, type Finding, ok, skipped, warning } from './finding';
 
 // Checks of what the database and the home record.
 
 const CLOCK_TOLERANCE_MS = MINUTE;
 const BACKUP_EVERY_MS = 2 * DAY;
+const WITHOUT_THE_KEY = {
+  make: 'No daily one is made until there is a recovery key.',
+  save: 'Nobody has seen the recovery key, without which no other machine can open one.',
+};
 
 /** How far other machines' clocks are ahead of this one's, in milliseconds. */
 export type ClockLeads = Map<string, number>;
@@ -143,12 +149,14 @@ export async function checkAdvisories(ctx: Context): Promise<Finding> {
 }
 
 export async function checkBackup(ctx: Context): Promise<Finding> {
-  const { backed_up_at: last, created_at } = await readFacts(ctx.db);
+  const facts = await readFacts(ctx.db);
+  const { backed_up_at: last, created_at } = facts;
   const age = (await ctx.clock.shared(ctx.db)) - Number(last ?? created_at);
   const detail = last ? `The last is ${Math.floor(age / HOUR)} hours old.` : 'None has been made.';
+  const fault = isPublic(ctx) && age >= BACKUP_EVERY_MS ? failed : warning;
+  const step = recoveryStep(facts);
+  if (step !== null) return fault(`${detail} ${WITHOUT_THE_KEY[step]}`, SAVE_THE_KEY);
   if (last && age < BACKUP_EVERY_MS) return ok(detail);
-  return (isPublic(ctx) && age >= BACKUP_EVERY_MS ? failed : warning)(
-    detail,
-    'Run "ct-scan backup", and set backup_at for a daily one.',
-  );
+  const daily = ctx.config.backup_at === 'off' ? ', and set backup_at for a daily one' : '';
+  return fault(detail, `Run "ct-scan backup"${daily}.`);
 }

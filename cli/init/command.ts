@@ -9,6 +9,7 @@ import { EXIT, output, type OutputOptions } from '../../runtime/terminal';
 import { readJsonObject } from '../../runtime/text-file';
 import { MINUTE } from '../../runtime/time';
 import { connectionOf } from '../../service/entry/commands/bridge';
+import { showOnce } from '../../service/entry/commands/recovery-key';
 import type { Context } from '../../service/platform/context';
 import { connect, SQLITE_FILE } from '../../service/platform/db/connect';
 import { unmetRequirements } from '../../service/authorization/intake/activation';
@@ -52,7 +53,15 @@ export async function init(options: Options): Promise<void> {
     const testMail = await sendTestMail(ctx, options.testMail);
     const unmet = await unmetRequirements(ctx);
     if (testMail.state === 'failed') process.exitCode = EXIT.needsAttention;
-    const result = { home: config.home, url: ctx.url, test_mail: testMail, unmet, connection };
+    const recovery = await showOnce(ctx, { isPrivate: true });
+    const result = {
+      home: config.home,
+      url: ctx.url,
+      test_mail: testMail,
+      unmet,
+      connection,
+      recovery_key: recovery.key,
+    };
     output(options, result, () =>
       [
         `Saved ${file}. A service that is running takes it at its next start.`,
@@ -61,7 +70,7 @@ export async function init(options: Options): Promise<void> {
         ...unmet.map(({ fix }) => `  - ${fix}`),
         '',
         'Publish your own terms on the settings screen, and check it all with "ct-scan doctor".',
-        '',
+        recovery.text,
         text,
       ].join('\n'),
     );

@@ -13,6 +13,7 @@ import { freePort } from '../lab/ports';
 import { call } from '../support/basic-worker';
 import { makeHome } from '../support/home';
 import { TestService } from '../support/service';
+import { showOnce } from '../../service/entry/commands/recovery-key';
 import { startSmtp } from '../support/smtp';
 
 const PUBLIC = {
@@ -44,6 +45,7 @@ async function givenWell() {
     JSON.stringify({ pagesUrl: `${origin}/?path=`, mailUrl: origin }),
   );
   await writeFact(s.db, 'backed_up_at', String(s.now()));
+  await showOnce(s.ctx, { isPrivate: true });
   await call(s, 'claim').expect(200);
 
   const ports = {

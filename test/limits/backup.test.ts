@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { NO_PROGRESS } from '../../runtime/progress';
 import { DAY, HOUR, isoTime } from '../../runtime/time';
 import { nextBackup } from '../../service/ops/backup/daily';
+import { unseenRecoveryKey } from '../../service/ops/backup/recovery-key';
 import { backUp } from '../../service/ops/backup/run';
 import { signIn } from '../support/admin';
 import { openForm } from '../support/drafts';
@@ -56,6 +57,7 @@ test('while an upload is lost, earlier backups are kept for 90 days', async () =
 test('a daily backup that failed is tried again after an hour', async () => {
   // A file is where the folder should be.
   const s = await TestService.start({ backup_at: '02:30' }, { backups: '' });
+  await unseenRecoveryKey(s.ctx);
   const failures = async () => {
     await s.service.tasks.run('backup');
     return s.logs.filter((line) => /"task":"backup".*a task failed/.test(line)).length;

@@ -7,6 +7,7 @@ import { sweepAllTimers } from '../../service/authorization/requests/timers';
 import { signIn } from '../support/admin';
 import { call } from '../support/basic-worker';
 import * as given from '../support/given';
+import { showOnce } from '../../service/entry/commands/recovery-key';
 import { TestService } from '../support/service';
 import { eitherSide, stopClock } from './clock';
 
@@ -84,6 +85,7 @@ test('the overview lists a missing proof after a day, and failed mail for 14', a
 test('doctor allows clocks a minute, a worker ten minutes, and a backup two days', async () => {
   await call(s, 'claim').expect(200);
   await writeFact(s.db, 'backed_up_at', `${start}`);
+  await showOnce(s.ctx, { isPrivate: true });
   const isOk = (check, leads?) => async () => (await check(s.ctx, leads)).status === 'ok';
   const leads = [-MINUTE - 1, -MINUTE, MINUTE, MINUTE + 1];
   const clocks = leads.map((lead) => isOk(checkClocks, new Map([['WordPress', lead]]))());

@@ -18,6 +18,8 @@ const overview = z.object({
   unmet_requirements: z.array(z.object({ problem: z.string(), fix: z.string() })),
   /** What has waited for `ct-scan reconcile` since a restore. */
   set_aside: z.object({ scans: z.int(), mail: z.int() }),
+  /** Whether a recovery key for the backups has yet to be made, or to be saved elsewhere. */
+  recovery_step: z.enum(['make', 'save']).nullable(),
   /** Each has a capped count and its oldest few. */
   awaiting_review: sample(queueItem),
   stuck_at_proof: sample(requestSummary.extend({ last_miss: z.string().nullable() })),

@@ -1,20 +1,28 @@
 import { existsSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { homePath } from '../../../runtime/config';
+import { homePath, loadConfig } from '../../../runtime/config';
 import { OperatorError, unlessMissing } from '../../../runtime/errors';
 import { loadServiceConfig } from '../../../runtime/last-start';
 import { withProgress } from '../../../runtime/progress';
 import { shutdownRequested } from '../../../runtime/shutdown';
-import { EXIT, output, type OutputOptions, table } from '../../../runtime/terminal';
+import { EXIT, output, type OutputOptions, print, table } from '../../../runtime/terminal';
 import { connect, SQLITE_FILE } from '../../platform/db/connect';
 import { openBlobStore } from '../../platform/blobs/store';
+import { openBackup } from '../../ops/backup/open';
+import { recoveryKeyId } from '../../ops/backup/recovery-key';
 import { restoreBackup } from '../../ops/backup/restore';
 import { backUp, recordBackup } from '../../ops/backup/run';
+import { demandInstallation } from '../../ops/backup/take';
 import { type Backup, verifyBackup } from '../../ops/backup/verify';
 import { openContext } from '../wiring/open-context';
+import { givenRecoveryKey, SAVE_THE_KEY, showOnce } from './recovery-key';
 
 type Line = [string, string | number] | false;
+
+interface KeyOption {
+  recoveryKey?: string;
+}
 
 export async function create(
   destination: string | undefined,
@@ -30,11 +38,20 @@ export async function create(
   );
   const db = await connect(config);
   try {
+    await demandInstallation({ config, db });
+    const recovery = await showOnce(
+      { config, db },
+      { isPrivate: process.stdout.isTTY && !options.json },
+    );
     const { path, backup, removed } = await withProgress((progress) =>
       backUp({ config, db, progress, signal: stopping.signal }, destination),
     );
     await recordBackup(db, backup);
-    report(options, 'Backed up and verified. The file holds your keys: keep it private.', {
+    const note =
+      backup.head.recipient === undefined
+        ? `\nIt is not encrypted and holds your keys, because this home has no recovery key yet. After any upgrade: ${SAVE_THE_KEY}`
+        : recovery.text.trimEnd();
+    report(options, `Backed up and verified.${note}`, {
       path,
       backup,
       values: { removed },
@@ -45,23 +62,29 @@ export async function create(
   }
 }
 
-export async function verify(path: string, options: OutputOptions): Promise<void> {
-  const backup = await withFile(path, (file) =>
-    withProgress((progress) => verifyBackup(file, progress)),
-  );
-  report(options, 'The backup is whole.', { path, backup });
+export async function verify(path: string, options: OutputOptions & KeyOption): Promise<void> {
+  const key = await givenRecoveryKey(options.recoveryKey);
+  const backup = await withFile(path, async (file) => {
+    const whole = await withProgress((progress) => verifyBackup(file, progress));
+    return key ? openBackup(file, whole, loadConfig(), key) : whole;
+  });
+  const opens = key && backup.head.recipient ? ', and that key opens it' : '';
+  report(options, `The backup is whole${opens}.`, { path, backup });
 }
 
 export async function restore(
   path: string,
-  options: OutputOptions & { replace?: boolean },
+  options: OutputOptions & KeyOption & { replace?: boolean },
 ): Promise<void> {
   const config = loadServiceConfig();
+  const recoveryKey = await givenRecoveryKey(options.recoveryKey);
   const { backup, home, replaced, replay, journalFault } = await withFile(path, (file) =>
     withProgress((progress) =>
-      restoreBackup(config, file, openContext, { replace: options.replace, progress }),
+      restoreBackup(config, file, openContext, { replace: options.replace, recoveryKey, progress }),
     ),
   );
+  const db = await connect(config);
+  const recovery = await showOnce({ config, db }, { isPrivate: true }).finally(() => db.destroy());
   const sqlite = homePath(config, SQLITE_FILE);
   const server = config.database_url === undefined ? null : new URL(config.database_url);
   const database = server ? `${server.host}${server.pathname}` : sqlite;
@@ -75,6 +98,7 @@ export async function restore(
       ...home,
       replaced,
       unused,
+      recovery_key: recovery.key,
       replay,
       journal_fault: journalFault,
     },
@@ -94,6 +118,7 @@ export async function restore(
       unused !== null && ['No longer used', `${unused} (delete it: erasure no longer reaches it)`],
     ],
   });
+  if (!options.json && recovery.text) print(recovery.text);
   if (journalFault !== null) process.exitCode = EXIT.needsAttention;
 }
 
@@ -117,9 +142,11 @@ function report(
   const file = resolve(about.path);
   const { head, contents, bytes } = about.backup;
   const { taken_at, version, database } = head;
+  const key = head.recipient === undefined ? null : recoveryKeyId(head.recipient);
   const lines: Line[] = [
     ['File', `${file} (${(bytes / 2 ** 20).toFixed(1)} MB)`],
     ['Taken', `${taken_at}, by ct-scan ${version} on ${database}`],
+    ['Recovery key', key ?? 'none: it is not encrypted'],
     ['Requests', contents.rows.requests ?? 0],
     ['Uploads', contents.uploads],
     ...contents.gaps.map((gap): Line => ['Upload at fault', gap]),
@@ -127,7 +154,16 @@ function report(
   ];
   output(
     options,
-    { file, bytes, taken_at, version, database, ...contents, ...about.values },
+    {
+      file,
+      bytes,
+      taken_at,
+      version,
+      database,
+      recovery_key_id: key,
+      ...contents,
+      ...about.values,
+    },
     () => `${headline}\n\n${table(lines.filter((line) => line !== false))}`,
   );
   if (contents.gaps.length > 0) process.exitCode = EXIT.needsAttention;

@@ -47,6 +47,7 @@ export async function openContext(
     const store = openBlobStore(config);
     if (facts.created_at === undefined) {
       await writeFactOnce(db, 'upload_store', storeFingerprint(store));
+      await writeFactOnce(db, 'recovery_key', JSON.stringify({ recipient: null, shown: false }));
       await writeFactOnce(db, 'created_at', String(await clock.shared(db)));
     }
     const url = config.url ?? facts.url ?? localUrl(config);

@@ -1,4 +1,4 @@
-import { DAY, isoTime, MINUTE, SECOND } from '../../../runtime/time';
+import { DAY, HOUR, isoTime, MINUTE, SECOND } from '../../../runtime/time';
 import { purgeRoster } from '../../authorization/queue/roster';
 import { purgeSiteLocks } from '../../authorization/queue/site-lock';
 import { purgeQuotaUses } from '../../authorization/requests/quota';
@@ -8,7 +8,7 @@ import { clearLeftovers } from '../../compliance/removal/leftovers';
 import { retryErasures } from '../../compliance/privacy/retry';
 import { journalKeeper } from '../../compliance/replay/keep';
 import { retentionKeeper } from '../../compliance/retention/keep';
-import { nextBackup, takeDailyBackup } from '../../ops/backup/daily';
+import { dropReplacedCopies, nextBackup, takeDailyBackup } from '../../ops/backup/daily';
 import { adoptEvidenceKey } from '../../ops/keys/evidence';
 import { Alerts, purgeAlerts } from '../../ops/monitoring/alerts';
 import { purgePasses } from '../../ops/operators/passes';
@@ -96,6 +96,7 @@ export function taskTable(ctx: Context): Task[] {
       lock: 'backup',
       run: (stopped) => takeDailyBackup(ctx, stopped),
     },
+    { name: 'replaced copies', every: HOUR, first: 5 * MINUTE, run: () => dropReplacedCopies(ctx) },
     {
       name: 'digest send',
       every: MINUTE,

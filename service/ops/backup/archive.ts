@@ -34,10 +34,7 @@ export class ArchiveWriter {
 
   constructor(readonly file: FileHandle) {}
 
-  async add(
-    name: string,
-    chunks: AsyncIterable<Buffer> | Buffer[],
-  ): Promise<ArchiveMember & { sha256: string }> {
+  async add(name: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void> {
     const start = this.end + BLOCK;
     const hash = createHash('sha256');
     let size = 0;
@@ -51,9 +48,7 @@ export class ArchiveWriter {
     if (header.encode(block)) throw new OperatorError(`${name}: a backup cannot hold this name.`);
     await this.write(block, this.end);
     this.end = start + padded(size);
-    const digest = hash.digest('hex');
-    this.digest = chained(this.digest, name, digest);
-    return { name, start, size, sha256: digest };
+    this.digest = chained(this.digest, name, hash.digest('hex'));
   }
 
   async finish(): Promise<void> {
@@ -61,7 +56,7 @@ export class ArchiveWriter {
     await this.file.sync();
   }
 
-  private async write(bytes: Buffer, at: number): Promise<void> {
+  private async write(bytes: Uint8Array, at: number): Promise<void> {
     // A disk that is filling up takes part of a write, and fails the next.
     for (let done = 0; done < bytes.length;)
       done += (await this.file.write(bytes, done, bytes.length - done, at + done)).bytesWritten;

@@ -9,21 +9,29 @@ import type { Backup } from './verify';
 /** Tombstones outlast this, so whatever a backup brings back is recognized. */
 export const MAX_BACKUP_DAYS = 90;
 
-const NAME = /^ct-scan-(\w{8})-(\d{4}-\d\d-\d\d)T(\d\d)(\d\d)(\d\d\.\d{3})Z\.tar(\.\w{8}\.part)?$/;
+const NAME =
+  /^ct-scan-(\w{8})-(\d{4}-\d\d-\d\d)T(\d\d)(\d\d)(\d\d\.\d{3})Z(\.replaced)?\.tar(\.\w{8}\.part)?$/;
 
 export function backupFolder(config: Config): string {
   return homePath(config, config.backup_folder);
 }
 
-/** Names the file by installation and time, so that installations can share a folder. */
+/** Files are named by installation and time, so that installations can share a folder. */
+export function installationId(secretFingerprint: string | undefined): string {
+  return String(secretFingerprint).slice(0, 8);
+}
+
+/** `replacedBy` names the installation that is about to take this database, and so ages the file out. */
 export async function backUpInto(
   source: Source,
   folder: string,
+  replacedBy?: string,
 ): Promise<{ path: string; backup: Backup; installation: string }> {
-  const installation = String((await demandInstallation(source)).secret_fingerprint).slice(0, 8);
+  const own = installationId((await demandInstallation(source)).secret_fingerprint);
+  const installation = replacedBy ?? own;
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const time = isoTime(Date.now()).replaceAll(':', '');
-  const path = join(folder, `ct-scan-${installation}-${time}.tar`);
+  const path = join(folder, `ct-scan-${installation}-${time}${replacedBy ? '.replaced' : ''}.tar`);
   return { path, backup: await takeBackup(source, path), installation };
 }
 
@@ -32,12 +40,14 @@ export async function rotate(
   folder: string,
   installation: string,
   days: number,
+  { onlyReplaced = false } = {},
 ): Promise<string[]> {
   const removed = [];
   for await (const { key } of listFolder(folder)) {
-    const [, whose, day, hour, minute, second, isDraft] = NAME.exec(key) ?? [];
+    const [, whose, day, hour, minute, second, isReplaced, isDraft] = NAME.exec(key) ?? [];
     const age = Date.now() - Date.parse(`${day ?? ''}T${[hour, minute, second].join(':')}Z`);
-    if (whose !== installation || !(age > (isDraft ? 1 : days) * DAY)) continue;
+    if (whose !== installation || (onlyReplaced && !isReplaced)) continue;
+    if (!(age > (isDraft ? 1 : days) * DAY)) continue;
     await rm(join(folder, key), { force: true });
     removed.push(key);
   }

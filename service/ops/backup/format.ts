@@ -1,10 +1,9 @@
-import type { FileHandle } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { z } from 'zod';
-import { bytesOf, type ArchiveMember } from './archive';
 
 // In order: backup.json, home.json, tables/NAME/N.jsonl.gz, uploads/KEY, contents.json, digest.
+// In format 2, home.json, the tables and the uploads are encrypted.
 
 export const HEAD = 'backup.json';
 export const HOME = 'home.json';
@@ -14,7 +13,9 @@ export const TABLES = 'tables/';
 export const UPLOADS = 'uploads/';
 
 export const head = z.object({
-  format: z.literal(1),
+  format: z.literal([1, 2]),
+  /** The public half of the recovery key. */
+  recipient: z.string().optional(),
   version: z.string(),
   taken_at: z.iso.datetime(),
   database: z.enum(['sqlite', 'mysql']),
@@ -51,7 +52,7 @@ export function partName(table: string, number: number): string {
   return `${TABLES}${table}/${number}.jsonl.gz`;
 }
 
-export function tableOf({ name }: ArchiveMember): string | undefined {
+export function tableOf({ name }: { name: string }): string | undefined {
   return name.startsWith(TABLES) ? name.split('/')[1] : undefined;
 }
 
@@ -59,8 +60,8 @@ export function packRows(lines: string[]): Promise<Buffer> {
   return promisify(gzip)(`${lines.join('\n')}\n`, { level: 1, chunkSize: 256 * 1024 });
 }
 
-export async function rowsOf(file: FileHandle, part: ArchiveMember): Promise<Row[]> {
-  const text = await promisify(gunzip)(await bytesOf(file, part), { chunkSize: 256 * 1024 });
+export async function rowsOf(packed: Buffer): Promise<Row[]> {
+  const text = await promisify(gunzip)(packed, { chunkSize: 256 * 1024 });
   return text
     .toString()
     .split('\n')

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { randomHex } from '../../../plugin/contract/hashing';
+import { hmac, randomHex } from '../../../plugin/contract/hashing';
 import { type Config, homePath } from '../../../runtime/config';
 import { writeDurably } from '../../../runtime/durable-file';
 import { unlessMissing } from '../../../runtime/errors';
@@ -37,11 +37,20 @@ export async function readHome(config: Config): Promise<Home> {
   return home;
 }
 
-export async function whoseHome(config: Config, { keys }: Home): Promise<'new' | 'ours' | 'other'> {
+function secretOf({ keys }: Home): string {
+  return Buffer.from(keys[SECRET] ?? '', 'base64')
+    .toString()
+    .trim();
+}
+
+export function fingerprintOf(home: Home): string {
+  return hmac(secretOf(home), 'fingerprint');
+}
+
+export async function whoseHome(config: Config, home: Home): Promise<'new' | 'ours' | 'other'> {
   const secret = await unlessMissing(readFile(homePath(config, INSTALLATION_KEY), 'utf8'));
   if (secret === undefined) return 'new';
-  const saved = Buffer.from(keys[SECRET] ?? '', 'base64').toString();
-  return secret.trim() === saved.trim() ? 'ours' : 'other';
+  return secret.trim() === secretOf(home) ? 'ours' : 'other';
 }
 
 export interface RestoredHome {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type FileHandle, mkdir } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
 import type { Knex } from 'knex';
 import { MIGRATIONS } from '../../../migrations';
 import { newTable } from '../../../migrations/steps';
@@ -9,7 +10,7 @@ import { createLogger, type Logger } from '../../../runtime/log';
 import { NO_PROGRESS, type Progress } from '../../../runtime/progress';
 import { connect } from '../../platform/db/connect';
 import { exclusively } from '../../platform/db/exclusive';
-import { writeFact } from '../../platform/db/installation';
+import { readFacts, writeFact } from '../../platform/db/installation';
 import { migrate, migrationSource } from '../../platform/db/migrate';
 import { isHalfMigrated } from '../../platform/db/run-steps';
 import { storeFingerprint } from '../../platform/context/blob-store';
@@ -21,11 +22,13 @@ import { syncCopies } from '../../results/advisories/store';
 import { diskNameOf } from '../../platform/blobs/keys';
 import { withSpooled } from '../../platform/blobs/spool';
 import { type BlobStore, openBlobStore } from '../../platform/blobs/store';
-import { chunksOf, damagedBackup, entriesOf } from './archive';
-import { backUpInto, backupFolder } from './folder';
+import { damagedBackup } from './archive';
+import { backupFolder, backUpInto, installationId } from './folder';
 import { rowsOf, tableOf, UPLOADS } from './format';
-import { type RestoredHome, restoreHome, whoseHome } from './home';
+import { fingerprintOf, type RestoredHome, restoreHome, whoseHome } from './home';
 import { demandSoleUse } from './in-use';
+import { type OpenBackup, openBackup } from './open';
+import { keepRecoveryKey, makeRecoveryKey, recipientOf, type RecoveryKey } from './recovery-key';
 import { recordBackup } from './run';
 import { insertRows, setNextId, tableNames, withoutForeignKeys } from './tables';
 import { UNFINISHED } from '../../platform/db/unfinished-restore';
@@ -35,6 +38,7 @@ import type { Context } from '../../platform/context';
 
 export interface RestoreOptions {
   replace?: boolean | undefined;
+  recoveryKey?: RecoveryKey | undefined;
   progress?: Progress;
 }
 
@@ -54,8 +58,7 @@ export interface Restored extends Filled {
 interface Job {
   config: Config;
   db: Knex;
-  file: FileHandle;
-  backup: Backup;
+  backup: OpenBackup;
   progress: Progress;
 }
 
@@ -64,9 +67,9 @@ export async function restoreBackup(
   config: Config,
   file: FileHandle,
   openContext: (config: Config, log: Logger) => Promise<Context>,
-  { replace = false, progress = NO_PROGRESS }: RestoreOptions = {},
+  { replace = false, recoveryKey, progress = NO_PROGRESS }: RestoreOptions = {},
 ): Promise<Restored> {
-  const backup = await verifyBackup(file, progress);
+  const backup = await openBackup(file, await verifyBackup(file, progress), config, recoveryKey);
   if (!backup.head.migrations.every((name) => Object.hasOwn(MIGRATIONS, name))) {
     throw damagedBackup(
       `ct-scan ${backup.head.version} made it, with a later schema. Upgrade ct-scan`,
@@ -83,7 +86,7 @@ export async function restoreBackup(
   try {
     await demandSoleUse(db);
     await exclusively(db, { name: 'restore', waitSeconds: 0 }, async () => {
-      restored = await fill({ config, db, file, backup, progress }, replace);
+      restored = await fill({ config, db, backup, progress }, replace);
     });
   } finally {
     await db.destroy();
@@ -126,6 +129,7 @@ async function fill(job: Job, replace: boolean): Promise<Filled> {
   await writeFact(db, 'upload_store', storeFingerprint(store));
   await recordBackup(db, backup);
   const home = await restoreHome(config, backup.home);
+  await keepRecoveryKey(job, backup.recoveryKey, Date.parse(backup.head.taken_at));
   // Without this row nothing is admitted, mailed or deleted. The replay puts it back once pending work
   // has been set aside, which a new machine needs too, though it has no journal to be behind.
   await writtenLast(db).delete();
@@ -134,14 +138,19 @@ async function fill(job: Job, replace: boolean): Promise<Filled> {
 }
 
 /** Nothing is dropped that has not just been backed up. */
-async function keepPresent({ config, db, progress }: Job, replace: boolean): Promise<string> {
+async function keepPresent(
+  { config, db, backup, progress }: Job,
+  replace: boolean,
+): Promise<string> {
   if (!replace) {
     throw new OperatorError(
       'The database is not empty. Use an empty one, or add --replace to back it up and then replace it.',
     );
   }
   try {
-    return (await backUpInto({ config, db, progress }, backupFolder(config))).path;
+    const recipient = recipientOf(await readFacts(db)) ?? (await makeRecoveryKey(config)).recipient;
+    const heir = installationId(fingerprintOf(backup.home));
+    return (await backUpInto({ config, db, progress, recipient }, backupFolder(config), heir)).path;
   } catch (error) {
     throw new OperatorError(
       `The present database could not be backed up, so it was left alone: ${errorMessage(error)}\n  Restore into an empty database, or move the SQLite files away.`,
@@ -149,19 +158,20 @@ async function keepPresent({ config, db, progress }: Job, replace: boolean): Pro
   }
 }
 
-async function putUploads({ file, backup, progress }: Job, store: BlobStore): Promise<void> {
+async function putUploads({ backup, progress }: Job, store: BlobStore): Promise<void> {
   progress.step('Restoring uploads', backup.contents.uploads);
-  for await (const entry of entriesOf(file)) {
+  for await (const entry of backup.members()) {
     if (!entry.name.startsWith(UPLOADS)) continue;
     const key = entry.name.slice(UPLOADS.length);
     const diskName = diskNameOf(key);
     if (diskName === undefined) throw damagedBackup(`${key} is not the name of an upload`);
-    await withSpooled(store.spoolFolder, chunksOf(file, entry), (copy) => store.put(key, copy));
+    await withSpooled(store.spoolFolder, entry.read(), (copy) => store.put(key, copy));
     if (key === diskName) progress.advance();
   }
 }
 
-async function loadTables({ db, file, backup: { head, contents }, progress }: Job): Promise<void> {
+async function loadTables({ db, backup, progress }: Job): Promise<void> {
+  const { head, contents } = backup;
   progress.step(
     'Restoring rows',
     Object.values(contents.rows).reduce((sum, rows) => sum + rows, 0),
@@ -169,10 +179,10 @@ async function loadTables({ db, file, backup: { head, contents }, progress }: Jo
   await withoutForeignKeys(db, async (trx) => {
     // A migration may have put rows in.
     for (const table of Object.keys(head.tables)) await trx(table).delete();
-    for await (const entry of entriesOf(file)) {
+    for await (const entry of backup.members()) {
       const table = tableOf(entry);
       if (table === undefined) continue;
-      const rows = await rowsOf(file, entry);
+      const rows = await rowsOf(await buffer(entry.read()));
       await insertRows(trx, table, head.tables[table]?.columns ?? [], rows).catch(
         (error: unknown) => {
           // knex's message would quote every value of the statement.

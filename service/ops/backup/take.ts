@@ -1,3 +1,4 @@
+import { createHash, type Hash } from 'node:crypto';
 import { type FileHandle, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Knex } from 'knex';
@@ -17,10 +18,12 @@ import { storeFingerprint } from '../../platform/context/blob-store';
 import { type FileRow, files } from '../../platform/tables/drafts';
 import { keyOf, VARIANTS } from '../../platform/blobs/keys';
 import { openBlobStore } from '../../platform/blobs/store';
-import { ArchiveWriter, type ArchiveMember } from './archive';
+import { ArchiveWriter } from './archive';
+import { type Chunks, encrypted } from './encryption';
 import { CONTENTS, DIGEST, HEAD, HOME, packRows, partName, rowsOf, UPLOADS } from './format';
 import type { Contents, Head } from './format';
 import { readHome } from './home';
+import { recipientOf } from './recovery-key';
 import { describeTables, streamRows } from './tables';
 import { demandRestoreFinished } from '../../platform/db/unfinished-restore';
 import { appliedMigrations } from '../../platform/tables/db';
@@ -36,7 +39,11 @@ export interface Source {
   db: Knex;
   progress?: Progress;
   signal?: AbortSignal;
+  /** To whom it is encrypted, if not to the installation's recovery key. */
+  recipient?: string;
 }
+
+type Add = (name: string, chunks: Chunks) => Promise<void>;
 
 /** An upload in the snapshot was deleted before its turn came. */
 class Overtaken extends Error {}
@@ -82,21 +89,25 @@ export async function takeBackup(source: Source, path: string): Promise<Backup> 
 async function write(source: Source, file: FileHandle, mayRetry: boolean): Promise<void> {
   const { config, db } = source;
   const archive = new ArchiveWriter(file);
-  const addJson = (name: string, value: object): Promise<ArchiveMember> =>
-    archive.add(name, [Buffer.from(JSON.stringify(value, null, 2))]);
+  const recipient = source.recipient ?? recipientOf(await readFacts(db));
+  const add: Add = async (name, chunks) =>
+    archive.add(...(await encrypted(name, chunks, recipient)));
   const contents: Contents = { rows: {}, uploads: 0, gaps: [] };
 
   // Readers of a snapshot take no lock that a writer waits for.
   const fileRows = await db.transaction(
     async (trx) => {
-      const head = await headOf(trx);
-      await addJson(HEAD, head);
-      await addJson(HOME, await readHome(config));
+      const head = await headOf(trx, recipient);
+      await archive.add(HEAD, asJson(head));
+      await add(HOME, asJson(await readHome(config)));
       let listed: AsyncIterable<FileRow> | FileRow[] = [];
       for (const [table, { columns }] of Object.entries(head.tables)) {
-        const { parts, rows } = await copyTable(source, archive, trx, table, columns);
-        contents.rows[table] = rows;
-        if (table === 'files') listed = filesIn(file, parts, columns);
+        const parts: Buffer[] = [];
+        contents.rows[table] = await copyTable(source, trx, table, columns, (name, packed) => {
+          if (table === 'files') parts.push(packed);
+          return add(name, [packed]);
+        });
+        if (table === 'files') listed = filesIn(parts, columns);
       }
       return listed;
     },
@@ -117,23 +128,35 @@ async function write(source: Source, file: FileHandle, mayRetry: boolean): Promi
         contents.gaps.push(`${key} is missing`);
         continue;
       }
-      const copied = await archive.add(UPLOADS + key, body);
+      const hash = createHash('sha256');
+      await add(UPLOADS + key, hashed(body, hash));
       if (variant !== 'original') continue;
       contents.uploads += 1;
-      if (copied.sha256 !== sha256) contents.gaps.push(`${key} has changed`);
+      if (hash.digest('hex') !== sha256) contents.gaps.push(`${key} has changed`);
     }
     progress.advance();
   }
-  await addJson(CONTENTS, contents);
+  await archive.add(CONTENTS, asJson(contents));
   await archive.add(DIGEST, [Buffer.from(archive.digest)]);
   await archive.finish();
 }
 
-async function headOf(trx: Knex): Promise<Head> {
+function asJson(value: object): Buffer[] {
+  return [Buffer.from(JSON.stringify(value, null, 2))];
+}
+
+async function* hashed(chunks: Chunks, hash: Hash): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) {
+    hash.update(chunk);
+    yield chunk;
+  }
+}
+
+async function headOf(trx: Knex, recipient: string | null): Promise<Head> {
   // The first read of a table fixes the snapshot.
   const migrations = await appliedMigrations(trx).orderBy('id').pluck('name');
   return {
-    format: 1,
+    ...(recipient === null ? { format: 1 } : { format: 2, recipient }),
     version,
     taken_at: isoTime(await systemClock.shared(trx)),
     database: isMysql(trx) ? 'mysql' : 'sqlite',
@@ -144,22 +167,21 @@ async function headOf(trx: Knex): Promise<Head> {
 
 async function copyTable(
   { progress = NO_PROGRESS, signal }: Source,
-  archive: ArchiveWriter,
   trx: Knex.Transaction,
   table: string,
   columns: string[],
-): Promise<{ parts: ArchiveMember[]; rows: number }> {
+  store: (name: string, packed: Buffer) => Promise<void>,
+): Promise<number> {
   progress.step(`Copying ${table}`);
-  const parts: ArchiveMember[] = [];
   const lines: string[] = [];
-  let [rows, characters] = [0, 0];
+  let [rows, characters, parts] = [0, 0, 0];
   const addPart = async (): Promise<void> => {
     signal?.throwIfAborted();
     rows += lines.length;
     progress.advance(lines.length);
     characters = 0;
-    const packed = await packRows(lines.splice(0));
-    parts.push(await archive.add(partName(table, parts.length + 1), [packed]));
+    parts += 1;
+    await store(partName(table, parts), await packRows(lines.splice(0)));
   };
   for await (const row of await streamRows(trx, table, columns)) {
     const line = JSON.stringify(row);
@@ -168,16 +190,12 @@ async function copyTable(
     if (characters >= PART_CHARACTERS) await addPart();
   }
   if (lines.length > 0) await addPart();
-  return { parts, rows };
+  return rows;
 }
 
-async function* filesIn(
-  file: FileHandle,
-  parts: ArchiveMember[],
-  columns: string[],
-): AsyncGenerator<FileRow> {
+async function* filesIn(parts: Buffer[], columns: string[]): AsyncGenerator<FileRow> {
   for (const part of parts) {
-    for (const row of await rowsOf(file, part))
+    for (const row of await rowsOf(part))
       yield Object.fromEntries(columns.map((name, at) => [name, row[at]])) as unknown as FileRow;
   }
 }

@@ -3,19 +3,18 @@ import type { FileHandle } from 'node:fs/promises';
 import { NO_PROGRESS, type Progress } from '../../../runtime/progress';
 import { bytesOf, chained, chunksOf, damagedBackup, entriesOf, NOT_OURS } from './archive';
 import type { ArchiveMember } from './archive';
-import { CONTENTS, contents, DIGEST, HEAD, head, HOME, home } from './format';
-import type { Contents, Head, Home } from './format';
+import { CONTENTS, contents, DIGEST, HEAD, head } from './format';
+import type { Contents, Head } from './format';
 
 export interface Backup {
   head: Head;
-  home: Home;
   contents: Contents;
   bytes: number;
 }
 
 const MB = 2 ** 20;
 
-/** Reads every byte, and throws unless all is as it was written. */
+/** Reads every byte, and throws unless all is as it was written. It needs no key. */
 export async function verifyBackup(
   file: FileHandle,
   progress: Progress = NO_PROGRESS,
@@ -29,7 +28,7 @@ export async function verifyBackup(
   for await (const entry of entriesOf(file)) {
     signal?.throwIfAborted();
     if (digest === '' && entry.name !== HEAD) throw damagedBackup(NOT_OURS);
-    if ([HEAD, HOME, CONTENTS].includes(entry.name)) described.set(entry.name, entry);
+    if ([HEAD, CONTENTS].includes(entry.name)) described.set(entry.name, entry);
     isSealed = entry.name === DIGEST && (await bytesOf(file, entry)).toString() === digest;
     const hash = createHash('sha256');
     for await (const chunk of chunksOf(file, entry)) hash.update(chunk);
@@ -48,7 +47,6 @@ export async function verifyBackup(
   if (!parsed.success) throw damagedBackup('a later ct-scan made it. Upgrade ct-scan');
   return {
     head: parsed.data,
-    home: home.parse(await json(HOME)),
     contents: contents.parse(await json(CONTENTS)),
     bytes,
   };

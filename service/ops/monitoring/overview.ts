@@ -21,6 +21,7 @@ import { type RequestRow, requests } from '../../platform/tables/requests';
 import { summaryOf } from '../../authorization/requests/summary';
 import { withWorstFindings } from '../../results/sites/worst';
 import { unlessDamaged } from '../../platform/tables/damaged';
+import { recoveryStep } from '../backup/recovery-key';
 import { cappedCount } from '../../platform/db/count';
 
 type Requests = ReturnType<typeof requests>;
@@ -96,6 +97,7 @@ export async function overview(ctx: Context): Promise<AdminAnswer<'overview'>> {
       fix,
     })),
     set_aside: { scans: setAside?.scans.length ?? 0, mail: setAside?.mail.length ?? 0 },
+    recovery_step: recoveryStep(facts),
     awaiting_review: { ...toReview, items: await withWorstFindings(ctx, toReview.items) },
     stuck_at_proof: await sample(db, stuckAtProof(db, now), (row) => ({
       ...summaryOf(row),

@@ -15,13 +15,13 @@ const SPOOL_NAME = /^[0-9a-f]{32}\.part$/;
 /** Writes the chunks to a private file, which lasts until `use` is done. */
 export async function withSpooled<T>(
   folder: string,
-  chunks: AsyncIterable<Buffer> | Buffer[],
+  chunks: AsyncIterable<Uint8Array> | Uint8Array[],
   use: (file: SpooledFile) => Promise<T>,
 ): Promise<T> {
   const path = join(folder, `${randomHex(32)}.part`);
   const hash = createHash('sha256');
   let size = 0;
-  async function* measured(): AsyncGenerator<Buffer> {
+  async function* measured(): AsyncGenerator<Uint8Array> {
     for await (const chunk of chunks) {
       hash.update(chunk);
       size += chunk.length;

@@ -28,6 +28,7 @@ export type Fact =
   | 'retention_run'
   | 'backed_up_at'
   | 'backup_tried_at'
+  | 'recovery_key'
   | 'wordfence_not_before'
   /** When a task with a time of day last ran. A new one needs no name here. */
   | `${string}_ran_at`
@@ -48,6 +49,8 @@ export const JSON_FACTS = {
   evidence_keys: z.array(
     z.object({ fingerprint: z.string(), pem: z.string(), retired_at: z.string().nullable() }),
   ),
+  /** Its public half, null until it is made. An upgraded home has no such fact until then. */
+  recovery_key: z.object({ recipient: z.string().nullable(), shown: z.boolean() }),
   /** The latest run that saw every closed request. Null if the clocks have been in doubt since. */
   retention_run: z.number().nullable(),
 } satisfies Partial<Record<Fact, z.ZodType>>;

@@ -14,6 +14,7 @@ import type { Task } from '../../../../service/platform/tasks/task';
 import { mariaDb, onEachDatabase } from '../../../support/databases';
 import { givenCompleted, givenQueued, givenSigned } from '../../../support/given';
 import { backUp } from '../../../support/restore';
+import { unseenRecoveryKey } from '../../../../service/ops/backup/recovery-key';
 import { TestService } from '../../../support/service';
 import { transact } from '../../../../service/platform/context/transaction';
 import { queueWebhook } from '../../../../service/platform/webhooks/calls';
@@ -35,7 +36,6 @@ async function givenWorkDue(settings: object) {
     ...settings,
     webhook_urls: [`http://127.0.0.1:${hook.address().port}/`],
     operator_email: 'agency@example.com',
-    backup_at: '02:30',
     advisory_updates: false,
   });
   const [erased, queued, unconfirmed] = [
@@ -43,6 +43,7 @@ async function givenWorkDue(settings: object) {
     await givenQueued(s),
     await givenSigned(s),
   ];
+  await unseenRecoveryKey(s.ctx);
   await s.service.tasks.close();
   // Cut short after its first step, so that the service has to finish it.
   const order = { subject: erased.email, request_id: 'erase_1', plannedAt: 0, expiresAt: 0 };

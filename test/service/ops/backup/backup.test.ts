@@ -12,6 +12,7 @@ import { DAY, HOUR } from '../../../../runtime/time';
 import { ArchiveWriter, entriesOf } from '../../../../service/ops/backup/archive';
 import { nextBackup } from '../../../../service/ops/backup/daily';
 import { restoreBackup } from '../../../../service/ops/backup/restore';
+import { unseenRecoveryKey } from '../../../../service/ops/backup/recovery-key';
 import { backUp } from '../../../../service/ops/backup/run';
 import { describeTables } from '../../../../service/ops/backup/tables';
 import { verifyBackup } from '../../../../service/ops/backup/verify';
@@ -164,6 +165,7 @@ onEachDatabase((database) => {
       { ...(await database()), backup_at: '02:30' },
       { backups: '' },
     );
+    await unseenRecoveryKey(s.ctx);
     const folder = join(s.home, 'backups');
     const madeAfter = async (ms) => {
       s.advance(ms);
@@ -319,8 +321,10 @@ test('the commands move a whole installation into a home that had been tried out
 
   const home = makeHome({ profile: 'passive-site-v1' });
   await inHome(home, bundles);
-  await expect(restore(file, home)).rejects.toThrow('keys of another installation');
-  const { code, stdout } = await ctScan(home, ['restore', file, '--replace']);
+  const { key } = (await ctScan(s.home, ['keys', 'recovery', '--json'])).json();
+  const restoring = ['restore', file, '--recovery-key', key];
+  expect((await ctScan(home, restoring)).stderr).toContain('keys of another installation');
+  const { code, stdout } = await ctScan(home, [...restoring, '--replace']);
   expect([code, stdout]).toEqual([0, expect.stringContaining('Earlier keys')]);
   expect(configOf(home)).toMatchObject({ profile: 'passive-site-v1', port: 0 });
   expect(await inHome(home, bundles)).toEqual(await bundles(s.ctx));
