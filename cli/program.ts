@@ -11,6 +11,7 @@ import { addDoctor, addInit, addKeys } from './commands/operation';
 import { addImport } from './commands/import';
 import { addInvitations } from './commands/invitations';
 import { addProcesses } from './commands/processes';
+import { addProfile } from './commands/profile';
 import { addReport } from './commands/report';
 import { addRequests } from './commands/requests';
 import { addRetention } from './commands/retention';
@@ -26,6 +27,7 @@ const PARTS = [
   addRequests,
   addSites,
   addInvitations,
+  addProfile,
   addReview,
   addReport,
   addEvidence,

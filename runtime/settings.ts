@@ -111,7 +111,7 @@ export const settingsSchema = z.strictObject({
     .optional(),
   wording_file: path.optional(),
 
-  profile: z.enum(PROFILE_IDS).default('passive-site-v1'),
+  profile: z.enum(PROFILE_IDS).default('site-care-v1'),
   terms_file: path.optional(),
   supported_terms_version: z
     .string()

@@ -23,7 +23,7 @@ const COLUMNS: Column<ImportRow>[] = [
     render: ({ website, line }) => (
       <span className="ct-cell">
         <bdi>{siteName(website)}</bdi>
-        {/* translators: %d: a line's number in a file. */}
+        {/* translators: %d: a line's number in a list. */}
         <span className="ct-muted">{sprintf(__('Line %d', 'ct-scan'), line)}</span>
       </span>
     ),

@@ -1,3 +1,4 @@
+import { useState } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import { useAnswer } from '../api/use-answer';
@@ -6,11 +7,14 @@ import { Loaded } from '../parts/states';
 import { useMay } from '../shell/session';
 import { SettingsForm } from './form';
 import { Logo } from './logo';
+import { Profile } from './profile';
 import { Terms } from './terms';
 
 export default function SettingsScreen(): ReactElement {
   const answer = useAnswer('showSettings', {});
   const mayChange = useMay()('saveSettings');
+  // A switch changes the terms too.
+  const [switches, setSwitches] = useState(0);
   return (
     <>
       <ScreenHeader
@@ -23,7 +27,8 @@ export default function SettingsScreen(): ReactElement {
             <SettingsForm settings={settings} answer={answer} />
             <div className="ct-stack">
               <Logo settings={settings} answer={answer} />
-              <Terms />
+              <Profile onSwitched={() => setSwitches(switches + 1)} />
+              <Terms key={switches} />
             </div>
           </div>
         )}

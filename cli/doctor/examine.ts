@@ -12,7 +12,7 @@ import { connect, SQLITE_FILE } from '../../service/platform/db/connect';
 import { readCurrentFacts, SCHEMA_VERSION } from '../../service/platform/db/schema';
 import { blobStore } from '../../service/platform/context/blob-store';
 import { evidenceSigningKey } from '../../service/compliance/evidence/signing-key';
-import { loadTerms } from '../../service/authorization/intake/terms';
+import { isDefaultVersion, loadTerms } from '../../service/authorization/intake/terms';
 import { loadCatalogue } from '../../service/platform/language/wording';
 import type { ScannerOptions } from '../../worker/set-up';
 import { type Network, systemNetwork } from '../../worker/supervisor/network/network';
@@ -64,7 +64,9 @@ export async function examine(around: Surroundings = {}): Promise<Result[]> {
     const loaded = loadServiceConfig(around.env);
     if (loaded.secret_file === undefined && !existsSync(homePath(loaded, 'keys')))
       return failed(`${loaded.home} is not set up.`, 'Set CT_SCAN_HOME, or run "ct-scan init".');
-    loadTerms(loaded);
+    // Only the database knows the profile, and so which shipped terms may be named.
+    if (!isDefaultVersion(loaded.supported_terms_version ?? '') || loaded.terms_file)
+      loadTerms(loaded);
     loadCatalogue(loaded);
     config = loaded;
     return ok(loaded.home);

@@ -42,12 +42,12 @@ export async function init(options: Options): Promise<void> {
     : gatherAnswers(options, before, null));
   const config = { ...before, ...answers } as Config;
   config.fixed = [...before.fixed, ...Object.keys(answers)];
-  loadTerms(config);
   await refuseToStrandRequests(before, config);
 
   // The database first: settings that do not work are never saved.
   const ctx = await openContext(config, createLogger('error'));
   try {
+    loadTerms(ctx.config);
     const file = await save(config, answers);
     const { connection, text } = await connectionOf(ctx, ctx.url);
     const testMail = await sendTestMail(ctx, options.testMail);

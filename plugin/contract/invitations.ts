@@ -112,6 +112,21 @@ export const INVITATION_ROUTES = {
     input: importTerms.extend({ plan: z.string().max(64) }),
     answer: importPreview,
   },
+  previewMove: {
+    method: 'GET',
+    path: '/profile/invitations',
+    capability: 'manage',
+    summary: 'Who would be invited to move their regular checks to the profile on offer',
+    answer: importPreview,
+  },
+  sendMove: {
+    method: 'POST',
+    path: '/profile/invitations',
+    capability: 'manage',
+    summary: 'Invite them, or answer 409 `stale` if they now differ',
+    input: z.strictObject({ plan: z.string().max(64) }),
+    answer: importPreview,
+  },
   listInvitations: {
     method: 'GET',
     path: '/invitations',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PROFILE_IDS } from '../profiles';
 import { time, withFiles } from './fields';
 
 /** The service checks ranges, and answers 422 with the `field`. An empty text unsets. */
@@ -50,6 +51,18 @@ const termsList = z.object({
   ),
 });
 
+const typedTerms = z.strictObject({ version: z.string(), text: z.string() });
+
+const offer = z.object({
+  profile: z.enum(PROFILE_IDS),
+  /** Why it cannot be switched here. */
+  lock: z.string().nullable(),
+  has_own_terms: z.boolean(),
+  shipped_terms: z.record(z.enum(PROFILE_IDS), z.string()),
+  /** Sites whose regular checks were signed under a narrower profile. */
+  sites_to_move: z.int(),
+});
+
 export const SETTINGS_ROUTES = {
   showSettings: {
     method: 'GET',
@@ -85,7 +98,25 @@ export const SETTINGS_ROUTES = {
     path: '/terms',
     capability: 'manage',
     summary: 'Publish a new version and serve it; it can never change',
-    input: z.strictObject({ version: z.string(), text: z.string() }),
+    input: typedTerms,
     answer: termsList,
+  },
+  showProfile: {
+    method: 'GET',
+    path: '/profile',
+    capability: 'view',
+    summary: 'The profile that new signatures are for',
+    answer: offer,
+  },
+  switchProfile: {
+    method: 'POST',
+    path: '/profile',
+    capability: 'manage',
+    summary: 'Offer another, with its shipped terms or a new version of your own',
+    input: z.strictObject({
+      profile: z.enum(PROFILE_IDS),
+      terms: z.union([z.literal('shipped'), typedTerms]).optional(),
+    }),
+    answer: offer,
   },
 } as const;

@@ -6,6 +6,7 @@ import { SITE_CARE_V1 } from './site-care-v1';
 
 export type { Details, Profile };
 
+/** Each allows all that those before it do. */
 export const PROFILE_IDS = ['r2-header-v1', 'passive-site-v1', 'site-care-v1'] as const;
 export type ProfileId = (typeof PROFILE_IDS)[number];
 
@@ -20,6 +21,10 @@ export const BASIC_PROFILE: ProfileId = 'r2-header-v1';
 
 /** What a worker knows if its extended claim names no profiles. A new profile is never added here. */
 export const PRESUMED_PROFILES: readonly ProfileId[] = ['r2-header-v1', 'passive-site-v1'];
+
+export function narrowerThan(profile: ProfileId): ProfileId[] {
+  return PROFILE_IDS.slice(0, PROFILE_IDS.indexOf(profile));
+}
 
 export function isProfileId(id: string): id is ProfileId {
   return Object.hasOwn(PROFILES, id);

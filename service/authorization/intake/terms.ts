@@ -1,6 +1,6 @@
 import type { Knex } from 'knex';
 import { sha256 } from '../../../plugin/contract/hashing';
-import { PROFILES } from '../../../plugin/contract/profiles';
+import { type ProfileId, PROFILES } from '../../../plugin/contract/profiles';
 import { type Config, homePath } from '../../../runtime/config';
 import { OperatorError } from '../../../runtime/errors';
 import { packageFile } from '../../../runtime/package-files';
@@ -47,6 +47,11 @@ export function termsOf(version: string, typed: string): Terms {
   return { version, text, sha256: sha256(text) };
 }
 
+export function shippedTerms(profile: ProfileId): Terms {
+  const text = readTextFile(packageFile(`assets/terms/${profile}.txt`), 'Shipped terms');
+  return termsOf(PROFILES[profile].termsVersion, text);
+}
+
 /** The terms that the settings name: the operator's file, or those shipped for the profile. */
 export function loadTerms(config: Config): Terms {
   const {
@@ -62,9 +67,8 @@ export function loadTerms(config: Config): Terms {
   if (version !== PROFILES[profile].termsVersion && !Object.hasOwn(config.terms_policy, version)) {
     throw new OperatorError(`terms_policy: add the served version, as { "${version}": "strict" }.`);
   }
-  const path = terms_file
-    ? homePath(config, terms_file)
-    : packageFile(`assets/terms/${profile}.txt`);
+  if (!terms_file) return { ...shippedTerms(profile), version };
+  const path = homePath(config, terms_file);
   const terms = termsOf(version, readTextFile(path, 'terms_file'));
   const fault = termsFault(terms.text);
   if (fault !== null) throw new OperatorError(`terms_file: ${path} ${fault}.`);

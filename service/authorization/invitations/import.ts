@@ -21,25 +21,28 @@ const ROWS_AT_ONCE = 200;
 /** For one whose mail never leaves. */
 const UNSENT_KEPT_MS = 365 * DAY;
 
+/** Whom to invite for which site, and sentences on how that was read. */
+export interface ClientList {
+  rows: ImportRow[];
+  notes: string[];
+}
+
 /** Writes nothing, and contacts no site. */
-export async function previewImport(
+export async function previewInvitations(
   ctx: Context,
-  file: Uint8Array,
-  terms: ImportTerms,
+  { rows, notes }: ClientList,
 ): Promise<ImportPreview> {
-  const { rows, notes } = readClientList(file, terms);
   await demandInvitable(ctx);
   return shown(ctx, await planInvitations({ ctx, db: ctx.db }, rows), notes);
 }
 
 /** Invites all the ready rows or none. With a `plan`, only if they are the ones that were previewed. */
-export async function sendInvitations(
+export async function inviteListed(
   ctx: Context,
-  file: Uint8Array,
-  { plan, ...terms }: ImportTerms & { plan?: string | undefined },
+  { rows, notes }: ClientList,
+  plan: string | undefined,
   by: string,
 ): Promise<ImportPreview> {
-  const { rows, notes } = readClientList(file, terms);
   await demandInvitable(ctx);
   let planned: Planned | undefined;
   // Two imports at once would each find the other's clients uninvited.
@@ -49,7 +52,7 @@ export async function sendInvitations(
       if (plan !== undefined && plan !== planOf(fresh.clients)) {
         throw new ActionRefusal(
           'stale',
-          'The invitations are no longer those of the preview, so none was sent. Preview the file again.',
+          'The invitations are no longer those of the preview, so none was sent. Preview them again.',
         );
       }
       for (const some of inChunks(fresh.clients, ROWS_AT_ONCE)) await invite(tx, some, by);
@@ -63,6 +66,23 @@ export async function sendInvitations(
     );
   ctx.log.info({ invitations: planned.clients.length }, 'clients imported');
   return shown(ctx, planned, notes);
+}
+
+export async function previewImport(
+  ctx: Context,
+  file: Uint8Array,
+  terms: ImportTerms,
+): Promise<ImportPreview> {
+  return previewInvitations(ctx, readClientList(file, terms));
+}
+
+export async function sendInvitations(
+  ctx: Context,
+  file: Uint8Array,
+  { plan, ...terms }: ImportTerms & { plan?: string | undefined },
+  by: string,
+): Promise<ImportPreview> {
+  return inviteListed(ctx, readClientList(file, terms), plan, by);
 }
 
 async function demandInvitable(ctx: Context): Promise<void> {

@@ -1,6 +1,6 @@
-import type { Knex } from 'knex';
 import { hostOf, siteOf } from '../../../core/target';
 import { type ImportRow, INVITATION } from '../../../plugin/contract/invitations';
+import { narrowerThan } from '../../../plugin/contract/profiles';
 import type { Frequency } from '../../../plugin/contract/series';
 import { groupBy, inChunks } from '../../../runtime/lists';
 import type { Context } from '../../platform/context';
@@ -35,7 +35,7 @@ interface Candidate {
 }
 
 type Objection = [reason: NonNullable<ImportRow['reason']>, message: string];
-type KnownSeries = SeriesRow & Pick<RequestRow, 'site' | 'recipient' | 'confirmed_at'>;
+type KnownSeries = SeriesRow & Pick<RequestRow, 'site' | 'recipient' | 'confirmed_at' | 'profile'>;
 type KnownInvitation = InvitedSite & Pick<InvitationRow, 'state' | 'expires_at' | 'contact_key'>;
 
 /** Weighs each row against the others and against what is stored, and gives whom that leaves to invite. */
@@ -49,7 +49,7 @@ export async function planInvitations(
 
   for (const same of groupBy(candidates, ({ site }) => site).values()) settleRepeats(same);
   const now = await ctx.clock.shared(db);
-  for (const some of inChunks(left(), AT_ONCE)) await weighStored(db, some, now);
+  for (const some of inChunks(left(), AT_ONCE)) await weighStored({ ctx, db }, some, now);
   for (const own of groupBy(left(), ({ key }) => key).values()) {
     const message = `One invitation holds at most ${INVITATION.maxSitesPerClient} websites. Import the file again to invite this client for the rest.`;
     for (const { row } of own.slice(INVITATION.maxSitesPerClient))
@@ -104,7 +104,11 @@ function settleRepeats([first, ...repeats]: Candidate[]): void {
   }
 }
 
-async function weighStored(db: Knex, some: Candidate[], now: number): Promise<void> {
+async function weighStored(
+  { ctx, db }: Pick<Transaction, 'ctx' | 'db'>,
+  some: Candidate[],
+  now: number,
+): Promise<void> {
   const sites = some.map(({ site }) => site);
   const refused = new Set([
     ...(await optOuts(db)
@@ -126,7 +130,7 @@ async function weighStored(db: Knex, some: Candidate[], now: number): Promise<vo
     .join('series', 'series.request_id', 'requests.id')
     .whereIn('site', sites)
     .orderBy('requests.id')
-    .select<KnownSeries[]>('series.*', 'site', 'recipient', 'confirmed_at');
+    .select<KnownSeries[]>('series.*', 'site', 'recipient', 'confirmed_at', 'profile');
   const invited = await invitedSites(db)
     .join('invitations', 'invitations.id', 'invitation_id')
     .whereIn('site', sites)
@@ -139,13 +143,14 @@ async function weighStored(db: Knex, some: Candidate[], now: number): Promise<vo
     const objection: Objection | undefined =
       refused.has(each.key) || refused.has(each.recipient)
         ? ['declined', 'This client has declined invitations, or asked for erasure.']
-        : (againstSeries(each, seriesBySite.get(each.site) ?? [], now) ??
+        : (againstSeries(ctx, each, seriesBySite.get(each.site) ?? [], now) ??
           againstInvitations(each, invitedBySite.get(each.site) ?? [], now));
     if (objection) object(each.row, 'skipped', objection);
   }
 }
 
 function againstSeries(
+  { config }: Context,
   { recipient }: Candidate,
   all: KnownSeries[],
   now: number,
@@ -158,10 +163,13 @@ function againstSeries(
       'authorized',
       `Already signed as request ${pending.request_id}, which waits for its proof.`,
     ];
-  // Once its reminder has gone out, an invitation is the way to renew many with one signature.
+  // An invitation renews many with one signature: once their reminder has gone out, or to check more.
+  const narrower: string[] = narrowerThan(config.profile);
+  const stands = (each: KnownSeries): boolean =>
+    each.remind_at !== null && !(each.recipient === recipient && narrower.includes(each.profile));
   const live =
-    all.find((each) => seriesState(each, now) === 'active' && each.remind_at !== null) ??
-    own.find((each) => seriesState(each, now) === 'paused' && each.remind_at !== null);
+    all.find((each) => seriesState(each, now) === 'active' && stands(each)) ??
+    own.find((each) => seriesState(each, now) === 'paused' && stands(each));
   if (live)
     return [
       'authorized',

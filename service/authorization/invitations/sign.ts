@@ -10,6 +10,7 @@ import type { Terms } from '../intake/terms';
 import { endOfDay, lastDayAfter } from '../series/term';
 import { queueWebhook } from '../../platform/webhooks/calls';
 import { mailClient } from './mail';
+import { seriesBehind } from './move';
 import { changeInvitation, KEPT_MS, lockInvitation, sitesOf, stateOf } from './rows';
 import {
   type InvitationRow,
@@ -21,6 +22,8 @@ export interface Offer {
   site: InvitedSite;
   details: Details & { term: SignedTerm };
   summary: string;
+  /** It would take over from a series under a narrower profile. */
+  isMove: boolean;
 }
 
 const MAX_NAME_LENGTH = 190;
@@ -32,15 +35,19 @@ export async function offersOf(
   exact: boolean,
 ): Promise<Offer[]> {
   const { profile } = ctx.config;
+  const moving = await seriesBehind(ctx, ctx.db, now, { mailbox: row.mailbox });
+  // A twin that the client left out before is not put back for them.
+  const alone = new Set(moving.filter(({ twin }) => twin === null).map(({ target }) => target));
   return (await sitesOf(ctx.db, row)).map((site) => {
     const details = {
       target: site.target,
       name: row.contact_name || row.contact_email.slice(0, MAX_NAME_LENGTH),
       email: row.contact_email,
-      twin: exact ? null : defaultTwin(site.target, profile),
+      twin: exact || alone.has(site.target) ? null : defaultTwin(site.target, profile),
       term: { frequency: site.frequency, endsOn: lastDayAfter(now, site.months) },
     };
-    return { site, details, summary: targetSummary(details, profile) };
+    const isMove = moving.some((each) => each.site === site.site);
+    return { site, details, summary: targetSummary(details, profile), isMove };
   });
 }
 

@@ -7,6 +7,7 @@ import { reviewAuthority } from '../../results/review/authority-review';
 import { evidenceHandlers } from './evidence-handlers';
 import { findHolds, placeHold, releaseHold } from '../../compliance/holds/holds';
 import { resendByAdmin } from '../../authorization/intake/resend';
+import { publishAndServe, switchProfile } from '../../authorization/intake/offer';
 import { termsText } from '../../authorization/intake/terms';
 import { invitationHandlers } from './invitations-handlers';
 import { privacyHandlers } from './privacy-handlers';
@@ -21,7 +22,7 @@ import { currentDetail } from '../views/request';
 import { withRequest } from '../../authorization/requests/with-request';
 import { demandVersion } from '../../results/review/save';
 import { saveSettings, showSettings } from './settings';
-import { listTerms, publishAndServe } from './terms';
+import { listTerms, showProfile } from './terms';
 import { siteHandlers } from './sites-handlers';
 import { draftOf, type Handlers } from './call';
 import { exportRequests } from './export';
@@ -170,6 +171,9 @@ export function adminHandlers(ctx: Context): Handlers {
         throw new ActionRefusal('terms_not_found', 'No terms with that digest are stored.');
       return { text };
     },
+    showProfile: () => showProfile(ctx),
+    switchProfile: ({ input }) =>
+      switchProfile(ctx, input.profile, input.terms).then(() => showProfile(ctx)),
     publishTerms: ({ input }) => publishAndServe(ctx, input).then(() => listTerms(ctx)),
   };
 }

@@ -4,7 +4,13 @@ import type { Handlers } from './call';
 import type { Context } from '../../platform/context';
 import { receiveClientList } from '../../authorization/invitations/client-list';
 import { refuse } from '../../authorization/invitations/columns';
-import { previewImport, sendInvitations } from '../../authorization/invitations/import';
+import {
+  inviteListed,
+  previewImport,
+  previewInvitations,
+  sendInvitations,
+} from '../../authorization/invitations/import';
+import { listToMove } from '../../authorization/invitations/move';
 import {
   listInvitations,
   resendInvitation,
@@ -16,6 +22,9 @@ export function invitationHandlers(ctx: Context): Pick<Handlers, keyof typeof IN
     previewImport: async ({ input, upload }) => previewImport(ctx, await fileOf(upload), input),
     sendInvitations: async ({ input, upload, actor }) =>
       sendInvitations(ctx, await fileOf(upload), input, actor.name),
+    previewMove: async () => previewInvitations(ctx, await listToMove(ctx)),
+    sendMove: async ({ input, actor }) =>
+      inviteListed(ctx, await listToMove(ctx), input.plan, actor.name),
     listInvitations: ({ input }) => listInvitations(ctx, input),
     resendInvitation: ({ id }) => resendInvitation(ctx, id),
     withdrawInvitation: ({ id }) => withdrawInvitation(ctx, id),

@@ -1,19 +1,11 @@
 import type { AdminAnswer } from '../../../plugin/contract/admin-routes';
-import { settingsSchema } from '../../../runtime/settings';
+import { PROFILE_IDS, type ProfileId } from '../../../plugin/contract/profiles';
 import { isoTime } from '../../../runtime/time';
+import { hasOwnTerms, profileLock } from '../../authorization/intake/offer';
+import { areTermsFixed, servedVersion, shippedTerms } from '../../authorization/intake/terms';
+import { listToMove } from '../../authorization/invitations/move';
 import type { Context } from '../../platform/context';
-import { writeFact } from '../../platform/db/installation';
-import {
-  areTermsFixed,
-  isDefaultVersion,
-  publishTerms,
-  servedVersion,
-  termsFault,
-  termsOf,
-} from '../../authorization/intake/terms';
 import { termsVersions } from '../../platform/tables/intake';
-import { ActionRefusal } from '../../platform/refusal';
-import { refresh } from '../../platform/settings/refresh';
 
 export async function listTerms(ctx: Context): Promise<AdminAnswer<'listTerms'>> {
   const versions = await termsVersions(ctx.db).orderBy('published_at', 'desc');
@@ -28,33 +20,13 @@ export async function listTerms(ctx: Context): Promise<AdminAnswer<'listTerms'>>
   };
 }
 
-export async function publishAndServe(
-  ctx: Context,
-  typed: { version: string; text: string },
-): Promise<void> {
-  if (areTermsFixed(ctx.config)) {
-    throw new ActionRefusal(
-      'terms_locked',
-      'The terms are fixed by supported_terms_version in the service’s configuration.',
-    );
-  }
-  const terms = termsOf(typed.version.trim(), typed.text);
-  const { error } = settingsSchema.shape.supported_terms_version.safeParse(terms.version);
-  if (error)
-    throw new ActionRefusal(
-      'version_invalid',
-      `Version: ${error.issues[0]?.message ?? ''}.`,
-      'version',
-    );
-  const fault = termsFault(terms.text);
-  if (fault !== null) throw new ActionRefusal('terms_invalid', `The text ${fault}.`, 'text');
-  if (isDefaultVersion(terms.version) || !(await publishTerms(ctx, terms))) {
-    throw new ActionRefusal(
-      'version_taken',
-      `Version ${terms.version} is taken, and a published version never changes.`,
-      'version',
-    );
-  }
-  await writeFact(ctx.db, 'terms_version', terms.version);
-  await refresh(ctx);
+export async function showProfile(ctx: Context): Promise<AdminAnswer<'showProfile'>> {
+  const texts = PROFILE_IDS.map((id) => [id, shippedTerms(id).text]);
+  return {
+    profile: ctx.config.profile,
+    lock: profileLock(ctx),
+    has_own_terms: hasOwnTerms(ctx),
+    shipped_terms: Object.fromEntries(texts) as Record<ProfileId, string>,
+    sites_to_move: (await listToMove(ctx)).rows.length,
+  };
 }

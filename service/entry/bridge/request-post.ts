@@ -1,6 +1,11 @@
 import { z } from 'zod';
 import type { BridgeBody } from '../../../plugin/contract/bridge';
-import { BASIC_PROFILE, defaultTwin, targetSummary } from '../../../plugin/contract/profiles';
+import {
+  BASIC_PROFILE,
+  defaultTwin,
+  narrowerThan,
+  targetSummary,
+} from '../../../plugin/contract/profiles';
 import { isNormalizedTarget } from '../../../core/target';
 import type { Context } from '../../platform/context';
 import type { Acceptance, Binding } from '../../authorization/intake/acceptance';
@@ -139,10 +144,12 @@ function scopeOf(
   fields: Post['fields'],
   binding: Binding | undefined,
 ): Pick<Acceptance, 'profile' | 'twin'> {
-  const { profile } = ctx.config;
-  const offered = [defaultTwin(fields.target, profile), null].map((twin) => ({ profile, twin }));
+  // It may have waited for the service while the profile was switched.
+  const offered = [ctx.config.profile, ...narrowerThan(ctx.config.profile)].flatMap((profile) =>
+    [defaultTwin(fields.target, profile), null].map((twin) => ({ profile, twin })),
+  );
   const signed = offered.find(
-    ({ twin }) => targetSummary({ ...fields, twin }, profile) === binding?.summaryText,
+    ({ profile, twin }) => targetSummary({ ...fields, twin }, profile) === binding?.summaryText,
   );
   return signed ?? { profile: BASIC_PROFILE, twin: null };
 }

@@ -14,7 +14,13 @@ import { transact } from '../../platform/context/transaction';
 import { subjectOf } from '../../compliance/privacy/subject';
 import { receiveClientList } from '../../authorization/invitations/client-list';
 import { setOptOut } from '../../authorization/invitations/end';
-import { previewImport, sendInvitations } from '../../authorization/invitations/import';
+import {
+  inviteListed,
+  previewImport,
+  previewInvitations,
+  sendInvitations,
+} from '../../authorization/invitations/import';
+import { listToMove } from '../../authorization/invitations/move';
 import {
   listInvitations,
   resendInvitation,
@@ -42,6 +48,19 @@ export async function importSites(
       : await previewImport(ctx, file, { frequency, months });
     output(options, { ...result, sent: send }, () => describeImport(result, send));
     if (result.counts.invalid > 0) process.exitCode = EXIT.needsAttention;
+  });
+}
+
+export function inviteToMove(
+  options: OutputOptions & ActorOptions & { send?: boolean; plan?: string },
+): Promise<void> {
+  const { plan, send = false } = options;
+  return withContext(async (ctx) => {
+    const list = await listToMove(ctx);
+    const result = send
+      ? await inviteListed(ctx, list, plan, operatorName(options))
+      : await previewInvitations(ctx, list);
+    output(options, { ...result, sent: send }, () => describeImport(result, send));
   });
 }
 

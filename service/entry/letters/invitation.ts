@@ -1,3 +1,4 @@
+import { offersOf } from '../../authorization/invitations/sign';
 import { hostOf } from '../../../core/target';
 import { showedTrouble } from '../../authorization/series/sightings';
 import { INVITATION } from '../../../plugin/contract/invitations';
@@ -101,14 +102,21 @@ async function invitationLetter(invitation: LockedInvitation, say: Say): Promise
     say,
     sites.map(({ target }) => hostOf(target)),
   );
+  const isMove = (await offersOf({ ...tx.ctx, db: tx.db }, invitation, false)).some(
+    (offer) => offer.isMove,
+  );
   return {
-    subject: say('invite.mail_subject', { hosts }),
+    subject: say(isMove ? 'invite.mail_move_subject' : 'invite.mail_subject', { hosts }),
     blocks: [
       ...(row.contact_name
         ? [paragraph(say('invite.mail_greeting', { name: row.contact_name }))]
         : []),
-      paragraph(say('invite.mail')),
-      paragraph(say('invite.mail_steps', { date: sayTime(say, expires_at) })),
+      paragraph(say(isMove ? 'invite.mail_move' : 'invite.mail')),
+      paragraph(
+        say(isMove ? 'invite.mail_move_steps' : 'invite.mail_steps', {
+          date: sayTime(say, expires_at),
+        }),
+      ),
       ...sites.map((site) => fact(hostOf(site.target), sayTerm(say, site))),
       await button(invitation, say, 'invite.mail_link'),
       paragraph(say('invite.mail_private')),

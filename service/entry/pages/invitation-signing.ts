@@ -52,7 +52,7 @@ export function signingPage(
     status: changed ? 409 : errors ? 422 : 200,
     title: say('invite.title'),
     body: html`${changed && notice(say('sign.changed'), 'problem')}${errors && notice(say('form.fix'), 'problem')}
-<p>${say('invite.intro', { contact })}</p>
+<p>${say(offers.some(({ isMove }) => isMove) ? 'invite.move_intro' : 'invite.intro', { contact })}</p>
 <form method="post" action="${pathTo(ctx, path)}">
 ${hiddenFields({ terms_digest: terms.sha256, [EXACT_FIELD]: exact ? 'yes' : '' })}
 <h2>${say('invite.sites_heading')}</h2>

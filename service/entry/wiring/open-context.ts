@@ -48,6 +48,8 @@ export async function openContext(
     if (facts.created_at === undefined) {
       await writeFactOnce(db, 'upload_store', storeFingerprint(store));
       await writeFactOnce(db, 'recovery_key', JSON.stringify({ recipient: null, shown: false }));
+      if (config.supported_terms_version === undefined)
+        await writeFactOnce(db, 'profile', config.profile);
       await writeFactOnce(db, 'created_at', String(await clock.shared(db)));
     }
     const url = config.url ?? facts.url ?? localUrl(config);

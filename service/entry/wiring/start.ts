@@ -6,7 +6,7 @@ import { errorMessage, OperatorError } from '../../../runtime/errors';
 import { CALLER_ROLES, keyFilesOf, readKey } from '../../../runtime/keys';
 import type { Logger } from '../../../runtime/log';
 import { SECOND } from '../../../runtime/time';
-import { loadTerms, publishTerms, type Terms } from '../../authorization/intake/terms';
+import { loadTerms, publishTerms } from '../../authorization/intake/terms';
 import { forgetQuotaWaits } from '../../authorization/queue/claim-job';
 import { warnOfLongPeriods } from '../../compliance/retention/keep';
 import { blobStore } from '../../platform/context/blob-store';
@@ -33,7 +33,6 @@ export interface Service {
 }
 
 export async function startService(config: Config, log: Logger, clock?: Clock): Promise<Service> {
-  const terms = loadTerms(config);
   const opened = await openContext(config, log, clock);
   // Longer than proxies keep a connection idle, so that they never reuse one that we are closing.
   const server = createServer({
@@ -43,7 +42,7 @@ export async function startService(config: Config, log: Logger, clock?: Clock): 
   });
   let url: string, ctx: Context, room: WaitingRoom;
   try {
-    await prepare(opened, terms);
+    await prepare(opened);
     const monitoring =
       config.metrics_token === undefined ? undefined : await import('../../ops/monitoring/metrics');
     url = await listen(server, config);
@@ -78,7 +77,8 @@ export async function startService(config: Config, log: Logger, clock?: Clock): 
   return { ctx, localUrl: url, tasks, stop };
 }
 
-async function prepare(ctx: Context, terms: Terms): Promise<void> {
+async function prepare(ctx: Context): Promise<void> {
+  const terms = loadTerms(ctx.config);
   if (!(await publishTerms(ctx, terms))) {
     throw new OperatorError(
       `supported_terms_version: ${terms.version} was already published with another text. Give the changed terms a new version.`,

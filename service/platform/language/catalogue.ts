@@ -428,9 +428,9 @@ export const CATALOGUE = {
   'scanner.intro':
     'If you found “ct-scan” in your website’s logs, someone asked {organization} to check that website and confirmed their email address.',
   'scanner.before':
-    'Until they have shown that they control the website, we ask it only for the file /.well-known/ct-scan-challenge.txt, and only when they tell us that it is there.',
+    'Until they have shown that they control the website, we ask it only for their proof: the file /.well-known/ct-scan-challenge.txt, or a tag in the homepage.',
   'scanner.after':
-    'After that we read robots.txt and the homepage, at most one request a second: once, or as often as they signed for, which is daily at most. Before each regular check we look for their DNS record or that file again. We never sign in, fill in forms or try to exploit anything.',
+    'After that we read what they signed for: robots.txt and the homepage, and for a full check some more pages with their scripts and version files. That is at most 60 requests, at most one a second. Before each regular check we look for their proof again. We never sign in, fill in forms or try to exploit anything.',
   'scanner.refuse': 'To refuse these checks, add this to your robots.txt:',
 
   'error.not_found_title': 'Page not found',

@@ -6,9 +6,14 @@ export const INVITATION_WORDING = {
   'invite.mail_subject': 'May we check {hosts} for you?',
   'invite.mail_greeting': 'Hello {name},',
   'invite.mail':
-    '{organization} would like to check your website regularly for outdated software and unsafe settings. A check only reads your homepage and robots.txt, as a search engine would, and there is nothing to install.',
+    '{organization} would like to check your website regularly for outdated software and unsafe settings. A check only reads what is public, as a search engine would, and there is nothing to install.',
   'invite.mail_steps':
     'We check nothing until you have signed, and shown with a DNS record or a small file that the website is yours. You can stop at any time. This invitation is good until {date}.',
+  'invite.mail_move_subject': 'May we check more of {hosts}?',
+  'invite.mail_move':
+    '{organization} already checks your website regularly, and can now look at more of it. That goes beyond what you have allowed, so it needs your signature. One signature covers every website below.',
+  'invite.mail_move_steps':
+    'Until you sign, your checks go on as they are. A DNS record or file that you have published for us stays good. This invitation is good until {date}.',
   'invite.mail_link': 'Read the details and decide',
   'invite.mail_private':
     'Please do not forward this email: whoever has its link can sign in your name.',
@@ -18,6 +23,8 @@ export const INVITATION_WORDING = {
   'invite.title': 'Allow regular checks',
   'invite.intro':
     '{organization} invites {contact} to have these websites checked regularly. We check nothing until you have signed and shown that the website is yours.',
+  'invite.move_intro':
+    '{organization} invites {contact} to have more of these websites checked. The new checks take the place of your present ones, which go on until then.',
   'invite.sites_heading': 'Your websites',
   'invite.sites_hint':
     'Untick any that you do not want checked. Each has its own Target Summary, which is exactly what you are allowing us to do. The checks do not renew by themselves, and every email from us lets you stop them.',

@@ -1,4 +1,5 @@
 import { EDITABLE_SETTINGS } from '../../../plugin/contract/admin-routes';
+import { isProfileId } from '../../../plugin/contract/profiles';
 import { settingsSchema } from '../../../runtime/settings';
 import type { Context, Current } from '../context';
 import { type Facts, jsonFact } from '../db/installation';
@@ -21,6 +22,10 @@ export async function refresh(ctx: Context): Promise<Facts> {
     if (!ctx.config.fixed.includes(key))
       Object.assign(ctx.config, { [key]: values[key] ?? DEFAULTS[key] });
   }
+  const { profile = '' } = facts;
+  // Without that fact, the home is older than the later profiles, or has terms that may be.
+  if (!ctx.config.fixed.includes('profile'))
+    Object.assign(ctx.config, { profile: isProfileId(profile) ? profile : 'passive-site-v1' });
   Object.assign(ctx.current, {
     wordpress: jsonFact(facts, 'wordpress') ?? null,
     publishedTerms: facts.terms_version,

@@ -16,6 +16,8 @@ export type Fact =
   | 'mail_transport'
   | 'settings'
   | 'terms_version'
+  /** The one on offer, unless the configuration names one. */
+  | 'profile'
   | 'webhooks'
   | 'wordpress'
   | 'upload_store'

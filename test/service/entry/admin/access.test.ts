@@ -64,7 +64,7 @@ onEachDatabase((database) => {
     for (const { name, verb, path, answer, input, upload } of ROUTES) {
       if (
         verb === 'get' &&
-        !['showSite', 'showTerms', 'downloadFile', 'thumbnail'].includes(name)
+        !['showSite', 'showTerms', 'previewMove', 'downloadFile', 'thumbnail'].includes(name)
       ) {
         const { body, type } = await admin.get(path).expect(200);
         if (typeof answer === 'string') expect(type).toBe(answer);
