@@ -7,6 +7,7 @@ import { analyzeSpeed } from './analyze';
 import { backup } from './backup';
 import type { Benchmark, Figure } from './benchmark';
 import { checkList } from './check-list';
+import { LOADS } from './loads';
 import { retention } from './retention';
 import { features } from './features';
 import { scans } from './scans';
@@ -35,6 +36,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   upload,
   backup,
   import: importing,
+  ...LOADS,
 };
 
 /** The soak takes twenty minutes, so it runs only by name. */
@@ -67,10 +69,13 @@ function table(figures: Figure[]): string {
 
 program
   .name('npm run bench --')
-  .addArgument(new Argument('[names...]', 'what to measure').choices(Object.keys(BENCHMARKS)))
+  .addArgument(
+    new Argument('[names...]', 'what to measure').choices([...Object.keys(BENCHMARKS), 'loads']),
+  )
   .option('--json', 'print an array of { name, ours, peer, unit }')
   .action(async (names: string[], { json }) => {
-    const figures = await measure(names.length > 0 ? names : USUAL);
+    const named = names.flatMap((name) => (name === 'loads' ? Object.keys(LOADS) : name));
+    const figures = await measure(named.length > 0 ? named : USUAL);
     console.log(json ? JSON.stringify(figures, null, 2) : table(figures));
   })
   .parseAsync();

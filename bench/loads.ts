@@ -1,0 +1,4 @@
+import type { Benchmark } from './benchmark';
+
+/** What must neither exhaust the memory nor block the service. Each can also be run by its own name. */
+export const LOADS: Record<string, Benchmark> = {};
