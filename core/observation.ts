@@ -65,7 +65,11 @@ export const SEARCH_ENGINES = 'search_engines';
 export const CIRCLE = 'circle';
 
 /** What a request was made for. One that follows a forward has the purpose of the first. */
-export type Purpose = 'robots' | 'homepage' | 'plain_http';
+export type Purpose = 'robots' | 'homepage' | 'plain_http' | 'from_search' | ResourceKind;
+
+/** What is read beyond the homepage. A `file` states the version of a plugin or a theme. */
+export const RESOURCE_KINDS = ['sitemap', 'page', 'script', 'file'] as const;
+export type ResourceKind = (typeof RESOURCE_KINDS)[number];
 
 /** One request, or the attempt at one, and what came of it. */
 export interface Hop {
@@ -76,6 +80,8 @@ export interface Hop {
   answer: Page | null;
   /** Why there is no answer. */
   failure: NetworkFailure | null;
+  /** From sending the request to the answer's first byte. It differs in every run, so no result holds it. */
+  firstByteMs?: number;
 }
 
 /** Where the way to an ordinary homepage ended, and why. */
@@ -100,10 +106,62 @@ export interface Observation {
   redirects?: readonly Page[];
   /** Absent or null if the page came with a success status. */
   stop?: Stop | null;
-  /** Every request, in order. Absent where only a page was handed in. */
+  /** Every request for the homepage, in order. Absent where only a page was handed in. */
   hops?: readonly Hop[];
   /** The robots.txt that holds for the last host on the way, if that has one. */
   robots?: Page | null;
+  /** Absent unless the profile reads more than the homepage. */
+  beyond?: Beyond;
+}
+
+/** One address, followed through its redirects. It can be judged as an Observation of its own. */
+export interface Visit {
+  /** The address that was asked for. */
+  url: string;
+  /** The answer that it ended in, whatever its status. Null if there was none to judge. */
+  page: Page | null;
+  redirects: readonly Page[];
+  /** Null if the answer came with a success status. */
+  stop: Stop | null;
+  hops: readonly Hop[];
+}
+
+export interface Resource extends Visit {
+  /** The first page that links to it or loads it. For a page that none links to, the sitemap. */
+  foundOn: string;
+}
+
+/** `budget` is the number of requests, `size` and `time` the scan's other limits. `refused`: the site began to turn us away. */
+export const UNREAD_REASONS = ['budget', 'robots', 'size', 'time', 'refused'] as const;
+export type UnreadReason = (typeof UNREAD_REASONS)[number];
+
+/** Something that the scan would have read. Nothing is known about it. */
+export interface Unread {
+  kind: ResourceKind | 'twin' | 'from_search' | 'second_look';
+  url: string;
+  reason: UnreadReason;
+}
+
+/** What was read beyond the homepage. Pages, scripts and files only follow the site's own homepage. */
+export interface Beyond {
+  /**
+   * If the site seemed down, what was seen then. The observation itself is the second look, a
+   * minute later.
+   */
+  firstLook: Visit | null;
+  /**
+   * The homepage of the signed host that did not serve the observation's. Its last redirect is not
+   * followed where it leads to a page that was read already: `page` is then that page.
+   */
+  twin: Visit | null;
+  /** The homepage as a phone gets it that comes from a search engine. */
+  fromSearch: Visit | null;
+  sitemaps: readonly Resource[];
+  /** Without the homepage. A link that is broken, or leads to something that is no HTML, is here too. */
+  pages: readonly Resource[];
+  scripts: readonly Resource[];
+  files: readonly Resource[];
+  unread: readonly Unread[];
 }
 
 /** The last thing that the site said on the way to its homepage, if it said anything at the end. */
