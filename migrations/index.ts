@@ -18,6 +18,7 @@ import * as troubles from './017-troubles';
 import * as resultBodies from './018-result-bodies';
 import * as sightings from './019-sightings';
 import * as stops from './020-stops';
+import * as recordNames from './021-record-names';
 import type { Step } from './steps';
 
 /** In order. A released migration never changes. */
@@ -42,4 +43,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '018-result-bodies': resultBodies,
   '019-sightings': sightings,
   '020-stops': stops,
+  '021-record-names': recordNames,
 };

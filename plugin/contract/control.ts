@@ -1,3 +1,5 @@
+import { registeredDomain } from '../../core/target';
+
 export const CONTROL_METHODS = ['dns_txt', 'https_file'] as const;
 export type ControlMethod = (typeof CONTROL_METHODS)[number];
 
@@ -12,8 +14,26 @@ export const CONTROL = {
   maxObservedBytes: 4096,
 } as const;
 
+const MAX_LABEL_LENGTH = 63;
+
 export function challengeRecordName(host: string): string {
   return `${CONTROL.recordLabel}.${host}`;
+}
+
+/**
+ * A name for the record that cannot harm the host. Where a subdomain exists only through a wildcard,
+ * any record below it ends that (RFC 4592, 2.2.2). So this one is a single label under the domain.
+ */
+export function safeRecordName(host: string): string {
+  const domain = registeredDomain(host);
+  if (domain === host) return challengeRecordName(host);
+  const subdomain = host.slice(0, -domain.length - 1).replaceAll('.', '-');
+  return `${`${CONTROL.recordLabel}-${subdomain}`.slice(0, MAX_LABEL_LENGTH)}.${domain}`;
+}
+
+/** Every name at which a record proves the host. */
+export function recordNames(host: string): string[] {
+  return [...new Set([challengeRecordName(host), safeRecordName(host)])];
 }
 
 export function challengeFileUrl(host: string): string {

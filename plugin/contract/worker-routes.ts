@@ -61,6 +61,8 @@ const extendedTask = leased.extend({
   scanner_url: z.url(),
   /** It is a scheduled look, and a miss should come with a sighting. Only if the claim offered one. */
   wants_sighting: z.literal(true).optional(),
+  /** Which of the host's record names to ask for. Only if the claim offered to take one. */
+  record: z.string().optional(),
 });
 
 const grant = ok.extend({
@@ -91,7 +93,10 @@ export const WORKER_ROUTES = {
   },
   'control/claim': {
     basic: nothing,
-    extended: extendedClaim.extend({ sightings: z.literal(true).optional() }),
+    extended: extendedClaim.extend({
+      sightings: z.literal(true).optional(),
+      records: z.literal(true).optional(),
+    }),
     answer: z.strictObject({ task: extendedTask.nullable() }),
   },
   'control/result': {

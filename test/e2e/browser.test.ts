@@ -39,7 +39,7 @@ describeWith(['lab', 'chromium'], 'in Chromium with JavaScript off', () => {
     await page.waitForURL(/\/status\//);
 
     const instructions = await shownText();
-    const [name] = /_ct-scan-challenge\.\S+\.example\.com/.exec(instructions);
+    const [name] = /_ct-scan-challenge[.-]\S+\.example\.com/.exec(instructions);
     const [value] = /ct-scan-verify=[0-9a-f]{64}/.exec(instructions);
     await lab.dns.publish({ name, type: 'TXT', value });
     await page.click('button[value=dns_txt]');

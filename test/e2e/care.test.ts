@@ -88,7 +88,7 @@ describeWith(['lab', 'faketime'], 'an agency that looks after its clients’ sit
       const [downgraded, mended, lost] = sites;
       changed.set(downgraded.host, { 'x-powered-by': 'PHP/7.4.20' });
       changed.set(mended.host, { 'x-content-type-options': 'nosniff' });
-      await lab.dns.withdraw(`_ct-scan-challenge.${lost.host}`);
+      await lab.dns.withdraw(`_ct-scan-challenge-${lost.host}`);
       const requestsBefore = lost.accessLog().length;
       const lostAt = calendar.now();
       if (!IS_LONG) await calendar.passTo(start + 7 * DAY, Number.MAX_SAFE_INTEGER);

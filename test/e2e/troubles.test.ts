@@ -96,7 +96,7 @@ describeWith(['lab', 'faketime'], 'an agency whose clients’ sites break', () =
       for (const { host, respond, dns } of cases) {
         if (respond) broken.set(host, respond);
         if (dns) await lab.dns.withdraw(host);
-        if (dns === 'all gone') await lab.dns.withdraw(`_ct-scan-challenge.${host}`);
+        if (dns === 'all gone') await lab.dns.withdraw(`_ct-scan-challenge-${host}`);
         if (dns === 'dead address')
           await lab.dns.publish({ name: host, type: 'A', value: ADDRESSES.spare });
       }

@@ -1,7 +1,7 @@
 import type { Lab } from './lab';
 import { Page } from './page';
 
-const RECORD = /(_ct-scan-challenge\.site-\d+\.example\.com).*?(ct-scan-verify=[0-9a-f]{64})/g;
+const RECORD = /(_ct-scan-challenge-site-\d+\.example\.com).*?(ct-scan-verify=[0-9a-f]{64})/g;
 
 /**
  * Signs once for all of a client's sites, and proves each by DNS or, given a way to publish it, by

@@ -58,7 +58,10 @@ export async function claimLoop<Work extends Job | ControlTask>(
     const askedAt = performance.now();
     const reply = await client.call(
       lane.route,
-      { profiles: [...PROFILE_IDS], ...(lane.route === 'control/claim' && { sightings: true }) },
+      {
+        profiles: [...PROFILE_IDS],
+        ...(lane.route === 'control/claim' && { sightings: true, records: true }),
+      },
       { signal: stopping, waitS: MAX_WAIT_S },
     );
     const elapsedMs = performance.now() - askedAt;

@@ -1,6 +1,6 @@
 import { findingsOfTrouble } from '../../core/troubles/checks';
 import { troubleOfFailure } from '../../core/troubles/observed';
-import { challengeRecordName, CONTROL } from '../../plugin/contract/control';
+import { challengeRecordName, CONTROL, recordNames } from '../../plugin/contract/control';
 import type { ControlObstacle } from '../../plugin/contract/obstacles';
 import { BASIC_PROFILE, PROFILES } from '../../plugin/contract/profiles';
 import type { Sighting } from '../../plugin/contract/sighting';
@@ -109,7 +109,8 @@ async function observeRecord(
   guard: Guard,
 ): Promise<Observation> {
   const { host } = task;
-  const name = challengeRecordName(host);
+  const name = task.record ?? challengeRecordName(host);
+  if (!recordNames(host).includes(name)) throw new RunFailure('host_out_of_scope');
   demandFresh(await guard.admit(host));
   if (name.length > MAX_NAME_LENGTH) return { reason: 'no_record', detail: '' };
   const answer = await network.resolver.txt(name, guard.signal).catch(() => null);

@@ -11,5 +11,11 @@ export function challengesOf(row: RequestRow): string[] {
 /** The changes that give a request a new challenge, with all its attempts. */
 export function newChallenge(request: LockedRequest): Partial<RequestRow> {
   const challenges = [randomHex(64), ...challengesOf(request.row)].join(' ');
-  return { challenges, control_attempts: 0, control_hint: null, ...startWatching(request) };
+  return {
+    challenges,
+    control_attempts: 0,
+    control_hint: null,
+    control_first_miss: null,
+    ...startWatching(request),
+  };
 }

@@ -1,4 +1,4 @@
-import type { ControlMethod } from '../../../plugin/contract/control';
+import { challengeRecordName, type ControlMethod } from '../../../plugin/contract/control';
 import type { ProfileId } from '../../../plugin/contract/profiles';
 import type { ControlTask } from '../../../plugin/contract/worker-routes';
 import { CONTROL_LEASE_MS, grantLease } from '../queue/lease';
@@ -8,11 +8,16 @@ import { recordHost } from '../requests/hosts';
 import type { LockedRequest } from '../requests/locked-request';
 import { requests } from '../../platform/tables/requests';
 import { isScheduled } from '../series/fresh-proof';
+import { nextRecordName } from './record-name';
 import { isWatchOver, nextLook } from './watch';
 
 type ClaimedCheck = Omit<ControlTask, 'scanner_url'>;
 
-export function checksOf(profiles: readonly ProfileId[]): Claimable<ClaimedCheck> {
+/** `takesRecords`: the worker asks for the record's name that it is given. */
+export function checksOf(
+  profiles: readonly ProfileId[],
+  takesRecords: boolean,
+): Claimable<ClaimedCheck> {
   return {
     async candidates(ctx) {
       const now = await ctx.clock.shared(ctx.db);
@@ -33,13 +38,20 @@ export function checksOf(profiles: readonly ProfileId[]): Claimable<ClaimedCheck
     isWaiting: ({ control_state, look_at }, now) =>
       control_state === 'requested' ||
       (control_state !== 'checking' && (look_at ?? Infinity) <= now),
-    lease,
+    lease: (request) => lease(request, takesRecords),
   };
 }
 
-async function lease(request: LockedRequest): Promise<ClaimedCheck | undefined> {
+async function lease(
+  request: LockedRequest,
+  takesRecords: boolean,
+): Promise<ClaimedCheck | undefined> {
   const { row, now } = request;
+  const record = await nextRecordName(request);
   if (isScheduled(row)) {
+    // Such a worker would miss a record that is in place, and so pause the series.
+    const isElsewhere = record !== challengeRecordName(recordHost(row));
+    if (!takesRecords && isElsewhere && row.control_method === 'dns_txt') return undefined;
     await request.update({ look_at: null });
   } else if (row.control_state !== 'requested') {
     // No worker came in time, and the week that the customer agreed to has passed.
@@ -58,7 +70,9 @@ async function lease(request: LockedRequest): Promise<ClaimedCheck | undefined> 
     await request.record('control_claimed', { method: row.control_method });
   }
   const { hash, until, wire } = await grantLease(request, CONTROL_LEASE_MS);
+  const isNamed = takesRecords && request.row.control_method === 'dns_txt';
   await request.update({
+    control_record: isNamed ? record : null,
     control_state: 'checking',
     control_lease_hash: hash,
     control_lease_until: until,
@@ -69,6 +83,7 @@ async function lease(request: LockedRequest): Promise<ClaimedCheck | undefined> 
     ...wire,
     method: control_method as ControlMethod,
     host: control_host ?? row.host,
+    ...(isNamed && { record }),
     ...(isScheduled(row) && { wants_sighting: true }),
   };
 }

@@ -32,6 +32,14 @@ export async function findKeptProof(request: LockedRequest): Promise<KeptProof |
   return { ...earlier, control_method: series?.proof_method ?? earlier.control_method };
 }
 
+/** The code of a request that was signed before and never proven. Whoever signs twice publishes once. */
+export async function findGivenCode(request: LockedRequest): Promise<KeptProof | undefined> {
+  const earlier = await holders(request).whereNull('revoked_at').orderBy('id', 'desc').first();
+  return (
+    earlier && { ...earlier, challenges: challengesOf(earlier)[0] ?? null, control_method: null }
+  );
+}
+
 export function keepsProof(row: RequestRow): boolean {
   return row.control_verified_at !== null && row.proof_voided_at === null;
 }

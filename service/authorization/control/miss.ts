@@ -2,9 +2,14 @@ import { CONTROL } from '../../../plugin/contract/control';
 import type { Sighting } from '../../../plugin/contract/sighting';
 import type { LockedRequest } from '../requests/locked-request';
 import { type RequestRow, requests, type StoredHint } from '../../platform/tables/requests';
-import { isScheduled, missBeforeRun } from '../series/fresh-proof';
-import type { ControlObstacle, Mismatch } from '../../../plugin/contract/obstacles';
+import { isInconclusive, isScheduled, missBeforeRun } from '../series/fresh-proof';
+import {
+  type ControlObstacle,
+  isOwnFault,
+  type Mismatch,
+} from '../../../plugin/contract/obstacles';
 import { toJson } from '../../platform/tables/columns';
+import { hasSecondLook } from './record-name';
 
 /** Why a check failed, for the customer. `detail` may be a site's own text. */
 export interface Hint {
@@ -19,21 +24,26 @@ export function hintOf(row: RequestRow): StoredHint | null {
 /** Ends a check that proved nothing, and blocks the request when it was the last. */
 export async function recordMiss(
   request: LockedRequest,
-  hint: Hint,
+  met: Hint,
   seen?: Sighting,
 ): Promise<void> {
   const { row } = request;
-  const control_hint = toJson({ ...hint, host: row.control_host ?? row.host });
+  const host = row.control_host ?? row.host;
+  if (row.control_admitted === 1 && !isOwnFault(met.reason) && hasSecondLook(request))
+    return lookAtOtherName(request, { ...met, host });
+  const first = requests.read(row, 'control_first_miss');
+  if (first !== null) await request.update({ control_first_miss: null });
+  const hint = first !== null && weightOf(first) > weightOf(met) ? first : met;
+  const control_hint = toJson({ ...hint, host });
   if (isScheduled(row)) {
     await request.update({ control_hint });
     return missBeforeRun(request, hint, seen);
   }
   if (row.control_automatic === 1) {
     // Nobody asked, so finding nothing is no news. A record with a mistake in it is.
-    const isMistake = /^(value_|record_split|record_token_only)/.test(hint.reason);
     await request.update({
       control_state: row.state === 'blocked' ? 'none' : 'pending',
-      ...(isMistake && { control_hint }),
+      ...(isMistake(hint) && { control_hint }),
     });
     return;
   }
@@ -47,4 +57,28 @@ export async function recordMiss(
   if (request.row.control_attempts >= CONTROL.maxChecks) {
     await request.move('blocked', 'blocked', { error_code: 'target_control_failed' });
   }
+}
+
+async function lookAtOtherName(request: LockedRequest, miss: StoredHint): Promise<void> {
+  const { row, now, tx } = request;
+  const idle = row.state === 'blocked' ? 'none' : 'pending';
+  await request.update({
+    control_first_miss: toJson(miss),
+    ...(row.control_automatic === 1
+      ? { control_state: idle, look_at: now }
+      : { control_state: 'requested' }),
+  });
+  tx.signals.add('work');
+}
+
+function isMistake({ reason }: Hint): boolean {
+  return /^(value_|record_split|record_token_only)/.test(reason);
+}
+
+/** Which of two misses to go by. One without an answer comes first: the record may be there. */
+function weightOf(hint: Hint): number {
+  if (isOwnFault(hint.reason)) return 4;
+  if (isInconclusive(hint)) return 3;
+  if (isMistake(hint)) return 2;
+  return hint.reason === 'no_record' ? 0 : 1;
 }

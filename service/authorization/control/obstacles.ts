@@ -4,9 +4,20 @@ import type { StoredHint } from '../../platform/tables/requests';
 import { foreignText } from '../../platform/language/blocks';
 import { isPhrase, type Say } from '../../platform/language/wording';
 
+/** How a look for the file ends at a site that works, but only over plain HTTP. */
+const NO_HTTPS: (OwnFault | NetworkFailure)[] = [
+  'connection_refused',
+  'connection_failed',
+  'timeout',
+  'tls_failed',
+];
+
 export function sayHint(say: Say, { reason, detail, host }: StoredHint): string {
   const values = { host, detail: foreignText(detail) };
-  return isNetworkReason(reason) ? say(`network.${reason}`, values) : say(`hint.${reason}`, values);
+  if (!isNetworkReason(reason)) return say(`hint.${reason}`, values);
+  if (NO_HTTPS.includes(reason)) return say('hint.no_https', values);
+  const text = say(`network.${reason}`, values);
+  return reason.startsWith('certificate_') ? `${text} ${say('hint.use_record')}` : text;
 }
 
 export function sayObstacle(say: Say, host: string, { reason, detail }: ScanObstacle): string {

@@ -54,6 +54,7 @@ async function judge(request: LockedRequest, seen: Observation): Promise<boolean
   const evidence = {
     method,
     host,
+    ...(row.control_record !== null && { record: row.control_record }),
     automatic,
     attempt: row.control_attempts,
     value_sha256: sha256(proof),
@@ -76,6 +77,7 @@ async function judge(request: LockedRequest, seen: Observation): Promise<boolean
     control_evidence,
     proven_hosts,
     control_hint: null,
+    control_first_miss: null,
   };
   await request.move('queued', 'control_verified', changes, evidence);
   if (automatic && !isScheduled(row)) await enqueueMail(request, 'proof_found');

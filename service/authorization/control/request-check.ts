@@ -58,6 +58,7 @@ export async function askForCheck(
     control_host: host,
     control_automatic: 0,
     control_hint: null,
+    control_first_miss: null,
   });
   await request.record('control_requested', { method, host });
   request.tx.signals.add('work');

@@ -3,6 +3,7 @@ import { DAY, HOUR, MINUTE } from '../../../runtime/time';
 import { enqueueMail } from '../requests/mail';
 import type { LockedRequest } from '../requests/locked-request';
 import type { RequestRow } from '../../platform/tables/requests';
+import { needsReminder } from './same-site';
 
 // Where the Target Summary says so, we look for the DNS record unasked, and remind the customer.
 
@@ -31,7 +32,7 @@ export function isWatchOver({ challenged_at }: RequestRow, now: number): boolean
 
 export async function remind(request: LockedRequest): Promise<void> {
   await request.update({ remind_at: nextReminder(request.row, request.now) });
-  await enqueueMail(request, 'reminder');
+  if (await needsReminder(request.tx.db, request.row)) await enqueueMail(request, 'reminder');
 }
 
 function nextReminder(row: RequestRow, now: number): number | null {

@@ -3,7 +3,7 @@ import { derivedToken, findLink, markLinkUsed, mintLink } from '../links/links';
 import { dailyQuota, takeQuota } from '../requests/quota';
 import type { Context } from '../../platform/context';
 import { newChallenge } from '../control/challenge';
-import { findKeptProof } from '../control/kept-proof';
+import { findGivenCode, findKeptProof } from '../control/kept-proof';
 import { askForCheck } from '../control/request-check';
 import { enqueueMail } from '../requests/mail';
 import { cancel } from '../requests/cancel';
@@ -65,7 +65,7 @@ export async function markConfirmed(
   const { row, now, tx } = request;
   if (row.control_required === 0)
     return request.move('queued', 'confirmed', { confirmed_at: now }, detail);
-  const kept = await findKeptProof(request);
+  const kept = (await findKeptProof(request)) ?? (await findGivenCode(request));
   const renews = await isRenewal(request);
   await request.move(
     'awaiting_control',

@@ -7,6 +7,7 @@ import {
   type Grant,
   GRANT_VALID_MS,
 } from '../../../plugin/contract/worker-routes';
+import { isSecondLook } from '../control/record-name';
 import type { Evidence } from '../intake/evidence';
 import { provenHosts } from '../requests/hosts';
 import { demandLive } from '../requests/liveness';
@@ -72,7 +73,7 @@ async function admitHttp(
 async function admitCheck(request: LockedRequest, call: Admission): Promise<Grant> {
   const { row, now } = request;
   if (row.control_admitted === 1) throw new WorkerCallRefusal('already_admitted');
-  if (row.control_automatic === 1) {
+  if (row.control_automatic === 1 || isSecondLook(row)) {
     const isFile = row.control_method === 'https_file';
     if (isFile) await demandQuiet(request, call);
     await request.update({ control_admitted: 1, ...(isFile && { control_last_at: now }) });

@@ -32,6 +32,11 @@ export function lapsesAt({ state, confirm_by, expires_at }: RequestRow): number 
   return state === 'awaiting_confirmation' ? confirm_by : expires_at;
 }
 
+/** Whether a proof, or a person's word, would still let it go ahead. */
+export function awaitsProof({ state, expires_at }: RequestRow, now: number): boolean {
+  return (state === 'awaiting_control' || state === 'blocked') && expires_at > now;
+}
+
 export const SCANNED_STATES: readonly State[] = ['completed', 'failed', 'failed_unknown'];
 
 /** Whether it is a scheduled run that ended with its look for the proof. */

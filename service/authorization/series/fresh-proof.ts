@@ -20,7 +20,7 @@ export function isScheduled(row: Pick<RequestRow, 'run_number'>): boolean {
 }
 
 /** Whether the look got no answer, and so says nothing about the proof. */
-function isInconclusive({ reason, detail }: Hint): boolean {
+export function isInconclusive({ reason, detail }: Hint): boolean {
   if (reason === 'file_refused') return /^(5\d\d|408|429)$/.test(detail);
   if (reason === 'check_failed' || isOwnFault(reason)) return true;
   return NETWORK_FAILURES.some((known) => known === reason);

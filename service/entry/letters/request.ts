@@ -2,6 +2,7 @@ import { linkUrl, mintLink } from '../../authorization/links/links';
 import { showedTrouble } from '../../authorization/series/sightings';
 import type { LinkPurpose } from '../../platform/tables/access';
 import { isCheckAsked } from '../../authorization/control/request-check';
+import { needsReminder, provenMeanwhile } from '../../authorization/control/same-site';
 import { evidenceOf } from '../../authorization/intake/evidence';
 import { foldIntoClientMail } from '../../authorization/invitations/mail';
 import { reportLetter } from './report';
@@ -75,8 +76,10 @@ const KINDS = {
 
   reminder: {
     async write(request, { say }) {
-      if (request.row.state !== 'awaiting_control') return null;
-      return statusLetter(request, say, 'mail.reminder_subject', 'mail.reminder');
+      const { row, tx } = request;
+      if (row.state !== 'awaiting_control' || !(await needsReminder(tx.db, row))) return null;
+      const text = (await provenMeanwhile(tx.db, row)) ? 'mail.reminder_second' : 'mail.reminder';
+      return statusLetter(request, say, 'mail.reminder_subject', text);
     },
   },
 

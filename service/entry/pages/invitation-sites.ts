@@ -2,8 +2,8 @@ import { CONTROL, type ControlMethod } from '../../../plugin/contract/control';
 import { hintOf } from '../../authorization/control/miss';
 import { isCheckAsked } from '../../authorization/control/request-check';
 import { type Page, pathTo } from './layout';
-import { actionButton, copyable, notice } from './parts';
-import { fileSteps, recordOf } from './proof-instructions';
+import { actionButton, notice } from './parts';
+import { fileSteps, recordFields, recordOf } from './proof-instructions';
 import { unprovenHosts } from '../../authorization/requests/hosts';
 import { sayLastDay } from './series';
 import { type Content, type Html, html } from '../../platform/language/html';
@@ -76,13 +76,7 @@ function statePhrase({ row, series, state }: SignedSite, left: Stoppable | undef
 
 function proof(ctx: PageContext, path: string, { row, state }: SignedSite): Content {
   const { say } = ctx.language;
-  const { name, fullName, value } = recordOf(row);
-  const record = [
-    copyable(say, 'proof.dns_type', 'TXT'),
-    copyable(say, 'proof.dns_name', name),
-    copyable(say, 'proof.dns_full_name', fullName),
-    copyable(say, 'proof.dns_value', value),
-  ];
+  const record = recordFields(say, row);
   // The site's own page has the way on from here.
   if (state === 'paused') return record;
   if (row.state !== 'awaiting_control') return [notice(say('status.blocked'), 'problem'), record];

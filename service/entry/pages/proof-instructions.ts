@@ -1,16 +1,17 @@
 import { registeredDomain } from '../../../core/target';
 import {
   challengeFileUrl,
-  challengeRecordName,
   CONTROL,
   type ControlMethod,
+  safeRecordName,
 } from '../../../plugin/contract/control';
 import { challengesOf } from '../../authorization/control/challenge';
+import { shownRecordName } from '../../authorization/control/record-name';
 import { recordHost, unprovenHosts } from '../../authorization/requests/hosts';
 import type { RequestRow } from '../../platform/tables/requests';
 import { type Content, type Html, html } from '../../platform/language/html';
 import type { Say } from '../../platform/language/wording';
-import { copyable } from './parts';
+import { copyable, notice } from './parts';
 
 /** How to publish the proof. `after` adds what the reader can do next, if anything. */
 export function proofInstructions(
@@ -30,7 +31,7 @@ export function recordOf(
 ): Record<'domain' | 'name' | 'fullName' | 'value', string> {
   const [token = ''] = challengesOf(row);
   const domain = registeredDomain(row.host);
-  const fullName = challengeRecordName(recordHost(row));
+  const fullName = shownRecordName(row);
   return {
     domain,
     name: fullName.slice(0, -domain.length - 1),
@@ -40,21 +41,43 @@ export function recordOf(
 }
 
 export function recordInstructions(say: Say, row: RequestRow, after?: Content): Html {
-  const { domain, name, fullName, value } = recordOf(row);
+  const { domain } = recordOf(row);
   return html`<section class="card">
 <h2>${say('proof.dns_heading')}</h2>
 <ol>
 <li>${say('proof.dns_step_1', { domain })}</li>
+${wildcardStep(say, row)}
 <li>${say('proof.dns_step_2')}
-${copyable(say, 'proof.dns_type', 'TXT')}
-${copyable(say, 'proof.dns_name', name)}
-${copyable(say, 'proof.dns_full_name', fullName)}
-${copyable(say, 'proof.dns_value', value)}
+${recordFields(say, row)}
 </li>
 <li>${say('proof.dns_step_3')} ${row.look_at !== null && say('proof.dns_watching')}</li>
 </ol>
 ${after}
 </section>`;
+}
+
+/** Where the name has to be below a subdomain, the subdomain needs a record of its own first. */
+function wildcardStep(say: Say, row: RequestRow): Content {
+  const host = recordHost(row);
+  const { domain, fullName } = recordOf(row);
+  if (fullName === safeRecordName(host)) return null;
+  const name = host.slice(0, -domain.length - 1);
+  return html`<li>${notice(say('proof.dns_wildcard', { host, name }), 'problem')}</li>`;
+}
+
+export function recordFields(say: Say, row: RequestRow): Html {
+  const { domain, name, fullName, value } = recordOf(row);
+  const host = recordHost(row);
+  // The top of a zone always exists, so there the name below the host is harmless.
+  const ownZone =
+    !fullName.endsWith(`.${host}`) &&
+    html`<details><summary>${say('proof.dns_own_zone_heading', { domain })}</summary>
+<p>${say('proof.dns_own_zone', { host, domain, name: CONTROL.recordLabel })}</p></details>`;
+  return html`${copyable(say, 'proof.dns_type', 'TXT')}
+${copyable(say, 'proof.dns_name', name)}
+${copyable(say, 'proof.dns_full_name', fullName)}
+${copyable(say, 'proof.dns_value', value)}
+${ownZone}`;
 }
 
 function fileInstructions(say: Say, row: RequestRow, after: Content, fileHosts?: string[]): Html {
@@ -74,7 +97,7 @@ export function fileSteps(say: Say, row: RequestRow, fileHosts?: string[]): Html
 ${copyable(say, 'proof.file_name', CONTROL.filePath.replace(/.*\//, ''))}
 ${copyable(say, 'proof.file_content', token)}
 </li>
-<li>${say('proof.file_step_3')}
+<li>${say('proof.file_step_3')} ${say('proof.file_https')}
 ${!fileHosts && hosts.length > 1 && say('proof.file_either')}
 ${hosts.map((host) => copyable(say, 'proof.file_address', challengeFileUrl(host)))}
 </li>

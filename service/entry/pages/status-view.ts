@@ -3,6 +3,8 @@ import type { ScanObstacle } from '../../../plugin/contract/obstacles';
 import { linkUrl } from '../../authorization/links/links';
 import { hintOf } from '../../authorization/control/miss';
 import { canRenewChallenge, isCheckAsked } from '../../authorization/control/request-check';
+import { provenMeanwhile } from '../../authorization/control/same-site';
+import { challengesOf } from '../../authorization/control/challenge';
 import { setupToken } from '../../authorization/intake/confirm';
 import { scanAllowedAt } from '../../authorization/queue/claim-job';
 import { findingsOf } from '../../authorization/queue/results';
@@ -161,7 +163,7 @@ async function stage(
     case 'awaiting_control':
       return isCheckAsked(row)
         ? [section(say, 'proof.checking'), proofInstructions(say, row)]
-        : proofStage(ctx, opened);
+        : [await signedTwice(ctx, row), proofStage(ctx, opened)];
     case 'blocked':
       return blockedStage(ctx, opened);
     case 'queued': {
@@ -187,6 +189,18 @@ function lastMiss(say: Say, row: RequestRow): Content {
   return (
     hint &&
     notice(html`<strong>${say('proof.missed')}</strong><p>${sayHint(say, hint)}</p>`, 'problem')
+  );
+}
+
+async function signedTwice(ctx: PageContext, row: RequestRow): Promise<Content> {
+  const other = await provenMeanwhile(ctx.db, row);
+  if (other === undefined) return null;
+  const { say } = ctx.language;
+  const isPublished =
+    other.control_method !== 'manual_review' &&
+    challengesOf(other).some((code) => challengesOf(row).includes(code));
+  return notice(
+    html`${say('proof.signed_twice', { host: row.host })} ${isPublished && say('proof.same_code')}`,
   );
 }
 
@@ -222,6 +236,7 @@ function blockedStage(ctx: PageContext, { row, now, path }: OpenedLink): Content
     lastMiss(say, row),
     row.look_at !== null && html`<p>${say('status.blocked_watching')}</p>`,
     wayOn,
+    row.expires_at > now && html`<p>${say('status.blocked_vouch')}</p>`,
   ];
 }
 

@@ -27,7 +27,7 @@ export function allowedActions(
   const goesOn = series !== null && series.state !== 'ended';
   const allowed: Record<Action, boolean> = {
     authorizeRequest:
-      (row.state === 'awaiting_control' || series?.state === 'paused') &&
+      (row.state === 'awaiting_control' || row.stage === 'proof' || series?.state === 'paused') &&
       row.control_state !== 'checking',
     resendLink: (goesOn || row.stage !== 'ended') && row.revoked_at === null,
     revokeRequest: (goesOn || row.stage !== 'ended') && row.revoked_at === null,

@@ -56,7 +56,8 @@ function shared<Kind>(make: (profiles: ProfileId[]) => Kind): (profiles: Profile
 }
 
 const jobsFor = shared(jobsOf);
-const checksFor = shared(checksOf);
+const checksFor = shared((profiles) => checksOf(profiles, false));
+const namedChecksFor = shared((profiles) => checksOf(profiles, true));
 
 /** What each of the six routes does once the caller is known and the body is valid. */
 export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): WorkerApi {
@@ -92,7 +93,8 @@ export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): W
       return { ok: true };
     },
     async 'control/claim'(body, call) {
-      const task = await claim(checksFor(knownProfiles(body, call)), call);
+      const checks = 'records' in body ? namedChecksFor : checksFor;
+      const task = await claim(checks(knownProfiles(body, call)), call);
       if (task === null) return { task };
       const { host, wants_sighting, ...basic } = task;
       if (!call.extended) return { task: basic };

@@ -143,7 +143,7 @@ export const CATALOGUE = {
   'stop.earlier': 'Your earlier requests and regular checks of these websites go on:',
   'stop.request_title': 'This request was stopped',
   'stop.request': 'Permission was withdrawn, and nothing more is checked under this request.',
-  'stop.setup': 'Please publish nothing for it. A record or file that was added can be removed.',
+  'stop.setup': 'Please publish nothing for it.',
   'stop.notice':
     'You withdrew your permission to check {host}, and we make no further request under it.',
   'stop.signed_again':
@@ -203,6 +203,8 @@ export const CATALOGUE = {
     'You signed for {host} too, but have not shown yet that it is yours. Do that, and we will try again.',
   'status.retry_twin': 'Continue with {host}',
   'status.renew': 'Get a fresh code',
+  'status.blocked_vouch':
+    'If you can publish neither, contact us: a person can accept other evidence that the website is yours.',
   'status.blocked_final':
     'No attempts are left for this request. Please start a new one, or contact us.',
 
@@ -226,6 +228,11 @@ export const CATALOGUE = {
   'proof.dns_name': 'Name (or host)',
   'proof.dns_full_name': 'Full name, if your provider asks for that instead',
   'proof.dns_value': 'Value, without quotation marks',
+  'proof.dns_wildcard':
+    'Before you add anything, look in the list for an A or CNAME record named “{name}”. If there is none, use the file instead: {host} then depends on a record named “*”, and the DNS record below would take it offline.',
+  'proof.dns_own_zone_heading': 'No access to the DNS settings of {domain}?',
+  'proof.dns_own_zone':
+    'If your provider lists {host} as a domain of its own, add the record there instead, with the name {name} and the same value. Otherwise use the file.',
   'proof.dns_step_3':
     'Save it and wait. A new record often takes ten minutes to become public, and sometimes an hour or more. Looking too early uses up an attempt.',
   'proof.dns_watching':
@@ -240,10 +247,16 @@ export const CATALOGUE = {
   'proof.file_content': 'Content',
   'proof.file_step_3':
     'Open this address in your browser. It should show the code and nothing else.',
+  'proof.file_https':
+    'It must open with https:// and without a warning. If your website has no HTTPS, use the DNS record.',
   'proof.file_address': 'Address',
   'proof.file_submit': 'Look for the file',
   'proof.file_submit_on': 'Look for the file on {host}',
   'proof.file_either': 'If one of these sends you on to the other, use the one that you end up at.',
+  'proof.signed_twice':
+    'You have signed more than once for {host}, and your other request is going ahead. This one goes ahead only when we have looked for its proof too.',
+  'proof.same_code':
+    'There is nothing new to publish. If you want this one as well, ask us to look.',
   'proof.too_soon': 'Please wait a minute between attempts. This one was not counted.',
   'proof.file_quota':
     'We have looked for a file on this domain as often as we allow in one day. Use the DNS record, or try again tomorrow. This attempt was not counted.',
@@ -254,13 +267,17 @@ export const CATALOGUE = {
     'Someone has asked {organization} to check this website, and first has to show that they control it. Publishing this code lets that check go ahead, so only do it if you know that the request comes from the website’s owner. One of the two options is enough.',
   'setup.after':
     'When it is published, tell the person who sent you this link. They start the next step from their own page.',
-  'setup.over':
-    'Nothing needs to be published any more. A record or file that was added for this can be removed.',
+  'setup.over': 'Nothing needs to be published any more.',
+  'setup.removable':
+    'A record or file with this request’s code ({codes}) can be removed. Leave any that has another code: other checks may need it.',
+  'setup.keep':
+    'We found the record or file, and nothing more needs to be published. Please leave it in place: we look for it before each check, and make none without it.',
+  'setup.leave': 'Please leave it in place afterwards: we look for it before each regular check.',
 
   'hint.no_record':
     'No TXT record is visible at that name yet. Check the name, and give a new record time to become public before you try again.',
   'hint.cname':
-    'That name is a CNAME record pointing to {detail}, which we do not follow. Add a TXT record at exactly that name instead, or use the file.',
+    'That name is a CNAME record pointing to {detail}, which we do not follow. Add a TXT record at exactly that name, or use the file. If you have just added it, give it time to become public.',
   'hint.too_many_records': 'There are too many TXT records at that name. Remove the old ones.',
   'hint.record_unrelated':
     'There is a TXT record at that name, but not ours. Add one with the value shown on this page.',
@@ -291,6 +308,9 @@ export const CATALOGUE = {
   'hint.file_several_lines': 'The file holds more than the code. Remove every other line.',
   'hint.file_text_added':
     'Something on the website adds text after the code. Exclude this file from your caching plugin.',
+  'hint.no_https':
+    'We got no answer from https://{host}, and we may only ask for the file over HTTPS. If your website opens only with http://, the file cannot be used: add the DNS record instead, or ask your host to turn on HTTPS. If it does open with https://, a firewall may be keeping us out.',
+  'hint.use_record': 'The DNS record works without a certificate.',
   'hint.check_failed':
     'We could not finish looking, and it may not be your fault. Please try again.',
 
@@ -381,6 +401,8 @@ export const CATALOGUE = {
   'mail.reminder_subject': 'One step left for your check of {host}',
   'mail.reminder':
     'We have not found the DNS record or the file for {host} yet, so the check has not started. Your status page has the instructions, and a link that you can send to whoever looks after your website.',
+  'mail.reminder_second':
+    'You signed more than once for {host}. Your single check went ahead, but the regular checks have not begun. Your status page shows how to start them.',
   'mail.proof_found_subject': 'We found your DNS record for {host}',
   'mail.proof_found':
     'That shows that {host} is yours, so the check can go ahead. There is nothing more for you to do: we will email you the report when a person has reviewed it.',

@@ -108,6 +108,10 @@ export const requests = table(
     control_state: text.of<'none' | 'pending' | 'requested' | 'checking'>(),
     control_method: text.of<ControlMethod | 'manual_review'>().orNull,
     control_host: text.orNull,
+    /** The name that the last look in the DNS asked for. */
+    control_record: text.orNull,
+    /** What a look at one of the record's two names met, until the other has had its look. */
+    control_first_miss: json(storedHint).orNull,
     /** The check is one that we make unasked. It spends no attempt. */
     control_automatic: flag,
     challenged_at: instant.orNull,
@@ -164,7 +168,10 @@ export const requests = table(
     kept: KEPT_AS_EVIDENCE,
     subject: { column: 'mailbox', indexed: (mailbox) => ({ recipient: recipientOf(mailbox) }) },
     retention: 'own',
-    erasure: { ...AS_EVIDENCE, set: { referrer: null, control_hint: null } },
+    erasure: {
+      ...AS_EVIDENCE,
+      set: { referrer: null, control_hint: null, control_first_miss: null },
+    },
     // The verdict is a finding, which only a reviewed report may tell. The others are staff's own notes.
     customer: {
       without: [

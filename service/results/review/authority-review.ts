@@ -5,6 +5,7 @@ import { ActionRefusal } from '../../platform/refusal';
 import { signedHosts } from '../../authorization/requests/hosts';
 import { isLive } from '../../authorization/requests/liveness';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
+import { awaitsProof } from '../../authorization/requests/states';
 import { runAfterPause } from '../../authorization/series/runs';
 import { toJson } from '../../platform/tables/columns';
 
@@ -29,10 +30,10 @@ export async function reviewAuthority(
   const request = (series_id !== null && (await runAfterPause(named.tx, series_id))) || named;
   const { row, now } = request;
   const { id } = row;
-  if (row.state !== 'awaiting_control') {
+  if (!awaitsProof(row, now)) {
     throw new ActionRefusal(
       'not_awaiting_control',
-      `Request ${id} is ${row.state}. Only a request that is awaiting_control can be authorized.`,
+      `Request ${id} is ${row.state}. Only a request that is awaiting_control, or blocked and not yet expired, can be authorized.`,
     );
   }
   if (row.control_state === 'checking') {
@@ -65,6 +66,7 @@ export async function reviewAuthority(
       control_verified_at: now,
       control_evidence,
       control_hint: null,
+      control_first_miss: null,
       proven_hosts: signedHosts(row).join(' '),
     },
     { by: reviewer },

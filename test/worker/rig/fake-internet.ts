@@ -82,7 +82,7 @@ export class FakeInternet implements Network {
 
   readonly resolver = {
     addresses: async (host: string) => this.siteAt(host)?.lookUp() ?? [],
-    txt: async (name: string) => this.siteAt(name.replace('_ct-scan-challenge.', ''))!.txt(),
+    txt: async (name: string) => this.siteAt(name.replace(/^_ct-scan-challenge[.-]/, ''))!.txt(),
     isWorking: async () => true,
   };
 

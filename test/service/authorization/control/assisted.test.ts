@@ -102,7 +102,7 @@ onEachDatabase((database) => {
       exact_host: 'yes',
     });
     expect((await s.row(id)).twin).toBeNull();
-    expect(await page(status)).toContain('>_ct-scan-challenge.www.example.com<');
+    expect(await page(status)).toContain('>_ct-scan-challenge-www.example.com<');
     await s.post(status, { file_on: 'example.com' }).expect(400);
   });
 
