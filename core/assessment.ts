@@ -10,6 +10,10 @@ export function worstFirst(a: { severity: Severity }, b: { severity: Severity })
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
+/** The parts of a report's detail, in their order. */
+export const SECTIONS = ['site', 'software', 'domain', 'protections'] as const;
+export type Section = (typeof SECTIONS)[number];
+
 export const SOFTWARE_KINDS = ['core', 'plugin', 'theme', 'server'] as const;
 export const SERVER_KINDS = ['apache', 'nginx', 'litespeed', 'iis', 'caddy'] as const;
 
@@ -20,10 +24,15 @@ export interface Software {
   version: string | null;
 }
 
-/** Names the homepage as a resource, wherever it forwards to. Others go by their address. */
+/** Names the homepage as a resource, wherever it forwards to. */
 export const HOMEPAGE = '/';
 
-/** Its id, kind, subject and resource say which finding it is, from one check to the next. */
+/** Any other page or file goes by its path: it is the same one on the twin, and with another `?ver=`. */
+export function resourceOf(url: string): string {
+  return URL.parse(url)?.pathname ?? '';
+}
+
+/** Its id, kind and subject say which finding it is, from one check to the next. */
 export interface Finding {
   id: string;
   severity: Severity;
@@ -32,8 +41,8 @@ export interface Finding {
   subject?: string;
   /** What the subject is. A plugin and a theme can have the same slug. */
   kind?: 'plugin' | 'theme';
-  /** What it was seen on, if that is not the homepage. */
-  resource?: string;
+  /** The pages and files that it was seen on, unless that is the homepage alone. */
+  resources?: string[];
   fixedIn?: string;
   references?: { label: string; url: string }[];
 }
@@ -52,7 +61,7 @@ export interface CheckResults {
 }
 
 export interface Assessment extends CheckResults {
-  /** The resources that were read as the site's own. Nothing else was judged. */
+  /** The resources that were read as the site's own: the homepage even in part, the others whole. */
   read: string[];
   /** The certificate could not be verified, so somebody else may have answered. */
   unverified?: boolean;

@@ -18,6 +18,8 @@ export type Source = (typeof SOURCES)[number];
 
 /** All that is remembered of a finding from one check to the next. It holds no evidence. */
 export interface OpenFinding extends Omit<Finding, 'evidence' | 'references'> {
+  /** Where an earlier check saw it, and no later one has looked. */
+  unread?: string[];
   /** The version that the advisories matched, if the site showed one. */
   version?: string;
   /** The security release that it lacked. On a branch that has ended, `fixedIn` is a later one. */
@@ -59,19 +61,23 @@ type Versions = Pick<Checked, 'php' | 'software'>;
 
 export interface Changes<Earlier> extends Record<Fate, Earlier[]> {
   /** This check's findings, but for those that are about the check itself. */
-  present: { finding: Finding; mark: Mark }[];
+  present: { finding: Finding & Pick<OpenFinding, 'unread'>; mark: Mark }[];
 }
 
 export const SITE_CHANGED = 'site-changed';
+
+const TEMPLATE_PAGES = 6;
+const MAX_UNREAD = 50;
 
 const OF_PHP = new Set(['php-cve', 'php-end-of-life']);
 /** These rest on versions in the page, which the unread part of a cut page may contradict. */
 const OF_WORDPRESS = new Set(['wordpress-outdated', 'component-vulnerable']);
 
 export function openFindingOf(
-  finding: Finding & Pick<OpenFinding, 'byVerdict' | 'source'>,
+  finding: Finding & Pick<OpenFinding, 'byVerdict' | 'source' | 'unread'>,
 ): OpenFinding {
-  const { id, subject, kind, resource, severity, fixedIn, evidence, byVerdict, source } = finding;
+  const { id, subject, kind, severity, fixedIn, evidence, byVerdict, source } = finding;
+  const { resources, unread } = finding;
   const check = checkOf(id);
   const version = check?.needs === 'advisories' ? evidence.version : undefined;
   const release = id === 'php-cve' ? evidence.release : undefined;
@@ -79,7 +85,8 @@ export function openFindingOf(
     id,
     ...(subject !== undefined && { subject }),
     ...(kind !== undefined && { kind }),
-    ...(resource !== undefined && { resource }),
+    ...(resources && { resources }),
+    ...(unread && { unread }),
     severity,
     ...(fixedIn !== undefined && { fixedIn }),
     ...(typeof version === 'string' && { version }),
@@ -90,9 +97,9 @@ export function openFindingOf(
   };
 }
 
-/** The same in every check that makes this finding, whatever its evidence and severity. */
-export function identityOf({ id, kind, subject, resource }: Omit<OpenFinding, 'severity'>): string {
-  return [id, kind, subject, resource].filter((part) => part !== undefined).join(':');
+/** The same in every check that makes this finding, whatever its evidence, severity and pages. */
+export function identityOf({ id, kind, subject }: Omit<OpenFinding, 'severity'>): string {
+  return [id, kind, subject].filter((part) => part !== undefined).join(':');
 }
 
 /**
@@ -104,13 +111,20 @@ export function compareFindings<Earlier extends OpenFinding>(
   now: Checked | null,
 ): Changes<Earlier> {
   const found = (now?.findings ?? []).filter(isFault);
-  const before = new Set(earlier.map(identityOf));
+  const before = new Map(earlier.map((finding) => [identityOf(finding), finding]));
   const still = new Set(found.map(identityOf));
   const changes: Changes<Earlier> = {
-    present: found.map((finding) => ({
-      finding,
-      mark: before.has(identityOf(finding)) ? 'still_present' : 'new',
-    })),
+    present: found.map((finding) => {
+      const known = before.get(identityOf(finding));
+      if (known === undefined) return { finding, mark: 'new' };
+      const unread = unreadOf(known, now?.read ?? [])
+        .filter((resource) => !resourcesOf(finding).includes(resource))
+        .slice(0, MAX_UNREAD);
+      return {
+        finding: unread.length > 0 ? { ...finding, unread } : finding,
+        mark: 'still_present',
+      };
+    }),
     fixed: [],
     withdrawn: [],
     noLongerSeen: [],
@@ -143,8 +157,8 @@ function asItWas({ noLongerSeen }: OpenFinding): Fate {
 }
 
 function fateOf(finding: OpenFinding, now: Checked): Fate {
-  const { id, resource = HOMEPAGE } = finding;
-  if (!now.read.includes(resource)) return asItWas(finding);
+  const { id } = finding;
+  if (unreadOf(finding, now.read).length > 0) return asItWas(finding);
   if (checkOf(id)?.needs === 'advisories') return fateOfVersion(finding, now);
   // The basic profile would take a defaced or parked page for the site.
   if (now.basic) return asItWas(finding);
@@ -152,12 +166,27 @@ function fateOf(finding: OpenFinding, now: Checked): Fate {
   return finding.obsolete ? 'withdrawn' : 'fixed';
 }
 
-function hasRun({ id, resource }: OpenFinding, now: Checked): boolean {
+function resourcesOf({ resources = [HOMEPAGE] }: Pick<Finding, 'resources'>): string[] {
+  return resources;
+}
+
+/** The places of a finding that would have to be read before it can end. */
+function unreadOf(finding: OpenFinding, read: readonly string[]): string[] {
+  const seenOn = resourcesOf(finding);
+  const missed = seenOn.filter((resource) => !read.includes(resource));
+  // What the homepage and many other pages share is in their template, which most of them show well
+  // enough. Otherwise nothing in the footer of a blog could ever end: its posts leave the sample.
+  const isInTemplate = seenOn.includes(HOMEPAGE) && seenOn.length >= TEMPLATE_PAGES;
+  const isShown = isInTemplate && read.includes(HOMEPAGE) && missed.length * 2 < seenOn.length;
+  const older = (finding.unread ?? []).filter((resource) => !read.includes(resource));
+  return [...(isShown ? [] : missed), ...older];
+}
+
+function hasRun({ id }: OpenFinding, now: Checked): boolean {
   const { passed, findings } = now;
   const { madeWith, needs, perHost } = checkOf(id) ?? {};
-  // It passes only if every resource does, and every subject on the page.
+  // It passes only if every subject does.
   const others = findings.filter((other) => other.id === id);
-  if (others.some((other) => other.resource !== resource)) return true;
   if (others.length > 0 && needs === 'page' && !perHost && wasAllRead(now)) return true;
   return passed.includes(id) || madeWith?.every((check) => passed.includes(check)) === true;
 }

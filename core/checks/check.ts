@@ -1,5 +1,5 @@
 import type { AdvisoryData } from '../advisories/data';
-import type { Assessment, Finding } from '../assessment';
+import type { Assessment, Finding, Section } from '../assessment';
 import type { Evidence, EvidenceValue } from '../findings/evidence';
 import type { Observation } from '../observation';
 import type { PageOutline } from '../page-outline';
@@ -24,7 +24,7 @@ export type KnownEvidence = Evidence & EvidenceOf<FindingPhrase>;
 
 export type Found = Omit<Finding, 'id' | 'evidence'> & { evidence: KnownEvidence };
 
-/** Several findings of one check differ in their subject or resource. */
+/** Several findings of one check differ in their subject. */
 export type CheckOutcome = 'passed' | { reason: Reason } | Found | Found[];
 
 export const NOT_ASSESSED: CheckOutcome = { reason: 'page_not_assessed' };
@@ -76,6 +76,7 @@ type Run =
 export type Check = Run & {
   /** `trouble` leads every list. `coverage` says how far the check got, and is no fault of the site. */
   group: 'trouble' | 'vulnerability' | 'header' | 'other' | 'coverage';
+  section: Section;
   fixer: Fixer | ((platform: Assessment['platform']) => Fixer);
   /** Findings that one piece of work mends share this, and are one item of advice. */
   action?: 'headers' | 'cookies' | 'php' | 'certificate' | 'redirect';

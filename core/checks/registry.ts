@@ -55,20 +55,37 @@ type Registry = {
   [Id in CheckId]: Id extends IdsWith<'passed'> ? Check : Check & { madeWith: CheckId[] };
 };
 
-const HEADER = { needs: 'page', group: 'header', fixer: 'developer', action: 'headers' } as const;
+const HEADER = {
+  needs: 'page',
+  group: 'header',
+  section: 'protections',
+  fixer: 'developer',
+  action: 'headers',
+} as const;
 const COOKIE = {
   needs: 'page',
   group: 'other',
+  section: 'protections',
   fixer: 'developer',
   action: 'cookies',
   steady: steadyCookies,
 } as const;
-const CONTENT = { needs: 'page', group: 'other', fixer: 'developer' } as const;
-const TRANSPORT = { group: 'other', fixer: 'host' } as const;
-const SIGN = { needs: 'page', group: 'trouble', fixer: 'developer' } as const;
-const STAND_IN = { needs: 'observation', group: 'trouble', fixer: 'host' } as const;
+const CONTENT = {
+  needs: 'page',
+  group: 'other',
+  section: 'protections',
+  fixer: 'developer',
+} as const;
+const TRANSPORT = { group: 'other', section: 'protections', fixer: 'host' } as const;
+const SIGN = { needs: 'page', group: 'trouble', section: 'site', fixer: 'developer' } as const;
+const STAND_IN = {
+  needs: 'observation',
+  group: 'trouble',
+  section: 'site',
+  fixer: 'host',
+} as const;
 const OWN_PAGE: CheckId[] = ['page-not-assessed'];
-const ADVISORY = { needs: 'advisories', group: 'vulnerability' } as const;
+const ADVISORY = { needs: 'advisories', group: 'vulnerability', section: 'software' } as const;
 
 const HSTS = { 'Strict-Transport-Security': 'max-age=31536000' };
 // Report-only, because a pasted policy that is enforced at once would break most sites.
@@ -97,8 +114,20 @@ export const CHECKS: Registry = {
     run: answeredWith('redirects-elsewhere'),
     madeWith: OWN_PAGE,
   },
-  'site-changed': { needs: 'history', group: 'trouble', fixer: 'you', madeWith: OWN_PAGE },
-  'address-changed': { needs: 'history', group: 'trouble', fixer: 'you', madeWith: OWN_PAGE },
+  'site-changed': {
+    needs: 'history',
+    group: 'trouble',
+    section: 'site',
+    fixer: 'you',
+    madeWith: OWN_PAGE,
+  },
+  'address-changed': {
+    needs: 'history',
+    group: 'trouble',
+    section: 'site',
+    fixer: 'you',
+    madeWith: OWN_PAGE,
+  },
   'script-suspicious': { ...SIGN, run: checkDisguisedScripts },
   'frame-hidden': { ...SIGN, run: checkHiddenFrames },
   'hidden-links': { ...SIGN, run: checkHiddenLinks },
@@ -110,6 +139,7 @@ export const CHECKS: Registry = {
     run: (_observation, { whyNotOwn }) =>
       whyNotOwn === null ? 'passed' : { severity: 'info', evidence: whyNotOwn },
     group: 'coverage',
+    section: 'site',
     fixer: 'you',
   },
   'page-cut': {
@@ -119,6 +149,7 @@ export const CHECKS: Registry = {
         ? { severity: 'info', evidence: { code: 'page_cut', bytes: page.body.length } }
         : 'passed',
     group: 'coverage',
+    section: 'site',
     fixer: 'developer',
     steady: () => '',
   },
@@ -168,6 +199,7 @@ export const CHECKS: Registry = {
   },
   'twin-broken': {
     ...TRANSPORT,
+    section: 'site',
     perHost: true,
     needs: 'observation',
     run: checkTwin,
@@ -175,6 +207,7 @@ export const CHECKS: Registry = {
   },
   'certificate-invalid': {
     ...TRANSPORT,
+    section: 'site',
     perHost: true,
     needs: 'observation',
     run: (observation) => onEveryHost(observation, checkCertificate),
@@ -182,6 +215,7 @@ export const CHECKS: Registry = {
   },
   'certificate-chain-incomplete': {
     ...TRANSPORT,
+    section: 'site',
     perHost: true,
     needs: 'observation',
     run: (observation) => onEveryHost(observation, checkCertificateChain),
@@ -189,6 +223,7 @@ export const CHECKS: Registry = {
   },
   'certificate-expiring': {
     ...TRANSPORT,
+    section: 'site',
     perHost: true,
     needs: 'observation',
     run: (observation, { asOf }) =>
@@ -209,6 +244,7 @@ export const CHECKS: Registry = {
 
   'version-disclosed': {
     ...CONTENT,
+    section: 'software',
     run: checkVersionDisclosure,
     fixer: 'host',
     snippets: {
@@ -279,6 +315,7 @@ export const CHECKS: Registry = {
   'form-insecure': { ...CONTENT, run: checkForms, steady: steadyAddresses },
   'debug-output': {
     ...CONTENT,
+    section: 'software',
     needs: 'observation',
     run: checkDebugOutput,
     steady: steadyErrors,
@@ -286,12 +323,14 @@ export const CHECKS: Registry = {
   },
   'search-blocked': {
     ...CONTENT,
+    section: 'site',
     needs: 'observation',
     run: (observation, { site }) => checkSearchVisibility(observation, site),
     fixer: ({ wordpress }) => (wordpress ? 'you' : 'developer'),
   },
   'directory-listing': {
     ...CONTENT,
+    section: 'software',
     run: checkDirectoryListing,
     fixer: 'host',
     snippets: { apache: 'Options -Indexes', nginx: 'autoindex off;' },

@@ -3,7 +3,7 @@ import { detectFirewall } from '../firewall';
 import { headerValue } from '../php-verdict';
 import { down, findBreakdown, isBlank, isInstallerPath } from './breakdowns';
 import { findForward } from './forward';
-import { Reading } from './reading';
+import { type Reading, readingOf } from './reading';
 import { findStandIn, placeholder } from './stand-ins';
 
 type ForwardWay = 'redirect' | 'refresh' | 'script';
@@ -76,7 +76,7 @@ const REFUSAL_TITLES = [
  * (marked `cut`), or the answer to robots.txt or a file in /.well-known/, known by its address.
  */
 export function whatAnswered(page: Page): Answer {
-  return judgeAnswer(new Reading(page));
+  return judgeAnswer(readingOf(page));
 }
 
 export function judgeAnswer(reading: Reading): Answer {

@@ -1,6 +1,6 @@
 import type { Page } from '../observation';
 import { headerValue } from '../php-verdict';
-import { Reading } from './reading';
+import { type Reading, readingOf } from './reading';
 import { MAX_FORWARD_SECONDS } from './scripts/effects';
 import { GAP } from './scripts/fold';
 
@@ -18,7 +18,7 @@ const MAX_STUB_LINKS = 3;
 
 /** The forward of a refresh tag, a Refresh header or a script that has no condition. */
 export function forwardOf(page: Page): Forward | null {
-  return findForward(new Reading(page));
+  return findForward(readingOf(page));
 }
 
 export function findForward(reading: Reading): Forward | null {

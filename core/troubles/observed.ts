@@ -1,7 +1,7 @@
 import { CIRCLE, lastAnswer, type Observation } from '../observation';
 import { type Answer, judgeAnswer, type Trouble } from './answer';
 import { down } from './breakdowns';
-import { Reading } from './reading';
+import { type Reading, readingOf } from './reading';
 
 /** The site's trouble behind a request that got no answer. Null where the fault may be elsewhere. */
 export function troubleOfFailure(host: string, reason: string): Trouble | null {
@@ -22,7 +22,7 @@ export function judgeObservation(observation: Observation): {
   const unknown: Answer = { kind: 'unknown', title: null };
   const last = lastAnswer(observation);
   if (last !== null) {
-    const reading = new Reading(last);
+    const reading = readingOf(last);
     const answer = judgeAnswer(reading);
     if (answer.kind === 'forward' && stop?.reason === 'redirect_loop' && stop.detail === CIRCLE) {
       const url = answer.url.origin + answer.url.pathname;

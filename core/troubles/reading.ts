@@ -21,6 +21,15 @@ const MAX_LINE_LENGTH = 2000;
 const MAX_HOST_LENGTH = 253;
 const PLAIN_HOST = /^https?:\/\/([a-z\d.-]+\.[a-z]+)(?:[/?#]|$)/;
 
+const READINGS = new WeakMap<Page, Reading>();
+
+/** The scanner and the checks ask about the same pages, and parsing is most of the work. */
+export function readingOf(page: Page): Reading {
+  let reading = READINGS.get(page);
+  if (reading === undefined) READINGS.set(page, (reading = new Reading(page)));
+  return reading;
+}
+
 /** One answer, parsed once. Each view of it is worked out when it is first asked for. */
 export class Reading {
   readonly url: URL | null;

@@ -21,7 +21,7 @@ export const reportedFinding = z.strictObject({
   severity: z.enum(SEVERITIES),
   evidence,
   subject: name.optional(),
-  resource: url.optional(),
+  resources: z.array(url).min(1).max(SITE_RESULT_LIMITS.items).optional(),
 });
 
 const storedEvidence: z.ZodType<Evidence, Evidence> = z
@@ -36,7 +36,7 @@ export const storedFinding = z
     evidence: z.union([z.string(), storedEvidence]),
     subject: z.string().optional(),
     kind: z.enum(['plugin', 'theme']).optional(),
-    resource: z.string().optional(),
+    resources: z.array(z.string()).optional(),
     fixedIn: z.string().optional(),
     references: z.array(z.object({ label: z.string(), url: z.string() })).optional(),
   })

@@ -117,7 +117,7 @@ function overclaims({ assessment, requests, final_url, http_status }: SiteResult
   const wasAsked = requests.length > 0;
   const gotPage = wasAsked && final_url !== '' && Math.floor((http_status ?? 0) / 100) === 2;
   const hasStandIn = findings.some(({ id }) => STAND_INS.some((standIn) => standIn === id));
-  const resources = [...read, ...findings.flatMap(({ resource }) => resource ?? [])];
+  const resources = [...read, ...findings.flatMap((each) => each.resources ?? [])];
   // A scanner has neither the advisories nor the site's history.
   const lacking = ['advisories', 'history', ...(isRead ? [] : ['page'])];
   return (

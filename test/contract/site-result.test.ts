@@ -29,7 +29,7 @@ test.each([
   ['a pass on an unverified read', resultOf(200, { unverified: true })],
   ['a pass that needs the advisories', resultOf(200, { passed: ['php-cve'] })],
   ['that the site is the same as before', resultOf(200, { passed: ['site-changed'] })],
-  ['a finding on another page', resultOf(500, { findings: [{ ...DOWN, resource: '/shop/' }] })],
+  ['a finding on another page', resultOf(500, { findings: [{ ...DOWN, resources: ['/shop/'] }] })],
 ])('a result may not claim %s', (_claim, result) => {
   expect(() => checkSiteResult(result, EXPECTED)).toThrow('result_semantics_invalid');
 });

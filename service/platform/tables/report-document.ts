@@ -30,7 +30,9 @@ export type Picture = z.infer<typeof picture>;
 const namedFinding = z.object({
   id: text,
   kind: z.enum(['plugin', 'theme']).optional(),
-  resource: text.optional(),
+  /** Both as in an `OpenFinding`. */
+  resources: z.array(text).optional(),
+  unread: z.array(text).optional(),
   severity,
   title: text,
 });

@@ -21,6 +21,7 @@ const found = storedFinding.and(
     byVerdict: z.literal(true).optional(),
     source: z.enum(SOURCES).optional(),
     noLongerSeen: z.literal(true).optional(),
+    unread: z.array(z.string()).optional(),
     /** A short hash for each advisory on a plugin or theme. */
     flaws: z.array(z.string()).optional(),
     /** When it last became worse while it was open. */

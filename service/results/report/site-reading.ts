@@ -85,7 +85,7 @@ function explain(
   host: string,
   { platform, findings }: Pick<AdvisedAssessment, 'platform' | 'findings'>,
 ): ReportFinding {
-  const { id, severity, kind, resource } = finding;
+  const { id, severity, kind, resources } = finding;
   const subject = finding.subject && foreignText(finding.subject);
   const fixedIn = finding.fixedIn && foreignText(finding.fixedIn);
   const evidence = shownEvidence(
@@ -102,7 +102,7 @@ function explain(
     ),
     subject: subject ?? null,
     ...(kind && { kind }),
-    ...(resource && { resource }),
+    ...(resources && { resources }),
     evidence,
     fixedIn: fixedIn ?? null,
     references: (finding.references ?? []).flatMap(webLink),

@@ -32,7 +32,7 @@ import { findReport } from '../report/reports';
 
 export interface Comparison extends Required<Omit<ReportChanges, 'text'>> {
   /** By identity. */
-  marks: Map<string, Mark>;
+  marks: Map<string, Pick<ReportFinding, 'mark' | 'unread'>>;
   /** What a reviewer added to the earlier report. No machine can tell whether that is fixed. */
   manual: EarlierFinding[];
 }
@@ -86,7 +86,12 @@ export async function compareWithLastReport(
     !closingOf(closings, seenIn(finding), finding);
   return {
     since: document.checkedAt,
-    marks: new Map(present.map(({ finding, mark }) => [identityOf(finding), mark])),
+    marks: new Map(
+      present.map(({ finding, mark }) => [
+        identityOf(finding),
+        { mark, ...(finding.unread && { unread: finding.unread }) },
+      ]),
+    ),
     fixed: gone.fixed.map((finding) => seenAs(finding, false)),
     withdrawn: gone.withdrawn.map((finding) => seenAs(finding, false)),
     noLongerSeen: gone.noLongerSeen.filter(isOpen).map((finding) => seenAs(finding, true)),
@@ -107,7 +112,7 @@ function listedIn(document: ReportDocument, stored: Finding[]): EarlierFinding[]
   return document.findings.map((finding) => {
     const shown = asFinding(finding);
     const evidence = evidenceOf.get(identityOf(shown)) ?? shown.evidence;
-    const open = openFindingOf({ ...shown, evidence });
+    const open = openFindingOf({ ...shown, evidence, unread: finding.unread });
     // The evidence is in the agency's own words here.
     const version = finding.group === 'vulnerability' && versionBehind(open, document);
     return {
@@ -140,8 +145,8 @@ function seenAs(finding: EarlierFinding, isUnseen: boolean): EarlierFinding {
 
 export function withMarks(reading: Reading, comparison: Comparison | null): Reading {
   const findings = reading.findings.map((finding, index) => {
-    const mark = comparison?.marks.get(identityOf(reading.unworded[index] as Finding));
-    return mark ? { ...finding, mark } : finding;
+    const marked = comparison?.marks.get(identityOf(reading.unworded[index] as Finding));
+    return { ...finding, ...marked };
   });
   return { ...reading, findings };
 }
@@ -191,14 +196,14 @@ function isManual({ id }: { id: string }): boolean {
 }
 
 function asFinding(finding: ReportFinding): Finding {
-  const { id, severity, evidence, subject, kind, resource, fixedIn } = finding;
+  const { id, severity, evidence, subject, kind, resources, fixedIn } = finding;
   return fromFirstFormat({
     id,
     severity,
     evidence,
     ...(subject !== null && { subject }),
     ...(kind && { kind }),
-    ...(resource && { resource }),
+    ...(resources && { resources }),
     ...(fixedIn && { fixedIn }),
   });
 }
