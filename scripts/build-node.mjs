@@ -1,4 +1,4 @@
-// Builds dist/: the binary, the library and the self-contained scanner.
+// Builds dist/: the binary, the library, the thread that sets PDFs and the self-contained scanner.
 import { chmodSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -17,7 +17,11 @@ const common = {
 await Promise.all([
   build({
     ...common,
-    entryPoints: { cli: 'cli/main.ts', index: 'core/index.ts' },
+    entryPoints: {
+      cli: 'cli/main.ts',
+      index: 'core/index.ts',
+      printer: 'service/results/report/print/thread.ts',
+    },
     packages: 'external',
   }),
   // The sandbox cannot read node_modules, so the scanner carries its libraries.

@@ -10,6 +10,7 @@ export const ADMIN_OUTPUTS = ['plugin/build/admin/index.js', 'plugin/build/admin
 const BUILD_OUTPUTS = [
   'dist/cli.js',
   'dist/index.js',
+  'dist/printer.js',
   'dist/scanner.js',
   'dist/types/index.d.ts',
   'plugin/build/class-contract.php',

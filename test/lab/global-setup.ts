@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdtempSync, statfsSync } from 'node:fs';
 import { startMariaDb } from './mariadb';
 import { findProgram } from './programs';
@@ -8,6 +9,8 @@ const ROOM_NEEDED = 8 * 1024 ** 3;
 /** Gives every suite TEST_MARIADB_URL, unless it is set already or MariaDB is not installed. */
 export default async function setUp(): Promise<void> {
   keepFilesInMemory();
+  // Even a service in the test's own process sets its PDFs in the built thread.
+  if (!existsSync('dist/printer.js')) execFileSync(process.execPath, ['scripts/build-node.mjs']);
   if (process.env.TEST_MARIADB_URL || !findProgram('mariadbd')) return;
   globalThis.throwawayMariaDb = await startMariaDb();
   process.env.TEST_MARIADB_URL = globalThis.throwawayMariaDb.url;

@@ -5,7 +5,7 @@ import type { Context } from '../../platform/context';
 import { blobStore } from '../../platform/context/blob-store';
 import type { FileRow } from '../../platform/tables/drafts';
 import { demandCurrent } from '../../platform/journal/guard';
-import { reportPdf } from '../../results/report/pdf';
+import { reportPdf } from '../../results/report/files';
 import { underSignature } from '../../authorization/requests/row';
 import { withRequest } from '../../authorization/requests/with-request';
 import { MissingBlob, readBlob } from '../../platform/blobs/blobs';

@@ -7,6 +7,7 @@ import { isMysql } from '../../platform/db/connect';
 import { invitations } from '../../platform/tables/invitations';
 import { localMailByRequest, mailboxFolder } from '../../platform/outbox/local-mailbox';
 import { requests } from '../../platform/tables/requests';
+import { forgetReportFiles } from '../../results/report/files';
 import { inChunks } from '../../../runtime/lists';
 
 /** The whole process waits with it, so it is far shorter than the wait for a lock. */
@@ -14,6 +15,7 @@ const CHECKPOINT_WAIT_MS = 200;
 
 /** Removes the copies of deleted rows that no transaction reaches. False if some must wait. */
 export async function clearLeftovers(ctx: Context): Promise<boolean> {
+  forgetReportFiles();
   await clearLocalMail(ctx);
   return isMysql(ctx.db) || emptyWriteAheadLog(ctx.db);
 }

@@ -14,11 +14,11 @@ import {
 import { uploadTo, visibleFile } from '../../results/drafts/upload';
 import { viewDraft } from '../../results/drafts/view';
 import { ActionRefusal } from '../../platform/refusal';
-import { digestOfFindings, reportFileName } from '../../results/report/document';
+import { digestOfFindings } from '../../results/report/document';
 import type { ReportDocument } from '../../platform/tables/report-document';
 import { draftReport } from '../../results/review/draft-report';
 import { reportHtml } from '../../results/report/html';
-import { reportPdf } from '../../results/report/pdf';
+import { downloadReport } from '../../results/report/files';
 import { previewReport, release } from '../../results/review/release';
 import { LockedRequest } from '../../authorization/requests/locked-request';
 import { findRequest } from '../../authorization/requests/row';
@@ -117,10 +117,10 @@ export function reviewHandlers(ctx: Context): Pick<Handlers, Names> {
       });
       return asPreview(document);
     },
-    async reportPdf({ id, input }) {
-      const document = await previewReport(ctx, id, undefined, input.revision);
-      return { name: reportFileName(document, 'pdf'), body: await reportPdf(document) };
-    },
+    reportPdf: ({ id, input: { revision } }) =>
+      downloadReport('pdf', `${ctx.url} staff ${id} ${revision ?? 'next'}`, () =>
+        previewReport(ctx, id, undefined, revision),
+      ),
 
     async openDraft({ input: { form, request_id: id }, actor }) {
       demandCapability(actor, FORM_RULES[form].capability);

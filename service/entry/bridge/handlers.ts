@@ -20,7 +20,7 @@ import { transportKind } from '../../platform/outbox/deliver';
 import { latestMail } from '../../platform/outbox/outbox';
 import { detailsForm } from '../pages/form-views';
 import { notice } from '../pages/parts';
-import { respond } from '../pages/respond';
+import { type PageResponse, respond } from '../pages/respond';
 import { refuseIfErased } from '../../compliance/privacy/site-posts';
 import { isEnabled } from '../../authorization/queue/kill-switch';
 import { knownWorkers } from '../../authorization/queue/roster';
@@ -37,7 +37,7 @@ export type BridgeHandlers = {
   [Route in BridgeRoute]: (
     body: BridgeBody<Route>,
     caller: BridgeContext,
-  ) => Promise<BridgeAnswer<Route>>;
+  ) => Promise<Route extends 'page' ? PageResponse : BridgeAnswer<Route>>;
 };
 
 const WHY_NOT_ACCEPTED: Record<Exclude<IntakeRefusal, 'disabled'>, string> = {
@@ -86,13 +86,9 @@ export function bridgeHandlers(ctx: Context, limiter: ClientLimiter): BridgeHand
       };
     },
 
-    async page({ pages_url, ...visit }, { visitor }) {
+    page({ pages_url, ...visit }, { visitor }) {
       const client = visitorAddress(ctx.config, visitor);
-      const { body, ...response } = await respond(forVisitor(ctx, pages_url), limiter, {
-        ...visit,
-        client,
-      });
-      return { ...response, body_base64: Buffer.from(body).toString('base64') };
+      return respond(forVisitor(ctx, pages_url), limiter, { ...visit, client });
     },
 
     async form({ pages_url }) {

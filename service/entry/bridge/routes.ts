@@ -1,4 +1,4 @@
-import { Router } from 'express';
+import { type Response, Router } from 'express';
 import { BRIDGE_ROUTES, type BridgeRoute } from '../../../plugin/contract/bridge';
 import type { SigningKey } from '../../../plugin/contract/signing';
 import { apiErrors, jsonOf, parseInput, readBody } from '../http/api';
@@ -6,6 +6,7 @@ import { identifyBridge } from '../http/bridge-auth';
 import type { ClientLimiter } from '../http/client-limiter';
 import type { Context } from '../../platform/context';
 import { refresh } from '../../platform/settings/refresh';
+import type { PageResponse } from '../pages/respond';
 import { bridgeHandlers } from './handlers';
 
 export function bridgeRoutes(ctx: Context, keys: SigningKey[], limiter: ClientLimiter): Router {
@@ -16,8 +17,28 @@ export function bridgeRoutes(ctx: Context, keys: SigningKey[], limiter: ClientLi
       const caller = await identifyBridge(ctx, keys, req);
       const body = parseInput<unknown>(BRIDGE_ROUTES[route].body, jsonOf(req));
       await refresh(ctx);
-      res.set('cache-control', 'no-store').json(await handlers[route](body as never, caller));
+      const answer = await handlers[route](body as never, caller);
+      res.set('cache-control', 'no-store');
+      if (route === 'page') sendPage(res, answer as PageResponse);
+      else res.json(answer);
     });
   }
   return router.use(apiErrors(ctx));
+}
+
+const encoded = new WeakMap<Buffer, Buffer>();
+
+/** Written in pieces, so that all who download one report share one encoded copy of it. */
+function sendPage(res: Response, { status, headers, body }: PageResponse): void {
+  const bytes = typeof body === 'string' ? Buffer.from(body) : body;
+  const base64 = encoded.get(bytes) ?? Buffer.from(bytes.toString('base64'), 'latin1');
+  encoded.set(bytes, base64);
+  const start = `{"status":${status},"headers":${JSON.stringify(headers)},"body_base64":"`;
+  const end = '"}';
+  res
+    .type('json')
+    .set('content-length', `${Buffer.byteLength(start) + base64.length + end.length}`);
+  res.write(start);
+  res.write(base64);
+  res.end(end);
 }

@@ -3,7 +3,7 @@ import type { Letter } from '../../platform/outbox/message';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
 import { fact, paragraph } from '../../platform/language/blocks';
 import { reportFileName } from '../../results/report/document';
-import { reportPdf } from '../../results/report/pdf';
+import { reportPdf } from '../../results/report/files';
 import { findReport } from '../../results/report/reports';
 import { summaryBlocks } from '../../results/report/text';
 

@@ -1,6 +1,5 @@
 import { DAY } from '../../../runtime/time';
-import { reportFileName } from '../../results/report/document';
-import { REPORT_FORMATS, type ReportFormat } from '../../results/report/files';
+import { downloadReport, type ReportFormat } from '../../results/report/files';
 import { findReport, type Report } from '../../results/report/reports';
 import { summaryBlocks } from '../../results/report/text';
 import { blocksToHtml } from '../../platform/language/blocks';
@@ -8,8 +7,8 @@ import { type Html, html } from '../../platform/language/html';
 import { sayTime } from '../../platform/language/wording';
 import { pathTo } from './layout';
 import { type OpenedLink, openLink } from './open-link';
-import { actionButton, notice } from './parts';
-import type { PageContext, Handler, PageRoutes } from './visit';
+import { actionButton, messagePage, notice } from './parts';
+import { type Handler, type PageContext, PageRefusal, type PageRoutes } from './visit';
 
 const REPORT_LINK_MS = 7 * DAY;
 
@@ -26,15 +25,17 @@ export function reportPages(ctx: PageContext): PageRoutes {
     async ({ token, spend }) => {
       const opened = await openLink(ctx, 'status', token);
       const id = openableReport(opened);
-      const report = id === undefined ? undefined : await findReport(ctx.db, id);
       // The status page says why there is none, and offers a fresh link.
-      if (report === undefined) return { redirect: opened.path };
+      if (id === undefined) return { redirect: opened.path };
       // A PDF costs far more to make than to ask for.
       if (format === 'pdf') spend('downloads');
-      const { type, render } = REPORT_FORMATS[format];
-      const body = await render(report.document);
-      const name = reportFileName(report.document, format);
-      return { file: format === 'html' ? { type, body } : { type, body, name } };
+      const { name, ...file } = await downloadReport(format, `${ctx.url} sent ${id}`, async () => {
+        const report = await findReport(ctx.db, id);
+        // It was erased while this download waited.
+        if (report === undefined) throw new PageRefusal(messagePage(ctx, 404, 'error.not_found'));
+        return report.document;
+      });
+      return { file: format === 'html' ? file : { ...file, name } };
     };
   return {
     '/status/:token/report': { get: serve('html') },

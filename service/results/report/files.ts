@@ -1,29 +1,101 @@
 import { writeFile } from 'node:fs/promises';
+import { sha256 } from '../../../plugin/contract/hashing';
 import { errorMessage, OperatorError } from '../../../runtime/errors';
 import type { ReportDocument } from '../../platform/tables/report-document';
+import { reportFileName } from './document';
 import { reportHtml } from './html';
-import { reportPdf } from './pdf';
+import { printApart } from './pdf';
 
-export const REPORT_FORMATS = {
+const FORMATS = {
   html: { type: 'text/html; charset=utf-8', render: reportHtml },
-  pdf: { type: 'application/pdf', render: reportPdf },
+  pdf: { type: 'application/pdf', render: printApart },
   json: {
     type: 'application/json; charset=utf-8',
     render: (document: ReportDocument): string => `${JSON.stringify(document, null, 2)}\n`,
   },
 };
 
-export type ReportFormat = keyof typeof REPORT_FORMATS;
+/** A report with all the images that it may have is about 11 MB. */
+const KEPT_BYTES = 32 * 1024 * 1024;
+
+export type ReportFormat = keyof typeof FORMATS;
+
+export interface ReportFile {
+  type: string;
+  name: string;
+  /** Shared by all who asked for it. */
+  body: Buffer;
+}
+
+/** By format and by the hash of the document, so that only someone who can still read a report gets its file. */
+const kept = new Map<string, ReportFile>();
+const waiting = new Map<string, Promise<ReportFile>>();
+const lastTurn = new Map<ReportFormat, Promise<unknown>>();
+
+/** Never call this inside a transaction: it waits for its turn. */
+export function reportFile(format: ReportFormat, document: ReportDocument): Promise<ReportFile> {
+  return inTurn(format, () => fileOf(format, document));
+}
+
+export async function reportPdf(document: ReportDocument): Promise<Buffer> {
+  return (await reportFile('pdf', document)).body;
+}
+
+/**
+ * For a download, of which many may come at once. The report is read only when its turn has come,
+ * and once for all who are then waiting for the same `address`.
+ */
+export function downloadReport(
+  format: ReportFormat,
+  address: string,
+  read: () => Promise<ReportDocument>,
+): Promise<ReportFile> {
+  const key = `${format} ${address}`;
+  const file =
+    waiting.get(key) ??
+    inTurn(format, async () => {
+      waiting.delete(key);
+      return fileOf(format, await read());
+    });
+  waiting.set(key, file);
+  return file;
+}
+
+export function forgetReportFiles(): void {
+  kept.clear();
+}
 
 export async function saveReportFile(
   document: ReportDocument,
   format: ReportFormat,
   path: string,
 ): Promise<void> {
-  const content = await REPORT_FORMATS[format].render(document);
+  const { body } = await reportFile(format, document);
   try {
-    await writeFile(path, content, { mode: 0o600 });
+    await writeFile(path, body, { mode: 0o600 });
   } catch (error) {
     throw new OperatorError(`Cannot save the report as ${path}: ${errorMessage(error)}`);
   }
+}
+
+function inTurn(format: ReportFormat, work: () => Promise<ReportFile>): Promise<ReportFile> {
+  const turn = (lastTurn.get(format) ?? Promise.resolve()).then(work);
+  const forgetOutcome = (): void => undefined;
+  lastTurn.set(format, turn.then(forgetOutcome, forgetOutcome));
+  return turn;
+}
+
+async function fileOf(format: ReportFormat, document: ReportDocument): Promise<ReportFile> {
+  const key = `${format} ${sha256(JSON.stringify(document))}`;
+  const known = kept.get(key);
+  if (known) return known;
+  const { type, render } = FORMATS[format];
+  const made = await render(document);
+  const body = typeof made === 'string' ? Buffer.from(made) : made;
+  const file = { type, name: reportFileName(document, format), body };
+  kept.set(key, file);
+  let bytes = 0;
+  for (const [newestFirst, each] of [...kept].reverse())
+    if ((bytes += each.body.length) > KEPT_BYTES) kept.delete(newestFirst);
+  return file;
 }

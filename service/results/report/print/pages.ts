@@ -1,5 +1,4 @@
 import { buffer } from 'node:stream/consumers';
-import { setImmediate as breathe } from 'node:timers/promises';
 import PDFDocument from 'pdfkit';
 import { COLORS } from '../colors';
 import type { ReportDocument } from '../../../platform/tables/report-document';
@@ -30,11 +29,7 @@ export async function printReport(document: ReportDocument): Promise<Buffer> {
   const groups = [masthead(pdf, maker, document)];
   for (const { title, parts } of outline(document)) {
     groups.push(sectionTitle(pdf, maker, title));
-    for (const part of parts) {
-      groups.push(maker.part(part, TEXT));
-      // The service goes on answering while a long report is set.
-      await breathe();
-    }
+    for (const part of parts) groups.push(maker.part(part, TEXT));
   }
 
   const pages = paginate(groups.flat());
@@ -42,7 +37,6 @@ export async function printReport(document: ReportDocument): Promise<Buffer> {
     if (index > 0) pdf.addPage();
     drawFrom(PAGE.margin, strips);
     drawFrom(PAGE.height - PAGE.margin, footer(maker, document, `${index + 1}/${pages.length}`));
-    await breathe();
   }
   pdf.end();
   return buffer(pdf);

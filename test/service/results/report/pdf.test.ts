@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import PDFDocument from 'pdfkit';
-import { reportPdf } from '../../../../service/results/report/pdf';
+import { reportPdf } from '../../../../service/results/report/files';
 import { Typesetter } from '../../../../service/results/report/print/typesetter';
 import { findProgram } from '../../../lab/programs';
 import { FORTY_FINDINGS, HOSTILE, NAMES, pngLogo, sampleReport } from './samples';
