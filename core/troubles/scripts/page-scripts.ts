@@ -4,6 +4,7 @@ import { isExecutable } from '../../page-resources';
 import { fromBase64, fromPercent } from './decoders';
 import { type Effect, findEffects } from './effects';
 import { GAP } from './fold';
+import { runsOf, statementEnds } from './statements';
 
 /** What a page's own code would do, with every layer of it unwrapped. */
 export interface PageScripts {
@@ -11,36 +12,70 @@ export interface PageScripts {
   effects: Effect[];
   /** The markup that it writes. */
   written: PageContent[];
+  /** Where it sends visitors after asking whether a search engine sent them. */
+  forSearchers: string[];
   /** A limit was reached, so some code went unread. */
   overflowed: boolean;
 }
 
 const LIMITS = { layers: 6, parsedCharacters: 1_500_000, work: 1_000_000, effects: 20_000 };
+/** For all the script files of one scan together. */
+const FILE_CHARACTERS = 600_000;
+const [SHORT, MIDDLING] = [1500, 12_000];
+const CLEAR_DISGUISE =
+  /eval\((?:function\(p,|atob|unescape|decodeURI|String|window)|_0x[\da-f]{4}|(?:\\x[4-7][\da-f]){4}|(?:\\u00[4-7][\da-f]){4}|(?:atob|unescape)\(["'`][^"'`]{16}|fromCharCode\(\d+, ?\d+, ?\d/;
 // Parsing is the slow part, so it takes a reason. The longer a script, the stronger that must be.
 const REASONS: [maxLength: number, reason: RegExp][] = [
   [
-    1500,
+    SHORT,
     /["'<]iframe|\.style(?:\.(?:display|visibility|left|top|cssText|height|opacity|fontSize)|\[|\s?=)|\.(?:hide|css)\(|\(["']style["'],|\.join\((?:""|'')|[a-z]["'] ?\+ ?["'][a-z]|["']\.(?:replace|split)\(|location(?:\.href|["']\](?:\[.href.\])?|\[.href.\])?\s{0,9}=[^=]|location["'\].[]{1,4}(?:replace|assign)|_self|document\.write|%3[Cc]/,
   ],
   [
-    12_000,
+    MIDDLING,
     /atob|fromC(?:harCode|odePoint)|unescape|eval\b|\bFunction\(|reverse\(|\\(?:x|u00|u\{)[67]|\\1[4-6]\d|%[67][\dA-Fa-f]%|%3[Cc](?:script|iframe)|document\.write|location(?:\.href)?\s{0,9}=\s{0,9}["'`](?:http|\/\/)|location\.(?:replace|assign)\(\s{0,9}["'`]|\[.shift.\]|polyfill\.|bootc(?:dn|ss)\.|staticfile\./,
   ],
-  [
-    Infinity,
-    /eval\((?:function\(p,|atob|unescape|decodeURI|String|window)|_0x[\da-f]{4}|(?:\\x[4-7][\da-f]){4}|(?:\\u00[4-7][\da-f]){4}|(?:atob|unescape)\(["'`][^"'`]{16}|fromCharCode\(\d+, ?\d+, ?\d/,
-  ],
+  [Infinity, CLEAR_DISGUISE],
 ];
 /** Code that is kept somewhere else on the page: in an attribute, or in another script. */
 const RUNS_WHAT_IS_ELSEWHERE = /(?:eval|Function|write)\((?:window\.)?atob\([a-z_$]/;
 /** Types under which speed plugins keep a script until they run it. */
 const PUT_OFF = /javascript|lazy|delay|rocket/i;
+const SEARCH_ENGINE = /\b(?:google|bing|yahoo|yandex|baidu|duckduckgo)\b(?!-|\.com\/\w)/i;
 const ADDRESSES = /https?:\/\/[a-z\d.-]+/gi;
 
 export function readScripts(content: PageContent, source: string): PageScripts {
   const reader = new ScriptReader(source);
-  reader.readMarkup(content, { decoded: false, always: true, layer: 0 });
+  reader.readMarkup(content, IN_SIGHT);
   return reader.finish();
+}
+
+/**
+ * Reads the script files of one scan. A library is passed over for the price of a search, while what
+ * was put before, after or between libraries is read as if it stood in the page.
+ */
+export function readScriptFiles(files: readonly string[]): PageScripts[] {
+  const allowance = { left: FILE_CHARACTERS };
+  const readers = files.map(() => new ScriptReader('', allowance));
+  const pieces = files.flatMap((file, index) => piecesOf(file).map((code) => ({ code, index })));
+  // Short ones first, so that no bundle uses up the allowance before a line at its end is read.
+  for (const { code, index } of pieces.sort((a, b) => a.code.length - b.code.length))
+    readers[index]?.readIfWorthIt(code, IN_SIGHT);
+  return readers.map((reader) => reader.finish());
+}
+
+function piecesOf(file: string): string[] {
+  if (file.length <= SHORT) return [file];
+  const ends = statementEnds(file) ?? Array.from(file.matchAll(/\n/g), ({ index }) => index);
+  const runs = runsOf(file, ends, MIDDLING);
+  const short = runsOf(file, ends, SHORT);
+  // An obfuscator's table of strings and the code that uses it can lie in different runs.
+  const disguised = runs.map((run) => /_0x[\da-f]{4}/.test(run));
+  const together = runs.splice(
+    disguised.indexOf(true),
+    disguised.includes(true) ? disguised.lastIndexOf(true) - disguised.indexOf(true) + 1 : 0,
+  );
+  const edges = [short[0] ?? '', short.at(-1) ?? ''].filter(({ length }) => length <= SHORT);
+  return [...edges, ...runs, together.reverse().join('')];
 }
 
 function dataOf(address: string): string {
@@ -55,19 +90,24 @@ interface Origin {
   layer: number;
 }
 
+const IN_SIGHT: Origin = { decoded: false, always: true, layer: 0 };
+
 class ScriptReader {
   private readonly effects: Effect[] = [];
   private readonly written: PageContent[] = [];
   private readonly budget = { left: LIMITS.work };
   private readonly seen = new Set<string>();
-  private parsed = 0;
+  private readonly forSearchers: string[] = [];
   private overflowed = false;
 
-  constructor(private unsearched: string) {}
+  constructor(
+    private unsearched: string,
+    private readonly allowance = { left: LIMITS.parsedCharacters },
+  ) {}
 
   finish(): PageScripts {
-    const { effects, written } = this;
-    return { effects, written, overflowed: this.overflowed || this.budget.left <= 0 };
+    const { effects, written, forSearchers } = this;
+    return { effects, written, forSearchers, overflowed: this.overflowed || this.budget.left <= 0 };
   }
 
   readMarkup({ scripts, handlers }: PageContent, origin: Origin): void {
@@ -95,7 +135,7 @@ class ScriptReader {
       this.readIfWorthIt(text, { ...origin, always: origin.always && element.tag === 'body' });
   }
 
-  private readIfWorthIt(code: string, origin: Origin): void {
+  readIfWorthIt(code: string, origin: Origin): void {
     if (
       origin.decoded ||
       REASONS.some(([length, reason]) => code.length <= length && reason.test(code))
@@ -110,7 +150,11 @@ class ScriptReader {
       this.searchPage(origin);
     // The old way to load a counter: only the brackets are escaped, and the address is in plain sight.
     const isOldIdiom = !origin.decoded && code.includes('%3Cscript ');
+    const asksWhence =
+      code.length <= MIDDLING && code.includes('.referrer') && SEARCH_ENGINE.test(code);
     for (const effect of effects ?? []) {
+      if (asksWhence && effect.kind === 'leads' && !effect.always)
+        this.forSearchers.push(effect.text);
       const from = {
         decoded: origin.decoded || effect.decoded,
         always: origin.always && effect.always,
@@ -157,10 +201,10 @@ class ScriptReader {
   private admit(text: string, { decoded, always, layer }: Origin): boolean {
     const key = `${Number(decoded)}${Number(always)}${text}`;
     if (this.seen.has(key)) return false;
-    const fits = layer <= LIMITS.layers && this.parsed + text.length <= LIMITS.parsedCharacters;
+    const fits = layer <= LIMITS.layers && text.length <= this.allowance.left;
     if (!fits) this.overflowed = true;
     else {
-      this.parsed += text.length + 100;
+      this.allowance.left -= text.length + 100;
       this.seen.add(key);
     }
     return fits;

@@ -1,5 +1,6 @@
 import type { PageElement } from '../../page-content';
 import type { Reading } from '../reading';
+import type { PageScripts } from '../scripts/page-scripts';
 import { declarationsOf, isInterface, lengthOf } from './hiding';
 import { isKnownService } from './services';
 
@@ -8,9 +9,10 @@ const MAX_SPECK = 10;
 const ERRANDS = /sync|consent|storage|topics|auth|log-?in|\bsso\b|session|cookie|bridge|id=GTM-/i;
 
 /** The hosts of invisible frames that nothing else on the page accounts for. */
-export function findHiddenFrames(reading: Reading): string[] {
+export function findHiddenFrames(reading: Reading, file?: PageScripts): string[] {
   const { outline, scripts } = reading;
-  const frames = [outline.content, ...scripts.written].flatMap((content) => content.frames);
+  const markup = file?.written ?? [outline.content, ...scripts.written];
+  const frames = markup.flatMap((content) => content.frames);
   const hosts = frames.flatMap((frame) => {
     const address = frame.attributes.get('src') ?? frame.attributes.get('data') ?? '';
     const host = frame.inert ? null : reading.hostOf(address.trim());

@@ -1,5 +1,6 @@
 import type { Reading } from '../reading';
 import { GAP } from '../scripts/fold';
+import type { PageScripts } from '../scripts/page-scripts';
 import { isKnownService } from './services';
 
 /**
@@ -27,13 +28,17 @@ const MANY_FILES = 5;
 const NAMES = new RegExp([...COMPROMISED.keys()].join('|').replaceAll('.', '\\.'), 'i');
 
 /** The listed domains from which the page loads a script, by a tag or through another script. */
-export function findCompromisedHosts(reading: Reading): { domain: string; year: number }[] {
-  const tags = reading.outline.content.scripts.flatMap(({ element: { attributes, inert } }) =>
-    inert
-      ? []
-      : ['src', 'data-src', 'data-rocket-src'].flatMap((name) => attributes.get(name) ?? []),
+export function findCompromisedHosts(
+  reading: Reading,
+  file?: PageScripts,
+): { domain: string; year: number }[] {
+  const tags = (file ? [] : reading.outline.content.scripts).flatMap(
+    ({ element: { attributes, inert } }) =>
+      inert
+        ? []
+        : ['src', 'data-src', 'data-rocket-src'].flatMap((name) => attributes.get(name) ?? []),
   );
-  const loaded = reading.scripts.effects
+  const loaded = (file ?? reading.scripts).effects
     .filter(({ kind }) => kind === 'loads')
     .map(({ text }) => text);
   const sites = new Set(
@@ -47,8 +52,8 @@ export function findCompromisedHosts(reading: Reading): { domain: string; year: 
 }
 
 /** The other hosts that the page's scripts load from or lead to under a disguise. */
-export function findDisguisedHosts(reading: Reading): string[] {
-  const hosts = reading.scripts.effects.flatMap(({ kind, text, decoded }) => {
+export function findDisguisedHosts(reading: Reading, file?: PageScripts): string[] {
+  const hosts = (file ?? reading.scripts).effects.flatMap(({ kind, text, decoded }) => {
     const host = decoded && kind !== 'styles' ? hostIn(text, reading) : null;
     return host !== null && host.includes('.') && reading.isForeign(host) && !isKnownService(host)
       ? host
@@ -64,7 +69,7 @@ export function findDisguisedHosts(reading: Reading): string[] {
   return hosts.filter((host) => (files.get(reading.siteOf(host)) ?? 0) < MANY_FILES);
 }
 
-function hostIn(address: string, reading: Reading): string | null {
+export function hostIn(address: string, reading: Reading): string | null {
   // The scheme is often left to be filled in, and so is all that follows the host.
   const [known = ''] = address
     .trim()
