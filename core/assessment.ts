@@ -1,3 +1,4 @@
+import type { DomainFacts } from './domain/observed';
 import type { Evidence } from './findings/evidence';
 import type { PhpVerdict } from './php-verdict';
 import type { Marks } from './troubles/marks';
@@ -67,6 +68,8 @@ export interface Assessment extends CheckResults {
   unverified?: boolean;
   /** What identifies the site. Absent unless all of its own homepage was read, and in results of 0.2.0. */
   marks?: Marks;
+  /** Absent unless the site has a domain of its own, and the profile has that looked up. */
+  domain?: DomainFacts;
   /** The r2-header-v1 verdict. */
   php: { verdict: PhpVerdict; version: string | null };
   software: Software[];

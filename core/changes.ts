@@ -8,6 +8,7 @@ import {
   HOMEPAGE,
   isOwnPage,
 } from './assessment';
+import { NAMESERVERS_CHANGED } from './domain/name-servers';
 import { checkOf } from './checks/registry';
 
 // The one rule for what became of a finding. The report, Sites and the digest all follow it.
@@ -47,7 +48,9 @@ export type Fate = 'fixed' | 'withdrawn' | 'noLongerSeen' | 'notAssessed';
 
 /** What a comparison reads of a check. */
 export interface Checked
-  extends CheckResults, Pick<Assessment, 'read' | 'unverified' | 'marks' | 'software' | 'php'> {
+  extends
+    CheckResults,
+    Pick<Assessment, 'read' | 'unverified' | 'marks' | 'domain' | 'software' | 'php'> {
   advisories: AdvisedAssessment['advisories'] | null;
   /** Those that were asked again, and that answered. */
   sources?: Source[];
@@ -163,6 +166,8 @@ function fateOf(finding: OpenFinding, now: Checked): Fate {
   // The basic profile would take a defaced or parked page for the site.
   if (now.basic) return asItWas(finding);
   if (!hasRun(finding, now) || !hasReachedHost(finding, now)) return 'notAssessed';
+  // Name servers that have stayed are in time taken for the domain's own, but nothing was put back.
+  if (id === NAMESERVERS_CHANGED && now.domain?.moved) return 'withdrawn';
   return finding.obsolete ? 'withdrawn' : 'fixed';
 }
 

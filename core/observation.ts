@@ -1,3 +1,4 @@
+import type { ObservedDomain } from './domain/observed';
 import type { Header } from './php-verdict';
 
 /** A response, with its body already decompressed. */
@@ -22,6 +23,10 @@ export interface TlsFacts {
   issuerLeftOut?: boolean;
   validFrom: string | null;
   validTo: string | null;
+  /** The organization that issued the certificate. */
+  issuer?: string;
+  /** Those of its names that concern the host: its own, and the wildcards beside and under it. */
+  names?: string[];
 }
 
 /** What can keep a request from getting an answer. */
@@ -110,6 +115,8 @@ export interface Observation {
   hops?: readonly Hop[];
   /** The robots.txt that holds for the last host on the way, if that has one. */
   robots?: Page | null;
+  /** Absent unless the profile has the domain looked up. */
+  domain?: ObservedDomain;
   /** Absent unless the profile reads more than the homepage. */
   beyond?: Beyond;
 }

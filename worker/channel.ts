@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import type { ObservedDomain } from '../core/domain/observed';
 import type { NetworkFailure } from '../core/observation';
 
 /** The scanner's end of its only connection to anything. */
@@ -19,6 +20,8 @@ export interface SiteTask {
   maxRequests: number;
   /** How long after the start the last request may begin. */
   lastRequestMs: number;
+  /** What the supervisor has looked up. A scanner cannot ask for more. */
+  domain?: ObservedDomain | undefined;
 }
 
 export type Task =

@@ -9,6 +9,7 @@ import { AddressLimits } from './supervisor/address-limits';
 import { claimLoop } from './supervisor/claim-loop';
 import type { WorkerContext } from './supervisor/context';
 import { Courier } from './supervisor/courier';
+import { Registries } from './supervisor/domain/registries';
 import { HealthRecord } from './supervisor/health';
 import { type Network, systemNetwork } from './supervisor/network/network';
 import { OwnNetwork } from './supervisor/network/own-network';
@@ -87,6 +88,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     courier,
     log,
     network: ownNetwork,
+    registries: new Registries(extraCertificates),
     pacer: new Pacer(),
     limits: new AddressLimits(config.concurrency),
     pool,

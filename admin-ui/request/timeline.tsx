@@ -32,6 +32,7 @@ const eventLabel = wordsFor({
   requeued: __('Back in the queue', 'ct-scan'),
   started: __('Scan started', 'ct-scan'),
   http_admitted: __('Request admitted for the scan', 'ct-scan'),
+  lookup_admitted: __('Lookup of the domain admitted', 'ct-scan'),
   finished: __('Scan ended', 'ct-scan'),
   stopped: __('Stopped', 'ct-scan'),
   revoked: __('Revoked', 'ct-scan'),
@@ -102,6 +103,8 @@ function describeFact(name: string, value: string, kind: string): string | undef
       /* translators: %s: the start of a revision's hash. */
       return sprintf(__('scanner %s', 'ct-scan'), value.slice(0, 8));
     case 'host':
+    case 'questions':
+    case 'registry':
       return value;
     case 'kind':
       return mailKindLabel(value);

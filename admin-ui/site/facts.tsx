@@ -5,9 +5,9 @@ import { Badge } from '../parts/badge';
 import { Facts, Panel } from '../parts/layout';
 import { Link, RequestLink } from '../parts/link';
 import { SeriesFacts } from '../parts/series-facts';
-import { Certificate, Version } from '../sites/cells';
+import { Certificate, Unknown, Version } from '../sites/cells';
 import { AUTHORIZATION_LABELS, isComponent, KIND_LABELS } from '../sites/labels';
-import { formatLocalDate } from '../wording/format';
+import { formatDate, formatLocalDate } from '../wording/format';
 import { SERIES_LABELS } from '../wording/labels';
 
 export function Authorization({ site }: { site: SiteDetail }): ReactElement {
@@ -42,6 +42,23 @@ export function Authorization({ site }: { site: SiteDetail }): ReactElement {
           </ul>
         </>
       )}
+    </Panel>
+  );
+}
+
+export function Domain({ site: { domain } }: { site: SiteDetail }): ReactElement | null {
+  if (domain === null) return null;
+  const { name, expires_at, name_servers } = domain;
+  const servers = name_servers.map((host) => <div key={host}>{host}</div>);
+  return (
+    <Panel title={__('Domain', 'ct-scan')}>
+      <Facts
+        facts={[
+          [__('Name', 'ct-scan'), name],
+          [__('Registered until', 'ct-scan'), expires_at ? formatDate(expires_at) : <Unknown />],
+          [__('Name servers', 'ct-scan'), servers.length > 0 ? servers : <Unknown />],
+        ]}
+      />
     </Panel>
   );
 }

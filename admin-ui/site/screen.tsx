@@ -14,7 +14,7 @@ import { AUTHORIZATION_LABELS } from '../sites/labels';
 import { formatLocalDate } from '../wording/format';
 import { reasonLabel } from '../wording/labels';
 import { AcceptButton, DecidingContext } from './decide';
-import { Authorization, Inventory } from './facts';
+import { Authorization, Domain, Inventory } from './facts';
 import { Findings } from './findings';
 import { Checks, History } from './history';
 
@@ -86,6 +86,7 @@ function Site({ site, failure }: { site: SiteDetail; failure: Failure | undefine
         </div>
         <div className="ct-stack">
           <Authorization site={site} />
+          <Domain site={site} />
           <Inventory site={site} />
         </div>
       </div>

@@ -55,6 +55,7 @@ export async function startSampleSite(): Promise<SampleSite> {
       resolver: {
         addresses: () => Promise.resolve([PRETEND_ADDRESS]),
         txt: (name) => Promise.resolve({ records: records.get(name) ?? [], cname: null }),
+        records: () => Promise.resolve([]),
         isWorking: () => Promise.resolve(true),
       },
       hasRoute: () => Promise.resolve(true),

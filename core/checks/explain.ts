@@ -54,7 +54,7 @@ export function titleOf(
 }
 
 export function explainFinding(
-  finding: Pick<Finding, 'id' | 'subject' | 'fixedIn'>,
+  finding: Pick<Finding, 'id' | 'subject' | 'fixedIn'> & Partial<Pick<Finding, 'evidence'>>,
   { host, platform }: AdvisedSite,
   say: SayFinding = sayInEnglish,
 ): Explanation {
@@ -64,7 +64,7 @@ export function explainFinding(
   const part = (name: string): string | null => sayIfKnown(say, `finding.${id}.${name}`);
   const isHeader = check?.headers !== undefined;
   const fix = [
-    part('fix') ?? say('unknown_finding.fix'),
+    part(`fix_for.${finding.evidence?.code}`) ?? part('fix') ?? say('unknown_finding.fix'),
     fixedIn === undefined
       ? null
       : (sayIfKnown(say, `finding.${id}.fixed_in`, { version: fixedIn }) ??

@@ -2,6 +2,16 @@ import { checkComponents } from '../advisories/components';
 import { checkPhpFixes, checkPhpSupport } from '../advisories/php';
 import { checkWordPress } from '../advisories/wordpress';
 import type { Assessment } from '../assessment';
+import { checkExpiry, checkRenewal, ofMail } from '../domain/checks';
+import {
+  checkDmarcEnforced,
+  checkDmarcPresent,
+  checkDmarcValid,
+  checkMailServers,
+  checkSpfClosed,
+  checkSpfPresent,
+  checkSpfValid,
+} from '../domain/mail';
 import { steadyAddresses, steadyCookies, steadyErrors } from '../findings/steady';
 import {
   answeredWith,
@@ -84,6 +94,7 @@ const STAND_IN = {
   section: 'site',
   fixer: 'host',
 } as const;
+const DOMAIN = { needs: 'observation', group: 'other', section: 'domain', fixer: 'host' } as const;
 const OWN_PAGE: CheckId[] = ['page-not-assessed'];
 const ADVISORY = { needs: 'advisories', group: 'vulnerability', section: 'software' } as const;
 
@@ -335,6 +346,17 @@ export const CHECKS: Registry = {
     fixer: 'host',
     snippets: { apache: 'Options -Indexes', nginx: 'autoindex off;' },
   },
+
+  'domain-expiring': { ...DOMAIN, run: checkExpiry, fixer: 'you' },
+  'nameservers-changed': { ...DOMAIN, needs: 'history', fixer: 'you' },
+  'caa-blocks-renewal': { ...DOMAIN, run: checkRenewal },
+  'mx-broken': { ...DOMAIN, run: ofMail(checkMailServers) },
+  'spf-missing': { ...DOMAIN, run: ofMail(checkSpfPresent) },
+  'spf-invalid': { ...DOMAIN, run: ofMail(checkSpfValid) },
+  'spf-open': { ...DOMAIN, run: ofMail(checkSpfClosed) },
+  'dmarc-missing': { ...DOMAIN, run: ofMail(checkDmarcPresent) },
+  'dmarc-invalid': { ...DOMAIN, run: ofMail(checkDmarcValid) },
+  'dmarc-weak': { ...DOMAIN, run: ofMail(checkDmarcEnforced) },
 
   'php-cve': {
     ...ADVISORY,

@@ -1,4 +1,5 @@
 import { FIRST_SENTENCES } from '../findings/first-format';
+import { DOMAIN_PHRASES } from './wording/domain';
 import { FIREWALL_PHRASES } from './wording/firewalls';
 import { HEADER_PHRASES } from './wording/headers';
 import { PAGE_PHRASES } from './wording/page';
@@ -10,6 +11,7 @@ import { TROUBLE_PHRASES } from './wording/troubles';
 /**
  * What an owner reads about each check, as plain text. `{name}` marks a value that is filled in.
  * `fix` holds anywhere; `fix.apache`, `fix.nginx`, `fix.wordpress` and `fix.cdn` are added to it.
+ * `fix_for.CODE` takes the place of `fix` where the evidence has that code.
  */
 export const FINDING_WORDING = {
   ...FIRST_SENTENCES,
@@ -18,6 +20,7 @@ export const FINDING_WORDING = {
   ...TRANSPORT_PHRASES,
   ...HEADER_PHRASES,
   ...PAGE_PHRASES,
+  ...DOMAIN_PHRASES,
   ...REASON_PHRASES,
   ...FIREWALL_PHRASES,
 } as const;

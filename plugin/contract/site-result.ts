@@ -7,6 +7,7 @@ import {
   SOFTWARE_KINDS,
 } from '../../core/assessment';
 import { checkOf } from '../../core/checks/registry';
+import { MAX_NAME_SERVERS } from '../../core/domain/observed';
 import { fromFirstFormat } from '../../core/findings/first-format';
 import { assessPhp, PHP_VERDICTS, phpCandidates } from '../../core/php-verdict';
 import { STAND_INS } from '../../core/troubles/answer';
@@ -20,6 +21,9 @@ const status = z.int().min(100).max(599).nullable();
 const list = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
   z.array(item).max(SITE_RESULT_LIMITS.items);
 
+const host = z.string().regex(/^[\w.-]{1,253}$/);
+const nameServers = z.array(host).max(MAX_NAME_SERVERS);
+
 export const assessment = z.strictObject({
   read: list(url),
   unverified: z.boolean().optional(),
@@ -30,6 +34,14 @@ export const assessment = z.strictObject({
       title: text,
       language: name,
       links: list(name),
+    })
+    .optional(),
+  domain: z
+    .strictObject({
+      name: host,
+      nameServers,
+      expiresAt: z.iso.datetime().nullable(),
+      moved: z.strictObject({ from: nameServers, on: z.iso.date() }).optional(),
     })
     .optional(),
   php: z.strictObject({ verdict: z.enum(PHP_VERDICTS), version: name.nullable() }),
@@ -123,7 +135,12 @@ function overclaims({ assessment, requests, final_url, http_status }: SiteResult
   return (
     resources.some((resource) => resource !== HOMEPAGE) ||
     (isRead ? !gotPage || hasStandIn : marks !== undefined) ||
-    passed.some((id) => unverified || !wasAsked || lacking.includes(checkOf(id)?.needs ?? ''))
+    passed.some(
+      (id) =>
+        unverified ||
+        !(wasAsked || checkOf(id)?.section === 'domain') ||
+        lacking.includes(checkOf(id)?.needs ?? ''),
+    )
   );
 }
 

@@ -125,6 +125,15 @@ export const siteDetail = siteSummary.extend({
   attribution,
   /** The last time that a person accepted a changed site, and in which check it was seen. */
   accepted: decided.extend({ request_id: z.int() }).nullable(),
+  /** Null unless a check has looked it up. */
+  domain: z
+    .object({
+      name: z.string(),
+      /** Empty if they are not known. */
+      name_servers: z.array(z.string()),
+      expires_at: time.nullable(),
+    })
+    .nullable(),
   /** What the latest check that read the page left open, in words. */
   not_checked: z.array(z.object({ id: z.string(), check: z.string(), why: z.string() })),
   software: z.array(

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RECORD_TYPES } from '../../core/domain/observed';
 import { CONTROL, CONTROL_METHODS } from './control';
 import { controlObstacle, scanObstacle } from './obstacles';
 import { PROFILE_IDS } from './profiles';
@@ -21,6 +22,14 @@ const jobRef = z.strictObject({ id: z.int().min(1), lease: hex64, scope_hash: he
 const leased = jobRef.extend({ target: z.string(), expires_at: seconds, lease_until: seconds });
 
 const admission = jobRef.extend({ kind: z.enum(['http', 'control', 'probe', 'control_probe']) });
+
+const question = z.string().regex(new RegExp(`^(${RECORD_TYPES.join('|')}) [!-~]{1,253}$`));
+/** DNS questions that are asked together, or one request to a registry. */
+const lookup = z.union([
+  z.strictObject({ questions: z.array(question).min(1).max(60) }),
+  z.strictObject({ registry: z.url({ protocol: /^https$/ }).max(1024) }),
+]);
+export type Lookup = z.infer<typeof lookup>;
 
 const receipt = jobRef.extend({
   outcome: z.enum(['completed', 'failed']),
@@ -83,7 +92,10 @@ export const WORKER_ROUTES = {
   start: { basic: jobRef, extended: jobRef, answer: ok },
   admit: {
     basic: admission,
-    extended: admission.extend({ host: z.string().max(253) }),
+    extended: z.union([
+      admission.extend({ host: z.string().max(253) }),
+      jobRef.extend({ kind: z.literal('lookup'), host: z.string().max(253), lookup }),
+    ]),
     answer: z.union([grant, ok.extend({ live: z.literal(true) })]),
   },
   result: {

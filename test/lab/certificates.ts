@@ -21,6 +21,7 @@ copy_extensions = copy
 policy = any
 [any]
 commonName = supplied
+organizationName = optional
 `;
 
 export interface Certificate {
@@ -46,10 +47,15 @@ export class CertificateAuthority {
   }
 
   /** A negative `daysLeft` gives a certificate that has expired. */
-  issue(names: string[], daysLeft = TEN_YEARS, extensions: string[] = []): Certificate {
+  issue(
+    names: string[],
+    daysLeft = TEN_YEARS,
+    extensions: string[] = [],
+    organization = '',
+  ): Certificate {
     const stem = `${this.folder}/${++this.issued}`;
     this.openssl(
-      ...['req', ...NEW_KEY, '-subj', `/CN=${names[0]}`],
+      ...['req', ...NEW_KEY, '-subj', `/CN=${names[0]}${organization && `/O=${organization}`}`],
       ...['-addext', `subjectAltName=${names.map((name) => `DNS:${name}`).join(',')}`],
       ...extensions.flatMap((extension) => ['-addext', extension]),
       ...['-keyout', `${stem}.key`, '-out', `${stem}.csr`],
@@ -63,12 +69,14 @@ export class CertificateAuthority {
   }
 
   /** An authority below this one. Its `file` is the intermediate certificate. */
-  intermediate(name: string): CertificateAuthority {
+  intermediate(name: string, organization = ''): CertificateAuthority {
     const below = new CertificateAuthority(this.folder, name);
-    const signed = this.issue([name], TEN_YEARS, [
-      'basicConstraints=critical,CA:TRUE',
-      'keyUsage=keyCertSign',
-    ]);
+    const signed = this.issue(
+      [name],
+      TEN_YEARS,
+      ['basicConstraints=critical,CA:TRUE', 'keyUsage=keyCertSign'],
+      organization,
+    );
     copyFileSync(signed.certificateFile, below.file);
     copyFileSync(signed.keyFile, `${below.folder}/ca.key`);
     return below;

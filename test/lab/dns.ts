@@ -6,7 +6,12 @@ import { Daemon } from './daemon';
 import { ADDRESSES } from './network';
 import { waitFor } from './wait';
 
-export type DnsRecord = { name: string; type: 'A' | 'AAAA' | 'CNAME' | 'TXT'; value: string };
+/** An MX value is like `10 mail.example.com`, and a CAA value like `0 issue "letsencrypt.org"`. */
+export type DnsRecord = {
+  name: string;
+  type: 'A' | 'AAAA' | 'CNAME' | 'TXT' | 'MX' | 'NS' | 'CAA';
+  value: string;
+};
 
 /** Every name under this one is answered with SERVFAIL. */
 export const FAILING_ZONE = 'broken.example.net';
@@ -18,6 +23,9 @@ export type Breakdown = 'servfail' | 'refused' | 'closed' | 'silent';
 export class DnsServer {
   private records: DnsRecord[] = [];
   private serial = 0;
+  private failing: string[] = [];
+  /** The names that have had NS records. In the root zone, those would be referrals. */
+  private readonly zones = new Set<string>();
   private nsd: Daemon;
   private mute: Socket | undefined;
 
@@ -26,10 +34,14 @@ export class DnsServer {
   /** Names under `failing` get SERVFAIL, as when a site's own name servers are down. */
   async start(failing: string[] = []): Promise<void> {
     await this.stop();
-    this.writeZone();
+    this.failing = failing;
+    this.writeZones();
     writeFileSync(`${process.env.TEST_LAB}/resolv.conf`, `nameserver ${ADDRESSES.dns}\n`);
     this.launch([
       'name: "." zonefile: "root.zone"',
+      ...[...this.zones]
+        .filter((name) => !failing.includes(name))
+        .map((name) => `name: "${name}" zonefile: "${name}.zone"`),
       ...[FAILING_ZONE, ...failing].map((name) => `name: "${name}"`),
     ]);
     await this.nsd.ready(() => this.isServing(this.serial));
@@ -52,11 +64,15 @@ export class DnsServer {
   /** Resolves when the server answers with the records. */
   publish(...records: DnsRecord[]): Promise<void> {
     this.records.push(...records);
-    return this.reload();
+    const known = this.zones.size;
+    for (const { name, type } of records) if (type === 'NS') this.zones.add(name);
+    return this.zones.size > known ? this.start(this.failing) : this.reload();
   }
 
-  withdraw(name: string): Promise<void> {
-    this.records = this.records.filter((record) => record.name !== name);
+  withdraw(name: string, type?: DnsRecord['type']): Promise<void> {
+    this.records = this.records.filter(
+      (record) => record.name !== name || record.type !== (type ?? record.type),
+    );
     return this.reload();
   }
 
@@ -72,7 +88,7 @@ export class DnsServer {
   }
 
   private async reload(): Promise<void> {
-    this.writeZone();
+    this.writeZones();
     const { serial } = this;
     await waitFor(`nsd to load zone ${serial}`, () => {
       this.nsd.signal('SIGHUP');
@@ -83,21 +99,29 @@ export class DnsServer {
   }
 
   private async isServing(serial: number): Promise<boolean> {
-    const soa = await askForSoa().catch(() => undefined);
-    return soa?.serial >= serial;
+    const zones = ['.', ...this.zones].filter((name) => !this.failing.includes(name));
+    const soas = await Promise.all(zones.map((name) => askForSoa(name).catch(() => undefined)));
+    return soas.every((soa) => soa?.serial >= serial);
   }
 
-  private writeZone(): void {
+  private writeZones(): void {
     this.serial += 1;
-    const lines = [
-      '$TTL 0',
-      `. SOA ns.example.com. hostmaster.example.com. ${this.serial} 60 60 60 0`,
-      `. NS ns.example.com.`,
-      ...this.records.map((record) => `${record.name}. ${record.type} ${zoneValue(record)}`),
-    ];
-    // nsd may be reading the old file just now.
-    writeFileSync(`${this.folder}/next.zone`, `${lines.join('\n')}\n`);
-    renameSync(`${this.folder}/next.zone`, `${this.folder}/root.zone`);
+    const zones = [...this.zones].sort((a, b) => b.length - a.length);
+    const zoneOf = ({ name }: DnsRecord) =>
+      zones.find((zone) => `.${name}`.endsWith(`.${zone}`)) ?? '';
+    for (const zone of [...zones, '']) {
+      const lines = [
+        '$TTL 0',
+        `${zone}. SOA ns.example.com. hostmaster.example.com. ${this.serial} 60 60 60 0`,
+        ...(zone === '' ? ['. NS ns.example.com.'] : []),
+        ...this.records
+          .filter((record) => zoneOf(record) === zone)
+          .map((record) => `${record.name}. ${record.type} ${zoneValue(record)}`),
+      ];
+      // nsd may be reading the old file just now.
+      writeFileSync(`${this.folder}/next.zone`, `${lines.join('\n')}\n`);
+      renameSync(`${this.folder}/next.zone`, `${this.folder}/${zone || 'root'}.zone`);
+    }
   }
 
   private configuration(zones: string[]): string {
@@ -120,10 +144,10 @@ export class DnsServer {
   }
 }
 
-function askForSoa() {
+function askForSoa(zone = '.') {
   const resolver = new Resolver({ timeout: 500, tries: 1 });
   resolver.setServers([ADDRESSES.dns]);
-  return resolver.resolveSoa('.');
+  return resolver.resolveSoa(zone);
 }
 
 /** The lab's /proc lists only its own processes. */
@@ -138,6 +162,7 @@ function countServerProcesses(): number {
 }
 
 function zoneValue({ type, value }: DnsRecord): string {
-  if (type === 'TXT') return JSON.stringify(value);
-  return type === 'CNAME' ? `${value}.` : value;
+  if (type === 'TXT')
+    return (value.match(/.{1,255}/gs) ?? ['']).map((part) => JSON.stringify(part)).join(' ');
+  return ['CNAME', 'MX', 'NS'].includes(type) ? value.replace(/\.?$/, '.') : value;
 }

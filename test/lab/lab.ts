@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { appendFileSync, chmodSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import { tmpdir } from 'node:os';
 import { type Certificate, CertificateAuthority } from './certificates';
@@ -12,6 +12,10 @@ import { MAIL_HOST, MailServer } from './smtp';
 import { installWordPress, type WordPress } from './wordpress';
 
 export interface SiteOptions {
+  /** For one site that needs a domain of its own. Otherwise it is under example.com. */
+  host?: string;
+  /** An intermediate of the lab's authority, which then issues the certificate. */
+  issuer?: CertificateAuthority;
   certificate?: 'valid' | 'expired' | 'wrong_name' | 'untrusted';
   /** A PHP application, such as WordPress. Without this or `respond`: one static page. */
   application?: { root: string; php: Php };
@@ -63,7 +67,7 @@ export class Lab {
   }
 
   async addSites(count: number, options: SiteOptions = {}): Promise<Site[]> {
-    const hosts = Array.from({ length: count }, () => this.newHost());
+    const hosts = Array.from({ length: count }, () => options.host ?? this.newHost());
     const folder = `${this.folder}/sites`;
     const locations = await this.locationsFor(options);
     const { addresses = [] } = options;
@@ -108,16 +112,22 @@ export class Lab {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  private certificateFor({ certificate = 'valid' }: SiteOptions): Certificate {
+  private certificateFor({ certificate = 'valid', host, issuer }: SiteOptions): Certificate {
+    const names = host ? [host, `www.${host}`] : [SITE_NAMES];
+    if (issuer) {
+      const issued = issuer.issue(names);
+      appendFileSync(issued.certificateFile, readFileSync(issuer.file));
+      return issued;
+    }
     switch (certificate) {
       case 'valid':
-        return this.authority.issue([SITE_NAMES]);
+        return this.authority.issue(names);
       case 'expired':
-        return this.authority.issue([SITE_NAMES], -1);
+        return this.authority.issue(names, -1);
       case 'wrong_name':
         return this.authority.issue(['other.example.net']);
       case 'untrusted':
-        return new CertificateAuthority(this.folder, 'Unknown root').issue([SITE_NAMES]);
+        return new CertificateAuthority(this.folder, 'Unknown root').issue(names);
     }
   }
 

@@ -1,3 +1,4 @@
+import { PROFILE_IDS } from '../../plugin/contract/profiles';
 import { SECOND } from '../../runtime/time';
 import { seriesOf } from '../../service/authorization/series/row';
 import { advanceSeries } from '../../service/authorization/series/scheduler';
@@ -12,11 +13,11 @@ export async function series(s: TestService, id: number) {
 }
 
 export async function claimLook(s: TestService) {
-  return (await callExtended(s, 'control/claim').expect(200)).body.task;
+  return (await callExtended(s, 'control/claim', { profiles: PROFILE_IDS }).expect(200)).body.task;
 }
 
 export async function claimJob(s: TestService) {
-  return (await callExtended(s, 'claim').expect(200)).body.job;
+  return (await callExtended(s, 'claim', { profiles: PROFILE_IDS }).expect(200)).body.job;
 }
 
 /** A worker makes the waiting look, and sees these values or meets this obstacle. */

@@ -86,7 +86,16 @@ function factsOf(socket: TLSSocket, host: string): TlsFacts {
     issuerLeftOut,
     validFrom: isoDate(certificate?.validFrom),
     validTo: isoDate(certificate?.validTo),
+    // Node puts a backslash before a comma in a name.
+    issuer: /^O=(.*)$/m.exec(certificate?.issuer ?? '')?.[1]?.replaceAll('\\', '') ?? '',
+    names: namesFor(host, certificate?.subjectAltName ?? ''),
   };
+}
+
+function namesFor(host: string, alternatives: string): string[] {
+  const listed = alternatives.toLowerCase().split(', ');
+  const concerning = [host, `*.${host}`, host.replace(/^[^.]+/, '*')];
+  return concerning.filter((name) => listed.includes(`dns:${name}`));
 }
 
 /** Whether the chain names where a browser can fetch its missing part, and has no other fault. */

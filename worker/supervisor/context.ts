@@ -1,6 +1,7 @@
 import type { Logger } from '../../runtime/log';
 import type { AddressLimits } from './address-limits';
 import type { Courier } from './courier';
+import type { Registries } from './domain/registries';
 import type { OwnNetwork } from './network/own-network';
 import type { Pacer } from './pacer';
 import type { SandboxPool } from './sandbox/pool';
@@ -13,6 +14,7 @@ export interface WorkerContext {
   courier: Courier;
   log: Logger;
   network: OwnNetwork;
+  registries: Registries;
   pacer: Pacer;
   limits: AddressLimits;
   pool: SandboxPool;

@@ -1,3 +1,4 @@
+import type { Lookup } from '../../plugin/contract/worker-routes';
 import { RunFailure } from './failure';
 import { pause } from './timing';
 
@@ -22,8 +23,8 @@ export abstract class Guard {
     this.timers = [setTimeout(() => this.abort('scanner_timeout'), wallLimitMs)];
   }
 
-  /** Gets leave for one request to `host`, or throws a RunFailure. */
-  abstract admit(host: string): Promise<Permit>;
+  /** Gets leave for one request to `host`, or for a lookup about it. Throws a RunFailure. */
+  abstract admit(host: string, lookup?: Lookup): Promise<Permit>;
 
   abort(category: string): void {
     for (const timer of this.timers) clearTimeout(timer);

@@ -1,16 +1,19 @@
+import type { ObservedDomain } from '../../core/domain/observed';
 import { hostOf } from '../../core/target';
 import type { Trouble } from '../../core/troubles/answer';
 import { findingsOfTrouble } from '../../core/troubles/checks';
 import { troubleOfFailure } from '../../core/troubles/observed';
+import { PROFILES } from '../../plugin/contract/profiles';
 import type { Job } from '../../plugin/contract/worker-routes';
 import { userAgent } from '../identity';
 import type { WorkerContext } from './context';
+import { LOOKUPS_WALL_LIMIT_MS, lookUpDomain } from './domain/look-up';
 import { PROTOCOL_VIOLATION, RunFailure } from './failure';
 import { failed, type ScanEnding, receiptFor } from './receipts';
 import { relay } from './relay';
 import { repeatCall } from './repeat-call';
 import type { Sandbox } from './sandbox/sandbox';
-import { planScan } from './scan-plan';
+import { hostsOf, planScan } from './scan-plan';
 import { refOf } from './service-client';
 import { categoryOf, ServiceGuard } from './service-guard';
 
@@ -76,12 +79,36 @@ async function startAndScan(
   }
 }
 
+async function domainOf(context: WorkerContext, job: Job): Promise<ObservedDomain | undefined> {
+  const { lookups: limits, requestTimeoutMs } = PROFILES[job.profile];
+  const hosts = hostsOf(job.target).filter((host) => job.hosts.includes(host));
+  const [host] = hosts;
+  if (limits === undefined || host === undefined) return undefined;
+  return lookUpDomain({
+    hosts,
+    limits,
+    userAgent: userAgent(job.scanner_url),
+    guard: new ServiceGuard(context.client, {
+      kind: 'http',
+      lease: job,
+      host,
+      wallLimitMs: LOOKUPS_WALL_LIMIT_MS,
+      requestTimeoutMs,
+      slackMs: context.slackMs,
+    }),
+    // Apart from the scan's, so that a registry's trouble is not taken for the site's or ours.
+    network: context.network.watch(),
+    registries: context.registries,
+  });
+}
+
 async function scan(context: WorkerContext, job: Job, sandbox: Sandbox): Promise<ScanEnding> {
   const { client, limits, pacer, pool, wallLimitsMs } = context;
   const network = context.network.watch();
   const plan = planScan(job.profile, {
     target: job.target,
     hosts: job.hosts,
+    domain: await domainOf(context, job),
     userAgent: userAgent(job.scanner_url),
     wallLimitMs: wallLimitsMs.scan,
   });

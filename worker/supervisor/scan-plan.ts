@@ -1,3 +1,4 @@
+import { factsOf, type ObservedDomain } from '../../core/domain/observed';
 import { hostOf, twinOf } from '../../core/target';
 import { type ProfileId, PROFILES } from '../../plugin/contract/profiles';
 import type { Task } from '../channel';
@@ -14,6 +15,7 @@ export interface ScanOrder {
   wallLimitMs: number;
   /** Requests that an earlier try has taken from the budget. */
   spent?: number;
+  domain?: ObservedDomain | undefined;
 }
 
 /** What a profile has the scanner do, what the supervisor holds it to, and how its answer is read. */
@@ -64,7 +66,7 @@ function planHeaderScan(
 
 export function planSiteScan(id: ProfileId, order: ScanOrder): ScanPlan<SiteOutcome> {
   const { requestTimeoutMs, spacingMs, maxRequests: budget } = PROFILES[id];
-  const { target, userAgent, spent = 0 } = order;
+  const { target, userAgent, domain, spent = 0 } = order;
   const maxRequests = budget - spent;
   const hosts = hostsOf(target).filter((host) => order.hosts.includes(host));
   const [firstHost] = hosts;
@@ -72,7 +74,7 @@ export function planSiteScan(id: ProfileId, order: ScanOrder): ScanPlan<SiteOutc
   // A sixth is left for that request and for the checks.
   const lastRequestMs = Math.floor((order.wallLimitMs * 5) / 6);
   return {
-    task: { kind: 'site_scan', target, hosts, userAgent, maxRequests, lastRequestMs },
+    task: { kind: 'site_scan', target, hosts, userAgent, maxRequests, lastRequestMs, domain },
     firstHost,
     requestTimeoutMs,
     terms: {
@@ -82,6 +84,14 @@ export function planSiteScan(id: ProfileId, order: ScanOrder): ScanPlan<SiteOutc
       maxReceivedBytes: MAX_RECEIVED_BYTES.siteScan,
       admitsUnresolved: false,
     },
-    read: (output) => readSiteOutput(output, { target, hosts }),
+    read: (output) => withDomainFacts(readSiteOutput(output, { target, hosts }), domain),
   };
+}
+
+/** The facts are the supervisor's own, whatever the scanner said. */
+function withDomainFacts(outcome: SiteOutcome, domain: ObservedDomain | undefined): SiteOutcome {
+  const assessment = { ...outcome.result.assessment };
+  if (domain && !domain.isPlatform) assessment.domain = factsOf(domain);
+  else delete assessment.domain;
+  return { ...outcome, result: { ...outcome.result, assessment } };
 }

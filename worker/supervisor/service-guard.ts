@@ -1,4 +1,9 @@
-import { type Grant, GRANT_VALID_MS, type JobRef } from '../../plugin/contract/worker-routes';
+import {
+  type Grant,
+  GRANT_VALID_MS,
+  type JobRef,
+  type Lookup,
+} from '../../plugin/contract/worker-routes';
 import { RunFailure } from './failure';
 import { Guard, type Permit } from './guard';
 import {
@@ -53,14 +58,14 @@ export class ServiceGuard extends Guard {
     this.timers.push(setInterval(() => void this.probe(), PROBE_INTERVAL_MS));
   }
 
-  async admit(host: string): Promise<Permit> {
+  async admit(host: string, lookup?: Lookup): Promise<Permit> {
     const { kind, lease, slackMs } = this.terms;
     const retryUntil = performance.now() + RETRY_WINDOW_MS;
     let discarded = 0;
     for (;;) {
       if (Date.now() >= lease.expires_at * 1000) throw new RunFailure('admission_expired');
       const askedAt = performance.now();
-      const reply = await this.ask(kind, host);
+      const reply = await this.ask(kind, host, lookup);
       this.charged ||= reply.kind !== 'refused';
       this.signal.throwIfAborted();
 
@@ -114,8 +119,10 @@ export class ServiceGuard extends Guard {
   private ask(
     kind: GuardTerms['kind'] | 'probe' | 'control_probe',
     host: string,
+    lookup?: Lookup,
   ): Promise<Reply<'admit'>> {
-    const admission = { ...refOf(this.terms.lease), kind, host };
+    const what = lookup ? { kind: 'lookup' as const, lookup } : { kind };
+    const admission = { ...refOf(this.terms.lease), ...what, host };
     return this.client.call('admit', admission, { signal: this.signal });
   }
 }

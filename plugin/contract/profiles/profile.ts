@@ -11,11 +11,19 @@ export interface Details {
   term?: SignedTerm | undefined;
 }
 
+/** For one scan, beside its requests to the site. */
+export interface LookupLimits {
+  dnsQuestions: number;
+  registryRequests: number;
+}
+
 /** All that a customer signs for. What was signed is never widened: new traffic needs a new profile. */
 export interface Profile {
   /** What the worker fetches, and so the form of the result. */
   scan: 'header' | 'site';
   maxRequests: number;
+  /** Absent unless the domain's records may be looked up. */
+  lookups?: LookupLimits;
   spacingMs: number;
   requestTimeoutMs: number;
   authorizationDays: number;

@@ -36,6 +36,7 @@ function inSeries({ frequency, endsOn }: SignedTerm): string[] {
 export const SITE_CARE_V1: Profile = {
   scan: 'site',
   maxRequests: 60,
+  lookups: { dnsQuestions: 60, registryRequests: 4 },
   spacingMs: 1000,
   requestTimeoutMs: 10_000,
   authorizationDays: 60,

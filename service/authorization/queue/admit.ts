@@ -4,6 +4,7 @@ import { WorkerCallRefusal } from '../../../plugin/contract/refusals';
 import {
   type Answer,
   type BasicRequest,
+  type ExtendedRequest,
   type Grant,
   GRANT_VALID_MS,
 } from '../../../plugin/contract/worker-routes';
@@ -13,11 +14,12 @@ import { provenHosts } from '../requests/hosts';
 import { demandLive } from '../requests/liveness';
 import type { LockedRequest } from '../requests/locked-request';
 import { isOpen } from '../requests/states';
+import { spendOnLookup } from './admit-lookup';
 import { holdsControlLease, holdsScanLease } from './lease';
 import { siteQuietUntil } from './site-lock';
 
 /** Only an extended call names the host. */
-export type Admission = BasicRequest<'admit'> & { host?: string };
+export type Admission = (BasicRequest<'admit'> & { host?: string }) | ExtendedRequest<'admit'>;
 
 const LIVE = { ok: true, live: true } as const;
 
@@ -37,6 +39,11 @@ export async function decideAdmission(
   if (call.kind === 'control') return admitCheck(request, call);
   const profile = profileOf(row);
   if (profile === undefined) throw new WorkerCallRefusal('profile_unknown');
+  if (call.kind === 'lookup') {
+    const sequence = await spendOnLookup(request, call.lookup, profile);
+    const http_remaining = profile.maxRequests - row.http_admitted;
+    return { ...grant(sequence, sequence, profile.requestTimeoutMs), http_remaining };
+  }
   return call.kind === 'probe' ? LIVE : admitHttp(request, call, profile);
 }
 

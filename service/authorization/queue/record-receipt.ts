@@ -16,6 +16,7 @@ import type { LockedRequest } from '../requests/locked-request';
 import { requeue } from '../requests/timers';
 import { withRequest } from '../requests/with-request';
 import { storedSighting } from '../series/sightings';
+import { withEarlierDomain } from './earlier-domain';
 import { holdsScanLease, presents } from './lease';
 import { type Findings, saveFindings, verdictOf } from './results';
 import { releaseSite } from './site-lock';
@@ -86,7 +87,7 @@ export async function applyReceipt(request: LockedRequest, receipt: AnyReceipt):
   }
   await demandLive(request);
 
-  const result = receipt.outcome === 'completed' ? checkedResult(request, receipt) : null;
+  const result = receipt.outcome === 'completed' ? await checkedResult(request, receipt) : null;
   const obstacle = extended ? receipt.obstacle : null;
   const { checker_revision } = receipt;
   // No scan is made unless the look before it got the proof for an answer.
@@ -102,7 +103,11 @@ export async function applyReceipt(request: LockedRequest, receipt: AnyReceipt):
   return true;
 }
 
-function checkedResult({ row, tx }: LockedRequest, receipt: AnyReceipt): Findings['result'] {
+async function checkedResult(
+  request: LockedRequest,
+  receipt: AnyReceipt,
+): Promise<Findings['result']> {
+  const { row, tx } = request;
   if (row.http_admitted === 0) throw new WorkerCallRefusal('no_admission');
   if (profileOf(row)?.scan !== 'header') {
     const result = checkSiteResult(receipt.result as object, {
@@ -113,7 +118,7 @@ function checkedResult({ row, tx }: LockedRequest, receipt: AnyReceipt): Finding
     const isExplained = 'obstacle' in receipt && receipt.obstacle !== null;
     if (!isExplained && Math.floor((result.http_status ?? 0) / 100) !== 2)
       throw new WorkerCallRefusal('result_semantics_invalid');
-    return result;
+    return withEarlierDomain(request, result);
   }
   const rulesAsOf = tx.ctx.config.expected_rules_as_of;
   return checkHeaderResult(receipt.result as object, { target: row.target, rulesAsOf });

@@ -1,6 +1,7 @@
 import type { EndReason } from '../../../plugin/contract/series';
 import { isoTime } from '../../../runtime/time';
 import { REPORT_STYLE } from '../../results/report/html-style';
+import { lookupsIn } from '../../authorization/queue/admit-lookup';
 import { provenHosts, signedHosts } from '../../authorization/requests/hosts';
 import type { RequestRow } from '../../platform/tables/requests';
 import type { SeriesRow } from '../../platform/tables/series';
@@ -160,6 +161,7 @@ function traffic({ row, admissions, events }: TryRecord): Html {
   // An imported request has its count, and may lack the events.
   const unlisted = row.http_admitted - made.filter(({ kind }) => kind === 'scan').length;
   const isStopped = events.some(({ kind }) => kind === 'stopped');
+  const { questions, registry } = lookupsIn(events);
   const list = html`<p>The scanner has to ask the service before each request to the site. These were allowed:</p>
 <table>
 <thead><tr><th scope="col" style="width:26%">Allowed at</th><th scope="col" style="width:18%">Purpose</th><th scope="col">Address</th><th scope="col" style="width:12%">Answer</th></tr></thead>
@@ -169,6 +171,8 @@ function traffic({ row, admissions, events }: TryRecord): Html {
 ${unlisted > 0 && html`<p>Requests to the site that were allowed, but whose times are not on record: ${unlisted}.</p>`}
 ${made.length === 0 && unlisted <= 0 && html`<p>No request to the site is on record.</p>`}
 ${lookups > 0 && html`<p>${PURPOSES.proof_dns}, which sends nothing to the site, was allowed ${lookups === 1 ? 'once' : `${lookups} times`}.</p>`}
+${questions.length > 0 && html`<p>These ${questions.length} questions to the DNS about the domain were allowed: ${questions.join(', ')}.</p>`}
+${registry.length > 0 && html`<p>These requests for the domain’s registry record were allowed: ${registry.join(', ')}.</p>`}
 ${row.revoked_at !== null && html`<p>The authorization was ${isStopped ? 'withdrawn by the contact' : 'revoked'} on ${when(row.revoked_at)}.</p>`}`;
 }
 

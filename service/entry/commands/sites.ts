@@ -153,6 +153,9 @@ function describeSite(site: SiteDetail): string {
       ['Last check', site.checked_at && `${site.checked_at} (request ${site.last_run_id ?? ''})`],
       ['Open findings', outcomeOf(site)],
       ['Certificate ends', site.certificate_expires_at],
+      ['Domain', site.domain?.name],
+      ['Registered until', site.domain && (day(site.domain.expires_at) ?? 'unknown')],
+      ['Name servers', site.domain && (site.domain.name_servers.join(', ') || 'unknown')],
       ['New site accepted', site.accepted && `${site.accepted.at} by ${site.accepted.by}`],
     ]),
     ...findings('open').flatMap(({ id, title, evidence, advice }) =>

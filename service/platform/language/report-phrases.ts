@@ -129,6 +129,8 @@ export const REPORT_WORDING = {
     'Our earlier system made this check. It did not list its requests to your website, but counted them: {count}.',
   'report.rebuilt':
     'This copy was made from the result and the notes that our earlier system kept. The message that it sent you was worded differently.',
+  'report.requests_domain':
+    'Lookups of your domain, which do not reach your website: {questions} in the DNS, and {registry} for its registry record.',
   'report.requests_dns':
     'Lookups of your proof in the DNS, which do not reach your website: {count}.',
 

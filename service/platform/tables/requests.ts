@@ -218,6 +218,7 @@ export type EventKind =
   | 'requeued'
   | 'started'
   | 'http_admitted'
+  | 'lookup_admitted'
   | 'finished'
   | 'stopped'
   | 'revoked'

@@ -1,6 +1,7 @@
 import { challengeFileUrl } from '../../../plugin/contract/control';
 import type { SiteResult } from '../../../plugin/contract/site-result';
 import { isoTime } from '../../../runtime/time';
+import { lookupsIn } from '../../authorization/queue/admit-lookup';
 import type { RequestEvent } from '../../authorization/requests/events';
 import { foreignText } from '../../platform/language/blocks';
 import type { Say } from '../../platform/language/wording';
@@ -35,11 +36,14 @@ export function listRequests(
     ...admitted.slice(reported.length).map((event) => admission(say, event, null)),
   ];
   const lookups = checks.length - fileChecks.length;
+  const { questions, registry } = lookupsIn([...earlier, ...events]);
+  const ofDomain = { questions: questions.length, registry: registry.length };
   return {
     requests,
     requestNotes: [
       ...(requests.length === 0 ? [say('report.requests_none')] : []),
       ...(lookups > 0 ? [say('report.requests_dns', { count: lookups })] : []),
+      ...(questions.length > 0 ? [say('report.requests_domain', ofDomain)] : []),
     ],
   };
 }

@@ -96,7 +96,7 @@ function explain(
     id,
     severity,
     ...explainFinding(
-      { id, ...(subject && { subject }), ...(fixedIn && { fixedIn }) },
+      { id, evidence: finding.evidence, ...(subject && { subject }), ...(fixedIn && { fixedIn }) },
       { host, platform: { ...platform, cdn: platform.cdn && foreignText(platform.cdn) } },
       say,
     ),

@@ -10,6 +10,7 @@ import { isoTime } from '../../../runtime/time';
 import { sitePrefix } from '../../authorization/requests/search';
 import { adviseNow, currentData } from '../advisories/current';
 import type { Context } from '../../platform/context';
+import { domainIn } from '../../authorization/queue/earlier-domain';
 import { findingsOf } from '../../authorization/queue/results';
 import { ActionRefusal } from '../../platform/refusal';
 import { shownSeries } from '../../authorization/series/row';
@@ -101,6 +102,7 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
           request_id: acceptance.made_in,
         }
       : null,
+    domain: await domainOf(ctx, row),
     not_checked: await notChecked(ctx, row.assessed_id, now),
     software: software.map(({ kind, name, version, seen_at }) => ({
       kind,
@@ -122,6 +124,16 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
       contact_email: each.contact_email,
     })),
   };
+}
+
+/** The latest check looks the domain up even where it cannot read the page, unless it fails outright. */
+async function domainOf(ctx: Context, row: SiteRow): Promise<SiteDetail['domain']> {
+  for (const id of new Set([row.request_id, row.assessed_id])) {
+    const facts = id === null ? undefined : await domainIn(ctx, ctx.db, id);
+    if (facts)
+      return { name: facts.name, name_servers: facts.nameServers, expires_at: facts.expiresAt };
+  }
+  return null;
 }
 
 async function notChecked(

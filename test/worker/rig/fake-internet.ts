@@ -76,6 +76,10 @@ export class FakeInternet implements Network {
   private readonly sockets = new Set<Socket>();
   readonly ports: Record<number, number> = {};
 
+  /** By question, as in `MX example.com`. Without it, every question about a domain fails. */
+  zone: Record<string, string[]> | undefined;
+  readonly questions: string[] = [];
+
   constructor(folder: string) {
     this.authority = new CertificateAuthority(folder, 'Worker test CA');
   }
@@ -83,6 +87,11 @@ export class FakeInternet implements Network {
   readonly resolver = {
     addresses: async (host: string) => this.siteAt(host)?.lookUp() ?? [],
     txt: async (name: string) => this.siteAt(name.replace(/^_ct-scan-challenge[.-]/, ''))!.txt(),
+    records: async (type: string, name: string) => {
+      this.questions.push(`${type} ${name}`);
+      if (this.zone === undefined) throw new Error('no answer');
+      return this.zone[`${type} ${name}`] ?? [];
+    },
     isWorking: async () => true,
   };
 

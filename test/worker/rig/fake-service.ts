@@ -33,7 +33,8 @@ export interface Twist {
 }
 
 /** A route, or for `admit` the kind that was asked for. */
-type Step = 'start' | 'http' | 'probe' | 'control' | 'control_probe' | 'result' | 'control/result';
+type Step =
+  'start' | 'http' | 'lookup' | 'probe' | 'control' | 'control_probe' | 'result' | 'control/result';
 /** `nth` counts the calls of that step from 1. */
 export type Script = Partial<Record<Step, (nth: number) => Twist | undefined>>;
 
@@ -190,6 +191,7 @@ export class FakeService {
     const ordinary = {
       start: { ok: true },
       http: grant(nth).body,
+      lookup: grant(nth).body,
       control: grant(nth).body,
       probe: { ok: true, live: true },
       control_probe: { ok: true, live: true },

@@ -17,7 +17,7 @@ export async function scanSite(
   const observation = await visitSite(session);
   const { stop } = observation;
   return {
-    result: buildSiteResult(task.target, observation, new Date()),
+    result: buildSiteResult(task.target, { ...observation, domain: task.domain }, new Date()),
     obstacle: stop ? { reason: stop.reason, detail: stop.detail } : null,
   };
 }

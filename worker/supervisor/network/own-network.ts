@@ -83,6 +83,7 @@ export class OwnNetwork {
       hasRoute: (address) => network.hasRoute(address),
       resolver: {
         addresses,
+        records: (type, name, signal) => resolver.records(type, name, signal),
         isWorking: () => resolver.isWorking(),
         txt: (name, signal) =>
           resolver.txt(name, signal).catch(async (error: unknown) => {

@@ -1,9 +1,19 @@
 import { randomBytes } from 'node:crypto';
 import { isIP } from 'node:net';
 import { Packet, type Resource } from 'dns2';
+import type { RecordType } from '../../../core/domain/observed';
 import { type DnsServer, queryDns, sameName } from './dns-query';
 
 const MAX_ALIASES = 12;
+
+const TEXT_OF: Record<RecordType, (record: Resource) => string> = {
+  NS: ({ ns = '' }) => ns.toLowerCase(),
+  MX: ({ exchange = '' }) => exchange.toLowerCase(),
+  TXT: ({ data }) => String(data),
+  CAA: ({ flags = 0, tag = '', value = '' }) => `${flags} ${tag} ${value}`,
+  A: ({ address = '' }) => address,
+  AAAA: ({ address = '' }) => address,
+};
 
 export interface TxtAnswer {
   /** One string for each record. */
@@ -16,6 +26,8 @@ export interface TxtAnswer {
 export interface Resolver {
   addresses(host: string, signal: AbortSignal): Promise<string[]>;
   txt(name: string, signal: AbortSignal): Promise<TxtAnswer>;
+  /** One question. The records are those at the end of any aliases, in the form of `DnsAnswers`. */
+  records(type: RecordType, name: string, signal: AbortSignal): Promise<string[]>;
   /** Whether it reaches the rest of the DNS, and knows names that exist. It asks of no site. */
   isWorking(): Promise<boolean>;
 }
@@ -48,6 +60,13 @@ export function createResolver(server: DnsServer): Resolver {
       return { records: records.map(({ data }) => String(data)), cname };
     },
 
+    async records(type, name, signal) {
+      const answers = await queryDns(server, { name, type: Packet.TYPE[type] }, signal);
+      // An alias's name servers are those of another domain.
+      const owner = type === 'NS' ? name : (aliasChain(answers, name).at(-1) ?? name);
+      return recordsAt(answers, owner, Packet.TYPE[type]).map(TEXT_OF[type]);
+    },
+
     async isWorking() {
       const { signal } = new AbortController();
       const ask = (name: string, type: number): Promise<boolean> =>
@@ -77,18 +96,23 @@ async function lookUp(
 ): Promise<{ canonicalName: string; addresses: string[] }> {
   const type = family === 4 ? Packet.TYPE.A : Packet.TYPE.AAAA;
   const answers = await queryDns(server, { name, type }, signal);
-  const addresses: string[] = [];
-  let canonicalName = name;
-  for (let aliases = 0; aliases <= MAX_ALIASES; aliases += 1) {
-    addresses.push(...recordsAt(answers, canonicalName, type).map(({ address = '' }) => address));
-    if (addresses.some((address) => isIP(address) !== family)) {
-      throw new Error('a DNS address record is malformed');
-    }
-    const next = aliasOf(answers, canonicalName);
-    if (next === null) return { canonicalName, addresses };
-    canonicalName = next;
+  const chain = aliasChain(answers, name);
+  const addresses = chain
+    .flatMap((each) => recordsAt(answers, each, type))
+    .map(({ address = '' }) => address);
+  if (addresses.some((address) => isIP(address) !== family)) {
+    throw new Error('a DNS address record is malformed');
   }
-  throw new Error('too many DNS aliases');
+  return { canonicalName: chain.at(-1) ?? name, addresses };
+}
+
+/** The name, and each one that it leads to in turn. */
+function aliasChain(answers: Resource[], name: string): string[] {
+  const chain = [name];
+  for (let next = aliasOf(answers, name); next !== null; next = aliasOf(answers, next)) {
+    if (chain.push(next) > MAX_ALIASES + 1) throw new Error('too many DNS aliases');
+  }
+  return chain;
 }
 
 function recordsAt(answers: Resource[], name: string, type: number): Resource[] {

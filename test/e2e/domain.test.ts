@@ -1,0 +1,42 @@
+import { Domains, REGISTRANT } from '../lab/domains';
+import { Installation } from '../lab/installation';
+import { Lab } from '../lab/lab';
+import { describeWith } from '../lab/requirements';
+
+const DOMAIN = 'example.org';
+
+describeWith(['lab'], 'a domain under site-care-v1', () => {
+  let lab: Lab;
+  beforeAll(async () => {
+    lab = await Lab.start();
+  });
+  afterAll(() => lab?.stop());
+
+  test('is looked up in real DNS and at a registry, and judged by its real certificate', async () => {
+    const domains = await Domains.start(lab);
+    await domains.register(DOMAIN, { daysLeft: 10, spfLookups: 11, dmarc: null });
+    const issuer = lab.authority.intermediate('R1', 'Sectigo Limited');
+    const site = await lab.addSite({ host: DOMAIN, issuer });
+    await lab.dns.publish(
+      { name: DOMAIN, type: 'CAA', value: '0 issue "letsencrypt.org"' },
+      { name: DOMAIN, type: 'MX', value: '20 gone.example.net' },
+      { name: `_dmarc.${DOMAIN}`, type: 'CNAME', value: `policy.${DOMAIN}` },
+      { name: `policy.${DOMAIN}`, type: 'TXT', value: `v=DMARC1;${' '.repeat(600)}p=none` },
+    );
+    const product = await Installation.create(lab, { settings: { profile: 'site-care-v1' } });
+    await product.start();
+    const owner = await product.customer(site.host).signAndConfirm();
+    await owner.proveByDns();
+    const request = await product.finished(owner);
+
+    const { findings, domain } = request.result.assessment;
+    expect(findings.map(({ id }) => id)).toEqual(
+      expect.arrayContaining([
+        ...['domain-expiring', 'caa-blocks-renewal', 'mx-broken', 'spf-invalid', 'dmarc-weak'],
+      ]),
+    );
+    expect(domain.nameServers).toEqual(['ns1.example.net', 'ns2.example.net']);
+    expect(domains.registry.requestLines()).toEqual([`GET /v1/domain/${DOMAIN}`]);
+    expect(JSON.stringify(request)).not.toContain(REGISTRANT);
+  });
+});
