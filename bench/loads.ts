@@ -1,5 +1,6 @@
 import type { Benchmark } from './benchmark';
+import { clientList } from './client-list';
 import { pdf } from './pdf';
 
 /** What must neither exhaust the memory nor block the service. Each can also be run by its own name. */
-export const LOADS: Record<string, Benchmark> = { pdf };
+export const LOADS: Record<string, Benchmark> = { 'client-list': clientList, pdf };

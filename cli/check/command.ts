@@ -43,7 +43,7 @@ export async function check(urls: string[], options: Options, command: Command):
     return;
   }
 
-  const { targets, faults } = readSites(urls, options);
+  const { targets, faults } = await readSites(urls, options);
   for (const fault of faults) warn(fault);
   if (faults.length > 0) process.exitCode = EXIT.failed;
   if (targets.length === 0) throw new OperatorError('There is no website to check.');
@@ -64,16 +64,17 @@ function misuseOf(urls: string[], { list, har, column, concurrency }: Options): 
   return concurrency > MAX_CONCURRENCY ? `--concurrency is at most ${MAX_CONCURRENCY}` : null;
 }
 
-function readSites(urls: string[], { list = [], column }: Options): Sites {
+async function readSites(urls: string[], { list = [], column }: Options): Promise<Sites> {
   const typed = urls.map((text, index): Mention => ({ text, place: `argument ${index + 1}` }));
-  const listed = list.flatMap((file) => {
+  const listed: Mention[][] = [];
+  for (const file of list) {
     demandSize(file, '--list');
-    const { mentions, notes } = parseList(readTextFile(file, `--list ${file}`), file, column);
+    const { mentions, notes } = await parseList(readTextFile(file, `--list ${file}`), file, column);
     if (mentions.length === 0) throw new OperatorError(`${file} lists no website.`);
     for (const note of notes) warn(note);
-    return mentions;
-  });
-  return collectSites([...typed, ...listed]);
+    listed.push(mentions);
+  }
+  return collectSites([...typed, ...listed.flat()]);
 }
 
 function checkRecording(advisories: AdvisoryData, file: string): SiteReport[] {

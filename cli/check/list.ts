@@ -1,31 +1,35 @@
 import { OperatorError } from '../../runtime/errors';
-import { isSite, looksLikeAddress, readRows, type Row, WEBSITE_WORD } from '../../runtime/rows';
+import {
+  FORMULA_ERROR,
+  holdsSite,
+  looksLikeAddress,
+  readTable,
+  type Row,
+  sitesIn,
+  WEBSITE_WORD,
+} from '../../runtime/rows';
 import { type Mention, quote } from './sites';
 
 const MAX_HEADING_LENGTH = 40;
 
 export interface List {
   mentions: Mention[];
-  /** Lines above the first website that were taken for titles without surely being any. */
+  /** Lines that were taken for titles or comments without surely being any. */
   notes: string[];
 }
 
 /** Reads a list of websites: one to a line, or a table with a column of them. */
-export function parseList(text: string, file: string, columnOption?: string): List {
+export async function parseList(text: string, file: string, columnOption?: string): Promise<List> {
   if (text.includes('\0')) {
     throw new OperatorError(
       `${file} holds NUL bytes, so it is not text. Save a spreadsheet as CSV first.`,
     );
   }
-  const rows = readRows(text, isSite);
+  const { comments, oversized, ...table } = await readTable(text, { isComment, remarks: true });
+  if (oversized) throw new OperatorError(`${file} cannot be read as a list. ${oversized}.`);
   const placeOf = ({ line }: Row): string => `${file}, line ${line}`;
-  const [only, ...others] = rows;
-  if (columnOption === undefined && only?.cells.filter(Boolean).every(isSite) && !others.length) {
-    const mentions = only.cells
-      .filter(Boolean)
-      .map((cell) => ({ text: cell, place: placeOf(only) }));
-    return { mentions, notes: [] };
-  }
+  const isPlain = columnOption === undefined && isPlainList(table.rows);
+  const rows = isPlain ? table.rows.flatMap(oneToARow) : table.rows;
 
   const { column, header } =
     columnOption === undefined ? findColumn(rows, file) : namedColumn(rows, columnOption, file);
@@ -43,16 +47,44 @@ export function parseList(text: string, file: string, columnOption?: string): Li
     .slice(start)
     // Exports that were pasted together repeat their header.
     .filter((row) => header === undefined || cellOf(row) !== cellOf(header))
-    .map((row): Mention => {
+    .flatMap((row): Mention[] => {
       const rival = isChosen
         ? undefined
-        : row.cells.find((cell, at) => at !== column && isSite(cell));
-      const fault =
-        rival && `${quote(rival)} is a website in another column; choose one with --column`;
-      return { text: cellOf(row), place: placeOf(row), fault };
+        : row.cells.find((cell, at) => at !== column && holdsSite(cell));
+      const place = placeOf(row);
+      if (rival === undefined) return sitesIn(cellOf(row)).map((site) => ({ text: site, place }));
+      const fault = `${quote(rival)} is a website in another column; choose one with --column`;
+      return [{ text: cellOf(row), place, fault }];
     });
   const unsure = header === undefined ? rows.slice(0, start) : [];
-  return { mentions, notes: unsure.map((row) => `${placeOf(row)}: skipped as a heading`) };
+  const named = comments.filter(
+    ({ cells }) => /^#\S/.test(cells[0] ?? '') && holdsSite(cells[column] ?? ''),
+  );
+  const notes = [
+    ...unsure.map((row) => `${placeOf(row)}: skipped as a heading`),
+    ...named.map((row) => `${placeOf(row)}: skipped as a comment, because it begins with #`),
+  ];
+  return { mentions, notes };
+}
+
+/** A row that was commented out must get no traffic, so only a number or a failed formula is data. */
+function isComment([first = '', ...others]: string[]): boolean {
+  if (!first.startsWith('#') || FORMULA_ERROR.test(first)) return false;
+  return !(/^#(\d|$)/.test(first) && !holdsSite(first.slice(1)) && others.length > 0);
+}
+
+function oneToARow({ line, cells }: Row): Row[] {
+  return cells.filter(Boolean).map((cell) => ({ line, cells: [cell] }));
+}
+
+function onlySites({ cells }: Row): boolean {
+  return cells.filter(Boolean).every(holdsSite);
+}
+
+/** One line, or one website to most lines. A separator in it then parts websites, not columns. */
+function isPlainList(rows: Row[]): boolean {
+  const parted = rows.filter(({ cells }) => cells.length > 1);
+  return parted.every(onlySites) && (rows.length === 1 || parted.length * 2 <= rows.length);
 }
 
 interface Layout {
@@ -66,7 +98,7 @@ function findColumn(rows: Row[], file: string): Layout {
   for (const row of rows) {
     for (const [column, cell] of row.cells.entries()) {
       const seen = (columns[column] ??= { column, header: undefined, sites: 0 });
-      if (isSite(cell)) seen.sites += 1;
+      if (holdsSite(cell)) seen.sites += 1;
       else if (seen.sites === 0 && isBetterHeader(row, column, seen.header)) seen.header = row;
     }
   }

@@ -2,21 +2,18 @@ import { stripVTControlCharacters } from 'node:util';
 import { parseTarget } from '../../../core/target';
 import { type ImportRow, type ImportTerms, INVITATION } from '../../../plugin/contract/invitations';
 import { SERIES_LIMITS } from '../../../plugin/contract/series';
-import { readRows, type Row } from '../../../runtime/rows';
+import { paced, pacedFind } from '../../../runtime/paced';
+import { FORMULA_ERROR, holdsSite, readTable, type Row, sitesIn } from '../../../runtime/rows';
 import { decodeText } from '../../../runtime/text-file';
 import { parseEmail, parseName } from '../intake/contact';
 import { foreignText } from '../../platform/language/blocks';
-import {
-  findLayout,
-  holdsSite,
-  isData,
-  type Layout,
-  nameOf,
-  refuse,
-  repeatsHeader,
-  sitesIn,
-} from './columns';
+import { findLayout, isData, type Layout, nameOf, refuse, repeatsHeader } from './columns';
 import { parseFrequency, parseMonths } from './terms';
+
+/** Beside the clients there may be titles and repeated headings. */
+const MOST_ROWS = INVITATION.maxRows + 1000;
+const LINES_NAMED = 10;
+const MAX_NAMED_ADDRESS = 500;
 
 const WEBSITE_FAULTS = {
   empty: 'The website is missing.',
@@ -59,34 +56,50 @@ export async function receiveClientList(source: AsyncIterable<Buffer>): Promise<
   return Buffer.concat(chunks);
 }
 
-export function readClientList(bytes: Uint8Array, terms: ImportTerms): ClientList {
+export async function readClientList(bytes: Uint8Array, terms: ImportTerms): Promise<ClientList> {
   const text = stripVTControlCharacters(decodeText(bytes));
   if (text.includes('\0'))
     throw refuse('The file is not text. Save the spreadsheet as “CSV UTF-8” first.');
-  const table = readRows(text, holdsSite, { remarks: false });
-  if (table.length === 0) throw refuse('The file is empty.');
+  const read = await readTable(text, { isComment, remarks: false, maxRows: MOST_ROWS });
+  const { rows: table, comments, oversized } = read;
+  if (oversized) throw refuse(`${oversized}. Save only the columns and rows with your clients.`);
+  if (table.length > MOST_ROWS) throw tooMany('rows that are not empty');
+  if (table.length === 0) throw refuse('The file is empty, or has only comments.');
 
-  const layout = findLayout(table);
+  const layout = await findLayout(table);
   const { header } = layout;
-  const start = header
-    ? table.indexOf(header) + 1
-    : table.findIndex(({ cells }) => cells.some(isData));
-  const rows = table
-    .slice(start)
-    .filter((row) => !repeatsHeader(row, layout))
-    .flatMap((row) =>
-      sitesIn(row.cells[layout.website] ?? '').map((site) => readRow(row, site, layout, terms)),
-    );
-  if (rows.length === 0) throw refuse('The file has headings, but no clients under them.');
-  if (rows.length > INVITATION.maxRows) {
-    const [count, most] = [rows.length, INVITATION.maxRows].map((n) => n.toLocaleString('en'));
-    throw refuse(`The file lists ${count} websites, and ${most} is the most. Import it in parts.`);
+  const first = header ?? (await pacedFind(table, ({ cells }) => cells.some(isData)));
+  const start = first ? table.indexOf(first) + Number(first === header) : 0;
+  const rows: ImportRow[] = [];
+  for await (const row of paced(table.slice(start))) {
+    if (repeatsHeader(row, layout)) continue;
+    for await (const site of paced(sitesIn(row.cells[layout.website] ?? '')))
+      rows.push(readRow(row, site, layout, terms));
+    if (rows.length > INVITATION.maxRows) throw tooMany('websites');
   }
+  if (rows.length === 0) throw refuse('The file has headings, but no clients under them.');
   const titles = table.slice(0, start).filter((row) => row !== header);
-  return { rows, notes: describe(layout, titles) };
+  return { rows, notes: describe(layout, titles, comments) };
 }
 
-function describe(layout: Layout, titles: Row[]): string[] {
+function tooMany(what: string): Error {
+  const most = INVITATION.maxRows.toLocaleString('en');
+  return refuse(`The file lists more than ${most} ${what}. Import it in parts.`);
+}
+
+/** A name may begin with # too, as in “#1 Plumbing”. Whatever is passed over, the preview names. */
+function isComment([first = '', ...others]: string[]): boolean {
+  if (!first.startsWith('#') || FORMULA_ERROR.test(first)) return false;
+  return !others.some(Boolean) || /^#+\s+\D/.test(first) || holdsSite(first.slice(1));
+}
+
+function takenFor(what: string, rows: Row[]): string[] {
+  const lines = rows.slice(0, LINES_NAMED).map(({ line }) => line);
+  const more = rows.length > lines.length ? ` and ${rows.length - lines.length} more` : '';
+  return lines.length > 0 ? [`Taken for ${what}: line ${lines.join(', ')}${more}.`] : [];
+}
+
+function describe(layout: Layout, titles: Row[], comments: Row[]): string[] {
   const headings = layout.header?.cells;
   const from = (columns: (number | undefined)[]): string =>
     columns
@@ -99,7 +112,6 @@ function describe(layout: Layout, titles: Row[]): string[] {
   const unread = headings?.flatMap((cell, column) =>
     cell && !used.includes(column) ? column : [],
   );
-  const lines = titles.slice(0, 10).map(({ line }) => line);
   return [
     `Read ${read.map(({ role, columns }) => `${role} from ${from(columns)}`).join(', ')}.`,
     ...(unread?.length
@@ -110,11 +122,8 @@ function describe(layout: Layout, titles: Row[]): string[] {
             .join(', ')}.`,
         ]
       : []),
-    ...(lines.length > 0
-      ? [
-          `Taken for a title: line ${lines.join(', ')}${titles.length > lines.length ? ' and more' : ''}.`,
-        ]
-      : []),
+    ...takenFor('a title', titles),
+    ...takenFor('a comment, because it begins with #', comments),
   ];
 }
 
@@ -127,8 +136,9 @@ function readRow(
   const cell = (column: number | undefined): string => cells[column ?? -1] ?? '';
   const typedEmail = cell(layout.email);
   // Mail programs export "Name <address>".
-  const typedName =
-    layout.name.map(cell).join(' ').trim() || (/^"?([^<@"]*)"?\s*</.exec(typedEmail)?.[1] ?? '');
+  const beside = /^"?([^<@"]*)"?\s*</.exec(typedEmail.slice(0, MAX_NAMED_ADDRESS))?.[1] ?? '';
+  const nameParts = layout.name.map(cell).filter((part) => !FORMULA_ERROR.test(part));
+  const typedName = nameParts.join(' ').trim() || beside;
   const [website, email, name] = [parseTarget(site), parseEmail(typedEmail), parseName(typedName)];
   const [often, length] = [cell(layout.frequency), cell(layout.months)];
   const frequency = often
@@ -162,6 +172,12 @@ function readRow(
     return invalid(
       'cells',
       'Some letters cannot be read. In Excel, use Save As and choose “CSV UTF-8”.',
+    );
+  const failed = [site, typedEmail].find((typed) => FORMULA_ERROR.test(typed));
+  if (failed !== undefined)
+    return invalid(
+      failed === site ? 'website' : 'email',
+      `A formula in the spreadsheet has failed, and left ${failed} in this cell.`,
     );
   if (!website.ok) return invalid('website', WEBSITE_FAULTS[website.reason]);
   if (!email.ok) return invalid('email', EMAIL_FAULTS[email.reason]);

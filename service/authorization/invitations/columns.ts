@@ -1,4 +1,11 @@
-import { isSite, looksLikeAddress, type Row, WEBSITE_WORD } from '../../../runtime/rows';
+import { pacedFind } from '../../../runtime/paced';
+import {
+  countByColumn,
+  holdsSite,
+  looksLikeAddress,
+  type Row,
+  WEBSITE_WORD,
+} from '../../../runtime/rows';
 import { parseEmail } from '../intake/contact';
 import { ActionRefusal } from '../../platform/refusal';
 import { parseFrequency } from './terms';
@@ -31,14 +38,6 @@ export interface Layout {
 const isEmail = (cell: string): boolean => cell.includes('@') && parseEmail(cell).ok;
 export const isData = (cell: string): boolean => looksLikeAddress(cell) || cell.includes('@');
 
-/** One cell may list several. */
-export function sitesIn(cell: string): string[] {
-  const parts = cell.split(/[\s,;|]+/).filter(Boolean);
-  return parts.length > 1 && parts.every(isSite) ? parts : [cell];
-}
-
-export const holdsSite = (cell: string): boolean => sitesIn(cell).every(isSite);
-
 function plain(cell: string): string {
   return cell
     .replace(/([a-z])([A-Z])/g, '$1 $2')
@@ -48,7 +47,7 @@ function plain(cell: string): string {
 }
 
 function roleOf(cell: string): Role | undefined {
-  if (cell.length > MAX_HEADING_LENGTH) return undefined;
+  if (cell === '' || cell.length > MAX_HEADING_LENGTH) return undefined;
   const words = plain(cell);
   return (Object.keys(HEADINGS) as Role[]).find((role) => HEADINGS[role].test(words));
 }
@@ -68,9 +67,10 @@ export function repeatsHeader(row: Row, { header }: Layout): boolean {
   );
 }
 
-export function findLayout(rows: Row[]): Layout {
-  const first = rows.findIndex(({ cells }) => cells.some(isEmail) && cells.some(holdsSite));
-  const header = (first < 0 ? rows : rows.slice(0, first)).findLast(isHeader);
+export async function findLayout(rows: Row[]): Promise<Layout> {
+  const client = await pacedFind(rows, ({ cells }) => cells.some(isEmail) && cells.some(holdsSite));
+  const first = client ? rows.indexOf(client) : -1;
+  const header = await pacedFind((client ? rows.slice(0, first) : rows).toReversed(), isHeader);
   const body = header ? rows.slice(rows.indexOf(header) + 1) : rows.slice(Math.max(first, 0));
   const headings = header?.cells ?? [];
   const headed = (role: Role): number[] =>
@@ -78,17 +78,20 @@ export function findLayout(rows: Row[]): Layout {
   const single = (role: Role, columns = headed(role)): number | undefined =>
     choose(role, columns, headings);
 
-  const required = (role: 'website' | 'email', fits: (cell: string) => boolean): number => {
+  const required = async (
+    role: 'website' | 'email',
+    fits: (cell: string) => boolean,
+  ): Promise<number> => {
     const named = headed(role);
-    const filled = named.length > 1 ? named.filter((at) => holds(body, at, fits)) : named;
-    const column = single(role, filled.length > 0 ? filled : columnsOf(body, fits));
+    const filled = named.length > 1 ? await holding(body, named, fits) : named;
+    const column = single(role, filled.length > 0 ? filled : await columnsOf(body, fits));
     if (column !== undefined) return column;
     throw refuse(
       `The file has no column of ${role === 'email' ? 'email addresses' : 'websites'}. Each row needs a website and the client’s email address, under the headings Website and Email.`,
     );
   };
-  const website = required('website', holdsSite);
-  const email = required('email', isEmail);
+  const website = await required('website', holdsSite);
+  const email = await required('email', isEmail);
   if (header) {
     const parts = [single('first'), single('last')].filter((column) => column !== undefined);
     const whole = single('name') ?? (parts.length > 0 ? undefined : headed('company')[0]);
@@ -103,14 +106,13 @@ export function findLayout(rows: Row[]): Layout {
     };
   }
 
-  const frequency = single(
-    'frequency',
-    columnsOf(body, (cell) => !!parseFrequency(cell)),
-  );
-  const others = columnsOf(body, Boolean).filter(
+  const frequency = single('frequency', await columnsOf(body, (cell) => !!parseFrequency(cell)));
+  const others = (await columnsOf(body, Boolean)).filter(
     (column) => ![website, email, frequency].includes(column),
   );
-  const [name, ...unknown] = others.filter((at) => holds(body, at, (cell) => /^\p{L}/u.test(cell)));
+  const [name, ...unknown] = await holding(body, others, (cell) =>
+    /^(\p{L}|#\d+ +\p{L})/u.test(cell),
+  );
   if (others.length > (name === undefined ? 0 : 1) || unknown.length > 0) {
     throw refuse(
       'The file has no headings that say what its columns hold. Add a first row with Website, Email, and any of Name, Frequency and Months.',
@@ -119,17 +121,19 @@ export function findLayout(rows: Row[]): Layout {
   return { header, website, email, name: others, frequency, months: undefined };
 }
 
-function holds(rows: Row[], column: number, fits: (cell: string) => boolean): boolean {
-  return rows.some(({ cells }) => fits(cells[column] ?? ''));
+/** Those of the columns that fit in any row. */
+async function holding(
+  rows: Row[],
+  columns: number[],
+  fits: (cell: string) => boolean,
+): Promise<number[]> {
+  const counts = await countByColumn(rows, fits);
+  return columns.filter((column) => counts.has(column));
 }
 
 /** Those that fit in at least half as many rows as the best one does. */
-function columnsOf(rows: Row[], fits: (cell: string) => boolean): number[] {
-  const counts = new Map<number, number>();
-  for (const { cells } of rows) {
-    for (const [column, cell] of cells.entries())
-      if (fits(cell)) counts.set(column, (counts.get(column) ?? 0) + 1);
-  }
+async function columnsOf(rows: Row[], fits: (cell: string) => boolean): Promise<number[]> {
+  const counts = await countByColumn(rows, fits);
   const most = [...counts.values()].reduce((a, b) => Math.max(a, b), 0);
   return [...counts].filter(([, count]) => count * 2 >= most).map(([column]) => column);
 }

@@ -11,6 +11,7 @@ import { demandCurrent } from '../../platform/journal/guard';
 import { transportKind } from '../../platform/outbox/deliver';
 import { addEachMail } from '../../platform/outbox/outbox';
 import { inChunks } from '../../../runtime/lists';
+import { paced } from '../../../runtime/paced';
 import { isEnabled } from '../queue/kill-switch';
 import { ActionRefusal } from '../../platform/refusal';
 import { readClientList } from './client-list';
@@ -55,7 +56,8 @@ export async function inviteListed(
           'The invitations are no longer those of the preview, so none was sent. Preview them again.',
         );
       }
-      for (const some of inChunks(fresh.clients, ROWS_AT_ONCE)) await invite(tx, some, by);
+      for await (const some of paced(inChunks(fresh.clients, ROWS_AT_ONCE)))
+        await invite(tx, some, by);
       return fresh;
     });
   });
@@ -73,7 +75,7 @@ export async function previewImport(
   file: Uint8Array,
   terms: ImportTerms,
 ): Promise<ImportPreview> {
-  return previewInvitations(ctx, readClientList(file, terms));
+  return previewInvitations(ctx, await readClientList(file, terms));
 }
 
 export async function sendInvitations(
@@ -82,7 +84,7 @@ export async function sendInvitations(
   { plan, ...terms }: ImportTerms & { plan?: string | undefined },
   by: string,
 ): Promise<ImportPreview> {
-  return inviteListed(ctx, readClientList(file, terms), plan, by);
+  return inviteListed(ctx, await readClientList(file, terms), plan, by);
 }
 
 async function demandInvitable(ctx: Context): Promise<void> {

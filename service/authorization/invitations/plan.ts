@@ -3,6 +3,7 @@ import { type ImportRow, INVITATION } from '../../../plugin/contract/invitations
 import { narrowerThan } from '../../../plugin/contract/profiles';
 import type { Frequency } from '../../../plugin/contract/series';
 import { groupBy, inChunks } from '../../../runtime/lists';
+import { paced } from '../../../runtime/paced';
 import type { Context } from '../../platform/context';
 import type { Transaction } from '../../platform/context/transaction';
 import { recipientOf } from '../../../core/mailbox';
@@ -44,12 +45,14 @@ export async function planInvitations(
   listed: ImportRow[],
 ): Promise<{ rows: ImportRow[]; clients: Client[] }> {
   const rows = listed.map((row) => ({ ...row }));
-  const candidates = rows.filter(isReady).map((row) => candidateOf(ctx, row));
+  const candidates: Candidate[] = [];
+  for await (const row of paced(rows.filter(isReady))) candidates.push(candidateOf(ctx, row));
   const left = (): Candidate[] => candidates.filter(({ row }) => isReady(row));
 
   for (const same of groupBy(candidates, ({ site }) => site).values()) settleRepeats(same);
   const now = await ctx.clock.shared(db);
-  for (const some of inChunks(left(), AT_ONCE)) await weighStored({ ctx, db }, some, now);
+  for await (const some of paced(inChunks(left(), AT_ONCE)))
+    await weighStored({ ctx, db }, some, now);
   for (const own of groupBy(left(), ({ key }) => key).values()) {
     const message = `One invitation holds at most ${INVITATION.maxSitesPerClient} websites. Import the file again to invite this client for the rest.`;
     for (const { row } of own.slice(INVITATION.maxSitesPerClient))

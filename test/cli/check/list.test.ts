@@ -3,8 +3,8 @@ import { collectSites } from '../../../cli/check/sites';
 
 const BOTH = ['https://a.example.com/', 'https://b.example.org/'];
 
-function read(text: string, column?: string) {
-  const { mentions, notes } = parseList(text, 'sites.csv', column);
+async function read(text: string, column?: string) {
+  const { mentions, notes } = await parseList(text, 'sites.csv', column);
   return { ...collectSites(mentions), notes };
 }
 
@@ -30,15 +30,23 @@ test.each([
   ['two fitting headings', 'Site name,siteUrl\nBakery,a.example.com\nShop,b.example.org'],
   ['another column of names', 'login,Website\npat.doe,a.example.com\nsam.roe,b.example.org'],
   ['numbered rows', '#,url\n#1,a.example.com\n#2,b.example.org'],
+  ['a name that begins with #', 'Name,URL\n#1 Plumbing,a.example.com\n#N/A,b.example.org'],
+  ['two sites in a cell', 'Name,URL\nPat,"a.example.com, b.example.org"'],
+  ['two sites on lines of a cell', 'Name;URL\nPat;"a.example.com\nb.example.org"'],
+  ['two sites on one of its lines', 'Website\na.example.com, b.example.org\na.example.com'],
+  [
+    'many empty rows first',
+    `${';\n'.repeat(300)}Name;URL\nDoe, Pat;a.example.com\nS;b.example.org`,
+  ],
   ['a repeated header', 'url,n\na.example.com,1\nurl,n\nb.example.org,2'],
   ['a quoted note', 'url,note\n"a.example.com","one,\ntwo"\n"b.example.org",""'],
   ['an unclosed quote', 'url,note\na.example.com,"12 inch\nb.example.org,x'],
   ['two stray quotes', 'url,note\na.example.com,"12 inch\nb.example.org,7"'],
-])('a list with %s gives its sites', (_kind, text) => {
-  expect(read(text)).toEqual({ targets: BOTH, faults: [], notes: [] });
+])('a list with %s gives its sites', async (_kind, text) => {
+  expect(await read(text)).toEqual({ targets: BOTH, faults: [], notes: [] });
 });
 
-test('bad rows are named by their line, and the rest is kept', () => {
+test('bad rows are named by their line, and the rest is kept', async () => {
   const rows = [
     'name,url',
     '"Two\r\nlines",10.0.0.1',
@@ -48,7 +56,7 @@ test('bad rows are named by their line, and the rest is kept', () => {
     'R,r@example.net',
     'S,b.example.org',
   ];
-  expect(read(rows.join('\r\n'))).toMatchObject({
+  expect(await read(rows.join('\r\n'))).toMatchObject({
     targets: BOTH,
     faults: [
       'sites.csv, line 2: "10.0.0.1" is an IP address; give the site’s name',
@@ -60,31 +68,44 @@ test('bad rows are named by their line, and the rest is kept', () => {
 
 test.each(['localhost', 'ftp://example.com', 'example..com'])(
   '%s on the first line is no header',
-  (first) => {
-    expect(read(`${first}\na.example.com`).faults).toEqual([expect.stringContaining('line 1')]);
+  async (first) => {
+    expect((await read(`${first}\na.example.com`)).faults).toEqual([
+      expect.stringContaining('line 1'),
+    ]);
   },
 );
 
-test('a heading that is only guessed at is pointed out', () => {
-  expect(read('Kunden\na.example.com').notes).toEqual(['sites.csv, line 1: skipped as a heading']);
+test('a heading that is only guessed at is pointed out', async () => {
+  expect((await read('Kunden\na.example.com')).notes).toEqual([
+    'sites.csv, line 1: skipped as a heading',
+  ]);
 });
 
-test('two unnamed columns of websites are not chosen between', () => {
+test('two unnamed columns of websites are not chosen between', async () => {
   const text = 'Ours,Rival\na.example.com,x.example.net\nb.example.org,y.example.net';
-  expect(read(text).targets).toEqual([]);
-  expect(read(text).faults[0]).toContain('--column');
-  expect(read(text, 'ours').targets).toEqual(BOTH);
-  expect(read(text, '1').targets).toEqual(BOTH);
-  expect(() => read(text, 'theirs')).toThrow('no column named "theirs"');
+  expect((await read(text)).targets).toEqual([]);
+  expect((await read(text)).faults[0]).toContain('--column');
+  expect((await read(text, 'ours')).targets).toEqual(BOTH);
+  expect((await read(text, '1')).targets).toEqual(BOTH);
+  await expect(read(text, 'theirs')).rejects.toThrow('no column named "theirs"');
 });
 
-test('two fitting headings over websites are not chosen between', () => {
+test('two fitting headings over websites are not chosen between', async () => {
   const text =
     'Competitor URL,Client URL\nx.example.net,a.example.com\ny.example.net,b.example.org';
-  expect(() => read(text)).toThrow('--column');
-  expect(read(text, 'client url').targets).toEqual(BOTH);
+  await expect(read(text)).rejects.toThrow('--column');
+  expect((await read(text, 'client url')).targets).toEqual(BOTH);
 });
 
-test('a spreadsheet that was not saved as text is refused', () => {
-  expect(() => read('PK\x03\x04\x00\x00')).toThrow('as CSV');
+test('a spreadsheet that was not saved as text is refused', async () => {
+  await expect(read('PK\x03\x04\x00\x00')).rejects.toThrow('as CSV');
+});
+
+test('a row that is commented out is not checked, and is named where it might be a client', async () => {
+  const text = 'Name,URL\n# Old,x.example.net\n#Café,y.example.net\nP,a.example.com b.example.org';
+  expect(await read(text)).toEqual({
+    targets: BOTH,
+    faults: [],
+    notes: ['sites.csv, line 3: skipped as a comment, because it begins with #'],
+  });
 });

@@ -6,9 +6,9 @@ import {
 } from '../../../../service/authorization/invitations/client-list';
 import { clientList, csv } from '../../../support/invitations';
 
-const read = (file: Buffer, terms = {}) => readClientList(file, terms).rows;
-const values = (file: Buffer, terms = {}) =>
-  read(file, terms).map(
+const read = async (file: Buffer, terms = {}) => (await readClientList(file, terms)).rows;
+const values = async (file: Buffer, terms = {}) =>
+  (await read(file, terms)).map(
     (row) => row.message ?? [row.website, row.email, row.name, row.frequency, row.months].join(' '),
   );
 
@@ -20,6 +20,9 @@ test.each<[string, string | Buffer]>([
   ['semicolons, a BOM and CRLF', `\ufeff${CLEAN.replaceAll(',', ';').replaceAll('\n', '\r\n')}`],
   ['Excel’s Unicode text', Buffer.from(`\ufeff${CLEAN.replaceAll(',', '\t')}`, 'utf16le')],
   ['a title and empty rows', `sep=,\nClients of crm.example.com,,\n,,\n${CLEAN},,\n`],
+  ['a sheet’s every row', `${CLEAN}${',,\r\n"","",""\n'.repeat(50_000)}`],
+  ['a sheet’s every column', CLEAN.replaceAll('\n', `${','.repeat(16_381)}\n`)],
+  ['a long note', CLEAN.replace('Name', 'Name,Note').replace('#2', `#2,${'n '.repeat(50_000)}`)],
   ['no headings', CLEAN.replace(/.*\n/, '')],
   ['a repeated header', CLEAN.replace('\nshop', '\nwebsite,EMAIL,Name\nshop')],
   [
@@ -34,14 +37,14 @@ test.each<[string, string | Buffer]>([
     'a second address',
     'Website,Billing email,Email,Name\nbakery.example.com,a@example.net,anna@example.com,Anna Müller\nshop.example.org,b@example.net,bob@example.org,Bob #2',
   ],
-])('a file with %s gives the same clients', (_name, file) => {
-  expect(values(Buffer.from(file))).toEqual([
+])('a file with %s gives the same clients', async (_name, file) => {
+  expect(await values(Buffer.from(file))).toEqual([
     'https://bakery.example.com/ anna@example.com Anna Müller weekly 12',
     'https://shop.example.org/ bob@example.org Bob #2 weekly 12',
   ]);
 });
 
-test('a row’s own terms come before the file’s, and a cell may list several sites', () => {
+test('a row’s own terms come before the file’s, and a cell may list several sites', async () => {
   const file = clientList(
     '"a.example.com, b.example.com",a@example.com,A',
     'c.example.com,c@example.com,C,Every Day,6 months',
@@ -50,7 +53,7 @@ test('a row’s own terms come before the file’s, and a cell may list several 
     'f.example.com,f@example.com,F,,1.2E+01',
   );
   expect(
-    read(file, { frequency: 'monthly', months: 3 }).map(
+    (await read(file, { frequency: 'monthly', months: 3 })).map(
       (row) => `${row.line} ${row.frequency} ${row.months}`,
     ),
   ).toEqual([
@@ -73,19 +76,22 @@ test.each([
   ['a.example.com,a@example.com,A,,13', 'months', '1 to 12'],
   ['a.example.com,a@example.com,A,,1.5', 'months', '“1.5”'],
   ['a.example.com,a@example.com,Berg, Anna,daily,6', 'cells', 'more cells'],
-])('the row %s is explained, and spoils no other', (row, reason, words) => {
-  expect(read(clientList(row, 'ok.example.com,ok@example.com'))).toMatchObject([
+])('the row %s is explained, and spoils no other', async (row, reason, words) => {
+  expect(await read(clientList(row, 'ok.example.com,ok@example.com'))).toMatchObject([
     { line: 2, verdict: 'invalid', reason, message: expect.stringContaining(words) },
     { line: 3, verdict: 'ready' },
   ]);
 });
 
-test('a name in another encoding is not mailed garbled', () => {
-  expect(values(Buffer.from(CLEAN, 'latin1'))[0]).toContain('CSV UTF-8');
+test('a name in another encoding is not mailed garbled', async () => {
+  expect((await values(Buffer.from(CLEAN, 'latin1')))[0]).toContain('CSV UTF-8');
 });
 
 test.each([
   [csv(), 'is empty'],
+  [csv(CLEAN, 'a\n'.repeat(11_000)), 'more than 10,000 rows'],
+  [csv(CLEAN, `${','.repeat(1000)}a`), 'Line 5 has more than 1,000 columns'],
+  [csv(CLEAN, 'n'.repeat(200_001)), 'Line 5 has more than 200,000 characters'],
   [csv('Website,Email'), 'no clients'],
   [csv('a.example.com'), 'no column of email addresses'],
   [Buffer.from('PK\x03\x04\0\0'), 'not text'],
@@ -103,8 +109,8 @@ test.each([
     ),
     'Line 3 has other headings than line 1',
   ],
-])('a file that cannot be read for sure is refused (%#)', (file, words) => {
-  expect(() => read(file)).toThrow(words);
+])('a file that cannot be read for sure is refused (%#)', async (file, words) => {
+  await expect(read(file)).rejects.toThrow(words);
 });
 
 test('the limits of rows and bytes hold exactly', async () => {
@@ -112,10 +118,35 @@ test('the limits of rows and bytes hold exactly', async () => {
     { length: INVITATION.maxRows },
     (_, n) => `s${n}.example.com,a@example.com`,
   );
-  expect(read(clientList(...rows))).toHaveLength(INVITATION.maxRows);
-  expect(() => read(clientList(...rows, rows[0]))).toThrow('10,001 websites');
+  expect(await read(clientList(...rows))).toHaveLength(INVITATION.maxRows);
+  await expect(read(clientList(...rows, rows[0]))).rejects.toThrow('more than 10,000 websites');
 
   const receive = (bytes: number) => receiveClientList(Readable.from([Buffer.alloc(bytes)]));
   expect((await receive(INVITATION.maxFileBytes)).length).toBe(INVITATION.maxFileBytes);
   await expect(receive(INVITATION.maxFileBytes + 1)).rejects.toThrow('over 5 MiB');
+});
+
+test('no row that begins with # is dropped unseen', async () => {
+  const file = csv(
+    'Name,Website,Email',
+    '#1 Plumbing,a.example.com,a@example.org',
+    '#N/A,b.example.com,b@example.org',
+    '# gone since May,c.example.com,c@example.org',
+    '#Hashtag Café,d.example.com,d@example.org',
+    '#REF!,#REF!,e@example.org',
+  );
+  expect(await values(file)).toEqual([
+    'https://a.example.com/ a@example.org #1 Plumbing weekly 12',
+    'https://b.example.com/ b@example.org  weekly 12',
+    'https://d.example.com/ d@example.org #Hashtag Café weekly 12',
+    expect.stringContaining('formula'),
+  ]);
+  expect((await readClientList(file, {})).notes.at(-1)).toMatch(/comment.*line 4\./);
+});
+
+test('other work goes on while a large file is read', async () => {
+  let turns = 0;
+  const timer = setInterval(() => (turns += 1), 1);
+  await read(csv(CLEAN, '\n'.repeat(1_000_000))).finally(() => clearInterval(timer));
+  expect(turns).toBeGreaterThan(1);
 });
