@@ -1,6 +1,6 @@
 import { advise } from './advisories/advise';
 import { BUNDLED_ADVISORIES } from './advisories/bundled';
-import type { AdvisedAssessment, WordedFinding } from './assessment';
+import { type AdvisedAssessment, named, type WordedFinding } from './assessment';
 import type { Page } from './observation';
 import { assess } from './checks/assess';
 import { worded } from './checks/explain';
@@ -14,5 +14,9 @@ export function analyze(page: Page, options: { asOf?: Date } = {}): Analysis {
   const { asOf = new Date() } = options;
   if (Number.isNaN(asOf.getTime())) throw new RangeError('asOf is not a valid date');
   const advised = advise(assess({ page }, asOf), BUNDLED_ADVISORIES, asOf);
-  return { ...advised, findings: advised.findings.map((finding) => worded(finding)) };
+  return {
+    ...advised,
+    software: advised.software.map(named),
+    findings: advised.findings.map((finding) => worded(finding)),
+  };
 }

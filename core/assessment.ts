@@ -15,14 +15,48 @@ export function worstFirst(a: { severity: Severity }, b: { severity: Severity })
 export const SECTIONS = ['site', 'software', 'domain', 'protections'] as const;
 export type Section = (typeof SECTIONS)[number];
 
-export const SOFTWARE_KINDS = ['core', 'plugin', 'theme', 'server'] as const;
+export const SOFTWARE_KINDS = ['core', 'plugin', 'theme', 'server', 'library'] as const;
 export const SERVER_KINDS = ['apache', 'nginx', 'litespeed', 'iis', 'caddy'] as const;
 
-/** WordPress is `core`; plugins and themes go by slug; PHP is a `server` named `php`. */
+/** What tells a piece of software from another of the same name, or says whose it is to update. */
+export interface About {
+  /** Of a library: the content system that ships this copy, or the plugin or theme that does. */
+  partOf?: string;
+  /** From a readme.txt or style.css, in a form that is only for comparing. */
+  title?: string;
+  authors?: string[];
+  /** It says that its updates do not come from wordpress.org. */
+  updatedElsewhere?: true;
+  /** It has the site's own name, so it was probably made for the site. */
+  namedAfterSite?: true;
+}
+
+/**
+ * A content system is `core`; plugins and themes go by slug; a `library` has retire.js's name for it;
+ * PHP is a `server` named `php`.
+ */
 export interface Software {
   kind: (typeof SOFTWARE_KINDS)[number];
   name: string;
   version: string | null;
+  about?: About;
+}
+
+export type Component = Software & { kind: 'plugin' | 'theme' };
+
+export function isComponent<Item extends Pick<Software, 'kind'>>(
+  item: Item,
+): item is Item & Pick<Component, 'kind'> {
+  return item.kind === 'plugin' || item.kind === 'theme';
+}
+
+export function isWordPress({ kind, name }: Pick<Software, 'kind' | 'name'>): boolean {
+  return kind === 'core' && name === 'wordpress';
+}
+
+/** As it is shown. */
+export function named({ kind, name, version }: Software): Software {
+  return { kind, name, version };
 }
 
 /** Names the homepage as a resource, wherever it forwards to. */

@@ -7,6 +7,7 @@ import {
   type Finding,
   HOMEPAGE,
   isOwnPage,
+  isWordPress,
 } from './assessment';
 import { NAMESERVERS_CHANGED } from './domain/name-servers';
 import { checkOf } from './checks/registry';
@@ -259,9 +260,7 @@ function softwareBehind(
   { software }: Versions,
 ): Versions['software'][number] | undefined {
   return software.find((each) =>
-    id === 'wordpress-outdated'
-      ? each.kind === 'core'
-      : each.kind === kind && each.name === subject,
+    id === 'wordpress-outdated' ? isWordPress(each) : each.kind === kind && each.name === subject,
   );
 }
 

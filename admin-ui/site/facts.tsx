@@ -65,7 +65,11 @@ export function Domain({ site: { domain } }: { site: SiteDetail }): ReactElement
 
 export function Inventory({ site }: { site: SiteDetail }): ReactElement {
   const components = site.software.filter(isComponent);
-  const servers = site.software.filter(({ kind, name }) => kind === 'server' && name !== 'php');
+  const others = (wanted: SiteDetail['software'][number]['kind']): string =>
+    site.software
+      .filter(({ kind, name }) => kind === wanted && name !== 'php' && name !== 'wordpress')
+      .map(({ name, version }) => `${name} ${version ?? ''}`.trim())
+      .join(', ');
   const asOf = site.assessed_at && <span className="ct-muted">{seenOn(site.assessed_at)}</span>;
   return (
     <Panel title={__('Inventory', 'ct-scan')} aside={asOf}>
@@ -73,10 +77,9 @@ export function Inventory({ site }: { site: SiteDetail }): ReactElement {
         facts={[
           ['PHP', <Version version={site.php} />],
           ['WordPress', <Version version={site.wordpress} />],
-          [
-            KIND_LABELS.server,
-            servers.map(({ name, version }) => `${name} ${version ?? ''}`.trim()).join(', '),
-          ],
+          [KIND_LABELS.core, others('core')],
+          [KIND_LABELS.server, others('server')],
+          [__('Script libraries', 'ct-scan'), others('library')],
           [__('Certificate', 'ct-scan'), <Certificate expiresAt={site.certificate_expires_at} />],
         ]}
       />
@@ -103,7 +106,7 @@ export function Inventory({ site }: { site: SiteDetail }): ReactElement {
         </ul>
       )}
       <p className="ct-muted">
-        {__('Only those that the homepage loads can be seen. There may be others.', 'ct-scan')}
+        {__('Only those that the pages we read load can be seen. There may be others.', 'ct-scan')}
       </p>
     </Panel>
   );

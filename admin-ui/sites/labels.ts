@@ -19,10 +19,11 @@ export const RESULT_LABELS: Record<SiteOutcome, Status> = {
 };
 
 export const KIND_LABELS: Record<Software['kind'], string> = {
-  core: __('Core', 'ct-scan'),
+  core: __('Content system', 'ct-scan'),
   plugin: __('Plugin', 'ct-scan'),
   theme: __('Theme', 'ct-scan'),
   server: __('Server', 'ct-scan'),
+  library: __('Script library', 'ct-scan'),
 };
 
 type Named = Pick<Software, 'kind' | 'name'>;

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { SEVERITIES, type Severity, type Software } from '../../core/assessment';
+import { isWordPress, SEVERITIES, type Severity, type Software } from '../../core/assessment';
 import { explainNotChecked } from '../../core/checks/explain';
 import { print, table } from '../../runtime/terminal';
 import type { SiteReport } from './site-report';
@@ -58,7 +58,7 @@ function csvRow(report: SiteReport): Record<string, string | number | null> {
     not_checked: [...new Set(report.not_checked.map(({ id }) => id))].join(' '),
     php_version: report.php.version,
     php_verdict: report.php.verdict,
-    wordpress_version: software.find(({ kind }) => kind === 'core')?.version ?? '',
+    wordpress_version: software.find(isWordPress)?.version ?? '',
     software: software.map(nameOf).join('; '),
     page_cut: String(report.page_cut),
     certificate_expires_at: report.certificate_expires_at,

@@ -1,10 +1,11 @@
 import { advise, type AdvisoryData } from '../../core/advisories/advise';
-import type {
-  AdvisedAssessment,
-  AdvisoryDates,
-  Assessment,
-  Finding,
-  WordedFinding,
+import {
+  type AdvisedAssessment,
+  type AdvisoryDates,
+  type Assessment,
+  type Finding,
+  named,
+  type WordedFinding,
 } from '../../core/assessment';
 import {
   type Explanation,
@@ -97,7 +98,7 @@ function reportOf(data: AdvisoryData, result: SiteResult, known: Problem | null)
     unverified: advised.unverified ?? false,
     certificate_expires_at: result.certificate_expires_at,
     php: advised.php,
-    software: advised.software,
+    software: advised.software.map(named),
     findings: sortFindings(advised.findings).map((finding) => {
       const { title, why, fix, snippet, fixer } = explainFinding(finding, site);
       return { ...worded(finding), title, why, fix, snippet, fixer };

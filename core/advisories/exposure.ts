@@ -1,4 +1,11 @@
-import { type Finding, type Severity, type Software, worstFirst } from '../assessment';
+import {
+  type Finding,
+  isComponent,
+  isWordPress,
+  type Severity,
+  type Software,
+  worstFirst,
+} from '../assessment';
 import type { CheckOutcome } from '../checks/check';
 import { resultsOf } from '../checks/results';
 import { affects, checkComponents, comparableVersion, severityOf } from './components';
@@ -26,9 +33,9 @@ export function outcomesFor(
   data: AdvisoryData,
   now: Date,
 ): [string, CheckOutcome][] {
-  if (item.kind === 'core')
+  if (isWordPress(item))
     return [['wordpress-outdated', checkWordPress(item.version, data.wordpress, now)]];
-  if (item.kind !== 'server')
+  if (isComponent(item))
     return [['component-vulnerable', checkComponents([item], data.components, now)]];
   if (!isPhp(item)) return [];
   return [

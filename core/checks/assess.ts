@@ -1,8 +1,8 @@
-import { type Assessment, HOMEPAGE, type Software } from '../assessment';
+import { type Assessment, HOMEPAGE, isWordPress, type Software } from '../assessment';
 import { isRedirectStatus, isUnverified, type Observation, type Page } from '../observation';
 import { assessPhp, headerValue, MAX_PHP_VERSION_LENGTH, phpCandidates } from '../php-verdict';
+import { detectSoftware } from '../software/detect';
 import { detectCdn, detectServer } from '../software/server';
-import { detectWordPress } from '../software/wordpress';
 import type { Answer } from '../troubles/answer';
 import { marksOf } from '../troubles/marks';
 import { judgeObservation } from '../troubles/observed';
@@ -30,7 +30,7 @@ export function assess(observation: Observation, asOf: Date): Assessment {
   const php = phpVerdict(page);
   const cdn = detectCdn(page?.headers ?? []);
   const server = detectServer(site?.headers ?? [], site && php.version);
-  const wordpress = site === null ? [] : detectWordPress(site.outline, site.url, site.headers);
+  const shown = detectSoftware({ pages: site ? [site.reading] : [] });
 
   const outcomes = new Map<string, CheckOutcome | null>();
   for (const [id, check] of EVERY_CHECK) {
@@ -40,7 +40,7 @@ export function assess(observation: Observation, asOf: Date): Assessment {
   }
   if (cdn !== null) outcomes.set('origin-server', { reason: 'behind_cdn' });
 
-  const software: Software[] = [...server.software, ...wordpress];
+  const software: Software[] = [...server.software, ...shown];
   return {
     read: site === null ? [] : [HOMEPAGE],
     // Part of a page would lack marks that the whole has.
@@ -49,7 +49,7 @@ export function assess(observation: Observation, asOf: Date): Assessment {
     software: software.slice(0, MAX_SOFTWARE),
     ...(unverified && { unverified }),
     ...resultsOf(outcomes, unverified),
-    platform: { server: server.kind, cdn, wordpress: wordpress.length > 0 },
+    platform: { server: server.kind, cdn, wordpress: shown.some(isWordPress) },
   };
 }
 

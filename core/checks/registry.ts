@@ -1,7 +1,7 @@
 import { checkComponents } from '../advisories/components';
 import { checkPhpFixes, checkPhpSupport } from '../advisories/php';
 import { checkWordPress } from '../advisories/wordpress';
-import type { Assessment } from '../assessment';
+import { type Assessment, isWordPress } from '../assessment';
 import { checkExpiry, checkRenewal, ofMail } from '../domain/checks';
 import {
   checkDmarcEnforced,
@@ -104,10 +104,8 @@ const CSP = {
   'Content-Security-Policy-Report-Only': "script-src 'self'; object-src 'none'; base-uri 'self'",
 };
 
-const coreOf = ({ software }: Assessment): Assessment['software'][number] | undefined =>
-  software.find(({ kind }) => kind === 'core');
-const isWordPress = (seen: Assessment): boolean =>
-  seen.platform.wordpress || coreOf(seen) !== undefined;
+const runsWordPress = ({ platform, software }: Assessment): boolean =>
+  platform.wordpress || software.some(isWordPress);
 
 /** Every check, in the order in which results list them. */
 export const CHECKS: Registry = {
@@ -373,15 +371,15 @@ export const CHECKS: Registry = {
   'wordpress-outdated': {
     ...ADVISORY,
     run: (seen, data, now) =>
-      isWordPress(seen)
-        ? checkWordPress(coreOf(seen)?.version ?? null, data.wordpress, now)
+      runsWordPress(seen)
+        ? checkWordPress(seen.software.find(isWordPress)?.version ?? null, data.wordpress, now)
         : { reason: 'not_wordpress' },
     fixer: 'you',
   },
   'component-vulnerable': {
     ...ADVISORY,
     run: (seen, data, now) =>
-      isWordPress(seen)
+      runsWordPress(seen)
         ? checkComponents(seen.software, data.components, now)
         : { reason: 'not_wordpress' },
     fixer: 'you',

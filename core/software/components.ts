@@ -1,6 +1,8 @@
-import type { Software } from '../assessment';
+import { compareVersions } from '../advisories/versions';
+import type { Component, Software } from '../assessment';
 import { isComponentVersion } from './component-version';
 import { CORE_RELEASE } from './core-version';
+import type { VersionFile } from './version-files';
 import type { WordPressFile } from './wordpress-files';
 
 const LIBRARY_FOLDER =
@@ -24,13 +26,24 @@ const LIBRARY_NAME = new RegExp(`(?:^|[/._-])(${LIBRARIES.join('|')})(?=$|[/._\\
 const ICON_FONT = /(^|\/)all(\.min)?\.css$/;
 const PLACEHOLDER = /^1\.0(\.0)?$/;
 
+export interface SeenComponent {
+  software: Component;
+  /** The plugin itself names its version on the page. */
+  isAnnounced: boolean;
+  /** As `WordPressFile` has it. */
+  root: string | null;
+}
+
+type Group = Component & { files: WordPressFile[] };
+
 /** Plugins and themes. `stamps` are the versions that WordPress itself may have put on their files. */
 export function findComponents(
   files: WordPressFile[],
   announced: Software[],
   stamps: Set<string>,
-): Software[] {
-  const groups = new Map<string, Software & { files: WordPressFile[] }>();
+  read: readonly VersionFile[],
+): SeenComponent[] {
+  const groups = new Map<string, Group>();
   for (const file of files) {
     if (file.part !== 'plugin' && file.part !== 'theme') continue;
     const key = `${file.part}/${file.slug}`;
@@ -40,17 +53,41 @@ export function findComponents(
   }
   for (const plugin of announced) {
     const key = `plugin/${plugin.name}`;
-    const group = groups.get(key) ?? { ...plugin, version: null, files: [] };
+    const group = groups.get(key) ?? { ...plugin, kind: 'plugin', version: null, files: [] };
     groups.set(key, group);
     if (isComponentVersion(plugin.version)) group.version ??= plugin.version;
   }
 
   const borrowed = new Set([...stamps, ...siteWideVersions(files, stamps)]);
-  return Array.from(groups.values(), ({ kind, name, version, files: own }) => ({
-    kind,
-    name,
-    version: version ?? versionOf(own, borrowed),
-  }));
+  const parents = read.flatMap(({ slug, parent }) => (groups.has(`theme/${slug}`) && parent) || []);
+  for (const name of parents)
+    if (!groups.has(`theme/${name}`))
+      groups.set(`theme/${name}`, { kind: 'theme', name, version: null, files: [] });
+
+  return Array.from(groups.values(), (group) => {
+    const { kind, name } = group;
+    const file = read.find((it) => it.kind === kind && it.slug === name);
+    const version = settled(group, group.version ?? versionOf(group.files, borrowed), file);
+    return {
+      software: { kind, name, version, ...(file && { about: file.about }) },
+      isAnnounced: group.version !== null,
+      root: group.files.find(({ root }) => root !== null)?.root ?? null,
+    };
+  });
+}
+
+/**
+ * The file is what is installed now, while a page may come from a cache and its `?ver=` may be anything.
+ * But authors forget their readme, so an older number there yields to one from the plugin's code.
+ */
+function settled(group: Group, shown: string | null, file: VersionFile | undefined): string | null {
+  if (!file?.version) return shown;
+  if (shown === null || compareVersions(file.version, shown) >= 0) return file.version;
+  if (group.kind === 'theme') return file.version;
+  const isStated = group.version !== null || group.files.some(({ release }) => release === shown);
+  const isOnMainFile = group.files.some((it) => it.ver === shown && isMainFile(it));
+  const isForgotten = file.basis === 'changelog' || (file.basis === 'tag' && isOnMainFile);
+  return isStated || isForgotten ? shown : file.version;
 }
 
 /** A number on the files of unrelated components is a cache buster, or a hidden WordPress's own. */

@@ -16,6 +16,8 @@ export interface WordPressFile {
   isCode: boolean;
   /** It shows nothing by itself: its folder's name is not WordPress's alone, or a script only names it. */
   tentative: boolean;
+  /** The address of its wp-content, or of what stands for that, if it is on the page's own host. */
+  root: string | null;
 }
 
 type Sighting = WordPressFile & { host: string; enqueued: boolean };
@@ -24,6 +26,7 @@ type Location = Pick<WordPressFile, 'part' | 'slug' | 'path' | 'release' | 'tent
 const CODE_KINDS = new Set(['script', 'stylesheet', 'deferred-code']);
 const MAX_FILES = 5000;
 const COMPONENT = /^(plugin|theme)s\/(\w[\w.-]{0,99})\/(.*)/;
+const ROOT = /^.*?\/(?:wp-content\/|(?=(?:plugin|theme)s\/))/;
 // WordPress.com sorts its themes into these folders.
 const THEME_SHELF = /^themes\/(?:pub|premium|vip|a8c)\/(?=[^/]+\/)/;
 const WORDPRESS_COM = /^[sc]\d\.wp\.com$/;
@@ -84,7 +87,7 @@ function* sightings(outline: PageOutline, page: URL): Generator<Sighting> {
     const url = resource.kind === 'embed' ? null : resolveReference(resource, page);
     if (url === null) continue;
     // WordPress gives each file that it prints an id of this form.
-    yield* sightingsAt(url, isCode(resource, url), /-(css|js)$/.test(resource.id));
+    yield* sightingsAt(url, page, isCode(resource, url), /-(css|js)$/.test(resource.id));
   }
   for (const script of outline.scripts) {
     const quoted = /["']((?:https?:)?\\?\/[^\s"'<>]{10,500})/g;
@@ -93,7 +96,7 @@ function* sightings(outline: PageOutline, page: URL): Generator<Sighting> {
         ? URL.parse(escaped.replaceAll('\\/', '/'), page.href)
         : null;
       if (url === null) continue;
-      for (const file of sightingsAt(url, false, false)) yield { ...file, tentative: true };
+      for (const file of sightingsAt(url, page, false, false)) yield { ...file, tentative: true };
     }
   }
 }
@@ -102,7 +105,7 @@ function isCode({ kind }: Resource, { pathname }: URL): boolean {
   return CODE_KINDS.has(kind) || (kind === 'preload' && /\.(css|js)$/.test(pathname));
 }
 
-function sightingsAt(url: URL, isCode: boolean, enqueued: boolean): Sighting[] {
+function sightingsAt(url: URL, page: URL, isCode: boolean, enqueued: boolean): Sighting[] {
   // Concatenators list several paths after `??` or `?f=`; any version there is the bundle's.
   const isBundle = /^\?(\?|f=)/.test(url.search);
   const paths = isBundle ? url.search.replace(/^\?(\?|f=)/, '').split(',', 100) : [url.pathname];
@@ -111,7 +114,17 @@ function sightingsAt(url: URL, isCode: boolean, enqueued: boolean): Sighting[] {
   const ver = isBundle ? null : url.searchParams.get('ver');
   return paths.flatMap((path) => {
     const location = locateOnJetpack(url) ?? locate(`/${path}`.replace(/\/+/g, '/'), enqueued);
-    return location === null ? [] : { ...location, ver, isCode, enqueued, host: host ?? '' };
+    if (location === null) return [];
+    const isHere = !isBundle && location.slug !== '' && url.origin === page.origin;
+    const root = isHere ? (ROOT.exec(url.pathname)?.[0] ?? null) : null;
+    return {
+      ...location,
+      ver,
+      isCode,
+      enqueued,
+      host: host ?? '',
+      root: root && url.origin + root,
+    };
   });
 }
 

@@ -3,8 +3,10 @@ import type { PageOutline } from '../page-outline';
 import { type Header, headerValue } from '../php-verdict';
 import { API_LINK_HEADER, API_RELATION } from '../wordpress-signs';
 import { findAnnouncedPlugins } from './announcements';
-import { findComponents } from './components';
-import { findCoreVersion } from './core-version';
+import { findComponents, type SeenComponent } from './components';
+import { type CoreVersion, findCoreVersion } from './core-version';
+import { siteOf } from './site';
+import type { VersionFile } from './version-files';
 import { findOwnFiles, isFirmCode, type WordPressFile } from './wordpress-files';
 
 const GENERATOR = /^(WordPress|ClassicPress)\b/i;
@@ -14,22 +16,76 @@ const CORE_STYLE = /^(wp-block-library|global-styles|classic-theme-styles|wp-emo
 const BODY_CLASS =
   /(^|\s)(wp-(custom-logo|embed-responsive|singular|theme-)|page-template-|(postid|page-id)-\d|single-format-)/;
 
-/** WordPress with its plugins and themes; empty when the page does not show that it runs WordPress. */
-export function detectWordPress(
-  outline: PageOutline,
-  url: URL,
-  headers: readonly Header[],
-): Software[] {
-  const files = findOwnFiles(outline, url);
-  const { byGenerator, byComment } = findAnnouncedPlugins(outline);
-  const declared = byGenerator.length > 0 || saysSo(outline) || headersSaySo(headers);
-  if (!declared && !looksLikeIt(outline, files, byComment)) return [];
+export interface SeenPage {
+  outline: PageOutline;
+  url: URL;
+  headers: readonly Header[];
+}
 
-  const { version, stamps } = findCoreVersion(outline, files);
-  return [
-    { kind: 'core', name: 'wordpress', version },
-    ...findComponents(files, [...byGenerator, ...byComment], stamps),
-  ];
+export interface SeenWordPress {
+  /** The first page that shows it. */
+  shownBy: SeenPage;
+  core: Software;
+  components: (Omit<SeenComponent, 'root'> & { folder: string })[];
+}
+
+/** WordPress with its plugins and themes; null when no page shows that it runs WordPress. */
+export function detectWordPress(
+  pages: readonly SeenPage[],
+  read: readonly VersionFile[],
+): SeenWordPress | null {
+  const shown = pages.flatMap((page) => signsOn(page) ?? []);
+  const [first] = shown;
+  if (first === undefined) return null;
+  const components = findComponents(
+    shown.flatMap(({ files }) => files),
+    shown.flatMap(({ announced }) => announced),
+    new Set(shown.flatMap(({ stamps }) => [...stamps])),
+    read,
+  );
+  const { url } = first.page;
+  const usual = components.find(({ root }) => root !== null)?.root ?? `${url.origin}/wp-content/`;
+  const siteName = lettersOf(siteOf(url.hostname).replace(/\..*/, ''));
+  return {
+    shownBy: first.page,
+    core: { kind: 'core', name: 'wordpress', version: first.version },
+    components: components.map(({ software, isAnnounced, root }) => {
+      const { kind, name, about } = software;
+      // A plugin's maker may run it on a site of the same name. Its readme then says whose it is.
+      const isOwn = lettersOf(name) === siteName && (kind === 'theme' || about === undefined);
+      return {
+        software: isOwn ? { ...software, about: { ...about, namedAfterSite: true } } : software,
+        isAnnounced,
+        folder: `${root ?? usual}${kind}s/${name}/`,
+      };
+    }),
+  };
+}
+
+type Signs = CoreVersion & { page: SeenPage; files: WordPressFile[]; announced: Software[] };
+
+/** A scan asks about each page several times: to choose the files to read, and then to judge. */
+const signsByPage = new WeakMap<PageOutline, Omit<Signs, 'page'> | null>();
+
+function signsOn(page: SeenPage): Signs | null {
+  const { outline, url, headers } = page;
+  if (!signsByPage.has(outline)) {
+    const files = findOwnFiles(outline, url);
+    const { byGenerator, byComment } = findAnnouncedPlugins(outline);
+    const declared = byGenerator.length > 0 || saysSo(outline) || headersSaySo(headers);
+    const announced = [...byGenerator, ...byComment];
+    const runsIt = declared || looksLikeIt(outline, files, byComment);
+    signsByPage.set(
+      outline,
+      runsIt ? { ...findCoreVersion(outline, files), files, announced } : null,
+    );
+  }
+  const signs = signsByPage.get(outline);
+  return signs ? { ...signs, page } : null;
+}
+
+function lettersOf(name: string): string {
+  return name.toLowerCase().replace(/[^a-z\d]/g, '');
 }
 
 function saysSo({ generators, linkRelations, scripts, styleIds }: PageOutline): boolean {

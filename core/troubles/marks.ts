@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import type { Software } from '../assessment';
+import { isWordPress, type Software } from '../assessment';
 import type { Evidence } from '../findings/evidence';
 import { partsOf, simplify } from './phrases';
 import { quoted } from './quote';
@@ -61,7 +61,8 @@ export function marksFromSoftware(software: readonly Software[]): Marks {
       .filter(({ kind }) => kind === wanted)
       .map(({ name }) => name.slice(0, MARK_LIMITS.name));
   const themes = names('theme').sort().slice(0, MARK_LIMITS.themes);
-  return { system: names('core')[0] ?? '', themes, title: '', language: '', links: [] };
+  const system = software.some(isWordPress) ? 'wordpress' : '';
+  return { system, themes, title: '', language: '', links: [] };
 }
 
 /** Says what is gone if `now` is another site than `before`, and null if it is the same one. */

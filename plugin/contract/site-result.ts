@@ -10,6 +10,7 @@ import { checkOf } from '../../core/checks/registry';
 import { MAX_NAME_SERVERS } from '../../core/domain/observed';
 import { fromFirstFormat } from '../../core/findings/first-format';
 import { assessPhp, PHP_VERDICTS, phpCandidates } from '../../core/php-verdict';
+import { ABOUT_LIMITS } from '../../core/software/version-files';
 import { STAND_INS } from '../../core/troubles/answer';
 import { name, reportedFinding as finding, slug, text, url } from './finding';
 import { WorkerCallRefusal } from './refusals';
@@ -23,6 +24,14 @@ const list = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
 
 const host = z.string().regex(/^[\w.-]{1,253}$/);
 const nameServers = z.array(host).max(MAX_NAME_SERVERS);
+
+export const about = z.strictObject({
+  partOf: name.optional(),
+  title: z.string().max(ABOUT_LIMITS.title).optional(),
+  authors: z.array(z.string().max(ABOUT_LIMITS.author)).max(ABOUT_LIMITS.authors).optional(),
+  updatedElsewhere: z.literal(true).optional(),
+  namedAfterSite: z.literal(true).optional(),
+});
 
 export const assessment = z.strictObject({
   read: list(url),
@@ -45,7 +54,14 @@ export const assessment = z.strictObject({
     })
     .optional(),
   php: z.strictObject({ verdict: z.enum(PHP_VERDICTS), version: name.nullable() }),
-  software: list(z.strictObject({ kind: z.enum(SOFTWARE_KINDS), name, version: name.nullable() })),
+  software: list(
+    z.strictObject({
+      kind: z.enum(SOFTWARE_KINDS),
+      name,
+      version: name.nullable(),
+      about: about.optional(),
+    }),
+  ),
   findings: list(finding),
   passed: list(slug),
   notChecked: list(z.strictObject({ id: slug, reason: slug })),

@@ -93,6 +93,7 @@ export const REPORT_WORDING = {
   'report.software_core': 'Content system',
   'report.software_plugin': 'Plugin',
   'report.software_theme': 'Theme',
+  'report.software_library': 'Script library',
   'report.software_server': 'Server',
 
   'report.seen_address': 'Page read',

@@ -1,6 +1,12 @@
 import { isPhp } from '../../../core/advisories/exposure';
 import { isVersion } from '../../../core/advisories/version-range';
-import { type Finding, SEVERITIES, type Severity, worstFirst } from '../../../core/assessment';
+import {
+  type Finding,
+  isWordPress,
+  SEVERITIES,
+  type Severity,
+  worstFirst,
+} from '../../../core/assessment';
 import {
   type Checked,
   compareFindings,
@@ -51,6 +57,7 @@ const CHECKS_OF: Record<Item['kind'], string[]> = {
   core: ['wordpress-outdated'],
   plugin: ['component-vulnerable'],
   theme: ['component-vulnerable'],
+  library: [],
   server: ['php-cve', 'php-end-of-life'],
 };
 
@@ -205,7 +212,7 @@ export class SiteState {
         ...this.assessed,
         baseline_id: this.baselineId,
         php: versionOf(software.find(isPhp)),
-        wordpress: versionOf(software.find(({ kind }) => kind === 'core')),
+        wordpress: versionOf(software.find(isWordPress)),
         ...this.certificate,
       },
       runs: [
