@@ -76,7 +76,7 @@ export interface Finding {
   subject?: string;
   /** What the subject is. A plugin and a theme can have the same slug. */
   kind?: 'plugin' | 'theme';
-  /** The pages and files that it was seen on, unless that is the homepage alone. */
+  /** The pages and files that it was seen on. Absent where only the homepage was asked. */
   resources?: string[];
   fixedIn?: string;
   references?: { label: string; url: string }[];
@@ -104,6 +104,8 @@ export interface Assessment extends CheckResults {
   marks?: Marks;
   /** Absent unless the site has a domain of its own, and the profile has that looked up. */
   domain?: DomainFacts;
+  /** Short hashes of the site's own links: those that led to a page, and the rest unless they are too many. */
+  links?: { working: string[]; untried?: string[] };
   /** The r2-header-v1 verdict. */
   php: { verdict: PhpVerdict; version: string | null };
   software: Software[];

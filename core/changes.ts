@@ -10,7 +10,9 @@ import {
   isWordPress,
 } from './assessment';
 import { NAMESERVERS_CHANGED } from './domain/name-servers';
+import { isLinkMended } from './checks/links';
 import { checkOf } from './checks/registry';
+import { wasGoneAround } from './checks/twin';
 
 // The one rule for what became of a finding. The report, Sites and the digest all follow it.
 
@@ -51,7 +53,7 @@ export type Fate = 'fixed' | 'withdrawn' | 'noLongerSeen' | 'notAssessed';
 export interface Checked
   extends
     CheckResults,
-    Pick<Assessment, 'read' | 'unverified' | 'marks' | 'domain' | 'software' | 'php'> {
+    Pick<Assessment, 'read' | 'unverified' | 'marks' | 'links' | 'domain' | 'software' | 'php'> {
   advisories: AdvisedAssessment['advisories'] | null;
   /** Those that were asked again, and that answered. */
   sources?: Source[];
@@ -169,6 +171,7 @@ function fateOf(finding: OpenFinding, now: Checked): Fate {
   if (!hasRun(finding, now) || !hasReachedHost(finding, now)) return 'notAssessed';
   // Name servers that have stayed are in time taken for the domain's own, but nothing was put back.
   if (id === NAMESERVERS_CHANGED && now.domain?.moved) return 'withdrawn';
+  if (id === 'link-broken' && !isLinkMended(finding.subject ?? '', now.links)) return 'notAssessed';
   return finding.obsolete ? 'withdrawn' : 'fixed';
 }
 
@@ -189,11 +192,13 @@ function unreadOf(finding: OpenFinding, read: readonly string[]): string[] {
 }
 
 function hasRun({ id }: OpenFinding, now: Checked): boolean {
-  const { passed, findings } = now;
+  const { passed, findings, notChecked } = now;
   const { madeWith, needs, perHost } = checkOf(id) ?? {};
+  const isOnPages = needs === 'page' || needs === 'site';
   // It passes only if every subject does.
   const others = findings.filter((other) => other.id === id);
-  if (others.length > 0 && needs === 'page' && !perHost && wasAllRead(now)) return true;
+  if (others.length > 0 && isOnPages && !perHost && wasAllRead(now)) return true;
+  if (id === 'twin-broken' && notChecked.some((check) => check.id === id)) return false;
   return passed.includes(id) || madeWith?.every((check) => passed.includes(check)) === true;
 }
 
@@ -207,7 +212,7 @@ function hasReachedHost({ id, subject }: OpenFinding, { hosts = [], findings }: 
   if (checkOf(id)?.perHost !== true) return true;
   if (subject !== undefined) return hosts.includes(subject);
   // The page's host of that time may be the one that is out of reach now.
-  return !findings.some((other) => other.id === 'twin-broken');
+  return !findings.some(wasGoneAround);
 }
 
 function fateOfVersion(finding: OpenFinding, now: Checked): Fate {

@@ -35,6 +35,8 @@ export interface Form extends Reference {
 export interface PageOutline {
   title: string;
   generators: string[];
+  /** The page's `<base href>`. */
+  base: string | null;
   /** The first address given for each relation. */
   linkRelations: Map<string, string>;
   /** Named by `name` or `property`, in lower case. */
@@ -97,6 +99,7 @@ class OutlineReader implements HtmlVisitor {
   readonly outline: Omit<PageOutline, 'content'> = {
     title: '',
     generators: [],
+    base: null,
     linkRelations: new Map(),
     metas: [],
     policies: [],
@@ -113,7 +116,6 @@ class OutlineReader implements HtmlVisitor {
     overflowed: false,
   };
   private title: 'ahead' | 'open' | 'read' = 'ahead';
-  private base: string | null = null;
   private form: Form | null = null;
   /** The open element whose content is not markup, and its attributes. */
   private raw: { tag: string; attributes: Attributes } | null = null;
@@ -161,7 +163,7 @@ class OutlineReader implements HtmlVisitor {
     else if (tag === 'input' || tag === 'button') this.readControl(attributes);
     else if (tag === 'body') outline.bodyClass ||= attributes.get('class') ?? '';
     else if (tag === 'base' && this.inertDepth === 0)
-      this.base ??= attributes.get('href')?.slice(0, OUTLINE_LIMITS.address) ?? null;
+      this.outline.base ??= attributes.get('href')?.slice(0, OUTLINE_LIMITS.address) ?? null;
     else if (tag === 'style' && outline.styleIds.length < OUTLINE_LIMITS.items)
       outline.styleIds.push(attributes.get('id') ?? '');
     findTagResources(tag, attributes, (kind, address) => this.add(kind, address, attributes));
@@ -244,7 +246,12 @@ class OutlineReader implements HtmlVisitor {
   private addForm(action: string, posts: boolean): Form {
     const address = action.slice(0, OUTLINE_LIMITS.address);
     // A form with no action goes to the page itself, whatever the base is.
-    const form = { address, base: address === '' ? null : this.base, posts, hasPassword: false };
+    const form = {
+      address,
+      base: address === '' ? null : this.outline.base,
+      posts,
+      hasPassword: false,
+    };
     this.record(this.outline.forms, form);
     return form;
   }
@@ -254,7 +261,7 @@ class OutlineReader implements HtmlVisitor {
     const resource = {
       kind,
       address: address.slice(0, OUTLINE_LIMITS.address),
-      base: this.base,
+      base: this.outline.base,
       id: attributes.get('id') ?? '',
       integrity: attributes.get('integrity') ?? '',
       loadsLater: attributes.has('async') || attributes.has('defer'),
@@ -264,7 +271,7 @@ class OutlineReader implements HtmlVisitor {
         (kind === 'script' && !isExecutable(attributes)),
     };
     // A long base counts each time, because every address that it is resolved with repeats it.
-    this.addressLength += resource.address.length + (this.base?.length ?? 0);
+    this.addressLength += resource.address.length + (this.outline.base?.length ?? 0);
     const limit = this.addressLength > OUTLINE_LIMITS.allAddresses ? 0 : OUTLINE_LIMITS.resources;
     this.record(this.outline.resources, resource, limit);
   }

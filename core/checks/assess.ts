@@ -1,22 +1,19 @@
 import { type Assessment, HOMEPAGE, isWordPress, type Software } from '../assessment';
 import { isRedirectStatus, isUnverified, type Observation, type Page } from '../observation';
-import { assessPhp, headerValue, MAX_PHP_VERSION_LENGTH, phpCandidates } from '../php-verdict';
+import { assessPhp, MAX_PHP_VERSION_LENGTH, phpCandidates } from '../php-verdict';
 import { detectSoftware } from '../software/detect';
 import { detectCdn, detectServer } from '../software/server';
 import type { Answer } from '../troubles/answer';
 import { marksOf } from '../troubles/marks';
 import { judgeObservation } from '../troubles/observed';
 import type { Reading } from '../troubles/reading';
-import {
-  type Answered,
-  type CheckOutcome,
-  type KnownEvidence,
-  NOT_ASSESSED,
-  type SitePage,
-} from './check';
-import { readPolicies } from './policies';
+import { type Answered, type CheckOutcome, type KnownEvidence, NOT_ASSESSED } from './check';
+import { everywhere } from './everywhere';
+import { readFurther, wholeResources } from './further';
+import { linkRecord } from './links';
 import { EVERY_CHECK } from './registry';
 import { resultsOf } from './results';
+import { sitePage } from './site-page';
 
 // Within the contract's limit.
 const MAX_SOFTWARE = 400;
@@ -26,6 +23,7 @@ export function assess(observation: Observation, asOf: Date): Assessment {
   const { page } = observation;
   const answered = decide(observation, asOf);
   const { site } = answered;
+  const further = site && observation.beyond && readFurther(observation, observation.beyond, site);
   const unverified = isUnverified(observation);
   const php = phpVerdict(page);
   const cdn = detectCdn(page?.headers ?? []);
@@ -37,12 +35,17 @@ export function assess(observation: Observation, asOf: Date): Assessment {
     if (check.needs === 'observation') outcomes.set(id, check.run(observation, answered));
     if (check.needs === 'page')
       outcomes.set(id, site ? check.run(site, observation) : NOT_ASSESSED);
+    if (check.needs === 'site' && observation.beyond)
+      outcomes.set(id, further ? check.run(site, further) : NOT_ASSESSED);
+    const atHome = outcomes.get(id);
+    if (further && atHome !== undefined) outcomes.set(id, everywhere(check, atHome, site, further));
   }
   if (cdn !== null) outcomes.set('origin-server', { reason: 'behind_cdn' });
 
   const software: Software[] = [...server.software, ...shown];
   return {
-    read: site === null ? [] : [HOMEPAGE],
+    read: site === null ? [] : [HOMEPAGE, ...(further ? wholeResources(further) : [])],
+    ...(further && { links: linkRecord(site, further) }),
     // Part of a page would lack marks that the whole has.
     ...(site && site.gap !== 'page_cut' && { marks: marksOf(site.reading, software) }),
     php,
@@ -76,30 +79,6 @@ function whyNot(answer: Answer, reading: Reading | null): KnownEvidence {
   return reading.url === null
     ? { code: 'no_web_address' }
     : { code: 'stand_in', title: reading.outline.title.slice(0, 200) };
-}
-
-function sitePage(
-  reading: Reading,
-  url: URL,
-  redirects: SitePage['redirects'],
-  asOf: Date,
-): SitePage {
-  const { page, outline, isHtml } = reading;
-  const { headers } = page;
-  const gapInHtml = outline.overflowed ? 'page_too_complex' : null;
-  return {
-    url,
-    isHttps: url.protocol === 'https:',
-    headers,
-    header: (name) => headerValue(headers, name),
-    askedAs: page.askedAs,
-    redirects,
-    outline,
-    reading,
-    policies: readPolicies(headers, outline.policies),
-    gap: page.cut ? 'page_cut' : isHtml ? gapInHtml : 'not_html',
-    asOf,
-  };
 }
 
 function phpVerdict(page: Page | null): Assessment['php'] {

@@ -6,6 +6,7 @@ import type { PageOutline } from '../page-outline';
 import type { Header } from '../php-verdict';
 import type { Trouble } from '../troubles/answer';
 import type { Reading } from '../troubles/reading';
+import type { Followed, Further, ScriptFile } from './further';
 import type { Policy } from './policies';
 import type { FINDING_WORDING, FindingPhrase } from './wording';
 
@@ -67,6 +68,8 @@ type Run =
   | { needs: 'observation'; run(seen: Observation, answered: Answered): CheckOutcome | null }
   /** Run only on the site's own page. */
   | { needs: 'page'; run(site: SitePage, seen: Observation): CheckOutcome | null }
+  /** The same, but left out under a profile that reads only the homepage. */
+  | { needs: 'site'; run(home: SitePage, further: Further): CheckOutcome }
   /** Run outside the sandbox, whenever a result is read. */
   | { needs: 'advisories'; run(seen: Assessment, data: AdvisoryData, now: Date): CheckOutcome }
   /** Raised by comparing a check with the site's earlier ones. */
@@ -78,8 +81,12 @@ export type Check = Run & {
   group: 'trouble' | 'vulnerability' | 'header' | 'other' | 'coverage';
   section: Section;
   fixer: Fixer | ((platform: Assessment['platform']) => Fixer);
+  /** How it judges each of the site's own inner pages, whatever stood in for one, and each script file. */
+  onPage?: (page: SitePage, home: SitePage) => CheckOutcome | null;
+  onAnswer?: (link: Followed) => Found | null;
+  onScript?: (file: ScriptFile, home: SitePage) => Found | Found[] | null;
   /** Findings that one piece of work mends share this, and are one item of advice. */
-  action?: 'headers' | 'cookies' | 'php' | 'certificate' | 'redirect';
+  action?: 'headers' | 'cookies' | 'php' | 'certificate' | 'redirect' | 'links';
   /** It was made if these passed. A check that is listed only when it finds something needs this. */
   madeWith?: string[];
   /** It judges each host on the way to the page. A finding's subject is then a host. */
@@ -96,6 +103,10 @@ export type Check = Run & {
 
 const MAX_EXAMPLES = 5;
 const MAX_EXAMPLE_LENGTH = 300;
+
+export function findingsIn(outcome: CheckOutcome | null): Found[] {
+  return outcome === null || outcome === 'passed' || 'reason' in outcome ? [] : [outcome].flat();
+}
 
 /** Finding nothing is a pass only if there was nowhere left to look. */
 export function passedIfWhole({ gap }: SitePage): CheckOutcome {

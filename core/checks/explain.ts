@@ -1,4 +1,10 @@
-import { type Assessment, type Finding, type WordedFinding, worstFirst } from '../assessment';
+import {
+  type Assessment,
+  type Finding,
+  HOMEPAGE,
+  type WordedFinding,
+  worstFirst,
+} from '../assessment';
 import {
   type Evidence,
   fillIn,
@@ -6,7 +12,7 @@ import {
   sentencesOf,
   spellOut,
 } from '../findings/evidence';
-import type { Check, Fixer } from './check';
+import { type Check, clip, type Fixer } from './check';
 import { checkOf, EVERY_CHECK } from './registry';
 import { setupsOf, snippetFor } from './snippets';
 import { FINDING_WORDING, type FindingPhrase } from './wording';
@@ -29,6 +35,9 @@ export interface AdvisedSite {
   platform: Assessment['platform'];
 }
 
+const MAX_PLACES = 5;
+const MAX_PLACE_LENGTH = 150;
+
 const sayInEnglish: SayFinding = (phrase, values) => fillIn(FINDING_WORDING[phrase], values);
 
 export function sayEvidence(evidence: Evidence, say: SayFinding = sayInEnglish): string {
@@ -38,8 +47,22 @@ export function sayEvidence(evidence: Evidence, say: SayFinding = sayInEnglish):
   );
 }
 
+/** A finding's evidence, and where it was seen. */
+export function sayFound(
+  { evidence, resources }: Pick<Finding, 'evidence' | 'resources'>,
+  say: SayFinding = sayInEnglish,
+): string {
+  const what = sayEvidence(evidence, say);
+  if (resources === undefined) return what;
+  const items = resources
+    .slice(0, MAX_PLACES)
+    .map((path) => (path === HOMEPAGE ? say('evidence.homepage') : clip(path, MAX_PLACE_LENGTH)));
+  const where = sayEvidence({ code: 'seen_on', items, more: resources.length - items.length }, say);
+  return `${what}${/[.!?”]$/.test(what) ? '' : '.'} ${where}`;
+}
+
 export function worded(finding: Finding, say: SayFinding = sayInEnglish): WordedFinding {
-  return { ...finding, evidence: sayEvidence(finding.evidence, say) };
+  return { ...finding, evidence: sayFound(finding, say) };
 }
 
 export function titleOf(

@@ -1,15 +1,17 @@
 import { decodeHTML } from 'entities/decode';
 import { generatorVersions } from '../software/core-version';
-import type { Observation } from '../observation';
 import {
   type Answered,
   NOT_ASSESSED,
   examples,
+  findingsIn,
+  type Found,
   headerLines,
   type CheckOutcome,
   passedIfWhole,
   type SitePage,
 } from './check';
+import type { Followed } from './further';
 
 const BANNER_HEADERS = ['Server', 'X-Powered-By', 'X-Generator'];
 const VERSION_HEADERS = ['X-AspNet-Version', 'X-AspNetMvc-Version'];
@@ -50,7 +52,10 @@ export function checkVersionDisclosure(page: SitePage): CheckOutcome {
   return { severity, evidence: { code: 'list', ...examples(inHeaders, inPage) } };
 }
 
-export function checkDebugOutput(_seen: Observation, { site, errorPage }: Answered): CheckOutcome {
+export function checkDebugOutput({
+  site,
+  errorPage,
+}: Pick<Answered, 'site' | 'errorPage'>): CheckOutcome {
   // A fatal error in the site's place gives away as much as one on its page.
   const errorSites = (site?.outline ?? errorPage)?.errorSites ?? [];
   for (const markup of errorSites.slice(0, MAX_ERROR_SITES)) {
@@ -61,6 +66,11 @@ export function checkDebugOutput(_seen: Observation, { site, errorPage }: Answer
   }
   if (site === null) return NOT_ASSESSED;
   return errorSites.length > MAX_ERROR_SITES ? { reason: 'page_too_complex' } : passedIfWhole(site);
+}
+
+export function checkErrorPage({ answer, reading }: Followed): Found | null {
+  if (answer.kind !== 'trouble' || answer.evidence.code !== 'php_error') return null;
+  return findingsIn(checkDebugOutput({ site: null, errorPage: reading?.outline }))[0] ?? null;
 }
 
 export function checkDirectoryListing(page: SitePage): CheckOutcome {

@@ -1,6 +1,7 @@
-import type { Hop, NetworkFailure, Observation, TlsFacts } from '../observation';
+import type { Hop, NetworkFailure, Observation, TlsFacts, Visit } from '../observation';
+import { siteOf as domainOf } from '../software/site';
 import { siteOf } from '../target';
-import type { CheckOutcome } from './check';
+import { type CheckOutcome, findingsIn } from './check';
 
 /** One of the site's names, and what its port 443 showed. */
 export interface Host {
@@ -29,11 +30,27 @@ export function pageHostOf(seen: Observation): Host {
 }
 
 /** The site's other names that a visitor meets first: the one that was asked for, and those that forward. */
-export function otherHostsOf(seen: Observation): Host[] {
+export function hostsOnTheWay(seen: Observation): Host[] {
   const { name: own } = pageHostOf(seen);
   const met = [...(seen.hops ?? []).slice(0, 1), ...(seen.redirects ?? [])].map(hostnameOf);
   const names = [...new Set(met)].filter((name) => name !== own && siteOf(name) === siteOf(own));
   return names.map((name) => hostIn(seen, name));
+}
+
+/** Nobody types www before a subdomain such as shop.example.com, so that twin need not work. */
+export function twinVisitOf({ beyond }: Observation): Visit | null {
+  const twin = beyond?.twin ?? null;
+  const name = twin ? hostnameOf(twin) : '';
+  return name.startsWith('www.') && name !== `www.${domainOf(name)}` ? null : twin;
+}
+
+/** Those, and the twin where it was read too. */
+export function otherHostsOf(seen: Observation): Host[] {
+  const met = hostsOnTheWay(seen);
+  const twin = twinVisitOf(seen);
+  const isKnown = twin && [pageHostOf(seen), ...met].some(({ name }) => name === hostnameOf(twin));
+  if (!twin || isKnown || twin.stop?.reason === 'firewall_challenge') return met;
+  return [...met, hostIn(twin, hostnameOf(twin))];
 }
 
 /**
@@ -54,10 +71,6 @@ export function onEveryHost<Outcome extends CheckOutcome | null>(
       .map((found) => ({ ...found, subject: host.name })),
   );
   return others.length === 0 ? own : [...ownFindings, ...others];
-}
-
-function findingsIn(outcome: CheckOutcome | null): Extract<CheckOutcome, unknown[]> {
-  return outcome === null || outcome === 'passed' || 'reason' in outcome ? [] : [outcome].flat();
 }
 
 function hostIn({ hops: all = [] }: Observation, name: string): Host {

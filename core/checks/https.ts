@@ -6,8 +6,8 @@ import {
   type Observation,
   type Page,
 } from '../observation';
-import { type CheckOutcome, type Found, headerLines, type SitePage } from './check';
-import { type Host, hostnameOf, isPlain, onEveryHost, otherHostsOf, pageHostOf } from './hosts';
+import { type CheckOutcome, headerLines, type SitePage } from './check';
+import { type Host, hostnameOf, isPlain, onEveryHost, pageHostOf } from './hosts';
 import { checkHstsPresent, hstsCovers } from './hsts';
 
 const REFUSED: (NetworkFailure | null)[] = [
@@ -35,18 +35,6 @@ export function checkHttps(seen: Observation, url: URL | null): CheckOutcome {
       return { severity: 'medium', evidence: { code: 'https_closed', host: host.name } };
     },
   );
-}
-
-/** A name that cannot be reached while its twin shows the site. A bad certificate has its own finding. */
-export function checkTwin(seen: Observation): CheckOutcome | null {
-  const broken = otherHostsOf(seen).flatMap((host): Found[] => {
-    const hasNoAddress = host.httpsFailure === 'dns_no_address';
-    if (forwards(seen, host) || !(hasNoAddress || lacksHttps(host))) return [];
-    const names = { host: host.name, twin: pageHostOf(seen).name };
-    const code = hasNoAddress ? 'twin_no_address' : 'twin_no_connection';
-    return [{ severity: 'high', subject: host.name, evidence: { code, ...names } }];
-  });
-  return broken.length === 0 ? null : broken;
 }
 
 export function checkDowngrade({ redirects = [], page, stop }: Observation): CheckOutcome | null {
@@ -101,12 +89,14 @@ export function checkRedirectHost(seen: Observation, page: SitePage): CheckOutco
   };
 }
 
-function lacksHttps({ httpsFailure }: Host): boolean {
+export function lacksHttps({ httpsFailure }: Host): boolean {
   return httpsFailure === 'timeout' || REFUSED.includes(httpsFailure);
 }
 
-function forwards({ redirects = [] }: Observation, { name }: Host): boolean {
-  return redirects.some((redirect) => hostnameOf(redirect) === name);
+export function forwards({ redirects = [], beyond }: Observation, { name }: Host): boolean {
+  return [...redirects, ...(beyond?.twin?.redirects ?? [])].some(
+    (redirect) => hostnameOf(redirect) === name,
+  );
 }
 
 /** A host that answers on neither port is down. One that sends visitors to HTTPS has it somewhere. */

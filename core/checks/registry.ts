@@ -15,23 +15,34 @@ import {
 import { steadyAddresses, steadyCookies, steadyErrors } from '../findings/steady';
 import {
   answeredWith,
-  checkDisguisedScripts,
-  checkHiddenFrames,
+  checkFileForward,
   checkHiddenLinks,
-  checkScriptHosts,
+  checkInnerForward,
   checkSpam,
+  compromisedHosts,
+  disguisedScripts,
+  hiddenFrames,
+  inAllCode,
+  linkAnsweredWith,
 } from '../troubles/checks';
+import { checkCloaking, findSearchForward } from '../troubles/cloaking';
+import { checkBlip, checkSpeed } from './availability';
 import {
   checkCertificate,
   checkCertificateChain,
   checkCertificateExpiry,
   checkTlsVersion,
 } from './certificate';
-import { type Check, NOT_ASSESSED } from './check';
+import { type Check, NOT_ASSESSED, type SitePage } from './check';
 import { checkCookieHttpOnly, checkCookieSameSite, checkCookieSecure } from './cookies';
 import { checkCors, checkIsolation } from './cross-origin';
 import { checkCspPresent, checkCspStrength } from './csp';
-import { checkDebugOutput, checkDirectoryListing, checkVersionDisclosure } from './exposure';
+import {
+  checkDebugOutput,
+  checkDirectoryListing,
+  checkErrorPage,
+  checkVersionDisclosure,
+} from './exposure';
 import { checkFraming } from './framing';
 import { onEveryHost } from './hosts';
 import { checkHstsLength, checkHstsPresent, hstsOnEveryHost } from './hsts';
@@ -41,12 +52,14 @@ import {
   checkHttpsRedirect,
   checkRedirectDetour,
   checkRedirectHost,
-  checkTwin,
 } from './https';
+import { checkLinks } from './links';
 import { checkNosniff } from './nosniff';
 import { checkReferrer } from './referrer';
 import { checkForms, checkIntegrity, checkMixedContent, namesNoPinnable } from './resources';
 import { checkSearchVisibility } from './search';
+import { checkStaging } from './staging';
+import { checkTwin } from './twin';
 import type { FindingPhrase } from './wording';
 
 type IdsWith<
@@ -110,8 +123,18 @@ const runsWordPress = ({ platform, software }: Assessment): boolean =>
 /** Every check, in the order in which results list them. */
 export const CHECKS: Registry = {
   'site-down': { ...STAND_IN, run: answeredWith('site-down'), madeWith: OWN_PAGE },
-  'site-defaced': { ...STAND_IN, run: answeredWith('site-defaced'), madeWith: OWN_PAGE },
-  'installer-open': { ...STAND_IN, run: answeredWith('installer-open'), madeWith: OWN_PAGE },
+  'site-defaced': {
+    ...STAND_IN,
+    run: answeredWith('site-defaced'),
+    onAnswer: linkAnsweredWith('site-defaced'),
+    madeWith: OWN_PAGE,
+  },
+  'installer-open': {
+    ...STAND_IN,
+    run: answeredWith('installer-open'),
+    onAnswer: linkAnsweredWith('installer-open'),
+    madeWith: OWN_PAGE,
+  },
   'site-placeholder': {
     ...STAND_IN,
     run: answeredWith('site-placeholder'),
@@ -121,6 +144,8 @@ export const CHECKS: Registry = {
   'redirects-elsewhere': {
     ...STAND_IN,
     run: answeredWith('redirects-elsewhere'),
+    onAnswer: checkInnerForward,
+    onScript: checkFileForward,
     madeWith: OWN_PAGE,
   },
   'site-changed': {
@@ -137,11 +162,18 @@ export const CHECKS: Registry = {
     fixer: 'you',
     madeWith: OWN_PAGE,
   },
-  'script-suspicious': { ...SIGN, run: checkDisguisedScripts },
-  'frame-hidden': { ...SIGN, run: checkHiddenFrames },
-  'hidden-links': { ...SIGN, run: checkHiddenLinks },
-  'spam-content': { ...SIGN, run: checkSpam },
-  'script-host-compromised': { ...SIGN, run: checkScriptHosts },
+  cloaking: {
+    ...SIGN,
+    needs: 'site',
+    run: checkCloaking,
+    onPage: ({ reading }) => findSearchForward(reading, reading.scripts),
+    onScript: ({ scripts }, home) => findSearchForward(home.reading, scripts),
+  },
+  'script-suspicious': { ...SIGN, ...inAllCode(disguisedScripts) },
+  'frame-hidden': { ...SIGN, ...inAllCode(hiddenFrames) },
+  'hidden-links': { ...SIGN, run: checkHiddenLinks, onPage: checkHiddenLinks },
+  'spam-content': { ...SIGN, run: (home: SitePage) => checkSpam(home), onPage: checkSpam },
+  'script-host-compromised': { ...SIGN, ...inAllCode(compromisedHosts) },
 
   'page-not-assessed': {
     needs: 'observation',
@@ -161,6 +193,31 @@ export const CHECKS: Registry = {
     section: 'site',
     fixer: 'developer',
     steady: () => '',
+  },
+  'site-blip': {
+    needs: 'observation',
+    run: checkBlip,
+    group: 'coverage',
+    section: 'site',
+    fixer: 'host',
+    madeWith: OWN_PAGE,
+  },
+
+  'link-broken': {
+    ...CONTENT,
+    section: 'site',
+    needs: 'site',
+    run: checkLinks,
+    fixer: 'you',
+    action: 'links',
+  },
+  'staging-address': { ...CONTENT, section: 'site', run: checkStaging, onPage: checkStaging },
+  'answer-slow': {
+    ...CONTENT,
+    section: 'site',
+    needs: 'site',
+    run: (_home, { seen }) => checkSpeed(seen),
+    fixer: 'host',
   },
 
   'https-missing': {
@@ -317,16 +374,24 @@ export const CHECKS: Registry = {
   'sri-missing': {
     ...CONTENT,
     run: checkIntegrity,
+    onPage: checkIntegrity,
     steady: steadyAddresses,
     isWithdrawn: namesNoPinnable,
   },
-  'mixed-content': { ...CONTENT, run: checkMixedContent, steady: steadyAddresses },
-  'form-insecure': { ...CONTENT, run: checkForms, steady: steadyAddresses },
+  'mixed-content': {
+    ...CONTENT,
+    run: checkMixedContent,
+    onPage: checkMixedContent,
+    steady: steadyAddresses,
+  },
+  'form-insecure': { ...CONTENT, run: checkForms, onPage: checkForms, steady: steadyAddresses },
   'debug-output': {
     ...CONTENT,
     section: 'software',
     needs: 'observation',
-    run: checkDebugOutput,
+    run: (_observation, answered) => checkDebugOutput(answered),
+    onPage: (site) => checkDebugOutput({ site }),
+    onAnswer: checkErrorPage,
     steady: steadyErrors,
     snippets: { wordpress: "define( 'WP_DEBUG', false );", any: 'display_errors = Off' },
   },
@@ -341,6 +406,7 @@ export const CHECKS: Registry = {
     ...CONTENT,
     section: 'software',
     run: checkDirectoryListing,
+    onPage: checkDirectoryListing,
     fixer: 'host',
     snippets: { apache: 'Options -Indexes', nginx: 'autoindex off;' },
   },

@@ -4,6 +4,7 @@ import { FIREWALL_PHRASES } from './wording/firewalls';
 import { HEADER_PHRASES } from './wording/headers';
 import { PAGE_PHRASES } from './wording/page';
 import { REASON_PHRASES } from './wording/reasons';
+import { SITE_PHRASES } from './wording/site';
 import { SOFTWARE_PHRASES } from './wording/software';
 import { TRANSPORT_PHRASES } from './wording/transport';
 import { TROUBLE_PHRASES } from './wording/troubles';
@@ -21,6 +22,7 @@ export const FINDING_WORDING = {
   ...HEADER_PHRASES,
   ...PAGE_PHRASES,
   ...DOMAIN_PHRASES,
+  ...SITE_PHRASES,
   ...REASON_PHRASES,
   ...FIREWALL_PHRASES,
 } as const;

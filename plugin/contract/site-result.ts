@@ -53,6 +53,7 @@ export const assessment = z.strictObject({
       moved: z.strictObject({ from: nameServers, on: z.iso.date() }).optional(),
     })
     .optional(),
+  links: z.strictObject({ working: list(name), untried: list(name).optional() }).optional(),
   php: z.strictObject({ verdict: z.enum(PHP_VERDICTS), version: name.nullable() }),
   software: list(
     z.strictObject({
@@ -144,10 +145,13 @@ function overclaims({ assessment, requests, final_url, http_status }: SiteResult
   const isRead = isOwnPage(assessment);
   const wasAsked = requests.length > 0;
   const gotPage = wasAsked && final_url !== '' && Math.floor((http_status ?? 0) / 100) === 2;
-  const hasStandIn = findings.some(({ id }) => STAND_INS.some((standIn) => standIn === id));
+  const hasStandIn = findings.some(
+    ({ id, resources = [HOMEPAGE] }) =>
+      resources.includes(HOMEPAGE) && STAND_INS.some((standIn) => standIn === id),
+  );
   const resources = [...read, ...findings.flatMap((each) => each.resources ?? [])];
   // A scanner has neither the advisories nor the site's history.
-  const lacking = ['advisories', 'history', ...(isRead ? [] : ['page'])];
+  const lacking = ['advisories', 'history', ...(isRead ? [] : ['page', 'site'])];
   return (
     resources.some((resource) => resource !== HOMEPAGE) ||
     (isRead ? !gotPage || hasStandIn : marks !== undefined) ||

@@ -5,7 +5,7 @@ export const PAGE_PHRASES = {
   'finding.sri-missing.why':
     'If one of those sites is hacked or changes hands, its code runs on your pages. An integrity check makes browsers refuse a file that has changed.',
   'finding.sri-missing.passed':
-    'The homepage’s HTML loads no script from another site that could have an integrity check and lacks one.',
+    'The pages that we read load no script from another site that could have an integrity check and lacks one.',
   'finding.sri-missing.fix':
     'Host these scripts yourself, or add integrity and crossorigin attributes to their tags.',
   'finding.sri-missing.fix.wordpress':
@@ -16,7 +16,7 @@ export const PAGE_PHRASES = {
   'finding.mixed-content.why':
     'Browsers block unencrypted scripts, styles and frames, so parts of the page may be broken. They try pictures and video over HTTPS instead, and drop them if that fails.',
   'finding.mixed-content.passed':
-    'The homepage’s HTML loads nothing over an unencrypted connection.',
+    'The HTML of the pages that we read loads nothing over an unencrypted connection.',
   'finding.mixed-content.fix': 'Change each address in the evidence from http:// to https://.',
   'finding.mixed-content.fix.wordpress':
     'In WordPress, check both addresses under Settings → General, then make a backup and replace the old http:// address throughout the database.',
@@ -25,15 +25,16 @@ export const PAGE_PHRASES = {
   'finding.form-insecure.title': 'A form sends what visitors type without encryption',
   'finding.form-insecure.why':
     'Others on the network can read what is entered, and browsers warn visitors before it is sent.',
-  'finding.form-insecure.passed': 'No form in the homepage’s HTML sends to an unencrypted address.',
+  'finding.form-insecure.passed':
+    'No form on the pages that we read sends to an unencrypted address.',
   'finding.form-insecure.fix':
     'Serve the form over HTTPS, and make it send to an https:// address.',
 
   'finding.debug-output.name': 'Error messages on show',
-  'finding.debug-output.title': 'Your homepage shows programming errors',
+  'finding.debug-output.title': 'Your website shows programming errors',
   'finding.debug-output.why':
     'The messages reveal how your server is laid out, which helps an attacker, and they make the site look broken.',
-  'finding.debug-output.passed': 'We saw no PHP error message on the homepage.',
+  'finding.debug-output.passed': 'We saw no PHP error message on the pages that we read.',
   'finding.debug-output.fix':
     'Set display_errors to Off in php.ini and write errors to a private log. Then repair the fault that the message names.',
   'finding.debug-output.fix.wordpress': 'In WordPress, set WP_DEBUG to false in wp-config.php.',
@@ -54,7 +55,7 @@ export const PAGE_PHRASES = {
   'finding.directory-listing.why':
     'Anyone can browse these files and download them, including any backups or settings left there.',
   'finding.directory-listing.passed':
-    'The homepage is not a list of the server’s files. We did not look at other folders.',
+    'No page that we read is a list of the server’s files. We did not look at other folders.',
   'finding.directory-listing.fix':
     'Switch off directory listings, put a homepage in place, and move anything private out of the public folder.',
   'finding.directory-listing.fix.apache': 'On Apache or LiteSpeed, add the line to .htaccess.',

@@ -51,9 +51,9 @@ export const TROUBLE_PHRASES = {
   'evidence.page_reads': 'It reads: “{quote}”',
 
   'finding.site-defaced.name': 'Homepage not replaced',
-  'finding.site-defaced.title': 'Your homepage shows a message that claims a break-in',
+  'finding.site-defaced.title': 'Your website shows a message that claims a break-in',
   'finding.site-defaced.why':
-    'Every visitor sees this message. Whoever can change your homepage may also be able to read what the site stores, such as customers’ details.',
+    'Visitors see this message. Whoever can change your pages may also be able to read what the site stores, such as customers’ details.',
   'finding.site-defaced.fix':
     'Call your hosting company now. Ask them to take the site offline, keep a copy of it and its logs, and restore a backup from before the change. Then have the way in found and closed, and change every password. If the site holds personal data, ask whether you must report this: the time allowed can be as short as three days.',
   'evidence.defaced': 'The page reads: “{quote}”',
@@ -99,12 +99,12 @@ export const TROUBLE_PHRASES = {
     'The DNS now gives {host} the address {now}. At the last check it was {before}.',
 
   'finding.hidden-links.name': 'Hidden links',
-  'finding.hidden-links.title': 'Your homepage has links that visitors cannot see',
+  'finding.hidden-links.title': 'Your website has links that visitors cannot see',
   'finding.hidden-links.why':
     'Search engines read these links although people do not. Intruders plant such links to promote other sites, and search engines may rank your site lower or warn about it.',
   'finding.hidden-links.fix': `Ask your developer whether the links are meant to be there. Do not visit them. ${CLEAN_UP}`,
   'finding.hidden-links.passed':
-    'We saw no hidden links to unrelated sites in the homepage’s own code.',
+    'We saw no hidden links to unrelated sites in the pages that we read.',
   'evidence.hidden_links': 'Hidden links lead to {items}.',
   'evidence.hidden_off_screen': 'They are placed outside the screen.',
   'evidence.hidden_no_size': 'They are in a box that has no size.',
@@ -115,45 +115,44 @@ export const TROUBLE_PHRASES = {
   'evidence.link_reads': 'The first reads: “{quote}”',
 
   'finding.spam-content.name': 'Spam text',
-  'finding.spam-content.title':
-    'Your homepage has text that looks like somebody else’s advertising',
+  'finding.spam-content.title': 'Your website has text that looks like somebody else’s advertising',
   'finding.spam-content.why':
     'The text does not fit the rest of your website. Intruders add such text so that it shows in search results under your name, which costs you trust and visitors.',
   'finding.spam-content.fix': `Ask whoever edits your website whether the text is yours. It may be shown only to search engines and not when you are signed in. ${CLEAN_UP}`,
-  'finding.spam-content.passed': 'We saw none of the common kinds of spam in the homepage’s text.',
+  'finding.spam-content.passed':
+    'We saw none of the common kinds of spam in the pages that we read.',
   'evidence.spam_title': 'The page’s title reads: “{quote}”',
   'evidence.spam_description': 'The page’s description for search engines reads: “{quote}”',
   'evidence.spam_text': 'The page’s text includes: “{quote}”',
 
   'finding.script-suspicious.name': 'Disguised scripts',
-  'finding.script-suspicious.title': 'A disguised script on your homepage contacts another site',
+  'finding.script-suspicious.title': 'A disguised script on your website contacts another site',
   'finding.script-suspicious.why':
     'The script is written so that a reader cannot see where it leads. Honest scripts seldom need that. Scripts like it are used to send visitors to scams or to copy what they type.',
   'finding.script-suspicious.fix': `Ask your developer whether the script belongs to a service that you use. Do not visit the address. ${CLEAN_UP}`,
-  'finding.script-suspicious.passed':
-    'We saw no disguised address in the scripts written into the homepage. Separate script files were not read.',
+  'finding.script-suspicious.passed': 'We saw no disguised address in the scripts that we read.',
   'evidence.disguised_script': 'Once decoded, a script loads from or leads to {items}.',
 
   'finding.frame-hidden.name': 'Invisible frames',
-  'finding.frame-hidden.title': 'Your homepage loads another site in an invisible frame',
+  'finding.frame-hidden.title': 'Your website loads another site in an invisible frame',
   'finding.frame-hidden.why':
     'Every visitor’s browser opens that site without showing it, and it is no service that we know. Such frames are used to attack visitors or to fake visits to advertisements.',
   'finding.frame-hidden.fix': `Ask your developer whether the frame belongs to a service that you use. Do not visit the address. ${CLEAN_UP}`,
   'finding.frame-hidden.passed':
-    'We saw no invisible frame from an unknown site in the homepage’s own code.',
+    'We saw no invisible frame from an unknown site in the pages that we read.',
   'evidence.hidden_frames': 'An invisible frame loads {items}.',
 
   'finding.script-host-compromised.name': 'Script sources with a record of attacks',
   'finding.script-host-compromised.title':
-    'Your homepage loads a script from a source tied to attacks',
+    'Your website loads a script from a source tied to attacks',
   'finding.script-host-compromised.title_named':
-    'Your homepage loads a script from {subject}, a source tied to attacks',
+    'Your website loads a script from {subject}, a source tied to attacks',
   'finding.script-host-compromised.why':
     'Whoever controls that source can run anything in your visitors’ browsers, and it or its operator has served harmful code before. It was probably added in good faith, by a theme or plugin.',
   'finding.script-host-compromised.fix':
     'Ask your developer to remove the script now, or to update the theme or plugin that adds it. If it is still needed, keep a trusted copy on your own server.',
   'finding.script-host-compromised.passed':
-    'The homepage names no script source on our short list of those tied to attacks.',
+    'The pages that we read name no script source on our short list of those tied to attacks.',
   'evidence.compromised_host':
     'A script is loaded from {domain}, which was tied to attacks on visitors in {year}.',
 

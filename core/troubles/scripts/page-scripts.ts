@@ -41,6 +41,8 @@ const RUNS_WHAT_IS_ELSEWHERE = /(?:eval|Function|write)\((?:window\.)?atob\([a-z
 /** Types under which speed plugins keep a script until they run it. */
 const PUT_OFF = /javascript|lazy|delay|rocket/i;
 const SEARCH_ENGINE = /\b(?:google|bing|yahoo|yandex|baidu|duckduckgo)\b(?!-|\.com\/\w)/i;
+const MODULE_SYNTAX =
+  /(?<=^|[;}\n])(?:(?:import|export)[\w\s$,*{}]{0,2000}?(?:\bfrom\s?|(?<=import\s?))["'][^"']{1,500}["']|export\s?\{[\w\s$,]*\}|export (?:default )?)/g;
 const ADDRESSES = /https?:\/\/[a-z\d.-]+/gi;
 
 export function readScripts(content: PageContent, source: string): PageScripts {
@@ -59,7 +61,7 @@ export function readScriptFiles(files: readonly string[]): PageScripts[] {
   const pieces = files.flatMap((file, index) => piecesOf(file).map((code) => ({ code, index })));
   // Short ones first, so that no bundle uses up the allowance before a line at its end is read.
   for (const { code, index } of pieces.sort((a, b) => a.code.length - b.code.length))
-    readers[index]?.readIfWorthIt(code, IN_SIGHT);
+    readers[index]?.readPiece(code);
   return readers.map((reader) => reader.finish());
 }
 
@@ -76,6 +78,10 @@ function piecesOf(file: string): string[] {
   );
   const edges = [short[0] ?? '', short.at(-1) ?? ''].filter(({ length }) => length <= SHORT);
   return [...edges, ...runs, together.reverse().join('')];
+}
+
+function givesReason(code: string): boolean {
+  return REASONS.some(([length, reason]) => code.length <= length && reason.test(code));
 }
 
 function dataOf(address: string): string {
@@ -135,12 +141,13 @@ class ScriptReader {
       this.readIfWorthIt(text, { ...origin, always: origin.always && element.tag === 'body' });
   }
 
-  readIfWorthIt(code: string, origin: Origin): void {
-    if (
-      origin.decoded ||
-      REASONS.some(([length, reason]) => code.length <= length && reason.test(code))
-    )
-      this.readCode(code, origin);
+  /** Part of a module cannot be parsed with imports and exports, whose names are in other parts. */
+  readPiece(code: string): void {
+    if (givesReason(code)) this.readCode(code.replace(MODULE_SYNTAX, ''), IN_SIGHT);
+  }
+
+  private readIfWorthIt(code: string, origin: Origin): void {
+    if (origin.decoded || givesReason(code)) this.readCode(code, origin);
   }
 
   private readCode(code: string, origin: Origin): void {

@@ -17,8 +17,8 @@ const EASTERN = /[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/g;
 /** A pitch reaches this alone, and so do two set phrases or three single words. */
 const ENOUGH = 3;
 
-/** Spam that is foreign to the site: the rest of the page is about something else. */
-export function findSpam(reading: Reading, hiddenLinks: HiddenLink[]): Spam | null {
+/** Spam that is foreign to the site: the rest of the page is about something else, or the `home` page is. */
+export function findSpam(reading: Reading, hiddenLinks: HiddenLink[], home?: Reading): Spam | null {
   const { title, metas, content } = reading.outline;
   const heads = [
     { place: 'title', quote: title } as const,
@@ -38,6 +38,7 @@ export function findSpam(reading: Reading, hiddenLinks: HiddenLink[]): Spam | nu
 
   return (
     heads.find(({ quote }) => isSpamHead(quote, body, reading)) ??
+    (home && heads.find(({ quote }) => isPlantedPage(quote, body, reading, home))) ??
     heads.find(({ quote }) => isInStrangeScript(quote, reading)) ??
     findSpamInText(body, heads.map(({ quote }) => quote).join(' | '), reading)
   );
@@ -60,6 +61,22 @@ function isSpamHead(head: string, body: Passage[], reading: Reading): boolean {
       mentions.length < 2 || pitches >= 2 || (pitches > 0 && weightOf(terms) >= 2 * ENOUGH - 1)
     );
   });
+}
+
+/** A page that is spam from its title down reads like an article, until it is held against its site. */
+function isPlantedPage(head: string, body: Passage[], reading: Reading, home: Reading): boolean {
+  const pitch = findSpamTerms(head).find(({ isPitch }) => isPitch);
+  if (pitch === undefined || ABOUT_SPAM.test(head) || home.dealsIn(pitch.topic)) return false;
+  const termsIn = (text: string): SpamTerm[] =>
+    findSpamTerms(text).filter(({ topic }) => topic === pitch.topic);
+  const pitches = [head, ...body.map(({ text }) => text)]
+    .flatMap(termsIn)
+    .filter(({ isPitch }) => isPitch);
+  const sells = body.some(({ text, element: { link } }) => {
+    const host = link && reading.hostOf(link.address);
+    return host && reading.isForeign(host) && termsIn(text).some(({ isPitch }) => isPitch);
+  });
+  return sells || new Set(pitches.map(({ text }) => text)).size >= ENOUGH;
 }
 
 const isNeverHonest = (topic: SpamTopic): boolean =>

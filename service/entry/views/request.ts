@@ -1,4 +1,4 @@
-import { sayEvidence, sortFindings, titleOf, worded } from '../../../core/checks/explain';
+import { sayFound, sortFindings, titleOf, worded } from '../../../core/checks/explain';
 import type { RequestDetail } from '../../../plugin/contract/requests';
 import { isoTime } from '../../../runtime/time';
 import { adviseNow } from '../../results/advisories/current';
@@ -44,11 +44,11 @@ async function explained(
   );
   const { say } = ctx.languages.customers;
   const shown = sortFindings(findings).map((finding) => {
-    const { id, severity, evidence, references = [] } = finding;
+    const { id, severity, references = [] } = finding;
     return {
       id,
       severity,
-      evidence: sayEvidence(evidence, say),
+      evidence: sayFound(finding, say),
       title: titleOf(finding, say),
       references,
     };

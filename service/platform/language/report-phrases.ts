@@ -52,6 +52,9 @@ export const REPORT_WORDING = {
   'report.redirect_title': 'Send every visitor straight to the encrypted site',
   'report.redirect_why':
     'Someone who types your address without https:// starts on an unencrypted connection. One redirect rule gets them off it at the first step.',
+  'report.links_title': 'Mend the links that do not work',
+  'report.links_why':
+    'Visitors who follow them get an error in place of the page that they wanted.',
   'report.cookies_title': 'Protect your website’s cookies',
   'report.cookies_why':
     'Cookies can keep a visitor signed in. Some of yours lack settings that keep other people and other websites from using them. These can be added together.',

@@ -1,6 +1,6 @@
 import { SEVERITIES, type Severity, worstFirst } from '../../../core/assessment';
 import { SITE_CHANGED } from '../../../core/changes';
-import { isTrouble, sayEvidence, sortFindings } from '../../../core/checks/explain';
+import { isTrouble, sayFound, sortFindings } from '../../../core/checks/explain';
 import { checkOf } from '../../../core/checks/registry';
 import { isoTime } from '../../../runtime/time';
 import { stateOf } from '../../authorization/series/row';
@@ -183,7 +183,7 @@ function findingNews({ findings }: SiteNow, before: KnownSite, told: KnownSite):
     const kind = kindOf(row);
     if (kind === null) return [];
     const found = siteFindings.read(row, 'found');
-    const evidence = sayEvidence(found.evidence);
+    const evidence = sayFound(found);
     const references = recordsOf([found]);
     const { finding: id, subject, severity } = row;
     const trouble = isOpenTrouble(row) && { since: isoTime(row.since), carried: row.carried === 1 };

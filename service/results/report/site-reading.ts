@@ -9,7 +9,7 @@ import {
   explainNotChecked,
   explainPassed,
   isTrouble,
-  sayEvidence,
+  sayFound,
   sortFindings,
 } from '../../../core/checks/explain';
 import { hostOf } from '../../../core/target';
@@ -88,10 +88,7 @@ function explain(
   const { id, severity, kind, resources } = finding;
   const subject = finding.subject && foreignText(finding.subject);
   const fixedIn = finding.fixedIn && foreignText(finding.fixedIn);
-  const evidence = shownEvidence(
-    sayEvidence(finding.evidence, say),
-    EVIDENCE_ROOM / findings.length,
-  );
+  const evidence = shownEvidence(sayFound(finding, say), EVIDENCE_ROOM / findings.length);
   return {
     id,
     severity,

@@ -1,7 +1,7 @@
 import {
   explainNotChecked,
   isTrouble,
-  sayEvidence,
+  sayFound,
   sortFindings,
   titleOf,
 } from '../../../core/checks/explain';
@@ -72,7 +72,7 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
     findings: findings.map((finding) => {
       const { id, subject, severity, state, request_id } = finding;
       const found = siteFindings.read(finding, 'found');
-      const { evidence, fixedIn, references = [] } = found;
+      const { fixedIn, references = [] } = found;
       const closing =
         state === 'dismissed' && closingOf(dismissals.filter(isClosedAtSite), request_id, found);
       return {
@@ -81,7 +81,7 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
         subject: subject || null,
         title: titleOf({ id, subject }, say),
         severity,
-        evidence: sayEvidence(evidence, say),
+        evidence: sayFound(found, say),
         references,
         fixed_in: fixedIn ?? null,
         advice: isTrouble({ id, severity }) ? adviceOn(id, site, say) : null,
