@@ -142,9 +142,11 @@ export interface Resource extends Visit {
 export const UNREAD_REASONS = ['budget', 'robots', 'size', 'time', 'refused'] as const;
 export type UnreadReason = (typeof UNREAD_REASONS)[number];
 
+export const UNREAD_KINDS = [...RESOURCE_KINDS, 'twin', 'from_search', 'second_look'] as const;
+
 /** Something that the scan would have read. Nothing is known about it. */
 export interface Unread {
-  kind: ResourceKind | 'twin' | 'from_search' | 'second_look';
+  kind: (typeof UNREAD_KINDS)[number];
   url: string;
   reason: UnreadReason;
 }

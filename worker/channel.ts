@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { ObservedDomain } from '../core/domain/observed';
 import type { NetworkFailure } from '../core/observation';
+import type { Profile, ProfileId } from '../plugin/contract/profiles';
 
 /** The scanner's end of its only connection to anything. */
 export const CHANNEL_FD = 3;
@@ -13,6 +14,8 @@ export interface NetworkObstacle {
 
 export interface SiteTask {
   kind: 'site_scan';
+  profile: ProfileId;
+  reach: Profile['reach'];
   target: string;
   /** The hosts that may be visited. The scan starts at the first. */
   hosts: string[];

@@ -13,6 +13,14 @@ export function userAgent(scannerUrl: string | undefined): string {
   return `${ROBOTS_TOKEN}/${release}${link}`;
 }
 
+/** What a phone sends after a search. Sites that cloak look for these words; our own name stays. */
+export function fromSearchHeaders(ownAgent: string): Record<string, string> {
+  return {
+    'User-Agent': `Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36 ${ownAgent}`,
+    Referer: 'https://www.google.com/',
+  };
+}
+
 /** How the overview lists this worker: in ASCII, and at most 100 characters. */
 export function workerName(host = hostname(), pid = process.pid): string {
   return `${machineName(host)}:${pid}`;

@@ -3,6 +3,7 @@ import type { ReactElement, ReactNode } from 'react';
 import type { HeaderResult } from '../../plugin/contract/header-result';
 import type { RequestDetail } from '../../plugin/contract/requests';
 import type { WordedSiteResult } from '../../plugin/contract/site-result';
+import { isSiteResult } from '../../plugin/contract/result-kind';
 import { Badge } from '../parts/badge';
 import { Facts, Panel } from '../parts/layout';
 import { Banner } from '../parts/states';
@@ -21,7 +22,7 @@ export function Result({
 }): ReactNode {
   const { result, trouble, verdict } = request;
   if (!result && !trouble) return null;
-  const isSite = result !== null && 'profile' in result;
+  const isSite = isSiteResult(result);
   return (
     <Panel title={__('Result', 'ct-scan')}>
       {trouble && <Banner tone="warning">{trouble}</Banner>}

@@ -17,6 +17,11 @@ export function steadyAddresses(text: string): string {
   );
 }
 
+/** Many themes put the time or a random number into `?ver=`. */
+export function steadyQuery(address: string): string {
+  return address.replace(/\?.*/, (query) => query.replace(RANDOM_RUN, '*'));
+}
+
 export function steadyErrors(text: string): string {
   return withoutRandomRuns(text.replace(/\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d/g, '#'));
 }

@@ -3,16 +3,19 @@ import {
   type Assessment,
   HOMEPAGE,
   isOwnPage,
+  resourceOf,
   SERVER_KINDS,
   SOFTWARE_KINDS,
 } from '../../core/assessment';
 import { checkOf } from '../../core/checks/registry';
 import { MAX_NAME_SERVERS } from '../../core/domain/observed';
 import { fromFirstFormat } from '../../core/findings/first-format';
+import { UNREAD_KINDS, UNREAD_REASONS } from '../../core/observation';
 import { assessPhp, PHP_VERDICTS, phpCandidates } from '../../core/php-verdict';
 import { ABOUT_LIMITS } from '../../core/software/version-files';
 import { STAND_INS } from '../../core/troubles/answer';
 import { name, reportedFinding as finding, slug, text, url } from './finding';
+import { isProfileId, narrowerThan, PROFILE_IDS, PROFILES } from './profiles';
 import { WorkerCallRefusal } from './refusals';
 import { SITE_RESULT_LIMITS } from './site-result-limits';
 
@@ -73,9 +76,11 @@ export const assessment = z.strictObject({
   }),
 }) satisfies z.ZodType<Assessment>;
 
-/** The result of the passive-site-v1 profile. Advisories are applied later, outside the sandbox. */
+const MAX_REQUESTS = Math.max(...PROFILE_IDS.map((id) => PROFILES[id].maxRequests));
+
+/** The result of a profile whose scan is `site`. Advisories are applied later, outside the sandbox. */
 export const siteResult = z.strictObject({
-  profile: z.literal('passive-site-v1'),
+  profile: z.enum(PROFILE_IDS.filter((id) => PROFILES[id].scan === 'site')),
   input_url: url,
   /** Empty if no page was read. */
   final_url: url,
@@ -85,8 +90,16 @@ export const siteResult = z.strictObject({
   powered_by: text,
   page_cut: z.boolean(),
   certificate_expires_at: z.iso.datetime().nullable(),
-  /** Every request that was made, in order. */
-  requests: z.array(z.strictObject({ url, status })).max(20),
+  /** Every request that was made, in order. In a script's query, `*` stands for a long number. */
+  requests: z.array(z.strictObject({ url, status })).max(MAX_REQUESTS),
+  /** How much was left unread, or read only in part. Absent if the profile reads only the homepage. */
+  unread: list(
+    z.strictObject({
+      kind: z.enum(UNREAD_KINDS),
+      reason: z.enum(UNREAD_REASONS),
+      count: z.int().min(1),
+    }),
+  ).optional(),
   assessment,
 });
 export type SiteResult = z.infer<typeof siteResult>;
@@ -112,18 +125,22 @@ const firstFormat = siteResult.extend({
 /** A result of any release, in today's form. */
 export const anySiteResult = z.union([siteResult, firstFormat]) satisfies z.ZodType<SiteResult>;
 
+/** What a job allows. */
+export interface SignedScope {
+  target: string;
+  hosts: string[];
+  profile: string;
+}
+
 /** Gives the result typed, or throws the 422 that applies. */
-export function checkSiteResult(
-  value: object,
-  expected: { target: string; hosts: string[] },
-): SiteResult {
+export function checkSiteResult(value: object, expected: SignedScope): SiteResult {
   const { data: result } = anySiteResult.safeParse(value);
   if (result === undefined) throw new WorkerCallRefusal('result_schema_mismatch');
   if (Buffer.byteLength(JSON.stringify(result)) > SITE_RESULT_LIMITS.bytes)
     throw new WorkerCallRefusal('result_too_large');
 
   const urls = [result.final_url, ...result.requests.map((request) => request.url)].filter(Boolean);
-  if (!urls.every((visited) => isOn(expected.hosts, visited)))
+  if (!keepsTo(expected.profile, result) || !urls.every((visited) => isOn(expected.hosts, visited)))
     throw new WorkerCallRefusal('result_scope_mismatch');
 
   const announced = phpCandidates([
@@ -139,8 +156,20 @@ export function checkSiteResult(
   return result;
 }
 
+function keepsTo(signed: string, { profile, requests, unread }: SiteResult): boolean {
+  const { maxRequests, reach } = PROFILES[profile];
+  const isSigned = isProfileId(signed) && [signed, ...narrowerThan(signed)].includes(profile);
+  return isSigned && requests.length <= maxRequests && (reach !== null || unread === undefined);
+}
+
 /** Whether the assessment claims more than the requests beside it can have shown. */
-function overclaims({ assessment, requests, final_url, http_status }: SiteResult): boolean {
+function overclaims({
+  profile,
+  assessment,
+  requests,
+  final_url,
+  http_status,
+}: SiteResult): boolean {
   const { read, marks, findings, passed, unverified } = assessment;
   const isRead = isOwnPage(assessment);
   const wasAsked = requests.length > 0;
@@ -149,11 +178,22 @@ function overclaims({ assessment, requests, final_url, http_status }: SiteResult
     ({ id, resources = [HOMEPAGE] }) =>
       resources.includes(HOMEPAGE) && STAND_INS.some((standIn) => standIn === id),
   );
-  const resources = [...read, ...findings.flatMap((each) => each.resources ?? [])];
+  const further = isRead && PROFILES[profile].reach !== null ? requests : [];
+  const areAmong = (resources: string[], asked: typeof requests): boolean => {
+    const paths = new Set([HOMEPAGE, ...asked.map(({ url }) => resourceOf(url))]);
+    return resources.every((resource) => paths.has(resource));
+  };
   // A scanner has neither the advisories nor the site's history.
   const lacking = ['advisories', 'history', ...(isRead ? [] : ['page', 'site'])];
   return (
-    resources.some((resource) => resource !== HOMEPAGE) ||
+    !areAmong(
+      read,
+      further.filter(({ status }) => status !== null && status < 400),
+    ) ||
+    !areAmong(
+      findings.flatMap(({ resources = [] }) => resources),
+      further,
+    ) ||
     (isRead ? !gotPage || hasStandIn : marks !== undefined) ||
     passed.some(
       (id) =>

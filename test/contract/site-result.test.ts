@@ -4,7 +4,7 @@ import { readFileOutput, readSiteOutput } from '../../worker/supervisor/scanner-
 import { AS_OF, hopOf, pageOf } from '../core/pages';
 
 const HOME = 'https://example.com/';
-const EXPECTED = { target: HOME, hosts: ['example.com'] };
+const EXPECTED = { target: HOME, hosts: ['example.com'], profile: 'passive-site-v1' };
 const ESCAPE = '\u001b[2J';
 const DOWN = { id: 'site-down', severity: 'critical', evidence: { code: 'blank' } };
 const { marks } = resultOf(200).assessment;

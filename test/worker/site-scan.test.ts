@@ -31,7 +31,11 @@ async function scan(site: Site, hosts = [site.host], target = site.target) {
   const ticket = rig.service.offerJob(target, {}, { profile: 'passive-site-v1', hosts });
   const receipt = await ticket.receipt();
   expect(receipt).toMatchObject({ outcome: 'completed', error: '' });
-  const result = checkSiteResult(receipt.result as object, { target, hosts });
+  const result = checkSiteResult(receipt.result as object, {
+    target,
+    hosts,
+    profile: 'passive-site-v1',
+  });
   const admitted = ticket.calls.filter(({ step }) => step === 'http');
   expect(result.requests.map(({ url }) => new URL(url).host)).toEqual(
     admitted.map(({ body }) => (body as { host: string }).host),

@@ -23,6 +23,7 @@ export interface Response {
   cut: 'too_large' | NetworkObstacle | null;
   tls?: TlsFacts | null;
   askedAs?: string;
+  firstByteMs?: number;
 }
 
 type Answer = Pick<Response, 'status' | 'headers' | 'body' | 'cut'>;
@@ -52,8 +53,11 @@ export function createGet(connect: Connect, trust: SecureContext, userAgent: str
       if (url.protocol === 'https:')
         ({ stream, tls } = await startTls(stream, url.hostname, trust, options.readsUnverified));
       const answer = receive(connection, stream, options);
+      const sentAt = performance.now();
+      let firstByteMs = 0;
+      stream.prependOnceListener('data', () => (firstByteMs = performance.now() - sentAt));
       stream.write(requestFor(url, userAgent, options));
-      return { ...(await answer), url, askedAs: options.askedAs, tls };
+      return { ...(await answer), url, askedAs: options.askedAs, tls, firstByteMs };
     } catch (error) {
       const own = error instanceof Unreachable ? error : null;
       // To TLS and HTTP, a timeout looks as if the site had hung up.

@@ -1,4 +1,4 @@
-import type { Page, Stop, TlsFacts } from '../../core/observation';
+import type { Page, Purpose, Stop, TlsFacts } from '../../core/observation';
 import type { NetworkObstacle } from '../channel';
 
 type Obstacle = Pick<Stop, 'reason' | 'detail'>;
@@ -33,8 +33,8 @@ export function statusObstacle(status: number): Obstacle | null {
   return { reason, detail: String(status) };
 }
 
-/** The stop at a homepage whose forwards ended in an error. */
-export function stopAt(page: Page): Stop | null {
+/** The stop at an address whose forwards ended in an error. */
+export function stopAt(page: Page, at: Purpose = 'homepage'): Stop | null {
   const obstacle = statusObstacle(page.status);
-  return obstacle && { ...obstacle, at: 'homepage', url: page.url, answer: page, leadsTo: null };
+  return obstacle && { ...obstacle, at, url: page.url, answer: page, leadsTo: null };
 }

@@ -65,7 +65,7 @@ function planHeaderScan(
 }
 
 export function planSiteScan(id: ProfileId, order: ScanOrder): ScanPlan<SiteOutcome> {
-  const { requestTimeoutMs, spacingMs, maxRequests: budget } = PROFILES[id];
+  const { requestTimeoutMs, spacingMs, reach, maxRequests: budget } = PROFILES[id];
   const { target, userAgent, domain, spent = 0 } = order;
   const maxRequests = budget - spent;
   const hosts = hostsOf(target).filter((host) => order.hosts.includes(host));
@@ -74,7 +74,17 @@ export function planSiteScan(id: ProfileId, order: ScanOrder): ScanPlan<SiteOutc
   // A sixth is left for that request and for the checks.
   const lastRequestMs = Math.floor((order.wallLimitMs * 5) / 6);
   return {
-    task: { kind: 'site_scan', target, hosts, userAgent, maxRequests, lastRequestMs, domain },
+    task: {
+      kind: 'site_scan',
+      profile: id,
+      reach,
+      target,
+      hosts,
+      userAgent,
+      maxRequests,
+      lastRequestMs,
+      domain,
+    },
     firstHost,
     requestTimeoutMs,
     terms: {
@@ -84,7 +94,8 @@ export function planSiteScan(id: ProfileId, order: ScanOrder): ScanPlan<SiteOutc
       maxReceivedBytes: MAX_RECEIVED_BYTES.siteScan,
       admitsUnresolved: false,
     },
-    read: (output) => withDomainFacts(readSiteOutput(output, { target, hosts }), domain),
+    read: (output) =>
+      withDomainFacts(readSiteOutput(output, { profile: id, target, hosts }), domain),
   };
 }
 

@@ -15,7 +15,11 @@ import {
 } from '../../plugin/contract/obstacles';
 import { WorkerCallRefusal } from '../../plugin/contract/refusals';
 import { standIns } from '../../plugin/contract/sighting';
-import { checkSiteResult, type SiteResult } from '../../plugin/contract/site-result';
+import {
+  checkSiteResult,
+  type SignedScope,
+  type SiteResult,
+} from '../../plugin/contract/site-result';
 import { fitEvidence, fitSiteResult } from '../fit-site-result';
 import { tidy } from '../tidy';
 import { RunFailure } from './failure';
@@ -72,11 +76,8 @@ export interface SiteOutcome {
   obstacle: ScanObstacle | null;
 }
 
-/** Checks what a scanner returned for a passive-site-v1 scan, or throws a RunFailure. */
-export function readSiteOutput(
-  output: unknown,
-  expected: { target: string; hosts: string[] },
-): SiteOutcome {
+/** Checks what a scanner returned for a site scan, or throws a RunFailure. */
+export function readSiteOutput(output: unknown, expected: SignedScope): SiteOutcome {
   const { result, obstacle } = parse(siteOutput, output);
   const checked = blamingScanner(() => checkSiteResult(result, expected));
   const { final_url, http_status } = checked;

@@ -31,6 +31,7 @@ function inSeries({ frequency, endsOn }: SignedTerm): string[] {
 /** Reads robots.txt, the homepage with its forwards, and makes one plain HTTP request where HTTPS works. */
 export const PASSIVE_SITE_V1: Profile = {
   scan: 'site',
+  reach: null,
   maxRequests: 20,
   spacingMs: 1000,
   requestTimeoutMs: 10_000,

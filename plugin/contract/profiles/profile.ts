@@ -17,10 +17,20 @@ export interface LookupLimits {
   registryRequests: number;
 }
 
+/** What a scan reads beyond the homepage: both twins, the sitemap, pages, scripts and version files. */
+export interface Reach {
+  /** The most pages besides the homepage. */
+  pages: number;
+  /** The pause before a site that seems down is looked at again. */
+  secondLookMs: number;
+}
+
 /** All that a customer signs for. What was signed is never widened: new traffic needs a new profile. */
 export interface Profile {
   /** What the worker fetches, and so the form of the result. */
   scan: 'header' | 'site';
+  /** Null if nothing but the homepage is read. */
+  reach: Reach | null;
   maxRequests: number;
   /** Absent unless the domain's records may be looked up. */
   lookups?: LookupLimits;

@@ -3,6 +3,7 @@ import type { Profile } from './profile';
 /** Reads robots.txt and the page that was typed, on that host alone, for the PHP version in its headers. */
 export const R2_HEADER_V1: Profile = {
   scan: 'header',
+  reach: null,
   maxRequests: 20,
   spacingMs: 1000,
   requestTimeoutMs: 10_000,

@@ -35,6 +35,7 @@ function inSeries({ frequency, endsOn }: SignedTerm): string[] {
 /** Reads a sample of the whole site, and its domain's public records. */
 export const SITE_CARE_V1: Profile = {
   scan: 'site',
+  reach: { pages: 12, secondLookMs: 60_000 },
   maxRequests: 60,
   lookups: { dnsQuestions: 60, registryRequests: 4 },
   spacingMs: 1000,

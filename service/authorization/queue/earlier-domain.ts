@@ -2,6 +2,7 @@ import type { Knex } from 'knex';
 import { withNameServerChange } from '../../../core/domain/name-servers';
 import type { DomainFacts } from '../../../core/domain/observed';
 import type { SiteResult } from '../../../plugin/contract/site-result';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import type { Context } from '../../platform/context';
 import { unlessDamaged } from '../../platform/tables/damaged';
 import { requests } from '../../platform/tables/requests';
@@ -29,7 +30,7 @@ export async function domainIn(
 ): Promise<DomainFacts | undefined> {
   const read = (await findingsOfEach(db, [id])).get(id);
   const result = read && unlessDamaged(log, read)?.result;
-  return result && 'profile' in result ? result.assessment.domain : undefined;
+  return isSiteResult(result) ? result.assessment.domain : undefined;
 }
 
 /** Only the same contact's checks count: a report must not show that somebody else had one. */

@@ -113,6 +113,7 @@ async function checkedResult(
     const result = checkSiteResult(receipt.result as object, {
       target: row.target,
       hosts: provenHosts(row),
+      profile: row.profile,
     });
     // A report takes "no obstacle" to mean that the homepage was read.
     const isExplained = 'obstacle' in receipt && receipt.obstacle !== null;

@@ -3,6 +3,7 @@ import type { PhpVerdict } from '../../../core/php-verdict';
 import type { HeaderResult } from '../../../plugin/contract/header-result';
 import type { ScanObstacle } from '../../../plugin/contract/obstacles';
 import type { SiteResult } from '../../../plugin/contract/site-result';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { resultBodies, results, type StoredSighting } from '../../platform/tables/queue';
 import { toJson } from '../../platform/tables/columns';
 import type { RowOf } from '../../platform/tables/table';
@@ -20,7 +21,7 @@ export interface Findings {
 
 export function verdictOf(result: Findings['result']): PhpVerdict {
   if (result === null) return 'unknown';
-  return 'profile' in result ? result.assessment.php.verdict : result.php2shell_status;
+  return isSiteResult(result) ? result.assessment.php.verdict : result.php2shell_status;
 }
 
 export async function saveFindings(db: Knex, requestId: number, findings: Findings): Promise<void> {
@@ -43,8 +44,7 @@ async function resultColumns(
   requestId: number,
   result: Findings['result'],
 ): Promise<ResultColumns> {
-  if (result === null || !('profile' in result))
-    return { result: toJson(result), body_id: null, checked_at: null };
+  if (!isSiteResult(result)) return { result: toJson(result), body_id: null, checked_at: null };
   const { checked_at, ...seen } = result;
   return { result: null, body_id: await storeBody(db, requestId, seen), checked_at };
 }

@@ -1,5 +1,6 @@
 import type { Knex } from 'knex';
 import { challengeFileUrl } from '../../../plugin/contract/control';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { isoTime } from '../../../runtime/time';
 import { filesOf } from '../../results/drafts/files';
 import type { FileRow } from '../../platform/tables/drafts';
@@ -55,7 +56,7 @@ export async function readTry(db: Knex, row: RequestRow): Promise<TryRecord> {
     intact: await evidenceReadsBack(db, row),
     proof: requests.read(row, 'control_evidence'),
     events,
-    admissions: admissionsOf(events, result && 'profile' in result ? result.requests : []),
+    admissions: admissionsOf(events, isSiteResult(result) ? result.requests : []),
     reports,
     files: await filesOf(db, [`authority:${row.id}`]),
   };

@@ -1,5 +1,6 @@
 import { sayFound, sortFindings, titleOf, worded } from '../../../core/checks/explain';
 import type { RequestDetail } from '../../../plugin/contract/requests';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { isoTime } from '../../../runtime/time';
 import { adviseNow } from '../../results/advisories/current';
 import type { Context } from '../../platform/context';
@@ -36,7 +37,7 @@ async function explained(
   { tx: { ctx, db }, now }: LockedRequest,
   result: Findings['result'] | undefined,
 ): Promise<Pick<RequestDetail, 'findings' | 'attribution'>> {
-  if (!result || !('profile' in result)) return { findings: [], attribution: null };
+  if (!isSiteResult(result)) return { findings: [], attribution: null };
   const { findings, advisories } = await adviseNow(
     { config: ctx.config, db },
     result.assessment,
@@ -57,7 +58,7 @@ async function explained(
 }
 
 function shownResult(result: Findings['result']): RequestDetail['result'] {
-  if (!result || !('profile' in result)) return result;
+  if (!isSiteResult(result)) return result;
   const findings = result.assessment.findings.map((finding) => worded(finding));
   return { ...result, assessment: { ...result.assessment, findings } };
 }

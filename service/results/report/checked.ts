@@ -4,6 +4,7 @@ import type { Checked, Source } from '../../../core/changes';
 import { hostOf } from '../../../core/target';
 import type { HeaderResult } from '../../../plugin/contract/header-result';
 import type { SiteResult } from '../../../plugin/contract/site-result';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import type { Findings } from '../../authorization/queue/results';
 import type { Say } from '../../platform/language/wording';
 import { readHeaderResult } from './header-reading';
@@ -51,7 +52,7 @@ function checkedResult(
   { result, obstacle }: Scan & { result: object },
   advisories: { data: AdvisoryData; now: number } | null,
 ): CheckedScan {
-  const isBasic = !('profile' in result);
+  const isBasic = !isSiteResult(result);
   const seen = isBasic ? versionsOf(result) : result.assessment;
   const gotThrough = isBasic ? wasRead(result) : obstacle === null;
   const advised =

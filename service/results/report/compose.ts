@@ -2,6 +2,7 @@ import { dayOf } from '../../../core/day';
 import { SEVERITIES, SOFTWARE_KINDS } from '../../../core/assessment';
 import type { Mark } from '../../../core/changes';
 import { FIXERS } from '../../../plugin/contract/review';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import type { Config } from '../../../runtime/config';
 import { isoTime } from '../../../runtime/time';
 import type { Findings } from '../../authorization/queue/results';
@@ -89,7 +90,7 @@ export function composeReport(language: Language, sources: ReportSources): Repor
     ...listRequests(
       say,
       { events, earlier: sources.earlier ?? [] },
-      result && 'profile' in result ? result.requests : [],
+      isSiteResult(result) ? result.requests : [],
     ),
     ...(row.imported_at !== null && {
       requestNotes: [say('report.requests_imported', { count: row.http_admitted })],

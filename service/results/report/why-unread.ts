@@ -4,6 +4,7 @@ import {
   isTrouble,
   sayEvidence,
 } from '../../../core/checks/explain';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { sayObstacle } from '../../authorization/control/obstacles';
 import type { Findings } from '../../authorization/queue/results';
 import { foreignText } from '../../platform/language/blocks';
@@ -40,7 +41,7 @@ export function sayObstacleOf(
     return `${what} ${explainFirewall(foreignText(obstacle.detail), say)}`;
   }
   if (!result) return say('obstacle.our_side');
-  if ('profile' in result) return result.final_url === '' ? say('obstacle.unexplained') : null;
+  if (isSiteResult(result)) return result.final_url === '' ? say('obstacle.unexplained') : null;
   // A worker on the basic protocol names no obstacle, so these are all that can be told.
   switch (result.fetch_status) {
     case 'ok':

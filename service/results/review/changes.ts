@@ -9,6 +9,7 @@ import {
 } from '../../../core/changes';
 import { fromFirstFormat } from '../../../core/findings/first-format';
 import { profileOf } from '../../../plugin/contract/profiles';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { isoTime } from '../../../runtime/time';
 import { type RequestRow, requests } from '../../platform/tables/requests';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
@@ -104,7 +105,7 @@ export async function compareWithLastReport(
 async function storedFindings({ db, ctx }: Transaction, id: number): Promise<Finding[]> {
   const read = (await findingsOfEach(db, [id])).get(id);
   const result = read && unlessDamaged(ctx.log, read)?.result;
-  return result && 'profile' in result ? result.assessment.findings : [];
+  return isSiteResult(result) ? result.assessment.findings : [];
 }
 
 function listedIn(document: ReportDocument, stored: Finding[]): EarlierFinding[] {

@@ -1,5 +1,6 @@
 import type { Finding } from '../../../core/assessment';
 import { profileOf } from '../../../plugin/contract/profiles';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { advise } from '../../../core/advisories/advise';
 import { currentData } from '../advisories/current';
 import { type Findings, findingsOf } from '../../authorization/queue/results';
@@ -84,7 +85,7 @@ async function read(
     return profileOf(row)?.scan === 'header'
       ? readHeaderResult(say, null, { data, now })
       : unreadSite(say, row.host, scan?.sighting?.troubles);
-  if (!('profile' in result)) return readHeaderResult(say, result, { data, now });
+  if (!isSiteResult(result)) return readHeaderResult(say, result, { data, now });
   const advised = advise(result.assessment, data, new Date(now));
   if (change) advised.findings.unshift(change);
   return readSiteResult(say, result, advised, scan?.obstacle ?? null);

@@ -1,5 +1,6 @@
 import { isOwnPage } from '../../../core/assessment';
 import { checkOf } from '../../../core/checks/registry';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { inChunks } from '../../../runtime/lists';
 import { findingsOfEach } from '../../authorization/queue/results';
 import type { Context } from '../../platform/context';
@@ -32,7 +33,7 @@ export async function hasLapsed(
   for (const some of inChunks(between, RESULTS_AT_A_TIME)) {
     for (const read of (await findingsOfEach(db, some)).values()) {
       const result = unlessDamaged(log, read)?.result;
-      if (result && 'profile' in result && isOwnPage(result.assessment)) return true;
+      if (isSiteResult(result) && isOwnPage(result.assessment)) return true;
     }
   }
   return false;

@@ -6,6 +6,7 @@ import {
   titleOf,
 } from '../../../core/checks/explain';
 import { SITE_FINDING_STATES, type SiteDetail } from '../../../plugin/contract/sites';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { isoTime } from '../../../runtime/time';
 import { sitePrefix } from '../../authorization/requests/search';
 import { adviseNow, currentData } from '../advisories/current';
@@ -142,7 +143,7 @@ async function notChecked(
   now: number,
 ): Promise<SiteDetail['not_checked']> {
   const result = id === null ? null : (await findingsOf(db, id))?.result;
-  if (!result || !('profile' in result)) return [];
+  if (!isSiteResult(result)) return [];
   return (await adviseNow({ config, db }, result.assessment, now)).notChecked.map((entry) => {
     const { check, reason } = explainNotChecked(entry, languages.operator.say);
     return { id: entry.id, check, why: reason };

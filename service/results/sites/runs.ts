@@ -1,6 +1,7 @@
 import { isPhp } from '../../../core/advisories/exposure';
 import { isOwnPage, type Software } from '../../../core/assessment';
 import { isOwnFault } from '../../../plugin/contract/obstacles';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import type { Context } from '../../platform/context';
 import { inChunks } from '../../../runtime/lists';
 import { type RequestRow, requests } from '../../platform/tables/requests';
@@ -83,7 +84,7 @@ function runOf(
   scan: Scan,
 ): Run {
   const checked = checkedOf(languages.operator.say, scan, matcher);
-  const full = scan.result && 'profile' in scan.result ? scan.result : null;
+  const full = isSiteResult(scan.result) ? scan.result : null;
   const expiry = full?.certificate_expires_at;
   const run = {
     id,

@@ -3,6 +3,7 @@ import { type Finding, isOwnPage } from '../../../core/assessment';
 import { isFault, SITE_CHANGED } from '../../../core/changes';
 import { sortFindings, titleOf } from '../../../core/checks/explain';
 import type { QueueItem } from '../../../plugin/contract/requests';
+import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { groupBy, inChunks } from '../../../runtime/lists';
 import { findingsOfEach } from '../../authorization/queue/results';
 import { isScanned } from '../../authorization/requests/states';
@@ -84,7 +85,7 @@ async function worstOf(ctx: Context, wanted: number[]): Promise<Map<number, Wors
     rows.map(({ id }): [number, Worst] => {
       const scan = unlessDamaged(ctx.log, () => scans.get(id)?.());
       // A basic report applies no advisories.
-      const isFull = scan?.result && 'profile' in scan.result;
+      const isFull = isSiteResult(scan?.result);
       const checked = scan ? checkedOf(say, scan, isFull ? advisories : null) : null;
       const lasting = dismissals.get(id) ?? [];
       const decided = decisions.get(id);

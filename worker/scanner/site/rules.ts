@@ -24,6 +24,8 @@ export class Rules {
   /** The origins whose robots.txt came with signs that they share with whoever asks. */
   readonly echoing = new Set<string>();
   private readonly byHost = new Map<string, HostRules>();
+  /** By origin. */
+  private readonly failures = new Map<string, Stopped>();
 
   constructor(private readonly session: Session) {}
 
@@ -33,7 +35,7 @@ export class Rules {
 
   /** Throws Stopped unless the page may be fetched. */
   async demandAllowed(url: URL): Promise<void> {
-    const { policy, file } = this.byHost.get(url.host) ?? (await this.fetch(url.origin));
+    const { policy, file } = this.byHost.get(url.host) ?? (await this.fetchOnce(url.origin));
     if (policyAllows(policy, url)) return;
     const blocksSearch = file !== null && blockedSearchEngines(file, url).length > 0;
     throw new Stopped({
@@ -43,6 +45,20 @@ export class Rules {
       url: url.href,
       answer: null,
       leadsTo: null,
+    });
+  }
+
+  forgetFailures(): void {
+    this.failures.clear();
+  }
+
+  private async fetchOnce(origin: string): Promise<HostRules> {
+    const known = this.failures.get(origin);
+    if (known !== undefined) throw known;
+    return this.fetch(origin).catch((error: unknown) => {
+      if (error instanceof Stopped && this.session.shortOf === null)
+        this.failures.set(origin, error);
+      throw error;
     });
   }
 
@@ -56,7 +72,8 @@ export class Rules {
       fetch: (url, cookie) => this.fetchFile(url, cookie, asked),
     });
     // A file whose redirects do not end is unavailable, as a missing one is (section 2.3.1.2).
-    if (stop !== null && stop.reason !== 'redirect_loop') throw new Stopped(blamingTheFile(stop));
+    const isEndless = stop?.reason === 'redirect_loop' && this.session.shortOf === null;
+    if (stop !== null && !isEndless) throw new Stopped(blamingTheFile(stop));
 
     const response = end ?? missing(start);
     const rules = this.read(response);

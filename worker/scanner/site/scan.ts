@@ -3,21 +3,27 @@ import type { SiteResult } from '../../../plugin/contract/site-result';
 import type { SiteTask } from '../../channel';
 import type { Connect } from '../link';
 import type { Trust } from '../tls';
+import { visitWholeSite } from './beyond';
 import { buildSiteResult } from './result';
 import { Session } from './session';
-import { visitSite } from './visit';
+import { Visitor } from './visit';
 
-/** The passive-site-v1 profile. */
 export async function scanSite(
   task: SiteTask,
   connect: Connect,
   trust: Trust,
 ): Promise<{ result: SiteResult; obstacle: ScanObstacle | null }> {
   const session = new Session(task, connect, trust);
-  const observation = await visitSite(session);
+  const { profile, reach } = task;
+  const observation = await (reach === null
+    ? new Visitor(session).homepage()
+    : visitWholeSite(session, reach));
   const { stop } = observation;
   return {
-    result: buildSiteResult(task.target, { ...observation, domain: task.domain }, new Date()),
+    result: buildSiteResult(task.target, { ...observation, domain: task.domain }, new Date(), {
+      profile,
+      hops: session.hops,
+    }),
     obstacle: stop ? { reason: stop.reason, detail: stop.detail } : null,
   };
 }

@@ -1,6 +1,7 @@
 import { detectFirewall } from '../../../core/firewall';
 import type { Hop, Page, Purpose } from '../../../core/observation';
 import type { SiteTask } from '../../channel';
+import { fromSearchHeaders } from '../../identity';
 import { createGet, type GetOptions, type Response } from '../http';
 import type { Connect } from '../link';
 import { Obstructed, Unreachable } from '../obstacle';
@@ -14,6 +15,9 @@ export const MAX_SITE_HEAD_BYTES = 256 * 1024;
 
 /** Some applications serve their page only to those who ask for HTML, or fail without a language. */
 const PAGE_HEADERS = { Accept: 'text/html,application/xhtml+xml,*/*;q=0.8' };
+const PAGE_PURPOSES: Purpose[] = ['homepage', 'plain_http', 'from_search', 'page'];
+/** What planning allows for one answer, on top of the pause before it. */
+const USUAL_ANSWER_MS = 500;
 const COMMON_HEADERS = { 'Accept-Encoding': ACCEPT_ENCODING, 'Accept-Language': '*' };
 
 export interface Ask extends Pick<GetOptions, 'maxBytes' | 'askedAs'> {
@@ -31,8 +35,21 @@ export class Challenged extends Obstructed {
   }
 }
 
-export function pageOf({ url, status, headers, body, cut, askedAs }: Response): Page {
-  return { url: url.href, status, headers, body, cut: cut !== null, askedAs };
+const PAGES = new WeakMap<Response, Page>();
+
+/** Always the same object for one response, so that it is parsed only once. */
+export function pageOf(response: Response): Page {
+  const { url, status, headers, body, cut, askedAs } = response;
+  const page = PAGES.get(response) ?? {
+    url: url.href,
+    status,
+    headers,
+    body,
+    cut: cut !== null,
+    askedAs,
+  };
+  PAGES.set(response, page);
+  return page;
 }
 
 /** The requests of one scan: their budget, their pace and their record. */
@@ -40,6 +57,11 @@ export class Session {
   readonly hops: Hop[] = [];
   /** The host at which the way to the homepage begins. */
   startHost = '';
+  /** The limit of ours that a request has met since `allow` was last called. */
+  shortOf: 'budget' | 'time' | null = null;
+  /** The host that serves its homepage over plain HTTP, and so the rest of the site too. */
+  plainHost: string | null = null;
+  private allowed: number;
   private delayMs = 0;
   private isPlainSpent = false;
   private readonly legacyHosts = new Set<string>();
@@ -55,6 +77,42 @@ export class Session {
     private readonly trust: Trust,
   ) {
     this.lastRequestAt = performance.now() + task.lastRequestMs;
+    this.allowed = task.maxRequests;
+  }
+
+  /** The limit that would keep the next request from being made. */
+  get limit(): Session['shortOf'] {
+    if (performance.now() + this.delayMs > this.lastRequestAt) return 'time';
+    return this.hops.length >= this.allowed ? 'budget' : null;
+  }
+
+  /**
+   * The requests that are left, or fewer where robots.txt asks for long pauses. It goes by the pause
+   * and not by the clock, so that every run shares them out alike.
+   */
+  get affordable(): number {
+    const { maxRequests, lastRequestMs } = this.task;
+    const inTime = Math.floor(lastRequestMs / (this.delayMs + USUAL_ANSWER_MS));
+    return Math.max(0, Math.min(maxRequests, inTime) - this.hops.length);
+  }
+
+  /** Gives the next part of the scan its share of the budget. */
+  allow(requests: number): void {
+    this.allowed = Math.min(this.hops.length + requests, this.task.maxRequests);
+    this.shortOf = null;
+  }
+
+  /** Waits, and forgets which origins have failed. False, at once, if no time would be left after it. */
+  async rest(ms: number): Promise<boolean> {
+    if (performance.now() + ms + this.delayMs > this.lastRequestAt) return false;
+    await new Promise((resolve) => setTimeout(resolve, ms));
+    this.broken.clear();
+    return true;
+  }
+
+  /** Each look at a host's homepage that a profile names has its own plain request. */
+  renewPlainRequest(): void {
+    this.isPlainSpent = false;
   }
 
   slowTo(delaySeconds: number): void {
@@ -88,7 +146,11 @@ export class Session {
   }
 
   private isRationed({ protocol, host }: URL): boolean {
-    return protocol === 'http:' && (this.hasHttps(this.startHost) || this.hasHttps(host));
+    return (
+      protocol === 'http:' &&
+      host !== this.plainHost &&
+      (this.hasHttps(this.startHost) || this.hasHttps(host))
+    );
   }
 
   private requestWithAnyTls(url: URL, ask: Ask): Promise<Response> {
@@ -102,9 +164,11 @@ export class Session {
 
   private async request(url: URL, { purpose, maxBytes, askedAs, cookie }: Ask): Promise<Response> {
     const { delayMs, task, trust } = this;
-    // Only chains of redirects can use up the budget.
-    if (this.hops.length >= task.maxRequests) throw new Obstructed('redirect_loop');
-    if (performance.now() + delayMs > this.lastRequestAt) {
+    const { limit } = this;
+    this.shortOf ??= limit;
+    // On the way to a homepage, only a chain of redirects can use up the budget.
+    if (limit === 'budget') throw new Obstructed('redirect_loop');
+    if (limit === 'time') {
       throw delayMs > 1000
         ? new Obstructed('robots_delay_too_long', Math.ceil(delayMs / 1000))
         : new Obstructed('timeout');
@@ -123,12 +187,14 @@ export class Session {
         readsUnverified: true,
         headers: {
           ...COMMON_HEADERS,
-          ...(purpose !== 'robots' && PAGE_HEADERS),
+          ...(PAGE_PURPOSES.includes(purpose) && PAGE_HEADERS),
+          ...(purpose === 'from_search' && fromSearchHeaders(task.userAgent)),
           ...(cookie && { Cookie: cookie }),
         },
       });
       this.working.add(url.origin);
       hop.tls = packed.tls ?? null;
+      hop.firstByteMs = packed.firstByteMs;
       const response = await decompress(packed, maxBytes);
       hop.answer = pageOf(response);
       return response;

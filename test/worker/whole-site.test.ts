@@ -1,0 +1,267 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { RESOURCE_BYTES } from '../../worker/size-limits';
+import { scanDirectly } from './rig/direct-scan';
+import {
+  answer,
+  CLOSED_PORT,
+  FakeInternet,
+  type Handler,
+  page,
+  redirect,
+  type Site,
+} from './rig/fake-internet';
+
+jest.setTimeout(120_000);
+const folder = mkdtempSync(join(tmpdir(), 'ct-scan-whole-'));
+const internet = new FakeInternet(folder);
+beforeAll(() => internet.listen());
+afterAll(() => {
+  internet.close();
+  rmSync(folder, { recursive: true });
+});
+
+const TEXT = '<!doctype html><title>Bakery</title><p>Fresh bread every morning.</p>';
+const CHALLENGE = answer(403, '<title>Just a moment...</title>', { server: 'cloudflare' });
+const links = (...paths: string[]) => paths.map((path) => `<a href="${path}">More</a>`).join('');
+const scripts = (...paths: string[]) =>
+  paths.map((path) => `<script src="${path}"></script>`).join('');
+const numbered = (count: number, name: (n: number) => string) =>
+  Array.from({ length: count }, (_, n) => name(n));
+const script = answer(200, 'window.a = 1;', { 'content-type': 'text/javascript' });
+const urlset = (...urls: string[]) =>
+  answer(200, `<urlset>${urls.map((url) => `<url><loc>${url}</loc></url>`).join('')}</urlset>`);
+const each = (paths: string[], handler: Handler) =>
+  Object.fromEntries(paths.map((path) => [path, handler]));
+
+const siteWith = (markup: string, routes: Site['routes'] = {}) =>
+  internet.site({ '/': page(TEXT + markup), ...routes });
+const scan = (site: Site, changes = {}) => scanDirectly(internet, [site], changes);
+const paths = (resources) => resources.map(({ url }) => new URL(url).pathname);
+/** What follows robots.txt, the homepage, its plain request, the phone's request and the sitemap. */
+const further = (site: Site) => site.requests.slice(5).map((line) => line.replace('https ', ''));
+
+test('a site is read in order: homepage, phone, twin, sitemap, pages, scripts', async () => {
+  const site = siteWith(
+    links('/about/', '/contact/', '/gone/') +
+      scripts('/app.js?ver=1.2', 'https://cdn.example.net/x.js'),
+    {
+      '/about/': page(TEXT + links('team/') + scripts('../app.js?ver=1.2', '/about.js')),
+      ...each(['/contact/', '/about/team/', '/unlinked/'], page(TEXT)),
+      ...each(['/app.js?ver=1.2', '/about.js'], script),
+    },
+  );
+  site.routes['/sitemap.xml'] = urlset(`${site.target}unlinked/`, 'https://other.example.net/');
+  const twin = await internet.twinOf(site, { '/': redirect(site.target) });
+  const { seen, beyond, result } = await scanDirectly(internet, [site, twin]);
+
+  expect(site.requests.slice(0, 5)).toEqual([
+    'https /robots.txt',
+    'https /',
+    'http /',
+    'https /',
+    'https /sitemap.xml',
+  ]);
+  expect(further(site)[0]).toBe('/contact/');
+  expect(further(site).slice(1, 5).sort()).toEqual([
+    '/about/',
+    '/about/team/',
+    '/gone/',
+    '/unlinked/',
+  ]);
+  expect(further(site).slice(5)).toEqual(['/app.js?ver=1.2', '/about.js']);
+  expect(twin.requests).toEqual(['https /robots.txt', 'https /', 'http /']);
+  expect(result.requests).toHaveLength(site.hits.length + twin.hits.length);
+  expect(result).toMatchObject({ profile: 'site-care-v1', unread: [] });
+
+  expect(beyond.twin).toMatchObject({ url: twin.target, stop: null });
+  expect(beyond.twin.page).toBe(seen.page);
+  expect(beyond.pages.find(({ url }) => url.endsWith('/gone/'))).toMatchObject({
+    foundOn: site.target,
+    stop: { reason: 'page_error', detail: '404' },
+  });
+  expect(beyond.scripts[1].foundOn).toBe(`${site.target}about/`);
+  expect(seen.hops.map(({ firstByteMs }) => firstByteMs > 0)).toEqual([true, true, true]);
+
+  expect(site.hits.every(({ headers }) => headers['user-agent'].endsWith('ct-scan/9'))).toBe(true);
+  const asPhone = site.hits.filter(
+    ({ headers }) => /Mobile/.test(headers['user-agent']) || headers.referer,
+  );
+  expect(asPhone).toEqual([site.hits[3]]);
+  expect(asPhone[0].headers.referer).toBe('https://www.google.com/');
+});
+
+test('nothing that acts or has a query is asked for: not by a link, a redirect or the sitemap', async () => {
+  const ways = {
+    '/a/': '/logout/',
+    '/b/': '/shop/?add-to-cart=1',
+    '/c/': '/private/x',
+    '/d/': 'https://other.example.net/',
+  };
+  const site = siteWith(
+    links('/?p=1', '/sign-out', '/wp-login.php', '/private/', '/menu.pdf', ...Object.keys(ways)) +
+      '<a href="/posts/1" data-method="delete">x</a>' +
+      scripts('/index.php?action=x', '/logout', '/private/a.js', '/moved.js'),
+    {
+      '/robots.txt': answer(200, 'User-agent: *\nDisallow: /private/\nSitemap: /map.xml'),
+      '/moved.js': redirect('/cart/add/7'),
+      ...Object.fromEntries(Object.entries(ways).map(([from, to]) => [from, redirect(to)])),
+    },
+  );
+  site.routes['/map.xml'] = urlset(`${site.target}unsubscribe/7`, `${site.target}?page_id=2`);
+  const { result, beyond } = await scan(site);
+
+  expect(further(site).sort()).toEqual([...Object.keys(ways), '/moved.js']);
+  expect(result.unread).toEqual([
+    { kind: 'page', reason: 'robots', count: 2 },
+    { kind: 'script', reason: 'robots', count: 1 },
+  ]);
+  expect(beyond.pages).toMatchObject([{ stop: { reason: 'redirect_other_host' } }]);
+});
+
+test('a phone that is sent to something that acts does not go there', async () => {
+  const site = siteWith('');
+  site.routes['/'] = (response, request) =>
+    (request.headers.referer ? redirect('/?add-to-cart=1') : page(TEXT))(response, request);
+  const { beyond } = await scan(site);
+  expect(site.requests.join()).not.toContain('cart');
+  expect(beyond.fromSearch.stop.leadsTo).toBe(`${site.target}?add-to-cart=1`);
+});
+
+describe('a site that is larger than the budget', () => {
+  const PAGES = numbered(40, (n) => `/bread-${n}/`);
+  const SCRIPTS = numbered(70, (n) => `/js/${n}.js`);
+  const large = (routes = {}) =>
+    siteWith(links(...PAGES) + scripts(...SCRIPTS), {
+      ...each(PAGES, page(TEXT)),
+      ...each(SCRIPTS, script),
+      ...routes,
+    });
+
+  test('gets 60 requests for 12 pages and its scripts, and the rest is counted', async () => {
+    const site = large();
+    const { beyond, result } = await scan(site);
+    expect([site.hits.length, beyond.pages.length, beyond.scripts.length]).toEqual([60, 12, 43]);
+    expect(result.unread).toEqual([
+      { kind: 'page', reason: 'budget', count: 28 },
+      { kind: 'script', reason: 'budget', count: 27 },
+    ]);
+  });
+
+  test('shares out the few requests that a long Crawl-delay leaves', async () => {
+    const site = large({ '/robots.txt': answer(200, 'User-agent: *\nCrawl-delay: 10') });
+    const { beyond, delays } = await scan(site);
+    expect(delays.slice(1)).toEqual(Array(13).fill(10_000));
+    expect([beyond.pages.length, beyond.scripts.length]).toEqual([4, 5]);
+  });
+
+  test.each([
+    ['status 429', answer(429), 1],
+    ['three challenges', CHALLENGE, 3],
+    ['three answers that it is overloaded', answer(503), 3],
+  ])('is left in peace after %s', async (_name, handler, requests) => {
+    const site = large(each(PAGES, handler));
+    const { result } = await scan(site);
+    expect(further(site)).toHaveLength(requests);
+    expect(result.unread).toContainEqual({ kind: 'script', reason: 'refused', count: 70 });
+  });
+});
+
+test('two checks of an unchanged site give one result, though its links are shuffled and its scripts stamped', async () => {
+  const inner = numbered(20, (n) => `/bread-${n}/`);
+  const site = siteWith('', each(inner, page(TEXT)));
+  const results = [];
+  for (const stamp of [1798761600, 1798848000]) {
+    site.routes['/'] = page(TEXT + links(...inner.reverse()) + scripts(`/app.js?ver=${stamp}`));
+    site.routes[`/app.js?ver=${stamp}`] = script;
+    results.push({ ...(await scan(site)).result, checked_at: '' });
+    expect(site.requests.at(-1)).toBe(`https /app.js?ver=${stamp}`);
+  }
+  expect(results[1]).toEqual(results[0]);
+});
+
+test('bytes are bounded for each script and for all together', async () => {
+  const files = numbered(5, (n) => `/${n}.js`);
+  const site = siteWith(
+    scripts(...files),
+    each(files, answer(200, Buffer.alloc(RESOURCE_BYTES.script.each + 1, ' '))),
+  );
+  const { beyond, result } = await scan(site);
+  expect(beyond.scripts.map(({ page }) => [page.body.length, page.cut])).toEqual(
+    Array(3).fill([RESOURCE_BYTES.script.each, true]),
+  );
+  expect(result.unread).toEqual([{ kind: 'script', reason: 'size', count: 5 }]);
+});
+
+test('plain links are read over HTTPS, unless the site has none', async () => {
+  const secure = siteWith('', { '/about/': page(TEXT) });
+  secure.routes['/'] = page(TEXT + links(`http://${secure.host}/about/`));
+  const plain = siteWith(links('/about/'), { '/about/': page(TEXT) });
+  plain.ports[443] = CLOSED_PORT;
+  await Promise.all([scan(secure), scan(plain)]);
+  expect([secure.requests.at(-1), plain.requests.at(-1)]).toEqual([
+    'https /about/',
+    'http /about/',
+  ]);
+});
+
+describe('a site that seems down', () => {
+  test('is read in full if it is back at the second look', async () => {
+    const site = siteWith('', { '/about/': page(TEXT) });
+    const answers = [answer(502)];
+    site.routes['/'] = (...call) => (answers.shift() ?? page(TEXT + links('/about/')))(...call);
+    const { result, beyond } = await scan(site);
+    expect(beyond.firstLook.page.status).toBe(502);
+    expect(paths(beyond.pages)).toEqual(['/about/']);
+    expect(result.assessment.findings.map(({ id }) => id)).not.toContain('site-down');
+  });
+
+  test('is down if it still refuses connections, and nothing else is tried', async () => {
+    const site = siteWith('');
+    site.refuseConnections();
+    const { result } = await scan(site);
+    expect(site.dialled.map((address) => address.split(':')[1])).toEqual([
+      '443',
+      '80',
+      '443',
+      '80',
+    ]);
+    expect(result.assessment.findings.map(({ id }) => id)).toContain('site-down');
+  });
+
+  test('is not looked at again when no time is left, and the result says so', async () => {
+    const site = siteWith('', { '/': answer(500) });
+    const { result } = await scan(site, { secondLookMs: 60_000, lastRequestMs: 50_000 });
+    expect(site.requests).toEqual(['https /robots.txt', 'https /']);
+    expect(result.unread).toEqual([{ kind: 'second_look', reason: 'time', count: 1 }]);
+  });
+});
+
+test.each([
+  ['a firewall', { '/': CHALLENGE }, 2],
+  ['robots.txt', { '/robots.txt': answer(200, 'User-agent: *\nDisallow: /') }, 1],
+])(
+  'after %s has turned us away, we do not come back as a phone',
+  async (_name, routes, requests) => {
+    const site = siteWith('', routes);
+    await scan(site);
+    expect(site.hits).toHaveLength(requests);
+  },
+);
+
+test('a dead twin is seen as such, and a twin that the way began at is not asked twice', async () => {
+  const site = siteWith('');
+  const dead = internet.site({}, `www.${site.host}`);
+  dead.lookUp = () => [];
+  expect((await scanDirectly(internet, [site, dead])).beyond.twin.stop.reason).toBe(
+    'dns_no_address',
+  );
+
+  const apex = siteWith('');
+  const www = await internet.twinOf(apex, { '/': page(TEXT) });
+  apex.routes['/'] = redirect(www.target);
+  const { beyond } = await scanDirectly(internet, [apex, www]);
+  expect(beyond.twin).toMatchObject({ url: apex.target, page: { url: www.target } });
+  expect(apex.requests).toEqual(['https /robots.txt', 'https /', 'http /']);
+});
