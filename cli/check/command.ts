@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { AdvisoryData } from '../../core/advisories/data';
 import { SEVERITIES, type Severity } from '../../core/assessment';
+import { type ProfileId, PROFILES } from '../../plugin/contract/profiles';
 import { type Config, loadConfig } from '../../runtime/config';
 import { OperatorError } from '../../runtime/errors';
 import { withProgress } from '../../runtime/progress';
@@ -10,13 +11,14 @@ import { shutdownRequested } from '../../runtime/shutdown';
 import { EXIT, printable } from '../../runtime/terminal';
 import { readJsonObject, readTextFile } from '../../runtime/text-file';
 import { currentData } from '../../service/results/advisories/current';
-import { LocalChecker } from '../../worker/local/checker';
+import { LocalChecker, weightOf } from '../../worker/local/checker';
 import { readHar } from './har';
 import { parseList } from './list';
 import { type Format, printReports, printTargets } from './output';
 import { reportOfRecording, reportOfScan, type SiteReport } from './site-report';
 import { collectSites, type Mention, type Sites } from './sites';
 
+const HOMEPAGES_AT_ONCE = 200;
 const MAX_CONCURRENCY = 500;
 const MAX_MEGABYTES = { '--list': 10, '--har': 256 } as const;
 
@@ -25,7 +27,8 @@ interface Options extends Format {
   column?: string;
   har?: string[];
   failOn?: Severity;
-  concurrency: number;
+  profile: ProfileId;
+  concurrency?: number;
   dryRun?: boolean;
 }
 
@@ -51,13 +54,13 @@ export async function check(urls: string[], options: Options, command: Command):
     printTargets(targets, options);
     return;
   }
-  finish(await checkLive(config, advisories, targets, options.concurrency), options);
+  finish(await checkLive(config, advisories, targets, options), options);
   // The lines themselves have scrolled away by now.
   if (faults.length > 0)
     warn(`Entries that could not be read and were not checked: ${faults.length}.`);
 }
 
-function misuseOf(urls: string[], { list, har, column, concurrency }: Options): string | null {
+function misuseOf(urls: string[], { list, har, column, concurrency = 1 }: Options): string | null {
   if (har !== undefined && urls.length > 0) return '--har is offline, and takes no websites';
   if (urls.length === 0 && !list && !har) return 'give a website, --list <file> or --har <file>';
   if (column !== undefined && !list) return '--column needs --list';
@@ -92,12 +95,18 @@ async function checkLive(
   config: Config,
   advisories: AdvisoryData,
   targets: string[],
-  concurrency: number,
+  { profile, concurrency = Math.ceil(HOMEPAGES_AT_ONCE / weightOf(profile)) }: Options,
 ): Promise<SiteReport[]> {
+  const { reach, maxRequests } = PROFILES[profile];
+  if (reach !== null) {
+    warn(
+      `${profile} makes up to ${maxRequests} requests to each site, a second apart. Nobody has signed for them here: you answer for having the owner’s permission.`,
+    );
+  }
   // Relayed bytes are freed only by a collection, which a growing nursery puts off.
   setFlagsFromString('--semi-space-growth-factor=1');
   const shutdown = shutdownRequested();
-  const checker = await LocalChecker.start({ config, concurrency });
+  const checker = await LocalChecker.start({ config, concurrency, profile });
   void shutdown.then(() => checker.interrupt());
   if (checker.caveat !== null) warn(checker.caveat);
   try {

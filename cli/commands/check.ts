@@ -1,9 +1,12 @@
 import { type Command, Option } from 'commander';
 import { SEVERITIES } from '../../core/assessment';
+import { PROFILE_IDS, PROFILES } from '../../plugin/contract/profiles';
 import { examples, lazy, task, wholeNumber } from './declare';
 
 const HELP = `
-Check only sites that you own or are authorized to check.
+Check only sites that you own or are authorized to check. This command asks for
+no signature and no proof: that is for you to have. site-care-v1 makes up to 60
+requests and takes about a minute, so get the owner's permission for that much.
 
 Exit status:
   0  every site was assessed, and nothing reached --fail-on
@@ -17,6 +20,11 @@ export function addCheck(program: Command): void {
   task(program, 'check', 'check your own sites from here, with no service or database')
     .argument('[urls...]', 'websites, such as example.com')
     .addOption(new Option('--csv', 'print CSV, one row to a site').conflicts('json'))
+    .addOption(
+      new Option('--profile <name>', 'the homepage only, or a sample of the whole site')
+        .choices(PROFILE_IDS.filter((id) => PROFILES[id].scan === 'site'))
+        .default('passive-site-v1'),
+    )
     .option('--list <file>', 'websites in a text or CSV file; may be repeated', another)
     .option('--column <name>', 'the list’s column of websites, by heading or number')
     .addOption(
@@ -29,12 +37,17 @@ export function addCheck(program: Command): void {
         SEVERITIES,
       ),
     )
-    .option('--concurrency <n>', 'sites at once, up to 500', wholeNumber, 200)
+    .option(
+      '--concurrency <n>',
+      'sites at once, up to 500 (default: 200, or 16 with site-care-v1)',
+      wholeNumber,
+    )
     .option('--dry-run', 'print the sites that would be checked, and contact none')
     .addHelpText('after', HELP)
     .addHelpText(
       ...examples(
         'ct-scan check example.com',
+        'ct-scan check --profile site-care-v1 example.com',
         'ct-scan check --list sites.csv --csv --fail-on high',
       ),
     )

@@ -10,7 +10,7 @@ function counted() {
     const channel = { sendBytes: () => undefined };
     return { channel, listen: () => undefined, gone: new Promise(() => undefined), kill };
   });
-  return { sandboxes: new SharedSandboxes({}), counts };
+  return { sandboxes: new SharedSandboxes({}, 1), counts };
 }
 
 test('100 sites share a sandbox at a time', async () => {

@@ -121,6 +121,7 @@ test.concurrent(
   withRig(async (rig) => {
     const { sites, held, release, untilFull } = crowd(rig, 2 * SCANS_PER_ADDRESS);
     const checker = await LocalChecker.start({
+      profile: 'passive-site-v1',
       config: rig.config,
       concurrency: SCANS_PER_ADDRESS + 1,
       network: rig.internet,

@@ -12,6 +12,7 @@ async function withChecker(
   body: (checker: LocalChecker) => Promise<void>,
 ) {
   const checker = await LocalChecker.start({
+    profile: 'passive-site-v1',
     config: rig.config,
     concurrency: 200,
     network: rig.internet,

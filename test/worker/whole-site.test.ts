@@ -120,6 +120,28 @@ test('nothing that acts or has a query is asked for: not by a link, a redirect o
   expect(beyond.pages).toMatchObject([{ stop: { reason: 'redirect_other_host' } }]);
 });
 
+test('version files keep their share beside many scripts, and a child theme leads to its parent', async () => {
+  const plugins = numbered(30, (n) => `/wp-content/plugins/oven-${n}`);
+  const site = siteWith(
+    '<link rel="stylesheet" href="/wp-content/themes/crumb/main.css">' +
+      scripts(...plugins.flatMap((folder) => [`${folder}/a.js`, `${folder}/add-to-cart.js`])),
+    {
+      '/wp-content/themes/crumb/style.css': answer(
+        200,
+        '/*\nTheme Name: Crumb\nTemplate: loaf\n*/',
+      ),
+    },
+  );
+  const { beyond, result } = await scan(site);
+  expect([beyond.scripts.length, beyond.files.length]).toEqual([28, 27]);
+  expect(paths(beyond.files).slice(0, 3)).toEqual([
+    '/wp-content/themes/crumb/style.css',
+    '/wp-content/themes/loaf/style.css',
+    `${plugins[0]}/readme.txt`,
+  ]);
+  expect(result.unread).toContainEqual({ kind: 'file', reason: 'budget', count: 5 });
+});
+
 test('a phone that is sent to something that acts does not go there', async () => {
   const site = siteWith('');
   site.routes['/'] = (response, request) =>

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hostOf, siteOf } from '../../core/target';
 import { isOwnFault } from '../../plugin/contract/obstacles';
+import { type ProfileId, PROFILES } from '../../plugin/contract/profiles';
 import type { Config } from '../../runtime/config';
 import { userAgent } from '../identity';
 import { loadScanner, type ScannerOptions, WALL_LIMITS_MS } from '../set-up';
@@ -27,6 +28,8 @@ const INTERRUPTED = 'interrupted';
 
 export interface CheckerOptions extends ScannerOptions {
   config: Config;
+  /** One whose scan is `site`. */
+  profile: ProfileId;
   /** Sites at once. */
   concurrency: number;
   network?: Network;
@@ -35,7 +38,12 @@ export interface CheckerOptions extends ScannerOptions {
 /** `failure` is a category of a failed receipt, or `interrupted`. */
 export type LocalOutcome = SiteOutcome | { failure: string; spent: number };
 
-/** Runs passive-site-v1 scans with no service: for sites that the operator answers for. */
+/** How many homepages' worth of memory and processor time one scan takes. */
+export function weightOf(profile: ProfileId): number {
+  return 1 + (PROFILES[profile].reach?.pages ?? 0);
+}
+
+/** Runs site scans with no service: for sites that the operator answers for. */
 export class LocalChecker {
   private readonly pacer = new Pacer();
   private readonly shared: SharedSandboxes;
@@ -45,17 +53,19 @@ export class LocalChecker {
   private readonly limits: AddressLimits;
   private readonly guards = new Set<LocalGuard>();
   private readonly userAgent: string;
+  private readonly profile: ProfileId;
   private readonly interruption = new AbortController();
 
   private constructor(
-    { config, concurrency }: CheckerOptions,
+    { config, concurrency, profile }: CheckerOptions,
     private readonly network: OwnNetwork,
     private readonly recipe: SandboxRecipe,
     private readonly folder: string,
     /** What the operator should know about the sandbox, if it is weaker than it could be. */
     readonly caveat: string | null,
   ) {
-    this.shared = new SharedSandboxes(recipe);
+    this.profile = profile;
+    this.shared = new SharedSandboxes(recipe, weightOf(profile));
     this.slots = new Slots(concurrency);
     this.limits = new AddressLimits(concurrency);
     // Every site of a list may be waiting on it.
@@ -142,7 +152,7 @@ export class LocalChecker {
     if (seat === null) return { failure: 'scanner_failed', spent };
     const wallLimitMs = WALL_LIMITS_MS.scan;
     const hosts = hostsOf(target);
-    const plan = planSiteScan('passive-site-v1', {
+    const plan = planSiteScan(this.profile, {
       target,
       hosts,
       userAgent: this.userAgent,

@@ -1,6 +1,7 @@
 import { type ChannelListener, LANE_WIDTH, laneOf } from '../channel';
 import { Sandbox, type SandboxRecipe, type Seat } from '../supervisor/sandbox/sandbox';
 
+// Sites are counted by their weight, which is 1 where only the homepage is read.
 const SITES_AT_ONCE = 100;
 /** A sandbox has 30 s of CPU for its whole life, so it is replaced well before that is used. */
 const SITES_IN_A_LIFE = 500;
@@ -16,7 +17,10 @@ class SharedSandbox {
   private retired = false;
   readonly gone: Promise<void>;
 
-  constructor(recipe: SandboxRecipe) {
+  constructor(
+    recipe: SandboxRecipe,
+    private readonly weight: number,
+  ) {
     this.started = Sandbox.start(recipe).then((sandbox) => {
       sandbox.listen({
         frame: (frame) => {
@@ -37,13 +41,14 @@ class SharedSandbox {
   }
 
   get hasRoom(): boolean {
-    return !this.retired && this.seated < SITES_AT_ONCE;
+    return !this.retired && this.seated * this.weight < SITES_AT_ONCE;
   }
 
   async seat(): Promise<Seat> {
     const lane = ++this.served * LANE_WIDTH;
     this.seated += 1;
-    this.retired ||= this.served >= SITES_IN_A_LIFE || this.relayed >= BYTES_IN_A_LIFE;
+    this.retired ||=
+      this.served * this.weight >= SITES_IN_A_LIFE || this.relayed >= BYTES_IN_A_LIFE;
     const sandbox = await this.started;
     const { channel } = sandbox;
     let isTaken = true;
@@ -86,7 +91,10 @@ class SharedSandbox {
 export class SharedSandboxes {
   private readonly living = new Set<SharedSandbox>();
 
-  constructor(private readonly recipe: SandboxRecipe) {}
+  constructor(
+    private readonly recipe: SandboxRecipe,
+    private readonly weight: number,
+  ) {}
 
   /** `distrust` keeps further tasks out of the seat's sandbox, which may be stuck. */
   async seat(): Promise<Seat & { distrust(): void }> {
@@ -100,7 +108,7 @@ export class SharedSandboxes {
   }
 
   private launch(): SharedSandbox {
-    const sandbox = new SharedSandbox(this.recipe);
+    const sandbox = new SharedSandbox(this.recipe, this.weight);
     this.living.add(sandbox);
     void sandbox.gone.then(() => this.living.delete(sandbox));
     return sandbox;

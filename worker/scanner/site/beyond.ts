@@ -11,6 +11,7 @@ import { scriptsOf } from '../../../core/crawl/scripts';
 import { pageShare, scriptShare, sitemapShare } from '../../../core/crawl/shares';
 import { readSitemap, sitemapsNamedIn } from '../../../core/crawl/sitemap';
 import type { Beyond, Observation, Page, Visit } from '../../../core/observation';
+import { versionFilesOf } from '../../../core/software/detect';
 import type { Reading } from '../../../core/troubles/reading';
 import { judgeObservation } from '../../../core/troubles/observed';
 import type { Reach } from '../../../plugin/contract/profiles/profile';
@@ -138,9 +139,17 @@ async function readResources(
   const reason = reader.limitOn('page') ?? 'budget';
   for (const { url } of choice.rest) reader.noteUnread('page', url.href, reason);
 
-  const files = leadsTo([], home.href);
+  const wantedFiles = (): Lead[] => {
+    const read = reader.read.files.flatMap(({ page }) => page ?? []);
+    return leadsTo(versionFilesOf(pages, read).map(String), home.href);
+  };
+  const files = wantedFiles();
   session.allow(scriptShare(session.affordable, files.length));
   for (const lead of scriptsOf(pages, scope)) await reader.fetch('script', lead, isScriptAddress);
   session.allow(session.affordable);
-  for (const lead of files) await reader.fetch('file', lead, isVersionFileAddress);
+  for (const lead of files.filter(({ url }) => url.pathname.endsWith('.css')))
+    await reader.fetch('file', lead, isVersionFileAddress);
+  // A child theme's file names its parent.
+  for (const lead of reader.read.files.length > 0 ? wantedFiles() : files)
+    await reader.fetch('file', lead, isVersionFileAddress);
 }

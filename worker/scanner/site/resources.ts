@@ -32,6 +32,7 @@ export class ResourceReader {
   };
   private readonly bytes = { sitemap: 0, page: 0, script: 0, file: 0 };
   private readonly reached = new Set<string>();
+  private readonly tried = new Set<string>();
   private scope: Scope | null = null;
   private rebuffs = 0;
 
@@ -80,7 +81,8 @@ export class ResourceReader {
     { url, foundOn }: Lead,
     mayAsk: (url: URL) => boolean,
   ): Promise<Resource | null> {
-    if (!mayAsk(url) || this.reached.has(url.href)) return null;
+    if (!mayAsk(url) || this.reached.has(url.href) || this.tried.has(url.href)) return null;
+    this.tried.add(url.href);
     const limit = this.limitOn(kind);
     if (limit !== null) {
       this.noteUnread(kind, url.href, limit);
