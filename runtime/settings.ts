@@ -90,6 +90,7 @@ export const settingsSchema = z.strictObject({
     .optional(),
 
   organization: line.default('ct-scan'),
+  organization_url: address(/^https?$/, 'https://example.com').optional(),
   smtp_url: address(/^smtps?$/, 'smtps://user:password@mail.example.com').optional(),
   mail_from: z.email('expected an email address').optional(),
   reply_to: z.email('expected an email address').optional(),

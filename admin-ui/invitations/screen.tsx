@@ -145,15 +145,21 @@ export default function InvitationsScreen(): ReactElement {
 }
 
 function Sites({ invitation: { sites, state } }: { invitation: Invitation }): ReactElement {
+  const standing = (site: Invitation['sites'][number]): string => {
+    if (site.stopped_at) return __('Stopped by the client', 'ct-scan');
+    return state === 'signed' && !site.request_id
+      ? __('Not signed for', 'ct-scan')
+      : termLabel(site.frequency, site.months);
+  };
   const list = (some: Invitation['sites']): ReactNode =>
-    some.map(({ target, frequency, months, request_id }) => (
-      <span key={target} className="ct-cell">
-        {request_id ? <RequestLink id={request_id} target={target} /> : siteName(target)}
-        <span className="ct-muted">
-          {state === 'signed' && !request_id
-            ? __('Not signed for', 'ct-scan')
-            : termLabel(frequency, months)}
-        </span>
+    some.map((site) => (
+      <span key={site.target} className="ct-cell">
+        {site.request_id ? (
+          <RequestLink id={site.request_id} target={site.target} />
+        ) : (
+          siteName(site.target)
+        )}
+        <span className="ct-muted">{standing(site)}</span>
       </span>
     ));
   const rest = sites.slice(SITES_SHOWN);

@@ -39,7 +39,7 @@ export function RequestLink({ id, target }: { id: number; target?: string }): Re
 export function SiteLink({ site }: { site: string }): ReactElement {
   return (
     <Link className="ct-request-link" to={{ view: 'site', site }}>
-      {site}
+      {siteName(site)}
     </Link>
   );
 }

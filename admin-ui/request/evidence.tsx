@@ -10,7 +10,7 @@ import { Facts, Panel, Verbatim } from '../parts/layout';
 import { Banner, FailureBanner } from '../parts/states';
 import { TermsButton } from '../parts/terms-button';
 import { Time } from '../parts/time';
-import { siteName } from '../wording/format';
+import { siteKey } from '../wording/format';
 import { proofMethodLabel, type Status } from '../wording/labels';
 import type { PanelProps } from './actions';
 
@@ -65,7 +65,7 @@ export function Proof({ request: { control }, actions, open }: PanelProps): Reac
 export function Evidence({ request }: { request: RequestDetail }): ReactElement {
   const { id, acceptance, target } = request;
   const task = useTask();
-  const bundleName = `evidence-${id}-${siteName(target).slice(0, 100)}.zip`;
+  const bundleName = `evidence-${id}-${siteKey(target).slice(0, 100)}.zip`;
   return (
     <Panel title={__('Signed evidence', 'ct-scan')}>
       <Facts

@@ -11,7 +11,7 @@ import { Empty, Loaded } from '../parts/states';
 import { Assignment } from '../review/assignment';
 import { Workspace } from '../review/workspace';
 import { idIn, useParams } from '../shell/location';
-import { siteName } from '../wording/format';
+import { siteKey, siteName } from '../wording/format';
 import { HOLD_LABELS, reasonLabel } from '../wording/labels';
 import { useActions } from './actions';
 import { Details, HoldPanel, Mail } from './details';
@@ -78,7 +78,7 @@ function Request({
     <>
       <ScreenHeader title={siteName(request.target)} detail={detail}>
         {request.started_at && !isCleared && (
-          <ButtonLink variant="secondary" to={{ view: 'site', site: siteName(request.target) }}>
+          <ButtonLink variant="secondary" to={{ view: 'site', site: siteKey(request.target) }}>
             {__('Site history', 'ct-scan')}
           </ButtonLink>
         )}

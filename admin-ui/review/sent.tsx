@@ -12,7 +12,7 @@ import { FailureBanner } from '../parts/states';
 import { Time } from '../parts/time';
 import type { PanelProps } from '../request/actions';
 import { PreviewDialog } from '../request/report-dialogs';
-import { siteName } from '../wording/format';
+import { siteKey } from '../wording/format';
 
 type Props = PanelProps & { review: Review; onCorrecting: (review: Review) => void };
 
@@ -103,7 +103,7 @@ export function ReportButtons({
   const { id, target } = request;
   const pdf = useTask();
   const [isShown, setShown] = useState(false);
-  const name = `report-${siteName(target)}${revision && revision > 1 ? `-revision-${revision}` : ''}.pdf`;
+  const name = `report-${siteKey(target)}${revision && revision > 1 ? `-revision-${revision}` : ''}.pdf`;
   return (
     <div className="ct-row">
       <Button variant="secondary" size="compact" onClick={() => setShown(true)}>

@@ -26,6 +26,15 @@ export const FIELDS: Record<EditableSetting, SettingField> = {
     label: __('Name', 'ct-scan'),
     help: __('Customers see it on pages, mail and reports.', 'ct-scan'),
   },
+  organization_url: {
+    group: 'organization',
+    type: 'url',
+    label: __('Your website', 'ct-scan'),
+    help: __(
+      'Customers’ pages link back to it. If empty, to the connected WordPress site.',
+      'ct-scan',
+    ),
+  },
   reply_to: {
     group: 'organization',
     type: 'email',

@@ -11,7 +11,7 @@ import { Banner, Empty, FailureBanner, Loaded } from '../parts/states';
 import { useParams } from '../shell/location';
 import { AdvisoryGaps, useAdvisoryDates } from '../sites/doubts';
 import { AUTHORIZATION_LABELS } from '../sites/labels';
-import { formatLocalDate } from '../wording/format';
+import { formatLocalDate, siteName } from '../wording/format';
 import { reasonLabel } from '../wording/labels';
 import { AcceptButton, DecidingContext } from './decide';
 import { Authorization, Domain, Inventory } from './facts';
@@ -64,7 +64,7 @@ function Site({ site, failure }: { site: SiteDetail; failure: Failure | undefine
   );
   return (
     <>
-      <ScreenHeader title={site.site} detail={detail}>
+      <ScreenHeader title={siteName(site.site)} detail={detail}>
         <ButtonLink variant="secondary" to={{ view: 'queue', search: site.site }}>
           {__('All requests', 'ct-scan')}
         </ButtonLink>

@@ -1,3 +1,4 @@
+import { readableHost } from '../../core/readable-host';
 import { __, sprintf } from '@wordpress/i18n';
 import { COUNT_CAP } from '../api/contract-values';
 import { locale } from '../config';
@@ -48,9 +49,13 @@ export function formatAgo(at: string, now: string): string {
   return relative.format(-Math.floor(seconds / length), unit);
 }
 
-/** It stays in ASCII, as signed: a look-alike in another script must not pass for a known name. */
-export function siteName(target: string): string {
+/** In ASCII, as signed: for an address or a file's name. */
+export function siteKey(target: string): string {
   return target.replace(/^https:\/\/|\/$/g, '');
+}
+
+export function siteName(target: string): string {
+  return siteKey(target).replace(/[^/]+$/, readableHost);
 }
 
 export function counted(label: string, count: number): string {

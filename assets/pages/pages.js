@@ -1,29 +1,62 @@
 // Optional extras. Every page works without this file.
 
-for (const button of document.querySelectorAll('.ct-scan .copyable button')) {
-  const code = button.parentElement.querySelector('code');
-  const label = button.textContent;
-  // Browsers offer the clipboard only over HTTPS and on this machine.
-  button.hidden = !navigator.clipboard;
-  button.addEventListener('click', async () => {
-    await navigator.clipboard.writeText(code.textContent);
-    button.textContent = button.dataset.copied;
-    setTimeout(() => (button.textContent = label), 2000);
-  });
+function offerCopying(root) {
+  for (const button of root.querySelectorAll('.copyable button')) {
+    const code = button.parentElement.querySelector('code');
+    const label = button.textContent;
+    // Browsers offer the clipboard only over HTTPS and on this machine.
+    button.hidden = !navigator.clipboard;
+    button.addEventListener('click', async () => {
+      await navigator.clipboard.writeText(code.textContent);
+      button.textContent = button.dataset.copied;
+      setTimeout(() => (button.textContent = label), 2000);
+    });
+  }
 }
 
-// While a check is under way, reload the status page when it has something new to say.
-const watched = document.querySelector('.ct-scan [data-watch]');
+// A live page asks for itself again, less and less often, and takes over what has changed.
+const FIRST_WAIT_MS = { busy: 1000, idle: 5000 };
+const LONGEST_WAIT_MS = { busy: 15000, idle: 60000 };
+const main = () => document.querySelector('main.ct-scan');
+let timer;
 
-function watch(delayMs) {
-  setTimeout(async () => {
-    const answer = await fetch(watched.href).catch(() => null);
-    if (answer?.ok && !(await answer.text()).includes(`data-watch="${watched.dataset.watch}"`)) {
-      location.replace(watched.href);
-    } else {
-      watch(Math.min(delayMs * 1.5, 60000));
-    }
+function watch(waitMs) {
+  const { live, pace } = main().dataset;
+  const delayMs = Math.min(waitMs ?? FIRST_WAIT_MS[pace], LONGEST_WAIT_MS[pace]);
+  clearTimeout(timer);
+  if (!live || document.hidden) return;
+  timer = setTimeout(async () => {
+    const hasChanged = await update(live).catch(() => false);
+    watch(hasChanged ? undefined : delayMs * 1.5);
   }, delayMs);
 }
 
-if (watched) watch(1000);
+async function update(url) {
+  const answer = await fetch(url, { signal: AbortSignal.timeout(30000) });
+  // A link that has expired is news. A fault on the way is not.
+  if (!answer.ok && answer.status !== 410) return false;
+  const page = new DOMParser().parseFromString(await answer.text(), 'text/html');
+  const [shown, fresh] = [main(), page.querySelector('main.ct-scan')];
+  if (!fresh || fresh.dataset.version === shown.dataset.version) return false;
+
+  // The reader keeps their place: what they unfolded, and the button or link that they were on.
+  const placeOf = (part) =>
+    `${part.closest('.card')?.querySelector('h2')?.textContent} ${part.textContent}`;
+  const unfolded = [...shown.querySelectorAll('details[open] > summary')].map(placeOf);
+  const focused = shown.contains(document.activeElement) && placeOf(document.activeElement);
+  for (const summary of fresh.querySelectorAll('summary'))
+    summary.parentElement.open ||= unfolded.includes(placeOf(summary));
+  shown.replaceWith(fresh);
+  document.title = page.title;
+  offerCopying(fresh);
+  [...fresh.querySelectorAll('a, button, summary')]
+    .find((part) => placeOf(part) === focused)
+    ?.focus({ preventScroll: true });
+  return true;
+}
+
+offerCopying(document);
+if (main()) {
+  watch();
+  document.addEventListener('visibilitychange', () => watch());
+}

@@ -79,6 +79,8 @@ const invitation = z.object({
       months: z.int(),
       /** The request that was signed, and so the series. Null if it was not signed for. */
       request_id: z.int().nullable(),
+      /** When the client stopped this site, before or after signing. */
+      stopped_at: time.nullable(),
     }),
   ),
 });

@@ -44,7 +44,10 @@ final class Customer_Pages {
 		foreach ( $page['headers'] as $name => $value ) {
 			header( "$name: $value" );
 		}
-		header( 'Cache-Control: ' . Raw_Output::CACHE_CONTROL );
+		// The service lets a browser keep a step of a form, for its Back button.
+		if ( 'POST' !== $visit['method'] ) {
+			header( 'Cache-Control: ' . Raw_Output::CACHE_CONTROL );
+		}
 		// Last, because PHP turns the status into 302 when it sees a Location.
 		status_header( $page['status'] );
 		echo base64_decode( $page['body_base64'] );

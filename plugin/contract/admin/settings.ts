@@ -5,6 +5,8 @@ import { time, withFiles } from './fields';
 /** The service checks ranges, and answers 422 with the `field`. An empty text unsets. */
 const editableSettings = z.strictObject({
   organization: z.string(),
+  /** Where customers' pages lead back to. Empty: the connected WordPress site. */
+  organization_url: z.string(),
   reply_to: z.string(),
   /** The report's "ask us to fix this" link. */
   fix_url: z.string(),

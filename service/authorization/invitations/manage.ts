@@ -15,6 +15,7 @@ import { transact } from '../../platform/context/transaction';
 import { demandCurrent } from '../../platform/journal/guard';
 import { shownState } from '../../platform/outbox/outbox';
 import { outbox } from '../../platform/tables/mail';
+import { requests } from '../../platform/tables/requests';
 import { countOf } from '../../platform/db/count';
 import { ActionRefusal } from '../../platform/refusal';
 import { uninvite } from './end';
@@ -67,6 +68,9 @@ async function shown(db: Knex, rows: InvitationRow[], now: number): Promise<Invi
     await invitedSites(db).whereIn('invitation_id', ids).orderBy('id'),
     (site) => site.invitation_id,
   );
+  const signed = invitedSites(db).whereIn('invitation_id', ids).select('request_id');
+  const stopped = await requests(db).whereIn('id', signed).select('id', 'stopped_at');
+  const stoppedAt = new Map(stopped.map(({ id, stopped_at }) => [id, stopped_at]));
   const mails = await outbox(db).whereIn('invitation_id', ids).orderBy('id');
   // News is shown only while it is in trouble, since the overview then sends people here.
   const troubled = await troubledMail(db, now).whereIn('invitation_id', ids).orderBy('id');
@@ -92,12 +96,15 @@ async function shown(db: Knex, rows: InvitationRow[], now: number): Promise<Invi
         handed_at: isoTime(mail?.handed_at ?? null),
         fault: mail?.fault ?? null,
       },
-      sites: (sites.get(row.id) ?? []).map(({ target, frequency, months, request_id }) => ({
-        target,
-        frequency,
-        months,
-        request_id,
-      })),
+      sites: (sites.get(row.id) ?? []).map(
+        ({ target, frequency, months, request_id, stopped_at }) => ({
+          target,
+          frequency,
+          months,
+          request_id,
+          stopped_at: isoTime(stopped_at ?? stoppedAt.get(request_id ?? 0) ?? null),
+        }),
+      ),
     };
   });
 }
@@ -128,7 +135,10 @@ export function resendInvitation(ctx: Context, id: number): Promise<Invitation> 
         'not_resent',
         `Invitation ${id} was ${row.state}, so it is not sent again.`,
       );
-    const own = invitedSites(tx.db).where({ invitation_id: id }).select('site');
+    const own = invitedSites(tx.db)
+      .where({ invitation_id: id })
+      .whereNull('stopped_at')
+      .select('site');
     const later = invitedSites(tx.db)
       .whereIn('site', own)
       .where('invitation_id', '>', id)

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { readableHost } from '../../../core/readable-host';
 import { hostOf } from '../../../core/target';
 import type {
   ImportPreview,
@@ -77,7 +78,7 @@ function describeImport({ rows, counts, notes }: ImportPreview, sent: boolean): 
         ['LINE', 'WEBSITE', 'EMAIL', 'NAME', 'FREQUENCY', 'MONTHS'],
         ...ready.map((row) => [
           row.line,
-          hostOf(row.website),
+          readableHost(hostOf(row.website)),
           row.email,
           row.name || null,
           row.frequency,
@@ -129,11 +130,20 @@ function describeAll(all: Invitation[]): string {
       id,
       state,
       email,
-      hostOf(sites[0]?.target ?? '') + (sites.length > 1 ? ` and ${sites.length - 1} more` : ''),
+      describeSites(sites),
       state === 'open' || state === 'expired' ? expires_at?.slice(0, 10) : null,
       [mail.state, mail.fault].filter(Boolean).join(': '),
     ]),
   ]);
+}
+
+function describeSites(sites: Invitation['sites']): string {
+  const [first, ...more] = sites.filter(({ stopped_at }) => stopped_at === null);
+  const stopped = sites.length - more.length - Number(first !== undefined);
+  const others = more.length > 0 ? ` and ${more.length} more` : '';
+  return [first && readableHost(hostOf(first.target)) + others, stopped > 0 && `${stopped} stopped`]
+    .filter(Boolean)
+    .join(', ');
 }
 
 function forEach(

@@ -1,3 +1,4 @@
+import { readableHost } from '../../../core/readable-host';
 import { offersOf } from '../../authorization/invitations/sign';
 import { hostOf } from '../../../core/target';
 import { showedTrouble } from '../../authorization/series/sightings';
@@ -117,7 +118,7 @@ async function invitationLetter(invitation: LockedInvitation, say: Say): Promise
           date: sayTime(say, expires_at),
         }),
       ),
-      ...sites.map((site) => fact(hostOf(site.target), sayTerm(say, site))),
+      ...sites.map((site) => fact(readableHost(hostOf(site.target)), sayTerm(say, site))),
       await button(invitation, say, 'invite.mail_link'),
       paragraph(say('invite.mail_private')),
     ],
@@ -156,7 +157,7 @@ async function signedCopy(invitation: LockedInvitation, say: Say): Promise<Lette
     fact(say('mail.accepted_version'), terms_version),
     fact(say('mail.accepted_terms_hash'), terms_hash),
     ...sites.flatMap(({ row }) => [
-      heading(`${say('sign.summary')}: ${row.host}`),
+      heading(`${say('sign.summary')}: ${readableHost(row.host)}`),
       verbatim(evidence.get(row.id)?.summary ?? ''),
       fact(say('mail.accepted_summary_hash'), row.summary_hash ?? ''),
     ]),
@@ -200,7 +201,7 @@ function news(topic: Topic, concerns: (site: SignedSite, now: number) => boolean
         subject: say(`${topic}_subject`, { hosts: hostsOf(say, concerned) }),
         blocks: [
           paragraph(say(`${topic}_mail`)),
-          ...listed.map((site) => fact(site.row.host, detail(site))),
+          ...listed.map((site) => fact(readableHost(site.row.host), detail(site))),
           ...causes,
           await button(invitation, say, 'invite.sites_link'),
           paragraph(say('mail.private')),

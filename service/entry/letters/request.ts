@@ -85,7 +85,7 @@ const KINDS = {
 
   proof_found: {
     async write(request, { say }) {
-      if (request.row.revoked_at !== null) return null;
+      if (request.row.revoked_at !== null || request.row.stopped_at !== null) return null;
       const text = request.row.routine === 1 ? 'mail.proof_found_routine' : 'mail.proof_found';
       return statusLetter(request, say, 'mail.proof_found_subject', text);
     },

@@ -5,7 +5,8 @@ import type { RequestRow } from '../../platform/tables/requests';
 import { html } from '../../platform/language/html';
 import type { Page } from './layout';
 import { openLink } from './open-link';
-import { actionButton, lostLinkButton, messagePage, newRequestLink } from './parts';
+import { actionButton, lostLinkButton, messagePage, newRequestLink, spelling } from './parts';
+import { stopLink } from './stop';
 import type { PageContext, PageRoutes } from './visit';
 
 export function confirmPages(ctx: PageContext): PageRoutes {
@@ -13,16 +14,22 @@ export function confirmPages(ctx: PageContext): PageRoutes {
   return {
     '/confirm/:token': {
       async get({ token }) {
-        const { row, path } = await openLink(ctx, 'confirm', token);
-        if (row.state !== 'awaiting_confirmation') return pastConfirmationPage(ctx, row);
+        const opened = await openLink(ctx, 'confirm', token);
+        const { row, path } = opened;
+        const stop = await stopLink(ctx, opened);
+        if (row.state !== 'awaiting_confirmation') {
+          const page = await pastConfirmationPage(ctx, row);
+          return { ...page, body: [page.body, stop] };
+        }
         const summary = (await evidenceOf(ctx.db, row))?.summary ?? row.target;
         return {
           title: say('confirm.title'),
           body: html`<p>${say('confirm.intro')}</p>
 <pre class="verbatim" dir="ltr">${summary}</pre>
+${spelling(ctx, row.host)}
 ${row.previous_id !== null && html`<p>${say('confirm.kept_proof')}</p>`}
 ${actionButton(ctx, path, say('confirm.submit'))}
-<p class="muted">${say('confirm.not_you')}</p>`,
+<p class="muted">${say('confirm.not_you')}</p>${stop}`,
         };
       },
       async post(visit) {

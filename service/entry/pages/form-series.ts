@@ -5,6 +5,8 @@ import { mailboxOf } from '../../../core/mailbox';
 import { lastDayAfter } from '../../authorization/series/term';
 import { type Content, html } from '../../platform/language/html';
 import type { Say } from '../../platform/language/wording';
+import type { RequestRow } from '../../platform/tables/requests';
+import type { SeriesRow } from '../../platform/tables/series';
 import { openLink } from './open-link';
 import { hiddenFields } from './parts';
 import type { PageContext, Visit } from './visit';
@@ -36,12 +38,19 @@ export function sayMonths(say: Say, count: number): string {
   return count === 1 ? say('form.months_one') : say('form.months_many', { count });
 }
 
-export function seriesInputs(
-  { language: { say }, config }: PageContext,
-  { repeat, months, renews }: SeriesFields,
-): Content {
-  if (!PROFILES[config.profile].allowsSeries || (!config.offer_standing && renews === ''))
-    return null;
+/** The length on offer that a series was signed for. An invitation's may lie between two. */
+export function monthsOf({ accepted_at }: RequestRow, { ends_on }: SeriesRow): string {
+  return String(MONTHS.find((count) => lastDayAfter(accepted_at, count) >= ends_on) ?? '');
+}
+
+export function offersSeries({ config }: PageContext, { renews }: SeriesFields): boolean {
+  return PROFILES[config.profile].allowsSeries && (config.offer_standing || renews !== '');
+}
+
+export function seriesInputs(ctx: PageContext, fields: SeriesFields): Content {
+  if (!offersSeries(ctx, fields)) return null;
+  const { say } = ctx.language;
+  const { repeat, months, renews } = fields;
   const option = (value: string | number, label: string, chosen: string | number): Content =>
     html`<option value="${value}"${String(value) === String(chosen) && html` selected`}>${label}</option>`;
   return html`${keptSeriesFields({ ...ONCE, renews })}<div class="field">

@@ -1,3 +1,4 @@
+import { unicodeHost } from '../../../core/readable-host';
 import { hasKnownEnding, hostOf } from '../../../core/target';
 import { sha256 } from '../../../plugin/contract/hashing';
 import type { Typed } from '../../authorization/intake/details';
@@ -8,13 +9,31 @@ import { type Html, html } from '../../platform/language/html';
 import type { Phrase } from '../../platform/language/wording';
 import { keptSeriesFields, ONCE, type SeriesFields, seriesInputs } from './form-series';
 import { type Page, pathTo } from './layout';
-import { type Field, hiddenFields, notice, textField } from './parts';
-import type { PageContext } from './visit';
+import { type Field, hiddenFields, notice, spelling, textField } from './parts';
+import type { PageContext, Visit } from './visit';
 
 export const TRAP_FIELD = 'leave_empty';
 
 /** Filled in when the customer leaves the www twin out. */
 export const EXACT_FIELD = 'exact_host';
+
+/** The button that asks for the same page with the www twins left out (`exact`) or put back (`both`). */
+export const NAMES_FIELD = 'names';
+
+export function wantsExact({ field }: Visit): boolean {
+  return field(NAMES_FIELD) === '' ? field(EXACT_FIELD) !== '' : field(NAMES_FIELD) === 'exact';
+}
+
+/** It is part of the form, so that what was typed and ticked comes back. */
+export function namesButton(isExact: boolean, label: string, action: string): Html {
+  return html`<p class="others"><button class="quiet" formaction="${action}" formnovalidate name="${NAMES_FIELD}" value="${isExact ? 'both' : 'exact'}">${label}</button></p>`;
+}
+
+/** What the first step passes on untouched. */
+export interface Kept {
+  exact?: boolean;
+  signature?: string;
+}
 
 export function detailsPage(
   ctx: PageContext,
@@ -23,18 +42,20 @@ export function detailsPage(
     errors = {},
     message,
     repeat,
-  }: { errors?: Partial<Typed>; message?: string; repeat?: SeriesFields } = {},
+    kept,
+  }: { errors?: Partial<Typed>; message?: string; repeat?: SeriesFields; kept?: Kept } = {},
 ): Page {
   const { say } = ctx.language;
   const failed = Object.keys(errors).length > 0;
   return {
     status: failed ? 422 : 200,
+    isStep: true,
     kicker: say('form.step'),
     title: say('form.title'),
     body: [
       message && notice(message),
       failed && notice(say('form.fix'), 'problem'),
-      detailsForm(ctx, typed, errors, repeat),
+      detailsForm(ctx, typed, errors, repeat, kept),
     ],
   };
 }
@@ -44,12 +65,13 @@ export function detailsForm(
   typed: Typed,
   errors: Partial<Typed> = {},
   repeat = ONCE,
+  { exact, signature }: Kept = {},
 ): Html {
   const { say } = ctx.language;
   const field = (name: keyof Typed): Field => ({
     name,
     label: say(`form.${name}`),
-    value: typed[name],
+    value: name === 'website' ? inOwnLetters(typed.website) : typed[name],
     error: errors[name],
   });
   return html`<p>${say('form.intro')}</p>
@@ -58,11 +80,16 @@ ${textField({ ...field('website'), hint: say('form.website_hint'), keyboard: 'ur
 ${textField({ ...field('name'), autocomplete: 'name' })}
 ${textField({ ...field('email'), hint: say('form.email_hint'), keyboard: 'email', autocomplete: 'email' })}
 ${seriesInputs(ctx, repeat)}
+${hiddenFields({ ...(exact && { [EXACT_FIELD]: 'yes' }), ...(signature && { signature }) })}
 ${trap(ctx)}
 ${needs(ctx)}
 <button class="wp-element-button">${say('form.submit')}</button>
 </form>
 <p class="muted">${say('form.limits')}</p>`;
+}
+
+function inOwnLetters(website: string): string {
+  return website.replace(/(?<=^https?:\/\/)[^/]+/, unicodeHost);
 }
 
 export type SignatureErrors = Partial<Record<'signature' | 'accept', string | undefined>>;
@@ -96,23 +123,25 @@ export function signingPage(ctx: PageContext, terms: Terms, signing: Signing): P
   };
   return {
     status: changed ? 409 : errors ? 422 : 200,
+    isStep: true,
     kicker: say('sign.step'),
     title: say('sign.title'),
     body: html`${changed && notice(say('sign.changed'), 'problem')}${errors && notice(say('form.fix'), 'problem')}
 ${!hasKnownEnding(host) && notice(say('sign.odd_ending', { host }), 'problem')}
 ${/\w\/\w/.test(signing.website ?? '') && notice(say('sign.whole_site', { host }))}
+${spelling(ctx, host)}
 ${details.term && notice(say('sign.standing', { date: sayDate(say, details.term.endsOn) }))}
 <form method="post" action="${pathTo(ctx, '/sign')}">
-${typed}${hiddenFields({ submission, ...shown, [EXACT_FIELD]: details.twin ? '' : 'yes' })}
+${typed}${hiddenFields({ submission, ...shown, [EXACT_FIELD]: twin && !details.twin ? 'yes' : '' })}
 <h2>${say('sign.summary')}</h2>
 <p>${say('sign.summary_intro')}</p>
 <pre class="verbatim" dir="ltr">${summary}</pre>
 ${signatureFields(ctx, terms, { signature, errors, statement: 'sign.statement' })}
 ${trap(ctx)}
 <button>${say('sign.submit')}</button>
-</form>
-<form method="post" action="${pathTo(ctx, '/edit')}">${typed}<button class="quiet">${say('sign.change')}</button></form>
-${twin && html`<form method="post" action="${pathTo(ctx, '/')}">${typed}<button class="quiet" name="${EXACT_FIELD}" value="${details.twin ? 'yes' : ''}">${say(details.twin ? 'sign.without_twin' : 'sign.with_twin', { twin })}</button></form>`}`,
+<p class="others"><button class="quiet" formaction="${pathTo(ctx, '/edit')}" formnovalidate>${say('sign.change')}</button></p>
+${twin && namesButton(!details.twin, say(details.twin ? 'sign.without_twin' : 'sign.with_twin', { twin }), pathTo(ctx, '/'))}
+</form>`,
   };
 }
 
@@ -132,7 +161,7 @@ export function signatureFields(
 ${needs(ctx)}
 ${textField({ name: 'signature', label: say('sign.signature'), value: signature, error: errors?.signature })}
 ${errors?.accept && html`<p class="error">${errors.accept}</p>`}
-<label class="tick"><input type="checkbox" name="accept" value="yes" required><span>${say(statement)}</span></label>`;
+<label class="tick"><input type="checkbox" name="accept" value="yes" required${errors?.signature && !errors.accept && html` checked`}><span>${say(statement)}</span></label>`;
 }
 
 function needs({ language: { say } }: PageContext): Html {

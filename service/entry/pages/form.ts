@@ -4,13 +4,16 @@ import { parseName } from '../../authorization/intake/contact';
 import { parseDetails, type Typed } from '../../authorization/intake/details';
 import { type Details, targetSummary } from '../../../plugin/contract/profiles';
 import { servedTerms } from '../../authorization/intake/terms';
-import { ONCE, seriesFieldsIn, termFor } from './form-series';
+import { wasStopped } from '../../authorization/requests/stop';
+import { formAgain } from './form-again';
+import { seriesFieldsIn, termFor } from './form-series';
 import {
   detailsPage,
-  EXACT_FIELD,
+  type Kept,
   type SignatureErrors,
   signingPage,
   TRAP_FIELD,
+  wantsExact,
 } from './form-views';
 import { openLink } from './open-link';
 import { messagePage } from './parts';
@@ -31,19 +34,23 @@ export function formPages(ctx: PageContext): PageRoutes {
           repeat: seriesFieldsIn(visit),
           submission: randomHex(32),
           website: visit.field('website'),
+          signature: visit.field('signature'),
         });
       },
     },
     '/edit': {
-      post: (visit) => detailsPage(ctx, typedIn(visit), { repeat: seriesFieldsIn(visit) }),
+      post: (visit) =>
+        detailsPage(ctx, typedIn(visit), { repeat: seriesFieldsIn(visit), kept: keptIn(visit) }),
     },
     '/status/:token/again': {
       async get(visit) {
-        const { row, series, token } = await openLink(ctx, 'status', visit.token);
+        const opened = await openLink(ctx, 'status', visit.token);
         await demandOpen(ctx);
-        const typed = { website: row.target, name: row.contact_name, email: row.contact_email };
-        const repeat = series ? { ...ONCE, repeat: series.frequency, renews: token } : ONCE;
-        return detailsPage(ctx, typed, { message: ctx.language.say('form.again'), repeat });
+        const phrase =
+          opened.row.proof_voided_at === null && !(await wasStopped(ctx.db, opened.row))
+            ? 'form.again'
+            : 'form.again_afresh';
+        return formAgain(ctx, opened, ctx.language.say(phrase), opened.token);
       },
     },
     '/sign': { post: (visit) => sign(ctx, visit) },
@@ -58,18 +65,26 @@ function typedIn({ field }: Visit): Typed {
   return { website: field('website'), name: field('name'), email: field('email') };
 }
 
+function keptIn(visit: Visit): Kept {
+  return { exact: wantsExact(visit), signature: visit.field('signature') };
+}
+
 async function readDetails(ctx: PageContext, visit: Visit): Promise<Details> {
   if (visit.field(TRAP_FIELD) !== '') throw new PageRefusal(messagePage(ctx, 400, 'error.trap'));
   const typed = typedIn(visit);
   const parsed = parseDetails(ctx, ctx.language, typed);
   const repeat = seriesFieldsIn(visit);
-  if (!parsed.ok) throw new PageRefusal(detailsPage(ctx, typed, { ...parsed, repeat }));
+  const kept = keptIn(visit);
+  if (!parsed.ok) throw new PageRefusal(detailsPage(ctx, typed, { ...parsed, repeat, kept }));
   const term = await termFor(ctx, parsed.details, repeat);
   if (term === null) {
-    const page = detailsPage(ctx, typed, { message: ctx.language.say('form.repeat_unavailable') });
+    const page = detailsPage(ctx, typed, {
+      message: ctx.language.say('form.repeat_unavailable'),
+      kept,
+    });
     throw new PageRefusal({ ...page, status: 422 });
   }
-  return { ...parsed.details, term, ...(visit.field(EXACT_FIELD) !== '' && { twin: null }) };
+  return { ...parsed.details, term, ...(kept.exact && { twin: null }) };
 }
 
 export function signatureIn(

@@ -1,8 +1,9 @@
+import { readableHost } from '../../../core/readable-host';
 import { hostOf } from '../../../core/target';
 import { sha256 } from '../../../plugin/contract/hashing';
 import { defaultTwin } from '../../../plugin/contract/profiles';
 import type { Terms } from '../../authorization/intake/terms';
-import { EXACT_FIELD, signatureFields, type SignatureErrors } from './form-views';
+import { EXACT_FIELD, namesButton, signatureFields, type SignatureErrors } from './form-views';
 import { type Page, pathTo } from './layout';
 import { hiddenFields, notice } from './parts';
 import { sayDate } from '../../results/report/reading';
@@ -45,11 +46,12 @@ export function signingPage(
     : row.contact_email;
   const hasTwins = offers.some(({ site }) => defaultTwin(site.target, config.profile));
   const card = (offer: Offer): Html => html`<section class="card site">
-<label class="tick"><input type="checkbox" name="${siteField(offer)}" value="${sha256(offer.summary)}"${ticked.includes(offer) && html` checked`}><span><strong>${hostOf(offer.site.target)}</strong><br>${sayTerm(say, offer.site)} (${say('invite.until', { date: sayDate(say, offer.details.term.endsOn) })})</span></label>
+<label class="tick"><input type="checkbox" name="${siteField(offer)}" value="${sha256(offer.summary)}"${ticked.includes(offer) && html` checked`}><span><strong>${readableHost(hostOf(offer.site.target))}</strong><br>${sayTerm(say, offer.site)} (${say('invite.until', { date: sayDate(say, offer.details.term.endsOn) })})</span></label>
 <details${offers.length <= UNFOLDED && html` open`}><summary>${say('sign.summary')}</summary><pre class="verbatim" dir="ltr">${offer.summary}</pre></details>
 </section>`;
   return {
     status: changed ? 409 : errors ? 422 : 200,
+    isStep: true,
     title: say('invite.title'),
     body: html`${changed && notice(say('sign.changed'), 'problem')}${errors && notice(say('form.fix'), 'problem')}
 <p>${say(offers.some(({ isMove }) => isMove) ? 'invite.move_intro' : 'invite.intro', { contact })}</p>
@@ -59,10 +61,11 @@ ${hiddenFields({ terms_digest: terms.sha256, [EXACT_FIELD]: exact ? 'yes' : '' }
 <p>${say('invite.sites_hint')}</p>
 ${ticked.length === 0 && html`<p class="error">${say('invite.none_chosen')}</p>`}
 ${offers.map(card)}
-${hasTwins && html`<p><a href="${pathTo(ctx, exact ? path : `${path}?${EXACT_FIELD}=yes`)}">${say(exact ? 'invite.with_twins' : 'invite.without_twins')}</a></p>`}
+${hasTwins && html`<p>${say(exact ? 'invite.names_exact' : 'invite.names_both')}</p>`}
 ${signatureFields(ctx, terms, { signature, errors, statement: 'invite.statement' })}
 <p class="muted">${say('invite.kept_proof')}</p>
 <button>${say('invite.submit')}</button>
+${hasTwins && namesButton(exact, say(exact ? 'invite.with_twins' : 'invite.without_twins'), pathTo(ctx, path))}
 </form>
 <p><a href="${pathTo(ctx, `${path}/leave`)}">${say('invite.decline')}</a></p>`,
   };

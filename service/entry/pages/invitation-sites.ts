@@ -1,6 +1,11 @@
+import { readableHost } from '../../../core/readable-host';
 import { CONTROL, type ControlMethod } from '../../../plugin/contract/control';
 import { hintOf } from '../../authorization/control/miss';
 import { isCheckAsked } from '../../authorization/control/request-check';
+import { paced } from '../../../runtime/paced';
+import { isEnabled } from '../../authorization/queue/kill-switch';
+import { findRequest } from '../../authorization/requests/row';
+import { type Hindrance, hindranceOf } from './hindrance';
 import { type Page, pathTo } from './layout';
 import { actionButton, notice } from './parts';
 import { fileSteps, recordFields, recordOf } from './proof-instructions';
@@ -20,7 +25,7 @@ const ORDER = ['paused', 'pending', 'active', 'ended'];
 /** The one page for all of a client's sites. It names no finding: those wait for a person. */
 export async function sitesPage(
   ctx: PageContext,
-  { row: { contact_email }, path }: OpenedInvitation,
+  { row: { contact_email }, path, now }: OpenedInvitation,
   sites: SignedSite[],
   problem?: Phrase,
 ): Promise<Page> {
@@ -31,18 +36,32 @@ export async function sitesPage(
     .map(({ row }) => recordOf(row))
     .map(({ fullName, value }) => `${fullName}. TXT "${value}"`);
   const sorted = sites.toSorted((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state));
+  const isPaused = !(await isEnabled(ctx));
+  const hindrances = new Map<SignedSite, Hindrance | null>();
+  for await (const site of paced(sites.filter(({ state }) => state === 'active'))) {
+    const latest = (await findRequest(ctx.db, site.series.latest_id)) ?? site.row;
+    hindrances.set(site, await hindranceOf(ctx, site.series, latest, now));
+  }
   return {
     title: say('invite.sites_title'),
-    body: html`${problem && notice(say(problem), 'problem')}
+    problem: problem && notice(say(problem), 'problem'),
+    live: { path, isBusy: !isPaused && sites.some(({ row }) => isCheckAsked(row)) },
+    body: html`${isPaused && sites.some(({ state }) => state !== 'ended') && notice(say('status.held'), 'problem')}
 ${sites.some(({ state }) => state === 'pending') && notice(html`<strong>${say('invite.proof_heading')}</strong><p>${say('invite.proof')}</p>`)}
 ${records.length > 1 && html`<details><summary>${say('invite.all_records')}</summary><pre class="verbatim" dir="ltr">${records.join('\n')}</pre></details>`}
-${sorted.map((site) => card(ctx, path, site, stoppable.get(site.row.site)))}
+${sorted.map((site) => card(ctx, path, site, stoppable.get(site.row.site), hindrances.get(site)))}
 <p class="actions"><a href="${pathTo(ctx, path)}">${say('status.refresh')}</a>
 ${[...stoppable.values()].some(({ goesOn }) => goesOn) && html`<a href="${pathTo(ctx, `${path}/leave`)}">${say('series.stop')}</a>`}</p>`,
   };
 }
 
-function card(ctx: PageContext, path: string, site: SignedSite, left: Stoppable | undefined): Html {
+function card(
+  ctx: PageContext,
+  path: string,
+  site: SignedSite,
+  left: Stoppable | undefined,
+  hindrance?: Hindrance | null,
+): Html {
   const { say } = ctx.language;
   const { row, series, state } = site;
   const open = (label: string, to = ''): Html =>
@@ -52,8 +71,8 @@ function card(ctx: PageContext, path: string, site: SignedSite, left: Stoppable 
     });
   const isUnproven = state === 'pending' || state === 'paused';
   return html`<section class="card site">
-<h2>${row.host}</h2>
-<p><strong>${say(statePhrase(site, left))}</strong>
+<h2>${readableHost(row.host)}</h2>
+<p><strong>${say(hindrance ? `series.${hindrance.kind}_heading` : statePhrase(site, left))}</strong>
 ${state !== 'ended' && html`<br><span class="muted">${say(`form.repeat_${series.frequency}`)}, ${say('invite.until', { date: sayLastDay(say, series) })}</span>`}</p>
 ${isUnproven && proof(ctx, path, site)}
 <div class="actions">${[

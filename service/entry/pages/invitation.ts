@@ -4,16 +4,17 @@ import { derivedToken, passOnLink } from '../../authorization/links/links';
 import { requestCheck } from '../../authorization/control/request-check';
 import { servedTerms } from '../../authorization/intake/terms';
 import { demandOpen, signatureIn } from './form';
-import { EXACT_FIELD } from './form-views';
+import { NAMES_FIELD, wantsExact } from './form-views';
 import type { Page } from './layout';
 import { STATUS_LINK_MS } from './open-link';
-import { actionButton, lostLinkButton, messagePage } from './parts';
+import { actionButton, lostLinkButton, messagePage, stopOffer } from './parts';
 import { type PageContext, type PageRoutes, PageRefusal, type Reply, type Visit } from './visit';
 import { signedHosts } from '../../authorization/requests/hosts';
-import { html } from '../../platform/language/html';
+import { type Content, html } from '../../platform/language/html';
 import { decline } from '../../authorization/invitations/end';
 import { type OpenedInvitation, findInvitation } from '../../authorization/invitations/links';
 import { resendToClient } from '../../authorization/invitations/mail';
+import { stopSite } from '../../authorization/requests/stop';
 import { findStoppable } from '../../authorization/requests/stoppable';
 import type { InvitationRow } from '../../platform/tables/invitations';
 import { sitesOf, stateOf } from '../../authorization/invitations/rows';
@@ -57,17 +58,18 @@ export function invitationPages(ctx: PageContext): PageRoutes {
 async function signingOf(
   ctx: PageContext,
   opened: OpenedInvitation,
-  { field }: Visit,
+  visit: Visit,
 ): Promise<Signing> {
   const state = stateOf(opened.row, opened.now);
-  if (await isEmptied(ctx, opened.row))
-    throw new PageRefusal(messagePage(ctx, 410, 'invite.emptied'));
-  if (state !== 'open' && state !== 'signed')
-    throw new PageRefusal(messagePage(ctx, 410, `invite.${state}`));
+  const ended = (await isEmptied(ctx, opened.row)) ? 'emptied' : state;
+  if (ended !== 'open' && ended !== 'signed') {
+    const after = await earlierChecks(ctx, opened.row, `${opened.path}/leave`);
+    throw new PageRefusal(messagePage(ctx, 410, `invite.${ended}`, { after }));
+  }
   await demandOpen(ctx);
   if (!PROFILES[ctx.config.profile].allowsSeries)
     throw new PageRefusal(messagePage(ctx, 503, 'error.closed'));
-  const exact = field(EXACT_FIELD) !== '';
+  const exact = wantsExact(visit);
   return { terms: await servedTerms(ctx), offers: await offersOf(ctx, opened, exact), exact };
 }
 
@@ -77,6 +79,7 @@ async function sign(ctx: PageContext, visit: Visit): Promise<Reply> {
   const signing = await signingOf(ctx, opened, visit);
   const ticked = signing.offers.filter((offer) => visit.field(siteField(offer)) !== '');
   const again = { ...signing, ticked, signature: visit.field('signature') };
+  if (visit.field(NAMES_FIELD) !== '') return signingPage(ctx, opened, again);
   const signature = signatureIn(ctx, visit);
   if (!signature.ok || ticked.length === 0)
     return signingPage(ctx, opened, { ...again, errors: signature.ok ? {} : signature.errors });
@@ -101,7 +104,9 @@ async function sitesBehind(
   if (now - mailedAt <= STATUS_LINK_MS)
     return withoutSuperseded(await clientSites(ctx.db, row, now));
   const after = actionButton(ctx, `${path}/resend`, ctx.language.say('link.submit'));
-  throw new PageRefusal(messagePage(ctx, 410, 'link.expired', { after }));
+  throw new PageRefusal(
+    messagePage(ctx, 410, 'link.expired', { after: [after, stopOffer(ctx, `${path}/leave`)] }),
+  );
 }
 
 async function chosenSite(
@@ -145,19 +150,18 @@ async function openSite(ctx: PageContext, visit: Visit): Promise<Reply> {
 /** It works whatever the link's age, a quota or the kill switch says. */
 function wayOut(ctx: PageContext, purpose: 'invite' | 'leave', suffix: string): PageRoutes[string] {
   const { say } = ctx.language;
-  const declined = async ({ row, path }: OpenedInvitation): Promise<Page> => {
-    const stoppable = await findStoppable(ctx, row.contact_email);
-    const earlier = [...stoppable.values()].filter(({ isAuthorized }) => isAuthorized);
-    const after = stopAllSection(ctx, 'stop.earlier', earlier, path + suffix);
-    return messagePage(ctx, 200, 'invite.declined', { after });
-  };
+  const declined = async ({ row, path }: OpenedInvitation): Promise<Page> =>
+    messagePage(ctx, 200, 'invite.declined', {
+      after: await earlierChecks(ctx, row, path + suffix),
+    });
   return {
     async get({ token }): Promise<Page> {
       const opened = await openInvitation(ctx, purpose, token);
       const { row, path } = opened;
       if (row.state === 'declined' && !(await isEmptied(ctx, row))) return declined(opened);
       if (row.state !== 'signed') {
-        const body = html`<p>${say('invite.decline_intro', { email: row.contact_email })}</p>${actionButton(ctx, path + suffix, say('invite.decline'))}`;
+        const body = html`<p>${say('invite.decline_intro', { email: row.contact_email })}</p>${actionButton(ctx, path + suffix, say('invite.decline'), { fields: { only: 'decline' } })}
+${await earlierChecks(ctx, row, path + suffix)}`;
         return { title: say('invite.decline_title'), body };
       }
       const stoppable = await findStoppable(ctx, row.contact_email);
@@ -169,10 +173,25 @@ function wayOut(ctx: PageContext, purpose: 'invite' | 'leave', suffix: string): 
     // Mail providers post here too, for one-click unsubscribe: it needs no field, and never redirects.
     async post(visit) {
       const opened = await openInvitation(ctx, purpose, visit.token);
-      const isStop = asksForAll(visit) || (await decline(ctx, opened.row))?.state === 'signed';
-      return isStop ? stopEverything(ctx, opened.row.contact_email) : declined(opened);
+      const { row, path } = opened;
+      if (asksForAll(visit)) return stopEverything(ctx, row.contact_email);
+      const isSigned = (await decline(ctx, row))?.state === 'signed';
+      // The button promised no more than to decline. If another tab has signed since, it asks again.
+      if (visit.field('only') === 'decline')
+        return isSigned ? { redirect: path + suffix } : declined(opened);
+      if (isSigned) return stopEverything(ctx, row.contact_email);
+      // As in any mail about a site, Unsubscribe stops it: this invitation may be a renewal.
+      for (const { site } of await sitesOf(ctx.db, row))
+        await stopSite(ctx, row.contact_email, site);
+      return declined(opened);
     },
   };
+}
+
+async function earlierChecks(ctx: PageContext, row: InvitationRow, path: string): Promise<Content> {
+  const stoppable = await findStoppable(ctx, row.contact_email);
+  const earlier = [...stoppable.values()].filter(({ isAuthorized }) => isAuthorized);
+  return stopAllSection(ctx, 'stop.earlier', earlier, path);
 }
 
 /** Stops for single sites have taken them all out. Unlike declining, that refuses no other invitation. */

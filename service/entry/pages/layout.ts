@@ -17,8 +17,17 @@ export interface Page {
   title: string;
   /** Shown above the title. */
   kicker?: string;
+  /** What went wrong with the action that led here. It is shown first, and is no change to the page. */
+  problem?: Content;
   body: Content;
+  /** The page keeps itself up to date from this path: soon if `isBusy`. Never for one with a field to type in. */
+  live?: { path: string; isBusy: boolean };
+  /** It is a step of a form, to which Back must return without sending anything again. */
+  isStep?: true;
 }
+
+/** Without JavaScript the whole page is loaded again, which must not happen often to someone reading it. */
+const RELOAD_S = { busy: 10, idle: 300 };
 
 /** A page's address on the site that the visitor is using: WordPress, or this service. */
 export function pathTo(ctx: PageContext, path: string): string {
@@ -26,9 +35,21 @@ export function pathTo(ctx: PageContext, path: string): string {
   return ctx.pagesBase + (ctx.pagesBase.includes('?') ? path.replace('?', '&') : path);
 }
 
+function organizationUrl({ config, current, pagesBase }: PageContext): string | undefined {
+  const wordpress = pagesBase ?? current.wordpress?.pagesUrl;
+  return config.organization_url ?? wordpress?.replace(/(wp-admin\/)?admin-post\.php.*/, '');
+}
+
 export function renderPage(ctx: PageContext, page: Page, { hasLogo = false } = {}): string {
   const { config, language } = ctx;
   const { say } = language;
+  const home = organizationUrl(ctx);
+  const brand = html`${hasLogo && html`<img src="${pathTo(ctx, '/logo')}" alt="">`}${config.organization}`;
+  const body = html`${page.body}`;
+  const live = page.live && {
+    url: pathTo(ctx, page.live.path),
+    pace: page.live.isBusy ? ('busy' as const) : ('idle' as const),
+  };
   const document = html`<!doctype html>
 <html lang="${language.tag}" dir="${language.direction}">
 <head>
@@ -37,15 +58,18 @@ export function renderPage(ctx: PageContext, page: Page, { hasLogo = false } = {
 <title>${page.title} · ${config.organization}</title>
 <link rel="icon" href="data:,">
 <style>${new Html(STYLE)}</style>
+${live && html`<noscript><meta http-equiv="refresh" content="${RELOAD_S[live.pace]}; url=${live.url}"></noscript>`}
 </head>
 <body class="ct-scan-page">
-<header>${hasLogo && html`<img src="${pathTo(ctx, '/logo')}" alt="">`}${config.organization}</header>
-<main class="ct-scan">
+<header>${home ? html`<a href="${home}">${brand}</a>` : brand}</header>
+<main class="ct-scan"${live && html` data-live="${live.url}" data-pace="${live.pace}" data-version="${versionOf(body)}"`}>
 ${page.kicker && html`<p class="kicker">${page.kicker}</p>`}
 <h1>${page.title}</h1>
-${page.body}
+${page.problem}
+${body}
 </main>
 <footer>
+${home && html`<a href="${home}">${say('common.back')}</a>`}
 <a href="${pathTo(ctx, '/link')}">${say('common.lost_link')}</a>
 <a href="${pathTo(ctx, '/scanner')}">${say('common.about_scanner')}</a>
 <a href="${pathTo(ctx, '/privacy')}">${say('privacy.title')}</a>
@@ -56,4 +80,8 @@ ${config.reply_to && html`<span>${say('common.contact', { email: config.reply_to
 </html>
 `;
   return document.text;
+}
+
+function versionOf({ text }: Html): string {
+  return createHash('sha256').update(text).digest('base64url').slice(0, 12);
 }

@@ -6,7 +6,7 @@ import { type RequestRow, requests } from '../../platform/tables/requests';
 import { isOpen, lapsesAt } from '../../authorization/requests/states';
 import { seriesOf } from '../../authorization/series/row';
 import type { SeriesRow } from '../../platform/tables/series';
-import { actionButton, lostLinkButton, messagePage } from './parts';
+import { actionButton, lostLinkButton, messagePage, stopOffer } from './parts';
 import { type PageContext, PageRefusal } from './visit';
 
 export const STATUS_LINK_MS = 90 * DAY;
@@ -50,7 +50,9 @@ export async function openLink(
       purpose === 'status'
         ? actionButton(ctx, `${path}/resend`, ctx.language.say('link.submit'))
         : lostLinkButton(ctx);
-    throw new PageRefusal(messagePage(ctx, 410, 'link.expired', { after }));
+    // That one was never mailed.
+    const stop = purpose !== 'sent' && stopOffer(ctx, `${path}/withdraw`);
+    throw new PageRefusal(messagePage(ctx, 410, 'link.expired', { after: [after, stop] }));
   }
   return {
     link,

@@ -1,3 +1,4 @@
+import { unicodeHost } from '../../../core/readable-host';
 import { type Content, type Html, html } from '../../platform/language/html';
 import type { Phrase, Say } from '../../platform/language/wording';
 import { type Page, pathTo } from './layout';
@@ -5,6 +6,12 @@ import type { PageContext } from './visit';
 
 export function notice(text: Content, tone: 'info' | 'problem' = 'info'): Html {
   return html`<div class="notice ${tone}" role="${tone === 'problem' ? 'alert' : 'status'}">${text}</div>`;
+}
+
+/** For a page with a Target Summary, in which an international name stands in ASCII. */
+export function spelling({ language: { say } }: PageContext, host: string): Content {
+  const name = unicodeHost(host);
+  return name !== host && notice(say('sign.international', { name, ascii: host }));
 }
 
 export function hiddenFields(fields: Record<string, string>): Html {
@@ -72,6 +79,11 @@ export function copyable(say: Say, label: Phrase, value: string): Html {
 export function newRequestLink(ctx: PageContext, website?: string): Html {
   const query = website === undefined ? '' : `?${new URLSearchParams({ website }).toString()}`;
   return html`<p><a class="button" href="${pathTo(ctx, `/${query}`)}">${ctx.language.say('common.new_request')}</a></p>`;
+}
+
+/** For a page that says nothing of what is going on, such as that of an expired link. */
+export function stopOffer(ctx: PageContext, path: string): Html {
+  return html`<p><a href="${pathTo(ctx, path)}">${ctx.language.say('stop.offer')}</a></p>`;
 }
 
 export function lostLinkButton(ctx: PageContext): Html {

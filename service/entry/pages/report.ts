@@ -45,18 +45,25 @@ export function reportPages(ctx: PageContext): PageRoutes {
 }
 
 /** The status page's last stage: the summary, and the ways to the whole report. */
-export function reportStage(ctx: PageContext, opened: OpenedLink, report: Report): Html {
+export function reportStage(
+  ctx: PageContext,
+  opened: OpenedLink,
+  report: Report,
+  { isOld = false } = {},
+): Html {
   const { say } = ctx.language;
   const { path } = opened;
+  const dated = html`<h2>${say('status.report_heading')}</h2>
+<p><strong>${report.document.dateline}</strong>${isOld && html`<br>${say('status.report_earlier')}`}</p>`;
   if (openableReport(opened) === undefined) {
-    return html`<h2>${say('status.report_heading')}</h2><p>${say('status.report_old_link')}</p>
+    return html`${dated}<p>${say('status.report_old_link')}</p>
 ${actionButton(ctx, `${path}/resend`, say('link.submit'))}`;
   }
   const receipt =
     report.delivered_at === null
       ? actionButton(ctx, `${path}/received`, say('status.report_received'), { look: 'secondary' })
       : notice(say('status.report_thanks', { date: sayTime(say, report.delivered_at) }));
-  return html`<p><a class="button" href="${pathTo(ctx, `${path}/report`)}">${say('report.open')}</a></p>
+  return html`${dated}<p><a class="button" href="${pathTo(ctx, `${path}/report`)}">${say('report.open')}</a></p>
 <p class="actions">
 <a href="${pathTo(ctx, `${path}/report.pdf`)}">${say('report.download_pdf')}</a>
 <a href="${pathTo(ctx, `${path}/report.json`)}">${say('report.download_json')}</a>

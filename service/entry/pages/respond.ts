@@ -41,6 +41,9 @@ export async function respond(
       if (error instanceof PageRefusal) return error.page;
       throw error;
     });
+    // A browser goes back to the answer to a POST only if it may keep that. No other cache stores one.
+    if (request.method === 'POST' && 'isStep' in reply)
+      headers['cache-control'] = 'private, no-cache';
     return toResponse(ctx, reply, headers, { hasLogo: await hasLogo(ctx.db) });
   } catch (error) {
     if (error instanceof SchemaMismatch)

@@ -1,3 +1,4 @@
+import { readableHost } from '../../../core/readable-host';
 import { withdrawUnconfirmed } from '../../authorization/intake/confirm';
 import { isListed } from '../../authorization/intake/confirmation-mail';
 import { resendLink } from '../../authorization/intake/resend';
@@ -5,7 +6,7 @@ import { latestMail } from '../../platform/outbox/outbox';
 import { html } from '../../platform/language/html';
 import { sayTime } from '../../platform/language/wording';
 import { pastConfirmationPage } from './confirm';
-import { detailsPage } from './form-views';
+import { formAgain } from './form-again';
 import type { Page } from './layout';
 import { type OpenedLink, openLink } from './open-link';
 import { actionButton, notice } from './parts';
@@ -30,10 +31,10 @@ export function sentPages(ctx: PageContext): PageRoutes {
     },
     '/sent/:token/correct': {
       async post({ token }) {
-        const row = await withdrawUnconfirmed(ctx, (await openLink(ctx, 'sent', token)).row.id);
+        const opened = await openLink(ctx, 'sent', token);
+        const row = await withdrawUnconfirmed(ctx, opened.row.id);
         if (row.confirmed_at !== null) return pastConfirmationPage(ctx, row);
-        const typed = { website: row.target, name: row.contact_name, email: row.contact_email };
-        return detailsPage(ctx, typed, { message: ctx.language.say('form.corrected') });
+        return formAgain(ctx, opened, ctx.language.say('form.corrected'));
       },
     },
   };
@@ -55,7 +56,7 @@ async function sentPage(
     body: html`${resend === 'sent' && notice(say('sent.again'))}
 ${mail?.state === 'failed' && notice(say('sent.undeliverable'), 'problem')}
 <p>${say('sent.intro')}</p>
-<p class="address">${row.contact_email}</p>
+<p class="address">${row.contact_email.replace(/[^@]+$/, readableHost)}</p>
 ${overQuota && notice(say(overQuota, { subject: say('mail.waiting_list_subject') }))}
 <p>${say('sent.next', { host: row.host, date: sayTime(say, row.confirm_by) })}</p>
 <div class="actions">

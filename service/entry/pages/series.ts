@@ -1,10 +1,10 @@
 import { dayOf } from '../../../core/day';
 import { showedTrouble } from '../../authorization/series/sightings';
 import { CONTROL_METHODS, type ControlMethod } from '../../../plugin/contract/control';
-import { isOwnFault } from '../../../plugin/contract/obstacles';
 import { SERIES_LIMITS } from '../../../plugin/contract/series';
 import { DAY } from '../../../runtime/time';
 import { hintOf } from '../../authorization/control/miss';
+import { type Hindrance, hindranceOf, isHeld } from './hindrance';
 import { pathTo } from './layout';
 import { type OpenedLink, openLink } from './open-link';
 import { actionButton, messagePage, notice } from './parts';
@@ -29,7 +29,8 @@ export function seriesPages(ctx: PageContext): PageRoutes {
         const method = CONTROL_METHODS.find((known) => known === field('method'));
         if (!series || !method) return messagePage(ctx, 400, 'error.bad_request');
         if (await lookAgain(ctx, series.request_id, method)) return { redirect: path };
-        const body = html`<p>${ctx.language.say('series.too_many_looks')}</p>`;
+        const body = html`<p>${ctx.language.say('series.too_many_looks')}</p>
+<p><a href="${pathTo(ctx, path)}">${ctx.language.say('mail.open_status')}</a></p>`;
         return { status: 429, title: ctx.language.say('error.too_many_title'), body };
       },
     },
@@ -46,12 +47,15 @@ export async function seriesPanel(
   ctx: PageContext,
   opened: OpenedLink,
   series: SeriesRow,
+  /** The first check's own part of the page says why it read nothing, and offers another try. */
+  { toldBelow = false } = {},
 ): Promise<Content> {
   const { say } = ctx.language;
   const { row, now, path } = opened;
   const state = stateOf(series, now);
   const latest = (await findRequest(ctx.db, series.latest_id)) ?? row;
-  const facts = await factsOf(ctx, opened, series, latest);
+  const hindrance = state === 'active' ? await hindranceOf(ctx, series, latest, now) : null;
+  const facts = await factsOf(ctx, opened, series, latest, hindrance);
   if (state === 'pending')
     return html`<section class="card">${facts}<p>${say('series.pending')}</p></section>`;
 
@@ -61,15 +65,10 @@ export async function seriesPanel(
 ${facts}${series.renewed_as === null && renew}`;
   }
   const isEnding = series.ends_at - now <= 2 * SERIES_LIMITS.reminderDays * DAY;
-  // The reviewer has the details. The owner must only not be told that all is well, or be misled.
-  const trouble =
-    isLeftOut(latest) && (await showedTrouble(ctx.db, latest))
-      ? notice(say('series.site_trouble', { host: row.host }), 'problem')
-      : null;
   return [
     state === 'paused'
-      ? paused(ctx, opened, series, latest, facts, trouble)
-      : active(ctx, series, latest, facts, trouble),
+      ? await paused(ctx, opened, series, latest, facts)
+      : active(ctx, series, latest, facts, hindrance, toldBelow),
     isEnding && html`<p>${say('series.renew_hint')}</p>${renew}`,
   ];
 }
@@ -87,6 +86,7 @@ async function factsOf(
   { now }: OpenedLink,
   series: SeriesRow,
   latest: RequestRow,
+  hindrance: Hindrance | null,
 ): Promise<Html> {
   const { say } = ctx.language;
   const fact = (label: Phrase, value: string): Html =>
@@ -101,7 +101,8 @@ async function factsOf(
     fact('series.frequency', say(`form.repeat_${series.frequency}`)),
     fact('series.ends', sayLastDay(say, series)),
     scanned?.started_at ? fact('series.last', sayTime(say, scanned.started_at)) : null,
-    stateOf(series, now) === 'active' && fact('series.next', next),
+    stateOf(series, now) === 'active' &&
+      fact('series.next', hindrance?.kind === 'held' ? say('series.next_held') : next),
   ]}</ul>`;
 }
 
@@ -110,28 +111,31 @@ function active(
   series: SeriesRow,
   latest: RequestRow,
   facts: Html,
-  trouble: Html | null,
+  hindrance: Hindrance | null,
+  toldBelow: boolean,
 ): Html {
   const { review_until, ends_at } = series;
-  return html`<h2>${say('series.active_heading')}</h2>${trouble === null && html`<p>${say('series.active')}</p>`}
-${isOwnFault(latest.error_code) && notice(say('series.our_fault'))}
-${latest.error_code === 'proof_unchecked' && notice(say('series.unchecked'), 'problem')}
-${trouble}
+  return html`<h2>${say(`series.${hindrance?.kind ?? 'active'}_heading`)}</h2>
+${hindrance && !(toldBelow && hindrance.kind === 'unread') && notice(hindrance.text, 'problem')}
+<p>${say('series.active')}</p>
 ${facts}
 ${review_until === null && html`<p>${say('series.keep_proof')}</p>`}
 ${review_until !== null && review_until < ends_at && html`<p>${say('series.review_until', { date: sayTime(say, review_until) })}</p>${recordInstructions(say, latest)}`}`;
 }
 
-function paused(
+async function paused(
   ctx: PageContext,
-  { path }: OpenedLink,
+  { path, now }: OpenedLink,
   series: SeriesRow,
   latest: RequestRow,
   facts: Html,
-  trouble: Html | null,
-): Html {
+): Promise<Html> {
   const { say } = ctx.language;
   const hint = hintOf(latest);
+  const trouble =
+    isLeftOut(latest) && (await showedTrouble(ctx.db, latest))
+      ? notice(say('series.site_trouble', { host: latest.host }), 'problem')
+      : null;
   const isLooking = isOpen(latest.state);
   const button = (method: ControlMethod): Content =>
     !isLooking &&
@@ -147,6 +151,7 @@ function paused(
   const hosts = fileHosts(series);
   return html`<h2>${say('series.paused_heading')}</h2><p>${say('series.paused', since)} ${say('series.paused_dns')}</p>
 ${facts}
+${(await isHeld(ctx, latest, now)) && notice(say('status.held'), 'problem')}
 ${isLooking && notice(html`<strong>${say('proof.checking_heading')}</strong><p>${say('proof.checking')} <a href="${pathTo(ctx, path)}">${say('status.refresh')}</a></p>`)}
 ${trouble ?? (hint && notice(sayHint(say, hint), 'problem'))}
 ${proofInstructions(say, { ...latest, look_at: null }, button, hosts.length > 0 ? hosts : [latest.host])}`;

@@ -14,6 +14,7 @@ import { sayDate } from '../../results/report/reading';
 import { findReport, type Report } from '../../results/report/reports';
 import { unprovenHosts } from '../../authorization/requests/hosts';
 import { isControlSettled } from '../../authorization/requests/liveness';
+import { findRequest } from '../../authorization/requests/row';
 import type { RequestRow } from '../../platform/tables/requests';
 import { isOpen, isScanned } from '../../authorization/requests/states';
 import { wasStopped } from '../../authorization/requests/stop';
@@ -24,6 +25,7 @@ import type { SeriesRow } from '../../platform/tables/series';
 import { type Content, type Html, html } from '../../platform/language/html';
 import { sayHint } from '../../authorization/control/obstacles';
 import { type Phrase, type Say, sayTime } from '../../platform/language/wording';
+import { isHeld } from './hindrance';
 import { type Page, pathTo } from './layout';
 import type { OpenedLink } from './open-link';
 import { actionButton, copyable, newRequestLink, notice } from './parts';
@@ -38,24 +40,25 @@ export async function statusPage(
   problem?: Phrase,
 ): Promise<Page> {
   const { say } = ctx.language;
-  const { row, path, series } = opened;
+  const { row, path, series, now } = opened;
   if (series && !needsProof(row, series)) return seriesPage(ctx, opened, series, problem);
   const report = isScanned(row.state) ? await findReport(ctx.db, row.id) : undefined;
   const stop = await stopParts(ctx, opened);
-  const isMoving =
-    isOpen(row.state) &&
-    (row.state !== 'awaiting_control' || isCheckAsked(row) || row.look_at !== null);
+  const isOnHold = isOpen(row.state) && (await isHeld(ctx, row, now));
+  const isBusy = isOpen(row.state) && (row.state !== 'awaiting_control' || isCheckAsked(row));
   return {
     title: say('status.title', { host: row.host }),
-    body: html`${problem && notice(say(problem), 'problem')}
-${stop.notice}
+    problem: problem && notice(say(problem), 'problem'),
+    live: { path, isBusy: isBusy && !isOnHold },
+    body: html`${stop.notice}
 ${row.findings_cleared_at === null && steps(say, row, report)}
 ${series && (await seriesPanel(ctx, opened, series))}
+${isOnHold && row.state !== 'queued' && notice(say('status.held'), 'problem')}
 ${await stage(ctx, opened, report)}
 ${(report !== undefined || row.findings_cleared_at !== null) && row.revoked_at === null && html`<p>${say('status.again_hint')} <a href="${pathTo(ctx, `${path}/again`)}">${say('status.again')}</a></p>`}
 <p class="actions">
 ${(openableReport(opened) ?? row.id) !== row.id && html`<a href="${pathTo(ctx, `${path}/report`)}">${say('status.earlier_report')}</a>`}
-${isMoving && html`<a href="${pathTo(ctx, path)}" data-watch="${row.state} ${String(isCheckAsked(row))}">${say('status.refresh')}</a>`}
+${isOpen(row.state) && html`<a href="${pathTo(ctx, path)}">${say('status.refresh')}</a>`}
 ${dataLink(ctx, opened)}
 ${stop.link}
 </p>`,
@@ -96,22 +99,27 @@ async function seriesPage(
   problem?: Phrase,
 ): Promise<Page> {
   const { say } = ctx.language;
-  const { row, reported, now } = opened;
+  const { row, reported, now, path } = opened;
   const goesOn = stateOf(series, now) !== 'ended';
   const report = reported?.revoked_at === null ? await findReport(ctx.db, reported.id) : undefined;
-  const isFirst = goesOn && series.runs === 1;
+  const latest = (await findRequest(ctx.db, series.latest_id)) ?? row;
+  const isHeldUp = await isHeld(ctx, latest, now);
+  // The panel already says that a check is held up.
+  const isFirst = goesOn && series.runs === 1 && !(isHeldUp && isOpen(row.state));
+  const isOld = reported !== undefined && reported.id < (series.last_scan_id ?? 0);
   const stop = await stopParts(ctx, opened);
   return {
     title: say('series.title', { host: row.host }),
-    body: html`${problem && notice(say(problem), 'problem')}
-${stop.notice}
-${await seriesPanel(ctx, opened, series)}
+    problem: problem && notice(say(problem), 'problem'),
+    live: { path, isBusy: isOpen(latest.state) && !isHeldUp },
+    body: html`${stop.notice}
+${await seriesPanel(ctx, opened, series, { toldBelow: isFirst })}
 ${
   isFirst && (row.routine === 0 || isScanned(row.state))
     ? await stage(ctx, opened, reported?.id === row.id ? report : undefined)
-    : report && reportStage(ctx, opened, report)
+    : report && reportStage(ctx, opened, report, { isOld })
 }
-<p class="actions">${stop.link}</p>`,
+<p class="actions">${dataLink(ctx, opened)}${stop.link}</p>`,
   };
 }
 
@@ -167,6 +175,7 @@ async function stage(
     case 'blocked':
       return blockedStage(ctx, opened);
     case 'queued': {
+      if (await isHeld(ctx, row, now)) return section(say, 'status.held');
       const allowedAt =
         row.quota_spent === 1 || row.routine === 1 ? 0 : await scanAllowedAt(ctx, row);
       if (allowedAt <= now) return section(say, 'status.queued');

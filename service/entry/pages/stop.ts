@@ -1,18 +1,22 @@
+import { readableHost } from '../../../core/readable-host';
 import { stopAll, stopSite, wasStopped } from '../../authorization/requests/stop';
 import { findStoppable, type Stoppable } from '../../authorization/requests/stoppable';
 import type { RequestRow } from '../../platform/tables/requests';
 import { type Content, type Html, html } from '../../platform/language/html';
 import type { Phrase } from '../../platform/language/wording';
-import type { Page } from './layout';
-import { openLink } from './open-link';
+import { type Page, pathTo } from './layout';
+import { type OpenedLink, openLink } from './open-link';
 import { actionButton, messagePage } from './parts';
 import type { PageContext, PageRoutes, Visit } from './visit';
 
 const SITES_SHOWN = 200;
 
-/** Stop works from its own link and from the status page, whatever a quota or the kill switch says. */
+/** Stop works from every link that was mailed, however old, whatever a quota or the kill switch says. */
 export function stopPages(ctx: PageContext): PageRoutes {
-  const handlers = (purpose: 'stop' | 'status', suffix: string): PageRoutes[string] => ({
+  const handlers = (
+    purpose: 'stop' | 'status' | 'confirm' | 'waiting',
+    suffix: string,
+  ): PageRoutes[string] => ({
     async get({ token }) {
       const { row, path } = await openLink(ctx, purpose, token, { evenIfExpired: true });
       return stopPage(ctx, row, path + suffix);
@@ -34,7 +38,18 @@ export function stopPages(ctx: PageContext): PageRoutes {
   return {
     '/stop/:token': handlers('stop', ''),
     '/status/:token/withdraw': handlers('status', '/withdraw'),
+    '/confirm/:token/withdraw': handlers('confirm', '/withdraw'),
+    '/waiting/:token/withdraw': handlers('waiting', '/withdraw'),
   };
+}
+
+/** For a page behind a mailed link, while there is something to stop at its site. */
+export async function stopLink(ctx: PageContext, { row, path }: OpenedLink): Promise<Content> {
+  const left = await findStoppable(ctx, row.contact_email, { site: row.site });
+  return (
+    left.get(row.site)?.goesOn &&
+    html`<p><a href="${pathTo(ctx, `${path}/withdraw`)}">${ctx.language.say('stop.link', { host: row.host })}</a></p>`
+  );
 }
 
 /** It goes by what the mailbox has for the site, not by how the link's own request stands. */
@@ -90,7 +105,7 @@ export function stopAllSection(
 
 export function siteList({ language: { say } }: PageContext, sites: Stoppable[]): Html {
   const count = sites.length - SITES_SHOWN;
-  return html`<ul>${sites.slice(0, SITES_SHOWN).map(({ host }) => html`<li>${host}</li>`)}
+  return html`<ul>${sites.slice(0, SITES_SHOWN).map(({ host }) => html`<li>${readableHost(host)}</li>`)}
 ${count > 0 && html`<li>${say('stop.more_sites', { count })}</li>`}</ul>`;
 }
 

@@ -6,7 +6,7 @@ import { html } from '../../platform/language/html';
 import { sayTime } from '../../platform/language/wording';
 import { pathTo } from './layout';
 import { type OpenedLink, openLink } from './open-link';
-import { actionButton, messagePage, notice, textField } from './parts';
+import { actionButton, messagePage, notice, stopOffer, textField } from './parts';
 import type { PageContext, Handler, PageRoutes } from './visit';
 
 const SHOWN = 50;
@@ -41,7 +41,8 @@ ${actionButton(ctx, opened.path, say('waiting.choose', { host }), { fields: { re
 ${textField({ name: 'website', label: say('form.website'), value: field('website'), error, optional: true, keyboard: 'url' })}
 <button class="secondary">${say('waiting.find')}</button>
 </form>
-${entries.length > 0 ? entries : notice(say('waiting.none'))}`,
+${entries.length > 0 ? entries : notice(say('waiting.none'))}
+${stopOffer(ctx, `${opened.path}/withdraw`)}`,
     };
   };
 

@@ -16,6 +16,7 @@ export const CATALOGUE = {
   'common.copied': 'Copied',
   'common.copy_what': 'Copy: {what}',
   'common.new_request': 'Start a new request',
+  'common.back': 'Back to {organization}',
   'common.lost_link': 'Lost your link?',
   'common.about_scanner': 'About our scanner',
   'common.contact': 'Questions? Write to {email}.',
@@ -73,6 +74,8 @@ export const CATALOGUE = {
     'Please check the spelling of {host}: we do not recognise its ending. You can change it at the bottom of this page.',
   'sign.whole_site':
     'You entered one page, but the check is for the whole of {host}, and you will have to show that all of it is yours.',
+  'sign.international':
+    'The internet spells {name} as {ascii}, and so does the Target Summary. It is the same website.',
   'sign.summary': 'Target Summary',
   'sign.summary_intro': 'This is exactly what you are allowing us to do.',
   'sign.change': 'Change these details',
@@ -126,14 +129,16 @@ export const CATALOGUE = {
 
   'stop.title': 'Stop checking {host}?',
   'stop.intro':
-    'This withdraws your permission to check {host}. We will make no further request to it. It cannot be undone, but you can always ask for a new check.',
+    'This withdraws your permission to check {host}. We will make no further request under it. It cannot be undone, but you can always ask for a new check.',
   'stop.submit': 'Stop checking {host}',
   'stop.link': 'Stop checking {host}',
+  'stop.offer': 'Stop our checks',
   'stop.done_title': 'Checks of {host} are stopped',
   'stop.done':
-    'We will make no further request to {host}. One that was already under way ends within ten seconds.',
+    'We will make no further request to {host} under your permission. One that was already under way ends within ten seconds.',
   'stop.ended_title': 'There is nothing to stop',
-  'stop.ended': 'This request has already ended, and we will make no further request to {host}.',
+  'stop.ended':
+    'This request has already ended, and we will make no further request to {host} under it.',
   'stop.others_heading': 'Your other websites',
   'stop.others': 'Your email address also has checks, requests or invitations for these websites:',
   'stop.all_hint':
@@ -166,14 +171,19 @@ export const CATALOGUE = {
     'There is nothing more for you to do. The check usually starts within minutes. Then a person reviews it and we email you the report.',
   'status.overflow':
     'There is nothing more for you to do. We only run so many checks a day, so yours will not start before {date}. Then a person reviews it and we email you the report.',
+  'status.held_heading': 'Your check is held up',
+  'status.held':
+    'We are not making checks just now, for a reason on our side. They go on by themselves when we can. Please contact us if this lasts.',
   'status.running_heading': 'We are checking your website',
-  'status.running': 'This takes less than three minutes. You can close this page.',
+  'status.running': 'This takes a few minutes. You can close this page.',
   'status.review_heading': 'A person is reviewing the result',
   'status.review':
     'The automated check is over. We will email you the report when it has been reviewed.',
   'status.reply_by': 'You will hear from us by {date}.',
   'status.obstacle_heading': 'We could not read your homepage',
   'status.report_heading': 'Your report',
+  'status.report_earlier':
+    'We have checked since then. This report does not say how your website is now.',
   'status.report_old_link':
     'Your report is ready. To keep it private, it only opens from a link that is less than seven days old.',
   'status.report_received': 'I have received this report',

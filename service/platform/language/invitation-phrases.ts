@@ -29,6 +29,9 @@ export const INVITATION_WORDING = {
   'invite.sites_hint':
     'Untick any that you do not want checked. Each has its own Target Summary, which is exactly what you are allowing us to do. The checks do not renew by themselves, and every email from us lets you stop them.',
   'invite.none_chosen': 'Tick at least one website, or decline below.',
+  'invite.names_both':
+    'Each name is checked both with and without www. You can change that at the bottom of this page.',
+  'invite.names_exact': 'Only these exact names are checked, without adding or removing www.',
   'invite.without_twins': 'Check only these exact names, without adding or removing www',
   'invite.with_twins': 'Check each name both with and without www',
   'invite.statement':
@@ -72,7 +75,7 @@ export const INVITATION_WORDING = {
     'This ends every check and request for the websites below, and we will not invite you again. It cannot be undone, but you can always sign again.',
   'invite.stopped_title': 'The checks are stopped',
   'invite.stopped':
-    'We will make no further request to any of your websites. One that was already under way ends within ten seconds. You can remove the DNS records or files.',
+    'We will make no further request to any of your websites under your permission. One that was already under way ends within ten seconds. You can remove the DNS records or files.',
 
   'invite.signed_subject': 'Next step for the checks of {hosts}',
   'invite.signed':

@@ -13,6 +13,8 @@ export const SERIES_WORDING = {
     'We cannot offer regular checks with these details. Continue to ask for a single check.',
   'form.again':
     'These are the details of your last request. If your DNS record or file is still in place, you do not have to publish anything: we look for it when you confirm your email address.',
+  'form.again_afresh':
+    'These are the details of your last request. Its proof was withdrawn, so you will get a new code to publish.',
 
   'sign.standing':
     'You are allowing regular checks until {date}. They do not renew by themselves, and every email from us lets you stop them.',
@@ -23,9 +25,11 @@ export const SERIES_WORDING = {
 
   'series.title': 'Regular checks of {host}',
   'series.pending': 'They begin once you have shown that the website is yours.',
-  'series.active_heading': 'Your website is being looked after',
+  'series.active_heading': 'Your website is checked regularly',
+  'series.held_heading': 'The checks are held up',
+  'series.unread_heading': 'The last check could not read this website',
   'series.active':
-    'There is nothing for you to do. We do not write after every check: you get a report when a person has reviewed one. No news from us is not a sign that the website is secure.',
+    'We do not write after every check: you get a report when a person has reviewed one. No news from us is not a sign that the website is secure.',
   'series.keep_proof':
     'Please leave your DNS record or file in place: we look for it before each check.',
   'series.review_until':
@@ -41,8 +45,10 @@ export const SERIES_WORDING = {
     'We left out the last check, because we could not find out whether your proof is in place. That may not be your fault, and we will look again.',
   'series.site_trouble':
     'When we looked, {host} did not seem to be working as usual, and that may be the cause. Please open it in a browser. If it is not right, check that your domain and hosting are paid for, and contact your hosting company.',
+  'series.site_unusual':
+    'When we looked, {host} did not seem to be working as usual. Please open it in a browser. If it is not right, contact whoever looks after it.',
   'series.our_fault':
-    'We could not make the last check, because of a fault on our side. There is nothing for you to do, and the checks go on.',
+    'We could not make the last check, because of a fault on our side. The checks go on.',
   'series.ended_heading': 'These checks have ended',
   'series.ended_expired': 'Your permission has run out, and we no longer check {host} under it.',
   'series.ended_renewed': 'You signed a new authorization, which has taken the place of this one.',
@@ -55,6 +61,7 @@ export const SERIES_WORDING = {
   'series.last': 'Last check',
   'series.next': 'Next check',
   'series.next_now': 'under way',
+  'series.next_held': 'when we can',
   'series.next_none': 'none before the last day',
   'series.renew': 'Renew',
   'series.renew_hint': 'To keep the checks going after the last day, sign again.',
@@ -65,7 +72,7 @@ export const SERIES_WORDING = {
     'This ends the regular checks of {host}, and any that is under way. We will make no further request to it. It cannot be undone, but you can always sign again.',
   'stop.series_done_title': 'Checks of {host} are stopped',
   'stop.series_done':
-    'We will make no further request to {host}. One that was already under way ends within ten seconds. You can remove the DNS record or file.',
+    'We will make no further request to {host} under your permission. One that was already under way ends within ten seconds. You can remove the DNS record or file.',
   'stop.shared':
     'Everything else that your email address has for this website, with or without www, ends too.',
   'stop.void_hint':

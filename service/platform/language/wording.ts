@@ -1,3 +1,5 @@
+import { FINDING_WORDING } from '../../../core/checks/wording';
+import { readableHost } from '../../../core/readable-host';
 import { type Config, homePath } from '../../../runtime/config';
 import { OperatorError } from '../../../runtime/errors';
 import { readJsonObject } from '../../../runtime/text-file';
@@ -10,6 +12,7 @@ export type Values = Record<string, string | number>;
 export type Say = (phrase: Phrase, values?: Values) => string;
 
 const PLACEHOLDER = /\{(\w+)\}/g;
+const HOSTS = ['host', 'hosts', 'twin', 'domain'];
 
 export function loadCatalogue(config: Config): Record<Phrase, string> {
   if (config.wording_file === undefined) return CATALOGUE;
@@ -25,9 +28,14 @@ export function loadCatalogue(config: Config): Record<Phrase, string> {
 /** The organization is read each time, because an admin can change it. */
 export function sayFrom(catalogue: Record<Phrase, string>, config: Config): Say {
   return (phrase, values = {}) =>
-    catalogue[phrase].replace(PLACEHOLDER, (_match, name: string) =>
-      name === 'organization' ? config.organization : String(values[name] ?? ''),
-    );
+    catalogue[phrase].replace(PLACEHOLDER, (_match, name: string, at: number, text: string) => {
+      if (name === 'organization') return config.organization;
+      const value = String(values[name] ?? '');
+      // In an address, and in a finding's quotations and commands, a host stays exactly as it is.
+      const isForReading =
+        HOSTS.includes(name) && text[at - 1] !== '/' && !Object.hasOwn(FINDING_WORDING, phrase);
+      return isForReading ? readableHost(value) : value;
+    });
 }
 
 export function isPhrase(text: string): text is Phrase {

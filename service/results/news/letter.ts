@@ -1,3 +1,4 @@
+import { readableHost } from '../../../core/readable-host';
 import { dayOf } from '../../../core/day';
 import { groupBy } from '../../../runtime/lists';
 import { isoTime } from '../../../runtime/time';
@@ -183,7 +184,7 @@ function itemBlocks(
   const title = headingOf(item);
   return [
     ...(previous && headingOf(previous) === title ? [] : [heading(title)]),
-    { kind: 'link', label: site, url: adminUrl(ctx, { view: 'site', site }) },
+    { kind: 'link', label: readableHost(site), url: adminUrl(ctx, { view: 'site', site }) },
     ...news
       .slice(0, news.length - leftOut)
       .flatMap((each) => linesOf(ctx.languages.operator.say, site, each, advised)),

@@ -1,3 +1,4 @@
+import { readableHost } from '../../../core/readable-host';
 import { dayOf } from '../../../core/day';
 import { SEVERITIES, SOFTWARE_KINDS } from '../../../core/assessment';
 import type { Mark } from '../../../core/changes';
@@ -137,7 +138,7 @@ function scopeFacts(say: Say, { row, releasedAt, deletedAt }: ReportSources): Fa
   const entries = [
     ['common.website', row.target],
     ['report.scope_signed', say('report.scope_signed_by', signer)],
-    ['report.scope_hosts', signedHosts(row).join(', ')],
+    ['report.scope_hosts', signedHosts(row).map(readableHost).join(', ')],
     ['report.scope_unproven', unprovenHosts(row).join(', ')],
     ['report.scope_profile', row.profile],
     ['report.scope_released', releasedAt === null ? '' : sayTime(say, releasedAt)],

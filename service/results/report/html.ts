@@ -1,3 +1,4 @@
+import { readableHost } from '../../../core/readable-host';
 import { blocksToHtml } from '../../platform/language/blocks';
 import { Html, html } from '../../platform/language/html';
 import type { ReportDocument } from '../../platform/tables/report-document';
@@ -6,7 +7,8 @@ import { outline, type Part } from './outline';
 
 /** A whole page that loads nothing and runs nothing, so it can be saved and passed on. */
 export function reportHtml(document: ReportDocument): string {
-  const { agency, title, host } = document;
+  const { agency, title } = document;
+  const host = readableHost(document.host);
   const { logo } = agency;
   return html`<!doctype html>
 <html lang="${document.language}" dir="${document.direction}">

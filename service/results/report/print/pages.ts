@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers';
+import { readableHost } from '../../../../core/readable-host';
 import PDFDocument from 'pdfkit';
 import { COLORS } from '../colors';
 import type { ReportDocument } from '../../../platform/tables/report-document';
@@ -18,7 +19,7 @@ export async function printReport(document: ReportDocument): Promise<Buffer> {
     lang: document.language,
     displayTitle: true,
     info: {
-      Title: `${document.title}: ${document.host}`,
+      Title: `${document.title}: ${readableHost(document.host)}`,
       Author: document.agency.name,
       Creator: 'ct-scan',
       // Not the time of printing, so that one report is always the same file.
@@ -43,7 +44,8 @@ export async function printReport(document: ReportDocument): Promise<Buffer> {
 }
 
 function masthead(pdf: PDFKit.PDFDocument, maker: StripMaker, document: ReportDocument): Strip[] {
-  const { agency, title, host, dateline } = document;
+  const { agency, title, dateline } = document;
+  const host = readableHost(document.host);
   const muted = { size: 10, color: COLORS.muted };
   return [
     ...logo(pdf, maker, document),
