@@ -1,6 +1,7 @@
 const ES_MODULES_ONLY = [
   'htmlparser2',
   'image-meta',
+  'node-diff3',
   'fontkit',
   'linebreak',
   'brotli',

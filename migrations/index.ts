@@ -19,6 +19,7 @@ import * as resultBodies from './018-result-bodies';
 import * as sightings from './019-sightings';
 import * as stops from './020-stops';
 import * as recordNames from './021-record-names';
+import * as previews from './022-previews';
 import type { Step } from './steps';
 
 /** In order. A released migration never changes. */
@@ -44,4 +45,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '019-sightings': sightings,
   '020-stops': stops,
   '021-record-names': recordNames,
+  '022-previews': previews,
 };

@@ -8,6 +8,8 @@ import type { Answer } from './use-answer';
 
 export interface FormDraft extends Omit<Answer<Draft>, 'replace'> {
   isUploading: boolean;
+  /** Tells of each answer as it comes. An effect on `data` may run after a later call has ended. */
+  watch: (watcher: (draft: Draft) => void) => void;
   /** Runs after all that was asked for before, so that no answer overtakes another. */
   inTurn: <T>(work: (key: string, show: (draft: Draft) => void) => Promise<T>) => Promise<T>;
   /** For a call that answers with the draft. */
@@ -18,28 +20,36 @@ export interface FormDraft extends Omit<Answer<Draft>, 'replace'> {
   upload: (transfer: Transfer, finding?: number) => Promise<unknown>;
 }
 
-/** The viewer's unsaved form, which the service keeps. Without its request, a form has none yet. */
-export function useFormDraft(form: Form, request_id?: number): FormDraft {
+/** The viewer's unsaved form, which the service keeps. Without its request, a form has none yet; nor has a viewer who may not edit it. */
+export function useFormDraft(form: Form | undefined, request_id?: number): FormDraft {
   const [state, setState] = useState<{ data?: Draft; failure?: Failure }>({});
   const [uploads, setUploads] = useState(0);
   const key = useRef('');
   const last = useRef<Promise<unknown>>(Promise.resolve());
 
+  const watcher = useRef<(draft: Draft) => void>();
+
+  const show = useCallback((data: Draft) => {
+    watcher.current?.(data);
+    setState({ data });
+  }, []);
+
   const open = useCallback(async () => {
+    if (form === undefined) return;
     if (form !== 'logo' && request_id === undefined) return;
     try {
       const data = await call('openDraft', { form, request_id });
       key.current = data.key;
-      setState({ data });
+      show(data);
     } catch (error) {
       setState((before) => ({ ...before, failure: asFailure(error) }));
     }
-  }, [form, request_id]);
+  }, [form, request_id, show]);
 
   const inTurn: FormDraft['inTurn'] = useCallback(
     (work) => {
       const result = last.current
-        .then(() => work(key.current, (data) => setState({ data })))
+        .then(() => work(key.current, show))
         .catch(async (error: unknown) => {
           if (asFailure(error).code !== 'draft_not_found') throw error;
           await open();
@@ -54,7 +64,7 @@ export function useFormDraft(form: Form, request_id?: number): FormDraft {
       last.current = result.catch(() => undefined);
       return result;
     },
-    [open],
+    [open, show],
   );
 
   const reload = useCallback(() => void inTurn(open), [inTurn, open]);
@@ -65,7 +75,7 @@ export function useFormDraft(form: Form, request_id?: number): FormDraft {
   }, [reload]);
 
   const change: FormDraft['change'] = (work) =>
-    inTurn(async (draft, show) => {
+    inTurn(async (draft) => {
       const changed = await work(draft);
       show(changed);
       return changed;
@@ -81,6 +91,7 @@ export function useFormDraft(form: Form, request_id?: number): FormDraft {
     data: state.data,
     failure: state.failure,
     isUploading: uploads > 0,
+    watch: (next) => (watcher.current = next),
     reload,
     inTurn,
     change,

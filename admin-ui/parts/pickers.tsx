@@ -16,17 +16,31 @@ interface Props<Value> {
 }
 
 /** `YYYY-MM-DD`. A half-typed or impossible date reads as null, and makes its form invalid. */
-export function DatePicker({ value, onChange, ...field }: Props<string | null>): ReactElement {
+export function DatePicker({
+  value,
+  onChange,
+  min = '2000-01-01',
+  ...field
+}: Props<string | null> & { min?: string | undefined }): ReactElement {
   return (
     <TextControl
       {...field}
       type="date"
-      min="2000-01-01"
+      min={min}
       max="2999-12-31"
       value={value ?? ''}
       onChange={(text) => onChange(text || null)}
     />
   );
+}
+
+/** The viewer's own day. */
+export function today(): string {
+  return readingOf(new Date()).slice(0, 10);
+}
+
+function readingOf(moment: Date): string {
+  return new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toISOString();
 }
 
 /** Holds a reading of the viewer's clock, which `instantOf` turns into a moment. */
@@ -41,8 +55,7 @@ export function InstantPicker(field: Props<string>): ReactElement {
 
 export function instantOf(reading: string): string {
   const moment = new Date(reading);
-  const asShown = new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000);
-  if (!asShown.toISOString().startsWith(reading))
+  if (!readingOf(moment).startsWith(reading))
     throw new Error(__('The clocks skip that time in your time zone. Choose another.', 'ct-scan'));
   return moment.toISOString();
 }

@@ -1,44 +1,84 @@
 import { Button } from '@wordpress/components';
 import { createContext, useContext } from '@wordpress/element';
 import { __, sprintf } from '@wordpress/i18n';
-import type { MouseEvent, ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { RequestSummary } from '../../plugin/contract/requests';
 import { call } from '../api/client';
-import type { Failure } from '../api/failure';
-import { useTask } from '../api/use-task';
+import { useAnswer } from '../api/use-answer';
+import { FormDialog } from '../parts/dialog';
+import { ButtonLink } from '../parts/link';
+import { Banner, Loaded } from '../parts/states';
+import { Recipient, ReportFrame } from '../request/report-dialogs';
 import { useMay } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { siteName } from '../wording/format';
 
-/** Told how an approval ended. A refusal may take its row away, so the screen shows it. */
-export const ApprovalContext = createContext<(failure?: Failure) => void>(() => undefined);
+/** Opens the dialog. A refresh may take the row away, so the screen shows it. */
+export const ApprovalContext = createContext<(item: RequestSummary) => void>(() => undefined);
 
 export function ApproveButton({ item }: { item: RequestSummary }): ReactNode {
-  const { id, state, review_version, target } = item;
-  const toast = useToast();
-  const onEnd = useContext(ApprovalContext);
-  const task = useTask(onEnd);
+  const approve = useContext(ApprovalContext);
   if (!useMay()('sendReport')) return null;
-
-  async function approve(): Promise<void> {
-    await call('sendReport', { id, expected_state: state, review_version });
-    /* translators: %s: a site's name. */
-    toast(sprintf(__('The report on %s is queued for mailing.', 'ct-scan'), siteName(target)));
-    onEnd();
-  }
-
   return (
     <Button
       variant="secondary"
       size="compact"
-      description={siteName(target)}
-      isBusy={task.busy}
-      onClick={(event: MouseEvent) => {
-        // A double click must not reach the row that moves up.
-        if (event.detail < 2) task.run(approve);
-      }}
+      description={siteName(item.target)}
+      onClick={() => approve(item)}
     >
       {__('Approve and send', 'ct-scan')}
     </Button>
+  );
+}
+
+interface Props {
+  item: RequestSummary;
+  onChange: () => void;
+  onClose: () => void;
+}
+
+/** Sends the report that it shows. After a refusal it shows the report as it is now. */
+export function ApproveDialog({ item, onChange, onClose }: Props): ReactElement {
+  const { id, state, target } = item;
+  const toast = useToast();
+  const preview = useAnswer('previewReport', { id, to_send: true });
+  const refusal = preview.failure?.status === 409 ? preview.failure : undefined;
+
+  async function send(): Promise<void> {
+    await call('sendReport', { id, expected_state: state, previewed: preview.data?.previewed });
+    /* translators: %s: a site's name. */
+    toast(sprintf(__('The report on %s is queued for mailing.', 'ct-scan'), siteName(target)));
+    onChange();
+  }
+
+  const open = (
+    <ButtonLink variant="secondary" to={{ view: 'request', id }}>
+      {__('Open the review', 'ct-scan')}
+    </ButtonLink>
+  );
+  return (
+    <FormDialog
+      title={__('Send the report', 'ct-scan')}
+      size="large"
+      submitLabel={__('Send report', 'ct-scan')}
+      disabled={!preview.data || preview.failure !== undefined}
+      onSubmit={send}
+      onFailure={() => {
+        preview.reload();
+        onChange();
+      }}
+      onClose={onClose}
+    >
+      {refusal ? (
+        <Banner tone="warning" action={open}>
+          {refusal.message}
+        </Banner>
+      ) : (
+        <>
+          <Recipient request={item} />
+          <Loaded answer={preview}>{({ html }) => <ReportFrame html={html} />}</Loaded>
+        </>
+      )}
+    </FormDialog>
   );
 }

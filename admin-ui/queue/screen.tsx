@@ -2,10 +2,9 @@ import { Button } from '@wordpress/components';
 import { useMemo, useState } from '@wordpress/element';
 import { __, _n, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
-import type { QueueItem } from '../../plugin/contract/requests';
+import type { QueueItem, RequestSummary } from '../../plugin/contract/requests';
 import { download } from '../api/client';
 import { STAGES } from '../api/contract-values';
-import type { Failure } from '../api/failure';
 import { LIVE, useAnswer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
 import { InlineSelect } from '../parts/inline-select';
@@ -19,7 +18,7 @@ import { navigate, useParams } from '../shell/location';
 import { useMay } from '../shell/session';
 import { formatCount } from '../wording/format';
 import { STAGE_LABELS } from '../wording/labels';
-import { ApprovalContext } from './approve';
+import { ApprovalContext, ApproveDialog } from './approve';
 import { columnsFor } from './columns';
 import { filterOf, isNarrowed, isSearching, type Query, queryIn } from './query';
 import { FailedRevocations, type FailedRevocation, RevokeDialog, SelectionBar } from './revoke';
@@ -38,9 +37,8 @@ export default function QueueScreen(): ReactElement {
   const [revoking, setRevoking] = useState<QueueItem[]>();
   const [refused, setRefused] = useState<FailedRevocation[]>([]);
 
-  const [unapproved, setUnapproved] = useState<Failure>();
-  function afterApproval(failure?: Failure): void {
-    setUnapproved(failure);
+  const [approving, approve] = useState<RequestSummary>();
+  function reload(): void {
     page.reload();
     counts.reload();
   }
@@ -60,7 +58,7 @@ export default function QueueScreen(): ReactElement {
   const exporting = useTask();
 
   return (
-    <ApprovalContext.Provider value={afterApproval}>
+    <ApprovalContext.Provider value={approve}>
       <ScreenHeader title={__('Queue', 'ct-scan')}>
         <Button
           variant="secondary"
@@ -72,7 +70,6 @@ export default function QueueScreen(): ReactElement {
       </ScreenHeader>
       {!page.failure && <LoadFailure answer={counts} />}
       <FailureBanner failure={exporting.failure} />
-      <FailureBanner failure={unapproved} />
       {refused.length > 0 && (
         <FailedRevocations refused={refused} onDismiss={() => setRefused([])} />
       )}
@@ -118,6 +115,9 @@ export default function QueueScreen(): ReactElement {
           />
         )}
       </div>
+      {approving && (
+        <ApproveDialog item={approving} onChange={reload} onClose={() => approve(undefined)} />
+      )}
       {revoking && (
         <RevokeDialog
           requests={revoking}
@@ -125,8 +125,7 @@ export default function QueueScreen(): ReactElement {
           onDone={(refusals) => {
             setRefused(refusals);
             setTicked([]);
-            page.reload();
-            counts.reload();
+            reload();
           }}
         />
       )}

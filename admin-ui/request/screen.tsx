@@ -1,5 +1,5 @@
 import { Button } from '@wordpress/components';
-import { useState } from '@wordpress/element';
+import { useEffect, useState } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { Action, RequestDetail } from '../../plugin/contract/requests';
@@ -8,6 +8,7 @@ import { Badge, RequestBadge } from '../parts/badge';
 import { ScreenHeader } from '../parts/layout';
 import { ButtonLink, Link } from '../parts/link';
 import { Empty, Loaded } from '../parts/states';
+import { forgetDrafts } from '../parts/use-draft';
 import { Assignment } from '../review/assignment';
 import { Workspace } from '../review/workspace';
 import { idIn, useParams } from '../shell/location';
@@ -29,7 +30,14 @@ export default function RequestScreen(): ReactElement {
 
 function RequestById({ id }: { id: number }): ReactElement {
   const answer = useAnswer('showRequest', { id }, LIVE);
-  if (answer.failure?.status === 404 && !answer.data) return <NoSuchRequest />;
+  const isGone = answer.failure?.code === 'request_not_found';
+  const { erased_at, findings_cleared_at } = answer.data?.retention ?? {};
+  useEffect(() => {
+    if (isGone) forgetDrafts(id, ['review', 'authority', 'purpose']);
+    else if (findings_cleared_at)
+      forgetDrafts(id, erased_at ? ['review', 'authority'] : ['review']);
+  }, [id, isGone, erased_at, findings_cleared_at]);
+  if (isGone) return <NoSuchRequest />;
   return (
     <Loaded answer={answer}>{(request) => <Request request={request} answer={answer} />}</Loaded>
   );

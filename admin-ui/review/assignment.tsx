@@ -4,7 +4,7 @@ import { __ } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import { call } from '../api/client';
 import { Facts, Panel } from '../parts/layout';
-import { DatePicker } from '../parts/pickers';
+import { DatePicker, today } from '../parts/pickers';
 import { ReplyDate } from '../parts/reply-date';
 import { type ActionContext, ActionDialog } from '../request/action-dialog';
 import type { PanelProps } from '../request/actions';
@@ -58,6 +58,8 @@ export function AssignDialog(context: ActionContext): ReactElement {
         label={__('Reply by', 'ct-scan')}
         help={__('The customer sees this date on their status page.', 'ct-scan')}
         required
+        // An overdue review can change hands and keep its date.
+        min={replyBy === context.request.reply_by ? undefined : today()}
         value={replyBy}
         onChange={setReplyBy}
       />

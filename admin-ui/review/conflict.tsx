@@ -10,7 +10,7 @@ import { SavedReview } from './saved';
 interface Props {
   theirs: Review;
   /** Saves on top of the version that was read. */
-  onSaveOver: (version: number) => Promise<void>;
+  onSaveOver: (theirs: Review) => Promise<void>;
 }
 
 export function Conflict({ theirs, onSaveOver }: Props): ReactElement {
@@ -38,14 +38,13 @@ export function Conflict({ theirs, onSaveOver }: Props): ReactElement {
           title={__('Their version', 'ct-scan')}
           size="large"
           submitLabel={__('Save mine over it', 'ct-scan')}
-          destructive
-          onSubmit={() => onSaveOver(read.version)}
+          onSubmit={() => onSaveOver(read)}
           onClose={() => setRead(undefined)}
         >
           <SavedReview review={read} />
           <Banner tone="warning">
             {__(
-              'Your summary, your decisions and the findings that you edited would replace theirs. Findings that they added stay.',
+              'Your changes are added to this version. All that you did not touch stays as they saved it. Where you both changed the same words or the same choice, yours replaces theirs.',
               'ct-scan',
             )}
           </Banner>

@@ -17,7 +17,7 @@ import { Conflict } from './conflict';
 import { FaultContext, faultyField, plainWords, useField } from './faults';
 import { ManualFindings } from './manual';
 import { SavedReview } from './saved';
-import { findingsOf, valuesOf } from './typed';
+import { findingsOf, onTopOf, valuesOf } from './typed';
 import { type ReviewForm, useReviewForm } from './use-review-form';
 import { Attribution } from '../parts/advisory-sources';
 
@@ -44,7 +44,7 @@ export function ReviewEditor({
   const { id } = request;
   const toast = useToast();
   const task = useTask(onRefused);
-  const form = useReviewForm(review, draft, opened, task.forgetFailure);
+  const form = useReviewForm(id, review, draft, opened, task.forgetFailure);
   const area = useRef<HTMLFieldSetElement>(null);
   const [shown, show] = useState<Shown>();
   const close = (): void => show(undefined);
@@ -60,16 +60,20 @@ export function ReviewEditor({
   const isStale = form.typed.version !== review.version;
 
   async function save({
+    over,
     version,
     previewed,
   }: {
+    /** Someone else's review, on top of which this one is saved. */
+    over?: Review;
     version?: number;
     previewed?: string;
   }): Promise<void> {
     const send = previewed !== undefined;
-    const typed = await form.flush();
+    const mine = await form.flush();
+    const typed = over ? onTopOf(over, mine) : mine;
     await form.end(async (key) => {
-      const values = valuesOf(typed);
+      const values = valuesOf(typed, review);
       onSaved(
         await call('saveReview', {
           id,
@@ -91,7 +95,11 @@ export function ReviewEditor({
   async function preview(to: 'preview' | 'send'): Promise<void> {
     const typed = await form.flush();
     const report = await draft.inTurn((key) =>
-      call('previewReport', { id, unsaved: { draft: key, values: valuesOf(typed) } }),
+      call('previewReport', {
+        id,
+        unsaved: { draft: key, values: valuesOf(typed, review) },
+        to_send: to === 'send',
+      }),
     );
     show({ to, ...report, version: typed.version });
   }
@@ -140,8 +148,16 @@ export function ReviewEditor({
         {isOpen && isStale && (
           <Conflict
             theirs={review}
-            onSaveOver={(version) => save({ version }).finally(onRefused)}
+            onSaveOver={(theirs) => save({ over: theirs }).finally(onRefused)}
           />
+        )}
+        {form.wasMerged && (
+          <Banner tone="info">
+            {__(
+              'This draft was also changed in another tab. The form now has both changes, so read it over.',
+              'ct-scan',
+            )}
+          </Banner>
         )}
         {failure && <Banner tone="bad">{plainWords(failure)}</Banner>}
         <div className="ct-row">
@@ -156,12 +172,7 @@ export function ReviewEditor({
           >
             {__('Cancel', 'ct-scan')}
           </Button>
-          <span className="ct-muted">
-            {form.isDirty &&
-              (form.isStored
-                ? __('Draft kept. Only you can see it.', 'ct-scan')
-                : __('Keeping your draft…', 'ct-scan'))}
-          </span>
+          <span className="ct-muted">{form.isDirty && draftStatus(form)}</span>
         </div>
       </div>
       {shown?.to === 'preview' && (
@@ -200,6 +211,13 @@ export function ReviewEditor({
       )}
     </FaultContext.Provider>
   );
+}
+
+function draftStatus({ isStored, failure }: ReviewForm): string {
+  if (isStored) return __('Draft kept. Only you can see it.', 'ct-scan');
+  return failure
+    ? __('Your latest changes are only in this tab. Leave it open.', 'ct-scan')
+    : __('Keeping your draft…', 'ct-scan');
 }
 
 function Automated({

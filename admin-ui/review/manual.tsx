@@ -79,8 +79,9 @@ export function ManualFindings({ findings, form, draft: plainDraft }: Props): Re
   }
 
   function edit(finding: ManualFinding, changes: Partial<FindingFields>): void {
-    form.edit(({ pending }) => ({
+    form.edit(({ pending, seen }) => ({
       pending: { ...pending, [finding.id]: { ...fieldsOf(finding), ...changes } },
+      seen: finding.id in pending ? seen : { ...seen, [finding.id]: fieldsOf(finding) },
     }));
   }
 

@@ -1,3 +1,4 @@
+import { merge } from '../../core/merge';
 import type {
   Decision,
   Draft,
@@ -11,9 +12,15 @@ import type {
 export interface Typed extends ReviewValues {
   /** Of the review, when this edit began. */
   version: number;
+  /** That version's own values. A draft of release 0.2.0 lacks them, and `seen`. */
+  base?: Saved;
   /** Edits of findings, by id, that the draft has not taken yet. They may be invalid. */
   pending: Record<string, FindingFields>;
+  /** What each of those findings showed before its edit. */
+  seen?: Record<string, FindingFields>;
 }
+
+type Saved = Omit<ReviewValues, 'order'>;
 
 export function untouched({ version, summary, automated, changes }: Review): Typed {
   const decisions = automated.flatMap(({ key, decision }) =>
@@ -22,13 +29,16 @@ export function untouched({ version, summary, automated, changes }: Review): Typ
   const closed = [...(changes?.not_assessed ?? []), ...(changes?.no_longer_seen ?? [])]
     .filter(({ dismissed }) => dismissed)
     .map(({ key }) => [key, { action: 'dismiss' }] as const);
-  return {
-    version,
-    summary,
-    decisions: Object.fromEntries<Decision>([...decisions, ...closed]),
-    order: [],
-    pending: {},
-  };
+  const base = { summary, decisions: Object.fromEntries<Decision>([...decisions, ...closed]) };
+  return { version, base, ...base, order: [], pending: {}, seen: {} };
+}
+
+/** My changes, laid over the review that someone else has saved since I began. */
+export function onTopOf(review: Review, typed: Typed): Typed {
+  const theirs = untouched(review);
+  const saved = ({ summary, decisions }: Saved): Saved => ({ summary, decisions });
+  const merged = merge(typed.base, saved(typed), saved(theirs), 'mine');
+  return { ...typed, version: theirs.version, base: saved(theirs), ...merged };
 }
 
 export function fieldsOf({
@@ -51,6 +61,15 @@ export function findingsOf({ findings }: Draft, { order, pending }: Typed): Manu
     .sort((a, b) => rank(a.id) - rank(b.id));
 }
 
-export function valuesOf({ summary, decisions, order }: Typed): ReviewValues {
-  return { summary, decisions, order };
+/** Without what the form hides, which nobody could correct if it were refused. */
+export function valuesOf(
+  { summary, decisions, order }: Typed,
+  { automated }: Review,
+): ReviewValues {
+  const shown = Object.entries(decisions).map(([key, decision]): [string, Decision] => {
+    const { action, reason } = decision;
+    if (!automated.some((finding) => finding.key === key)) return [key, { action }];
+    return [key, action === 'dismiss' ? { action, reason } : decision];
+  });
+  return { summary, decisions: Object.fromEntries(shown), order };
 }

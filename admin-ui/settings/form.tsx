@@ -1,10 +1,11 @@
 import { Button, CheckboxControl, SelectControl, TextControl } from '@wordpress/components';
-import { useRef } from '@wordpress/element';
+import { Fragment, useRef } from '@wordpress/element';
 import { __, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { EditableSetting } from '../../plugin/contract/admin-routes';
 import { call } from '../api/client';
 import type { Answer } from '../api/use-answer';
+import { useFormDraft } from '../api/use-form-draft';
 import { useTask } from '../api/use-task';
 import { Panel } from '../parts/layout';
 import { TimeOfDayPicker } from '../parts/pickers';
@@ -13,6 +14,7 @@ import { useDraft } from '../parts/use-draft';
 import { useMay } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { FIELDS, type Settings, textOf, valueOf } from './fields';
+import { Logo } from './logo';
 
 const GROUPS = [
   ['organization', __('Organisation', 'ct-scan')],
@@ -47,6 +49,9 @@ export function SettingsForm({
   const shown = (name: EditableSetting): string =>
     (isEditable(name) ? edits.get(name) : null) ?? saved(name);
   const changed = names.filter((name) => shown(name) !== saved(name));
+  const logo = useFormDraft(mayChange ? 'logo' : undefined);
+  const hasNewLogo = logo.data?.dirty === true || logo.isUploading;
+  const isChanged = changed.length > 0 || hasNewLogo;
 
   function edit(name: EditableSetting, text: string): void {
     if (text === saved(name)) edits.delete(name);
@@ -60,9 +65,17 @@ export function SettingsForm({
   });
   async function save(): Promise<void> {
     const values = Object.fromEntries(changed.map((name) => [name, valueOf(name, shown(name))]));
-    answer.replace(await call('saveSettings', { revision: settings.revision, values }));
+    const send = (key?: string): Promise<Settings> =>
+      call('saveSettings', { revision: settings.revision, values, draft: key });
+    // In its turn, so an upload that is still under way is waited for.
+    answer.replace(await (hasNewLogo ? logo.end(send) : send()));
     setDraft('');
     toast(__('The settings were saved.', 'ct-scan'));
+  }
+
+  function discard(): void {
+    setDraft('');
+    if (hasNewLogo) saving.run(logo.discard);
   }
 
   const faulty = changed.find((name) => name === saving.failure?.field);
@@ -88,67 +101,74 @@ export function SettingsForm({
       className="ct-stack"
       onSubmit={(event) => {
         event.preventDefault();
-        if (changed.length > 0) saving.run(save);
+        if (isChanged) saving.run(save);
       }}
     >
       {GROUPS.filter(([group]) => inGroup(group).length > 0).map(([group, title]) => (
-        <Panel key={group} title={title}>
-          <div className="ct-fields">
-            {inGroup(group).map((name) => {
-              const { type, label, choices = {} } = FIELDS[name];
-              const field = {
-                name,
-                label,
-                help: helpFor(name),
-                readOnly: !isEditable(name) || saving.busy,
-                'aria-invalid': name === faulty,
-                value: shown(name),
-                onChange: (text: string) => edit(name, text),
-              };
-              if (type === 'flag') {
-                const { value, onChange, ...rest } = field;
+        <Fragment key={group}>
+          <Panel title={title}>
+            <div className="ct-fields">
+              {inGroup(group).map((name) => {
+                const { type, label, choices = {} } = FIELDS[name];
+                const field = {
+                  name,
+                  label,
+                  help: helpFor(name),
+                  readOnly: !isEditable(name) || saving.busy,
+                  'aria-invalid': name === faulty,
+                  value: shown(name),
+                  onChange: (text: string) => edit(name, text),
+                };
+                if (type === 'flag') {
+                  const { value, onChange, ...rest } = field;
+                  return (
+                    <CheckboxControl
+                      key={name}
+                      {...rest}
+                      disabled={rest.readOnly}
+                      checked={value === 'true'}
+                      onChange={(checked) => onChange(String(checked))}
+                    />
+                  );
+                }
+                if (type === 'choice') {
+                  const { readOnly, ...rest } = field;
+                  const options = Object.entries(choices).map(([value, text]) => ({
+                    value,
+                    label: text,
+                  }));
+                  return (
+                    <SelectControl key={name} {...rest} disabled={readOnly} options={options} />
+                  );
+                }
+                if (type === 'time')
+                  return (
+                    <TimeOfDayPicker
+                      key={name}
+                      {...field}
+                      usual={saved(name) === 'off' ? '03:00' : saved(name)}
+                    />
+                  );
                 return (
-                  <CheckboxControl
-                    key={name}
-                    {...rest}
-                    disabled={rest.readOnly}
-                    checked={value === 'true'}
-                    onChange={(checked) => onChange(String(checked))}
-                  />
-                );
-              }
-              if (type === 'choice') {
-                const { readOnly, ...rest } = field;
-                const options = Object.entries(choices).map(([value, text]) => ({
-                  value,
-                  label: text,
-                }));
-                return <SelectControl key={name} {...rest} disabled={readOnly} options={options} />;
-              }
-              if (type === 'time')
-                return (
-                  <TimeOfDayPicker
+                  <TextControl
                     key={name}
                     {...field}
-                    usual={saved(name) === 'off' ? '03:00' : saved(name)}
+                    className={type === 'number' ? undefined : 'is-wide'}
+                    type={type === 'list' ? 'text' : type}
+                    required={type === 'number'}
                   />
                 );
-              return (
-                <TextControl
-                  key={name}
-                  {...field}
-                  className={type === 'number' ? undefined : 'is-wide'}
-                  type={type === 'list' ? 'text' : type}
-                  required={type === 'number'}
-                />
-              );
-            })}
-          </div>
-        </Panel>
+              })}
+            </div>
+          </Panel>
+          {group === 'organization' && (
+            <Logo logo={settings.logo} draft={mayChange ? logo : undefined} />
+          )}
+        </Fragment>
       ))}
       {mayChange && (
-        <div className={changed.length > 0 ? 'ct-save-bar is-due' : 'ct-save-bar'}>
-          {changed.length > 0 && wasStale && (
+        <div className={isChanged ? 'ct-save-bar is-due' : 'ct-save-bar'}>
+          {isChanged && wasStale && (
             <Banner tone="bad">
               {__(
                 'Someone else saved the settings meanwhile, so yours were not saved. Theirs are shown now, with your edits kept. Check them and save again.',
@@ -156,19 +176,19 @@ export function SettingsForm({
               )}
             </Banner>
           )}
-          {changed.length > 0 && !wasStale && !faulty && <FailureBanner failure={saving.failure} />}
+          {isChanged && !wasStale && !faulty && <FailureBanner failure={saving.failure} />}
           <div className="ct-row">
             <Button
               type="submit"
               variant="primary"
               isBusy={saving.busy}
-              disabled={changed.length === 0}
+              disabled={!isChanged}
               accessibleWhenDisabled
             >
               {__('Save changes', 'ct-scan')}
             </Button>
-            {changed.length > 0 && (
-              <Button variant="tertiary" onClick={() => setDraft('')}>
+            {isChanged && (
+              <Button variant="tertiary" onClick={discard}>
                 {__('Discard changes', 'ct-scan')}
               </Button>
             )}

@@ -6,7 +6,6 @@ import { ScreenHeader } from '../parts/layout';
 import { Loaded } from '../parts/states';
 import { useMay } from '../shell/session';
 import { SettingsForm } from './form';
-import { Logo } from './logo';
 import { Profile } from './profile';
 import { Terms } from './terms';
 
@@ -26,7 +25,6 @@ export default function SettingsScreen(): ReactElement {
           <div className="ct-columns">
             <SettingsForm settings={settings} answer={answer} />
             <div className="ct-stack">
-              <Logo settings={settings} answer={answer} />
               <Profile onSwitched={() => setSwitches(switches + 1)} />
               <Terms key={switches} />
             </div>

@@ -135,7 +135,7 @@ export const draftKey = z.string().regex(/^[0-9a-f]{64}$/);
 /** One admin's unsaved form, as it would be if they saved it now. Nobody else can see it. */
 export const draft = z.object({
   key: draftKey,
-  /** Whatever the screen last stored with `storeDraft`, or null. The service does not read it. */
+  /** Whatever the screen last stored with `storeDraft`, or null. The service merges it, and does not check it. */
   values: z.looseObject({}).nullable(),
   /** Whether it holds anything that is not saved. */
   dirty: z.boolean(),

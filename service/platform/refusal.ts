@@ -70,9 +70,12 @@ const STATUS_BY_REASON = {
   // Reviews and their drafts
   draft_not_found: 404,
   finding_not_found: 404,
+  correction_unchanged: 409,
+  draft_unsaved: 409,
   findings_changed: 409,
   not_in_review: 409,
   too_many_templates: 409,
+  date_past: 422,
   decision_invalid: 422,
   draft_invalid: 422,
   finding_invalid: 422,
@@ -110,6 +113,7 @@ const STATUS_BY_REASON = {
   // Holds and erasures
   already_held: 409,
   not_held: 409,
+  preview_outdated: 409,
   days_invalid: 422,
   expiry_invalid: 422,
   purpose_invalid: 422,

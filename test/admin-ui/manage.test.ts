@@ -163,15 +163,20 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     await upload(png);
     await page.locator('.ct-thumbnail img').waitFor();
     expect((await (await signIn(s)).get('/settings')).body.logo).toBeNull();
-    await button(page, 'Save logo').click();
+    await page.locator('[name=review_days]').fill('9');
+    await inspect(page, 'settings-logo');
+    await button(page, 'Save changes').click();
     await page.getByAltText('The current logo').waitFor();
     expect((await (await signIn(s)).get('/settings')).body.logo).toMatch(
       /^data:image\/png;base64,/,
     );
     await button(page, 'Remove logo.png').click();
-    await button(page, 'Save logo').click();
-    await toast(page, 'The logo was removed.');
-    expect((await (await signIn(s)).get('/settings')).body.logo).toBeNull();
+    await button(page, 'Save changes').click();
+    await page.getByAltText('The current logo').waitFor({ state: 'detached' });
+    expect((await (await signIn(s)).get('/settings')).body).toMatchObject({
+      logo: null,
+      values: { review_days: 9 },
+    });
   });
 
   test('new terms are published, and an old version cannot be overwritten', async () => {

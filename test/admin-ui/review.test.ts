@@ -31,6 +31,9 @@ describeWith(['chromium'], 'the review workspace', () => {
       await page.locator(`[name="${field}"][aria-invalid=true]:focus`).waitFor();
     };
 
+    // A date that is then hidden must not refuse the save.
+    await dismissed.getByLabel('Confirm').check();
+    await dismissed.getByLabel('Fix by').fill('0027-01-01');
     await dismissed.getByLabel('Dismiss').check();
     await rerated.getByLabel('Re-rate').check();
     await rerated.getByLabel('New severity').selectOption('info');
@@ -71,6 +74,9 @@ describeWith(['chromium'], 'the review workspace', () => {
     const report = page.frameLocator('iframe').locator('body');
     await report.getByText('Backups are public').first().waitFor();
     expect(await report.textContent()).not.toContain(worst.title);
+    await report.locator('h4 a').first().click();
+    await report.locator('.card:target').waitFor();
+    expect(await report.locator('a[href^=http]:not([target=_blank])').count()).toBe(0);
     await button(page, 'Send report').click();
     await page.getByText('Sent and frozen').waitFor();
     const sent = await saved();
@@ -146,6 +152,8 @@ describeWith(['chromium'], 'the review workspace', () => {
     await freeze(second);
     await addFinding(first, 'Seen by the first');
     await summary(first).fill('The first’s words.');
+    await first.getByLabel('Dismiss').first().check();
+    await first.getByLabel('Reason').fill('Patched.');
     await button(first, 'Save').click();
     await toast(first, 'The review was saved.');
 
@@ -163,6 +171,7 @@ describeWith(['chromium'], 'the review workspace', () => {
     await button(second, 'Save mine over it').click();
     await toast(second, 'The review was saved.');
     expect(await saved()).toMatchObject({ saved_by: 'second', summary: 'The second’s words.' });
+    expect((await saved()).automated[0].decision).toMatchObject({ reason: 'Patched.' });
 
     // The first has nothing unsaved, so their form follows.
     await manualFinding(first, 2).waitFor();
@@ -170,7 +179,53 @@ describeWith(['chromium'], 'the review workspace', () => {
     expect(await summary(first).inputValue()).toBe('The second’s words.');
   });
 
-  test('the queue shows my overdue review, and approves only the version that it showed', async () => {
+  test('two tabs share one draft, closing one offline asks first, and what one discards stays gone', async () => {
+    const { saved, openAs } = await givenReview();
+    const first = await openAs('rita');
+    const second = await first.context().newPage();
+    await second.goto(first.url());
+    const summary = (page) => page.getByLabel('Summary for the customer');
+    const type = async (page, text) => {
+      await summary(page).fill(text);
+      await page.getByText('Draft kept').waitFor();
+    };
+    await summary(second).waitFor();
+    await type(first, 'From the first.');
+    await type(second, 'From the second.');
+    expect(await summary(second).inputValue()).toBe('From the first. From the second.');
+    await second.getByText('also changed in another tab').waitFor();
+    await inspect(second, 'review-two-tabs');
+    await button(first, 'Save').click();
+    await toast(first, 'The review was saved.');
+    expect((await saved()).summary).toBe('From the first. From the second.');
+
+    await second.getByText('Draft kept').waitFor({ state: 'detached' });
+    await type(second, 'A bad idea.');
+    await first.evaluate("dispatchEvent(new Event('focus'))");
+    await button(first, 'Cancel').click();
+    await button(first, 'Discard changes').click();
+    await toast(first, 'discarded');
+    await second.evaluate("dispatchEvent(new Event('focus'))");
+    await second.getByText('Draft kept').waitFor({ state: 'detached' });
+    expect(await summary(second).inputValue()).toBe('From the first. From the second.');
+
+    await second.setViewportSize(PHONE.viewport);
+    await second.context().setOffline(true);
+    await summary(second).click();
+    await summary(second).fill('On the train.');
+    await second.getByText('only in this tab').waitFor();
+    await inspect(second, 'review-offline');
+    const [question] = await Promise.all([
+      second.waitForEvent('dialog'),
+      second.close({ runBeforeUnload: true }),
+    ]);
+    expect(question.type()).toBe('beforeunload');
+    await question.dismiss();
+    await second.context().setOffline(false);
+    await second.getByText('Draft kept').waitFor();
+  });
+
+  test('the queue shows my overdue review, and sends only the report that it showed', async () => {
     const { s, id, admin, saved, openAs } = await givenReview();
     await givenScanned(s, site('dental'));
     const page = await openAs('first');
@@ -178,7 +233,13 @@ describeWith(['chromium'], 'the review workspace', () => {
     await button(page, 'Assign to me').click();
     await page.getByLabel('Reply by').fill('2020-03-01');
     await button(page, 'Save').click();
+    await page.locator('input[type=date]:invalid:focus').waitFor();
+    await page.getByLabel('Reply by').fill((await s.row(id)).reply_by);
+    await button(page, 'Save').click();
     await toast(page, 'The assignment was saved.');
+    await s.db('requests').where({ id }).update({ reply_by: '2020-03-01' });
+    await page.getByLabel('Summary for the customer').fill('Half done');
+    await page.getByText('Draft kept').waitFor();
 
     await page.goto('/admin?view=queue&stage=review');
     await page.getByText('2 requests').waitFor();
@@ -187,16 +248,26 @@ describeWith(['chromium'], 'the review workspace', () => {
     await page.getByText('1 request', { exact: true }).waitFor();
     expect(await page.locator('tbody tr').textContent()).toMatch(/bakery.*first1 Mar 2020Overdue/);
 
-    await freeze(page);
+    await button(page, 'Approve and send').click();
+    await page.getByText('that are not saved').waitFor();
+    await inspect(page, 'queue-unsaved');
+    await page.getByRole('link', { name: 'Open the review' }).click();
+    for (const name of ['Cancel', 'Discard changes']) await button(page, name).click();
+    await toast(page, 'discarded');
+    await page.goBack();
+
+    await page.setViewportSize(PHONE.viewport);
+    await button(page, 'Approve and send').click();
+    await page.frameLocator('iframe').locator('h1').waitFor();
     const { key } = (await admin.post('/drafts/open', { form: 'review', request_id: id })).body;
     const values = { summary: 'Not ready.', decisions: {}, order: [] };
     await admin.post(`/requests/${id}/review`, { draft: key, version: 0, values }).expect(200);
-    const refreshed = page.waitForResponse(/admin\/requests\?/);
-    await button(page, 'Approve and send').click();
-    await page.getByRole('alert').getByText('nothing was done').waitFor();
+    await button(page, 'Send report').click();
+    await page.getByRole('alert').getByText('nothing was sent').waitFor();
     expect((await saved()).frozen).toBe(false);
-    await (await refreshed).finished();
-    await button(page, 'Approve and send').click();
+    await page.frameLocator('iframe').getByText('Not ready.').waitFor();
+    await inspect(page, 'queue-approve');
+    await button(page, 'Send report').click();
     await toast(page, 'is queued for mailing');
     expect((await saved()).frozen).toBe(true);
   });

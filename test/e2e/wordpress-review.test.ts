@@ -71,6 +71,30 @@ describeWith(
     beforeEach(() => page.goto(`/wp-admin/admin.php?page=ct-scan&view=request&id=${id}`));
     afterAll(() => lab?.stop());
 
+    test('“Approve and send” is whole beside WordPress’s menu at every width, and shows the report', async () => {
+      await rows(
+        `UPDATE requests SET reply_by = '2020-09-30', assignee = 'margarethe.oberhuber (WordPress)'`,
+      );
+      await page.goto('/wp-admin/admin.php?page=ct-scan&view=queue&stage=review');
+      const approve = button(page, 'Approve and send');
+      await approve.waitFor();
+      const cut = [];
+      for (const width of [360, 783, 961, 1001, 1024, 1100, 1181, 1280]) {
+        await page.setViewportSize({ width, height: 720 });
+        const [own, table] = [
+          await approve.boundingBox(),
+          await page.locator('.ct-table').boundingBox(),
+        ];
+        if (own.x + own.width > table.x + table.width) cut.push(width);
+        if (width === 1024) await inspect(page, 'wordpress-to-review', '#ct-scan-admin');
+      }
+      expect(cut).toEqual([]);
+      await approve.click();
+      await page.frameLocator('.ct-preview').locator('h4 a').first().click();
+      await page.frameLocator('.ct-preview').locator('.card:target').waitFor();
+      await inspect(page, 'wordpress-approve', '.ct-dialog');
+    });
+
     test('a date, an instant and a time of day come back as they were picked', async () => {
       expect(await rows('SELECT TIMESTAMPDIFF(MINUTE, UTC_TIMESTAMP(), NOW()) AS ahead')).toEqual([
         { ahead: 345 },
@@ -187,7 +211,7 @@ describeWith(
       await button(page, 'Choose a logo').waitFor();
       const logo = { name: 'logo.png', mimeType: 'image/png', buffer: await screenshot(300) };
       await page.locator('input[type=file]').setInputFiles(logo);
-      await button(page, 'Save logo').waitFor();
+      await button(page, 'Remove logo.png').waitFor();
 
       expect(await product.command('deferred:purge', '--days', '0')).toMatchObject({ files: 1 });
       expect(await kept()).toEqual(before);

@@ -3,6 +3,7 @@ import { draft, draftKey, findingFields, FORMS } from '../review';
 import { ok } from './fields';
 
 const slave = z.strictObject({ draft: draftKey, type: z.enum(['finding', 'file']), id: z.int() });
+const values = z.looseObject({});
 
 export const DRAFT_ROUTES = {
   // Opening a draft also needs what saving its form needs: `review`, or `manage` for a hold or the logo.
@@ -18,16 +19,22 @@ export const DRAFT_ROUTES = {
     method: 'POST',
     path: '/drafts/values',
     capability: 'view',
-    summary: 'Keep what has been typed, valid or not',
-    input: z.strictObject({ draft: draftKey, values: z.looseObject({}) }),
-    answer: ok,
+    summary: 'Keep what has been typed, valid or not; with `seen`, only what differs from that',
+    input: z.strictObject({ draft: draftKey, values, seen: values.optional() }),
+    answer: ok.extend({ values }),
   },
   draftFinding: {
     method: 'POST',
     path: '/drafts/findings',
     capability: 'view',
-    summary: 'Add a manual finding, which comes last, or with `id` edit one',
-    input: z.strictObject({ draft: draftKey, id: z.int().optional(), fields: findingFields }),
+    summary:
+      'Add a manual finding, which comes last, or with `id` edit one; with `seen`, only what differs from that',
+    input: z.strictObject({
+      draft: draftKey,
+      id: z.int().optional(),
+      fields: findingFields,
+      seen: findingFields.optional(),
+    }),
     answer: draft,
   },
   draftFile: {

@@ -4,7 +4,7 @@ import { requestDetail } from '../requests';
 import { draftKey, findingText, review, reviewValues, template } from '../review';
 import { ok, seen } from './fields';
 
-/** As a preview gave it. If the findings have changed since, the answer is 409 `findings_changed`. */
+/** As a preview gave it. If the report has changed since, the answer is 409 `findings_changed`. */
 const previewed = z.string().max(64).optional();
 
 export const REPORT_ROUTES = {
@@ -17,6 +17,8 @@ export const REPORT_ROUTES = {
       notes: z.string().optional(),
       /** An unsaved form, to see what saving and sending it would give. */
       unsaved: z.strictObject({ draft: draftKey, values: reviewValues }).optional(),
+      /** It is about to be sent, so whatever would refuse that refuses this. */
+      to_send: z.boolean().optional(),
       /** One that was sent. */
       revision: z.int().min(1).optional(),
     }),

@@ -14,7 +14,7 @@ import { privacyHandlers } from './privacy-handlers';
 import { setPaused } from '../../authorization/queue/kill-switch';
 import { decodeCursor, encodeCursor } from '../../platform/db/cursor';
 import { ActionRefusal } from '../../platform/refusal';
-import { recordDelivery, release } from '../../results/review/release';
+import { recordDelivery, releaseSaved } from '../../results/review/release';
 import { revoke } from '../../authorization/requests/cancel';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
 import type { RequestRow } from '../../platform/tables/requests';
@@ -130,7 +130,7 @@ export function adminHandlers(ctx: Context): Handlers {
         id,
         change(id, input, async (request) => {
           await demandVersion(request, input.review_version);
-          await release(request, {
+          await releaseSaved(request, {
             reviewer: actor.name,
             notes: input.notes || undefined,
             again: input.again,

@@ -14,14 +14,13 @@ import {
 import { uploadTo, visibleFile } from '../../results/drafts/upload';
 import { viewDraft } from '../../results/drafts/view';
 import { ActionRefusal } from '../../platform/refusal';
-import { digestOfFindings } from '../../results/report/document';
+import { digestOfReport } from '../../results/report/document';
 import type { ReportDocument } from '../../platform/tables/report-document';
 import { draftReport } from '../../results/review/draft-report';
 import { reportHtml } from '../../results/report/html';
 import { downloadReport } from '../../results/report/files';
-import { previewReport, release } from '../../results/review/release';
+import { demandCorrected, previewReport, release } from '../../results/review/release';
 import { LockedRequest } from '../../authorization/requests/locked-request';
-import { findRequest } from '../../authorization/requests/row';
 import { currentDetail } from '../views/request';
 import { noSuchRequest, withRequest } from '../../authorization/requests/with-request';
 import {
@@ -63,7 +62,7 @@ type Names =
   | 'deleteTemplate';
 
 function asPreview(document: ReportDocument): { html: string; previewed: string } {
-  return { html: reportHtml(document), previewed: digestOfFindings(document) };
+  return { html: reportHtml(document), previewed: digestOfReport(document) };
 }
 
 /** The review workspace, with the drafts and files that other forms use too. */
@@ -106,20 +105,27 @@ export function reviewHandlers(ctx: Context): Pick<Handlers, Names> {
       return currentDetail(ctx, id);
     },
 
-    async previewReport({ id, input: { notes, revision, unsaved }, actor }) {
-      if (!unsaved) return asPreview(await previewReport(ctx, id, notes || undefined, revision));
+    async previewReport({ id, input: { notes, revision, unsaved, to_send }, actor }) {
+      if (!unsaved) {
+        const who = { viewer: actor.name, sender: to_send ? actor.name : undefined };
+        return asPreview(
+          await previewReport(ctx, id, { notes: notes || undefined, revision, ...who }),
+        );
+      }
       // The real save, rolled back, so that the preview cannot differ from what would be sent.
       const document = await rehearse(ctx, async (tx) => {
         const request = await LockedRequest.lock(tx, id);
         if (request === undefined) throw noSuchRequest(id);
         await saveReview(request, draftOf(actor, unsaved.draft), unsaved.values);
-        return draftReport(request, request.language, null, null);
+        const drafted = await draftReport(request, request.language, null, null);
+        if (to_send) await demandCorrected(request, drafted);
+        return drafted;
       });
       return asPreview(document);
     },
-    reportPdf: ({ id, input: { revision } }) =>
-      downloadReport('pdf', `${ctx.url} staff ${id} ${revision ?? 'next'}`, () =>
-        previewReport(ctx, id, undefined, revision),
+    reportPdf: ({ id, input: { revision }, actor }) =>
+      downloadReport('pdf', `${ctx.url} staff ${id} ${revision ?? actor.name}`, () =>
+        previewReport(ctx, id, { revision, viewer: actor.name }),
       ),
 
     async openDraft({ input: { form, request_id: id }, actor }) {
@@ -131,16 +137,16 @@ export function reviewHandlers(ctx: Context): Pick<Handlers, Names> {
           'request_id',
         );
       }
-      if (id !== undefined && !(await findRequest(ctx.db, id))) throw noSuchRequest(id);
       return inDraft(actor, await openDraft(ctx, actor.name, form, id ?? 0));
     },
     storeDraft: ({ input, actor }) =>
-      withDraft(ctx, draftOf(actor, input.draft), (draft) => storeValues(draft, input.values)).then(
-        () => OK,
-      ),
-    draftFinding: ({ input: { draft: key, id, fields }, actor }) =>
+      withDraft(ctx, draftOf(actor, input.draft), async (draft) => ({
+        ...OK,
+        values: await storeValues(draft, input.values, input.seen),
+      })),
+    draftFinding: ({ input: { draft: key, id, fields, seen }, actor }) =>
       inDraft(actor, key, (draft) =>
-        id === undefined ? addFinding(draft, fields) : editFinding(draft, id, fields),
+        id === undefined ? addFinding(draft, fields) : editFinding(draft, id, fields, seen),
       ),
     async draftFile({ input: { draft: key, name, finding }, actor, upload }) {
       await uploadTo(ctx, draftOf(actor, key), { ...upload, name, finding });

@@ -1,6 +1,8 @@
+import { parse as parseCookies } from 'cookie';
 import express, { type Response, Router } from 'express';
 import helmet from 'helmet';
 import { packageFile } from '../../../runtime/package-files';
+import { HOUR } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
 import { readFacts } from '../../platform/db/installation';
 import { schemaMismatch } from '../../platform/db/schema';
@@ -12,6 +14,9 @@ import { send } from '../pages/routes';
 import { html } from '../../platform/language/html';
 import { SESSION_COOKIE, sessionToken } from './actor';
 import type { PageContext } from '../pages/visit';
+
+/** The query of the screen that was asked for before signing in, such as a digest's link names. */
+const WANTED_COOKIE = 'ct_scan_wanted';
 
 const screenHeaders = helmet({
   contentSecurityPolicy: {
@@ -61,9 +66,13 @@ ct-scan operators link NAME</pre>`;
   });
 
   router.get('/', screenHeaders, async (req, res) => {
-    if (await holderOf(ctx, 'session', sessionToken(req)))
+    if (await holderOf(ctx, 'session', sessionToken(req))) {
       res.set('cache-control', 'private, no-store').type('html').end(shell(ctx));
-    else askToSignIn(res, 401, 'Sign in');
+      return;
+    }
+    const { search } = new URL(req.originalUrl, ctx.url);
+    if (search) res.cookie(WANTED_COOKIE, search, { ...cookie(), maxAge: HOUR });
+    askToSignIn(res, 401, 'Sign in');
   });
 
   router
@@ -75,14 +84,17 @@ ct-scan operators link NAME</pre>`;
         send(res, pageResponse(ctx, { title: 'Sign in', body }));
       } else askToSignIn(res, 410, 'This link is used up or has expired');
     })
-    .post(async ({ params: { token } }, res) => {
+    .post(async (req, res) => {
+      const { token } = req.params;
       const operator = await holderOf(ctx, 'link', token);
       if (operator && (await endPass(ctx.db, token))) {
         res.cookie(SESSION_COOKIE, await issuePass(ctx, operator, 'session'), {
           ...cookie(),
           maxAge: LIFETIME_MS.session,
         });
-        res.redirect(303, pathTo(ctx, '/admin'));
+        const wanted = new URLSearchParams(parseCookies(req.get('cookie') ?? '')[WANTED_COOKIE]);
+        if (wanted.size > 0) res.clearCookie(WANTED_COOKIE, cookie());
+        res.redirect(303, pathTo(ctx, wanted.size > 0 ? `/admin?${wanted.toString()}` : '/admin'));
       } else askToSignIn(res, 410, 'This link is used up or has expired');
     });
 

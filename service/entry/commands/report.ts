@@ -7,7 +7,7 @@ import { MAIL } from '../letters/registry';
 import type { Context } from '../../platform/context';
 import { handOver } from '../../platform/outbox/hand-over';
 import type { MailState } from '../../platform/tables/mail';
-import { digestOfFindings } from '../../results/report/document';
+import { digestOfReport } from '../../results/report/document';
 import { saveReportFile } from '../../results/report/files';
 import {
   previewReport,
@@ -43,7 +43,10 @@ const OUTCOMES: Record<MailState, string> = {
 
 export function preview(id: number, options: PreviewOptions): Promise<void> {
   return withContext(async (ctx) => {
-    const document = await previewReport(ctx, id, notesOf(options));
+    const document = await previewReport(ctx, id, {
+      notes: notesOf(options),
+      viewer: operatorName({}),
+    });
     const saved: string[] = [];
     for (const format of ['html', 'pdf'] as const) {
       const path = options[format];
@@ -61,10 +64,14 @@ export function send(id: number, options: SendOptions): Promise<void> {
       reviewer: operatorName(options),
       notes: notesOf(options),
       again: options.again,
+      account: operatorName({}),
     };
     if (process.stdin.isTTY && process.stdout.isTTY && !options.yes && !options.json) {
-      const document = await previewReport(ctx, id, review.notes);
-      review.previewed = digestOfFindings(document);
+      const document = await previewReport(ctx, id, {
+        notes: review.notes,
+        sender: review.reviewer,
+      });
+      review.previewed = digestOfReport(document);
       print(reportText(document));
       if (!(await agrees('Send this report? [y/N] '))) throw new OperatorError('Nothing was sent.');
     }

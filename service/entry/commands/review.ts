@@ -6,7 +6,8 @@ import { transact } from '../../platform/context/transaction';
 import { discardDrafts } from '../../results/drafts/discard';
 import { drafts } from '../../platform/tables/drafts';
 import { sendAndTell } from './report';
-import { findingsChanged, release } from '../../results/review/release';
+import { findingsChanged, noteOwnSave, notePreview } from '../../results/review/previews';
+import { release } from '../../results/review/release';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
 import { withRequest } from '../../authorization/requests/with-request';
 import { digestOfList } from '../../results/review/decisions';
@@ -41,7 +42,11 @@ export function review(
       );
       return;
     }
-    const saved = await withRequest(ctx, id, viewReview);
+    const saved = await withRequest(ctx, id, async (request) => {
+      const shown = await viewReview(request);
+      if (path === undefined && !shown.frozen) await notePreview(request, operatorName({}));
+      return shown;
+    });
     if (path === undefined) {
       if (options.send ?? options.correct)
         throw new OperatorError('--send and --correct need a review file.');
@@ -65,7 +70,9 @@ export function review(
         if (options.send) await demandListed(request, file.listed ?? digestOfList(saved.automated));
         if (options.correct) await startCorrection(request, ref.admin);
         await saveReview(request, ref, values);
-        return options.send ? release(request, { reviewer: ref.admin }) : undefined;
+        if (options.send) return release(request, { reviewer: ref.admin });
+        await noteOwnSave(request, operatorName({}));
+        return undefined;
       });
       if (mail !== undefined) await sendAndTell(ctx, id, mail, options);
       else

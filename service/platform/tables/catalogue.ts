@@ -13,7 +13,7 @@ import { outbox } from './mail';
 import { operators, passes } from './operators';
 import { pending, providerSignatures } from './privacy';
 import { resultBodies, results, siteLocks, workers } from './queue';
-import { reports } from './report';
+import { previews, reports } from './report';
 import { dailyCounts, events, requests } from './requests';
 import { tombstones } from './retention';
 import { dismissals, manualFindings, reviews, templates } from './review';
@@ -48,6 +48,7 @@ export const TABLES: AnyTable[] = [
   dismissals,
   templates,
   reports,
+  previews,
   sites,
   siteRuns,
   siteFindings,

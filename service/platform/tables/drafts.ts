@@ -54,6 +54,8 @@ export const bindings = table(
     finding_id: integer.orNull,
     /** The edited finding. */
     fields: json(findingFields).orNull,
+    /** The saved finding as it was then. Only what differs from it is this form's change. */
+    base: json(findingFields).orNull,
   },
   {
     title: 'Unsaved changes',

@@ -24,3 +24,20 @@ export const reports = table(
   },
 );
 export type ReportRow = RowOf<typeof reports>;
+
+export const previews = table(
+  'report_previews',
+  {
+    request_id: integer.key,
+    viewer: text.key,
+    /** Of the scanner's findings, as the advisories then made them. */
+    findings_hash: text,
+    review_version: integer,
+    previewed_at: instant,
+  },
+  {
+    title: 'Previews',
+    holds: 'When a member of staff last looked at a report that is not sent yet.',
+    ...AS_FINDINGS,
+  },
+);

@@ -1,4 +1,5 @@
 import type { Knex } from 'knex';
+import { merge } from '../../../core/merge';
 import { type FindingFields, findingFields, REVIEW_LIMITS } from '../../../plugin/contract/review';
 import { ActionRefusal } from '../../platform/refusal';
 import { manualFindings } from '../../platform/tables/review';
@@ -91,15 +92,48 @@ export async function addFinding(draft: LockedDraft, fields: FindingFields): Pro
   return id;
 }
 
+/** `seen` is what the editor showed before the edit. With it, what another tab has changed since stays. */
 export async function editFinding(
   draft: LockedDraft,
   id: number,
-  fields: FindingFields,
+  typed: FindingFields,
+  seen?: FindingFields,
 ): Promise<void> {
   const slave = { type: 'finding', id } as const;
   const binding = await demandPart(draft, slave);
+  const row = await manualFindings(draft.tx.db).where({ id }).first();
+  const stored = row && fieldsOf(row);
+  const current = (binding && editedFinding(binding, stored)) ?? stored;
+  const fields = seen && current ? merge(seen, typed, current, 'both') : typed;
+  const overfull = findingFields.safeParse(fields).error?.issues[0];
+  if (overfull) {
+    throw new ActionRefusal(
+      'finding_invalid',
+      'This text was also changed in another tab, and both together are too long. Shorten it.',
+      `fields.${overfull.path.join('.')}`,
+    );
+  }
   if (binding?.action === 'bind') await manualFindings(draft.tx.db).where({ id }).update(fields);
-  else await record(draft, slave, { action: 'edit', fields: toJson(fields) });
+  else {
+    const base = stored ? toJson(stored) : null;
+    await record(draft, slave, { action: 'edit', fields: toJson(fields), base });
+  }
+}
+
+/** The form's changes, laid over the finding as it is saved now. Null if the binding holds no edit. */
+export function editedFinding(
+  binding: BindingRow,
+  saved: FindingFields | undefined,
+): FindingFields | null {
+  const edited = bindings.read(binding, 'fields');
+  const base = bindings.read(binding, 'base');
+  if (edited === null || base === null || saved === undefined) return edited;
+  // Two additions to one text may be too long together.
+  return findingFields.safeParse(merge(base, edited, fieldsOf(saved), 'mine')).data ?? edited;
+}
+
+function fieldsOf(row: FindingFields): FindingFields {
+  return findingFields.strip().parse(row);
 }
 
 /** Asked before the bytes are taken, and again after. */
@@ -133,7 +167,7 @@ export async function addFile(
 async function keepFinding(draft: LockedDraft, id: number): Promise<void> {
   const saved = await manualFindings(draft.tx.db).where({ id }).first();
   if (saved === undefined || (await bindingTo(draft, { type: 'finding', id }).first())) return;
-  await editFinding(draft, id, findingFields.strip().parse(saved));
+  await editFinding(draft, id, fieldsOf(saved));
 }
 
 /** Cancels the binding of something made in this form, and deletes it. Something saved only gets marked. */

@@ -1,6 +1,6 @@
 import { manualFindings } from '../../platform/tables/review';
-import { bindingsOf, type Slave } from './bindings';
-import { type BindingRow, bindings, files, type Owner } from '../../platform/tables/drafts';
+import { bindingsOf, editedFinding, type Slave } from './bindings';
+import { type BindingRow, files, type Owner } from '../../platform/tables/drafts';
 import { discardDrafts } from './discard';
 import type { LockedDraft } from './drafts';
 import { deleteFiles, filesOf } from './files';
@@ -57,9 +57,9 @@ async function findingWrite(
   const { action, slave_id: id } = binding;
   const row = (): ReturnType<typeof manualFindings> => manualFindings(tx.db).where({ id });
   if (action === 'bind') return () => row().update({ request_id });
-  const stillThere = await row().first('id');
+  const stillThere = await row().first();
   if (action === 'edit') {
-    const edited = bindings.read(binding, 'fields');
+    const edited = editedFinding(binding, stillThere);
     if (edited === null) return null;
     // Another reviewer deleted it meanwhile. This one saves over that knowingly, and keeps their text.
     return () =>

@@ -1,10 +1,14 @@
+import type { Knex } from 'knex';
+import { merge } from '../../../core/merge';
 import type { Capability } from '../../../plugin/contract/bridge';
 import { randomHex } from '../../../plugin/contract/hashing';
 import { type Form, REVIEW_LIMITS } from '../../../plugin/contract/review';
 import type { Context } from '../../platform/context';
 import { transact, type Transaction } from '../../platform/context/transaction';
 import { ActionRefusal } from '../../platform/refusal';
-import { type DraftRow, drafts } from '../../platform/tables/drafts';
+import { bindings, type DraftRow, drafts } from '../../platform/tables/drafts';
+import { LockedRequest } from '../../authorization/requests/locked-request';
+import { noSuchRequest } from '../../authorization/requests/with-request';
 import { toJson } from '../../platform/tables/columns';
 
 /** A draft whose row is locked, so that neither a purge nor a second save can take it meanwhile. */
@@ -31,7 +35,9 @@ export async function openDraft(
   form: Form,
   parentId: number,
 ): Promise<string> {
-  return transact(ctx, async ({ db }) => {
+  return transact(ctx, async (tx) => {
+    const { db } = tx;
+    if (form !== 'logo') await demandNotErased(tx, form, parentId);
     const which = { admin, form, parent_id: parentId, slot: '' };
     await drafts(db)
       .insert({ ...which, key: randomHex(64), touched_at: await ctx.clock.shared(db) })
@@ -39,6 +45,27 @@ export async function openDraft(
       .merge(['touched_at']);
     return ((await drafts(db).where(which).first()) as DraftRow).key;
   });
+}
+
+/** A tab that stayed open would otherwise put its text back. A hold may be about the evidence that is left. */
+async function demandNotErased(tx: Transaction, form: Form, id: number): Promise<void> {
+  const request = await LockedRequest.lock(tx, id);
+  if (request === undefined) throw noSuchRequest(id);
+  if (form === 'hold' || request.row.findings_cleared_at === null) return;
+  // The first request of a series is vouched for again long after its own findings have aged out.
+  if (form === 'authority' && request.row.erased_at === null) return;
+  throw new ActionRefusal(
+    'findings_cleared',
+    `The findings of request ${id} have been deleted, with all that was typed about them.`,
+  );
+}
+
+/** Whether this admin has typed or uploaded anything for the request's review, and not saved it. */
+export async function hasUnsavedReview(db: Knex, admin: string, id: number): Promise<boolean> {
+  const draft = await drafts(db).where({ admin, form: 'review', parent_id: id, slot: '' }).first();
+  if (draft === undefined) return false;
+  const change = await bindings(db).where({ draft_key: draft.key }).first('id');
+  return draft.values !== null || change !== undefined;
 }
 
 /** To anyone but its admin, and for any other form, a draft does not exist. */
@@ -75,13 +102,19 @@ export function withDraft<T>(
   });
 }
 
+/** `seen` is what the form held before it was typed in. With it, what another tab has stored since stays. */
 export async function storeValues(
-  { tx, key }: LockedDraft,
-  values: Record<string, unknown>,
-): Promise<void> {
+  draft: LockedDraft,
+  typed: Record<string, unknown>,
+  seen?: Record<string, unknown>,
+): Promise<Record<string, unknown>> {
+  const { tx, key } = draft;
+  const stored = seen && drafts.read(draft, 'values');
+  const values = stored ? merge(seen, typed, stored, 'both') : typed;
   const json = toJson(values);
   if (Buffer.byteLength(json) > REVIEW_LIMITS.draftBytes) {
     throw new ActionRefusal('values_invalid', 'A form may hold 512 KiB of text at most.', 'values');
   }
   await drafts(tx.db).where({ key }).update({ values: json });
+  return values;
 }

@@ -2,10 +2,9 @@ import type { Draft, FindingFields, ManualFinding } from '../../../plugin/contra
 import { shownFinding } from './manual-findings';
 import { manualFindings } from '../../platform/tables/review';
 import { extensionsFor } from '../../platform/blobs/receive';
-import { bindingsOf, savedOwner } from './bindings';
+import { bindingsOf, editedFinding, savedOwner } from './bindings';
 import {
   type BindingRow,
-  bindings,
   drafts,
   type FileRow,
   files,
@@ -42,7 +41,7 @@ export async function viewDraft(draft: LockedDraft): Promise<Draft> {
       .orderBy('position');
     for (const row of saved) rows.set(row.id, row);
     for (const binding of held('finding', 'edit')) {
-      const edited = bindings.read(binding, 'fields');
+      const edited = editedFinding(binding, rows.get(binding.slave_id));
       if (edited) rows.set(binding.slave_id, edited);
     }
     for (const id of idsOf(held('finding', 'unbind'))) rows.delete(id);

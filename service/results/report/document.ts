@@ -1,12 +1,24 @@
 import { canonicalHash } from '../../../plugin/contract/hashing';
 import type { ReportDocument } from '../../platform/tables/report-document';
 
-/** Stands for the findings that a preview showed, so that a send can tell whether they still hold. */
-export function digestOfFindings({ findings, changes }: ReportDocument): string {
-  return canonicalHash([
-    findings.map(({ title, severity, evidence, mark = null }) => [title, severity, evidence, mark]),
-    changes ?? null,
-  ]);
+/**
+ * Stands for what a report tells the customer, so that a send can tell whether its preview still holds.
+ * Dates, the revision and the age of the advisories are left out: they move by themselves.
+ */
+export function digestOfReport(document: ReportDocument, notes = document.summary.notes): string {
+  const { agency, findings, changes = null, passed, notChecked, summary } = document;
+  const told = [
+    agency,
+    summary.headline,
+    summary.ask,
+    notes,
+    findings,
+    changes,
+    passed,
+    notChecked,
+  ];
+  // Through JSON, as a sent report has been.
+  return canonicalHash(JSON.parse(JSON.stringify(told)));
 }
 
 export function reportFileName({ host, checkedAt }: ReportDocument, extension: string): string {

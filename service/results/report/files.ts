@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises';
+import { setImmediate as giveWay } from 'node:timers/promises';
 import { sha256 } from '../../../plugin/contract/hashing';
 import { errorMessage, OperatorError } from '../../../runtime/errors';
 import type { ReportDocument } from '../../platform/tables/report-document';
@@ -86,9 +87,12 @@ function inTurn(format: ReportFormat, work: () => Promise<ReportFile>): Promise<
 }
 
 async function fileOf(format: ReportFormat, document: ReportDocument): Promise<ReportFile> {
+  // Reading, hashing and handing over a large report each take a moment. Others are answered in between.
+  await giveWay();
   const key = `${format} ${sha256(JSON.stringify(document))}`;
   const known = kept.get(key);
   if (known) return known;
+  await giveWay();
   const { type, render } = FORMATS[format];
   const made = await render(document);
   const body = typeof made === 'string' ? Buffer.from(made) : made;

@@ -9,7 +9,9 @@ import type { RequestRow } from '../../platform/tables/requests';
 import { isScanned } from '../../authorization/requests/states';
 import { withRequest } from '../../authorization/requests/with-request';
 import { isFrozen, savedReview, tidy, writeReview } from './reviews';
-import { digestOfFindings } from '../report/document';
+import { hasUnsavedReview } from '../drafts/drafts';
+import { demandAsPreviewed, findingsChanged, forgetPreviews, notePreview } from './previews';
+import { digestOfReport } from '../report/document';
 import type { ReportDocument } from '../../platform/tables/report-document';
 import { draftReport } from './draft-report';
 import { addReport, findReport, listRevisions, markDelivered } from '../report/reports';
@@ -34,22 +36,39 @@ export interface Review {
   notes?: string | undefined;
   /** Sends a report again although the earlier mail was, or may have been, accepted. */
   again?: boolean | undefined;
-  /** `digestOfFindings` of the preview that the reviewer approved. */
+  /** `digestOfReport` of the preview that the reviewer approved. Without it, the last preview counts. */
   previewed?: string | undefined;
+  /** At the command line: the account under which previews are noted, whatever name is recorded. */
+  account?: string | undefined;
+}
+
+export interface Preview {
+  notes?: string | undefined;
+  revision?: number | undefined;
+  /** Who is shown it. */
+  viewer?: string | undefined;
+  /** Who is about to send it. What would refuse them then refuses them now. */
+  sender?: string | undefined;
 }
 
 /** What the customer would get, or did get. */
 export async function previewReport(
   ctx: Context,
   id: number,
-  notes?: string,
-  revision?: number,
+  { notes, revision, viewer, sender }: Preview = {},
 ): Promise<ReportDocument> {
   const cleaned = cleanNotes(notes);
   return withRequest(ctx, id, async (request) => {
     if (revision === undefined) await demandReportable(request);
-    if (revision === undefined && !isFrozen(request.row))
-      return draftReport(request, request.language, cleaned, null);
+    if (revision === undefined && !isFrozen(request.row)) {
+      const document = await draftReport(request, request.language, cleaned, null);
+      if (sender !== undefined) {
+        await demandNothingUnsaved(request, sender);
+        await demandCorrected(request, document);
+      }
+      if (viewer !== undefined) await notePreview(request, viewer);
+      return document;
+    }
     const report = await findReport(request.tx.db, id, revision);
     if (report === undefined)
       throw new ActionRefusal('revision_not_found', `Request ${id} has no such revision.`);
@@ -58,7 +77,39 @@ export async function previewReport(
 }
 
 export function releaseReport(ctx: Context, id: number, review: Review): Promise<number> {
-  return withRequest(ctx, id, (request) => release(request, review));
+  return withRequest(ctx, id, (request) => releaseSaved(request, review));
+}
+
+/** Sends the review as it was saved earlier, which its sender does not have before them. */
+export async function releaseSaved(request: LockedRequest, review: Review): Promise<number> {
+  const { reviewer, account = reviewer, previewed, again } = review;
+  await demandReportable(request);
+  if (!isFrozen(request.row) && !(again && request.row.correcting === 1)) {
+    await demandNothingUnsaved(request, reviewer);
+    if (previewed === undefined) await demandAsPreviewed(request, [reviewer, account]);
+  }
+  return release(request, review);
+}
+
+async function demandNothingUnsaved({ tx, row }: LockedRequest, sender: string): Promise<void> {
+  if (!(await hasUnsavedReview(tx.db, sender, row.id))) return;
+  throw new ActionRefusal(
+    'draft_unsaved',
+    `You have changes to the review of request ${row.id} that are not saved, and the report would go without them. Open the review, and save or discard them.`,
+  );
+}
+
+/** The customer would be told of a correction, and find none. */
+export async function demandCorrected(
+  { tx, row }: LockedRequest,
+  document: ReportDocument,
+): Promise<void> {
+  const sent = await findReport(tx.db, row.id);
+  if (sent === undefined || digestOfReport(sent.document) !== digestOfReport(document)) return;
+  throw new ActionRefusal(
+    'correction_unchanged',
+    `The correction of request ${row.id} says the same as the report that the customer has. Change the review, or cancel the correction.`,
+  );
 }
 
 /** Records a person's review, freezes the report and queues its mail. Gives the mail's id. */
@@ -103,24 +154,21 @@ function demandUnsent(id: number, mail: MailRow | undefined): void {
   }
 }
 
-export function findingsChanged(): ActionRefusal {
-  return new ActionRefusal(
-    'findings_changed',
-    'The findings have changed since you looked at them, so nothing was sent. Look at them again.',
-  );
-}
-
 async function freeze(
   request: LockedRequest,
   { reviewer, previewed }: Review,
   notes: string | null,
 ): Promise<void> {
   const { tx, row, now } = request;
+  const saved = await savedReview(tx.db, row.id);
   // Kept as the review's summary, so that a correction starts from what was sent.
-  if (notes !== null)
-    await writeReview(request, { ...(await savedReview(tx.db, row.id)), summary: notes }, reviewer);
+  if (notes !== null) await writeReview(request, { ...saved, summary: notes }, reviewer);
   const document = await draftReport(request, request.language, null, now);
-  if (previewed !== undefined && previewed !== digestOfFindings(document)) throw findingsChanged();
+  // The notes that come with the send are the sender's own, so the preview need not have had them.
+  const fitting = [digestOfReport(document), digestOfReport(document, saved.summary || null)];
+  if (previewed !== undefined && !fitting.includes(previewed)) throw findingsChanged();
+  await demandCorrected(request, document);
+  await forgetPreviews(request);
   const { revision, summary } = document;
   await addReport(tx.db, row.id, {
     revision,

@@ -1,4 +1,6 @@
+import { dayOf } from '../../../core/day';
 import { REVIEW_LIMITS, type ReviewValues } from '../../../plugin/contract/review';
+import { HOUR } from '../../../runtime/time';
 import { timelineHook } from '../drafts/attach';
 import { commitDraft } from '../drafts/commit';
 import { type DraftRef, lockDraft } from '../drafts/drafts';
@@ -168,6 +170,13 @@ export async function assignReview(
   const { row } = request;
   if (row.stage !== 'review' && row.stage !== 'routine')
     throw new ActionRefusal('not_in_review', `Request ${row.id} is not awaiting review.`);
+  // The sender's zone is not known, so a day counts until it has ended everywhere. An overdue date may stay.
+  if (reply_by !== row.reply_by && reply_by < dayOf(request.now - 12 * HOUR))
+    throw new ActionRefusal(
+      'date_past',
+      'The reply date has passed. Choose today or a later day.',
+      'reply_by',
+    );
   const name = tidy(assignee ?? '').replace(/\s+/g, ' ') || null;
   await request.update({ assignee: name, reply_by });
   await request.record('assigned', { assignee: name, reply_by, by });

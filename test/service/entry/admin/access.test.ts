@@ -86,6 +86,19 @@ onEachDatabase((database) => {
     expect(await s.snapshot()).toBe(before);
   });
 
+  test('signing in leads to the screen that was asked for, and never elsewhere', async () => {
+    await addOperator(s.ctx, 'reader', 'view');
+    const signInWith = async (cookie) => {
+      const { pathname } = new URL(await signInUrl(s.ctx, await findOperator(s.db, 'reader')));
+      return (await s.http.post(pathname).set({ cookie }).expect(303)).headers.location;
+    };
+    const { headers } = await s.http.get('/admin?view=site&site=bakery.example').expect(401);
+    expect(await signInWith(headers['set-cookie'][0].split(';')[0])).toBe(
+      '/admin?view=site&site=bakery.example',
+    );
+    expect(await signInWith('ct_scan_wanted=//example.org')).toMatch(/^\/admin\?/);
+  });
+
   test('a sign-in link works once, by POST, and its session needs the header that other sites cannot send', async () => {
     await addOperator(s.ctx, 'night shift', 'review');
     const link = async () =>
