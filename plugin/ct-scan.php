@@ -62,9 +62,17 @@ add_filter( 'plugin_action_links_' . plugin_basename( __FILE__ ), array( Admin_S
 add_action( 'admin_post_ct_scan_connection', array( Connection_Actions::class, 'handle' ) );
 
 add_action( 'admin_init', array( Privacy::class, 'suggest_policy' ) );
+add_action( 'admin_init', array( Privacy::class, 'look_for_service' ) );
+add_action( 'delete_option_ct_scan_connection', array( Privacy::class, 'remember_service' ) );
+add_action( 'admin_notices', array( Privacy::class, 'print_notice' ) );
 // Late, because WordPress stops at the first that fails, and these do when the service is down.
 add_filter( 'wp_privacy_personal_data_exporters', array( Privacy::class, 'add_exporter' ), 99 );
 add_filter( 'wp_privacy_personal_data_erasers', array( Privacy::class, 'add_eraser' ), 99 );
+// Each ahead of WordPress's own, which ends the request and packs the file.
+add_filter( 'wp_privacy_personal_data_erasure_page', array( Erasure_Mail::class, 'remember' ), 9, 5 );
+add_action( 'wp_privacy_personal_data_export_file', array( Privacy_Exporter::class, 'restore_backslashes' ), 0 );
+add_filter( 'user_erasure_fulfillment_email_content', array( Erasure_Mail::class, 'tell' ), 99, 2 );
+add_action( 'wp_privacy_personal_data_erased', array( Erasure_Mail::class, 'forget' ), 99 );
 
 add_filter( 'site_status_tests', array( Site_Health::class, 'add_tests' ) );
 add_action( 'wp_ajax_health-check-ct-scan-cache', array( Site_Health::class, 'answer_cache_test' ) );

@@ -52,7 +52,9 @@ apiFetch.setFetchHandler(async (options) => {
   try {
     return (await apiFetch.defaultFetchHandler({ ...options, url, parse: false })) as Response;
   } catch (thrown) {
-    throw thrown instanceof Response ? await refusalIn(thrown) : unanswered(options.method);
+    throw thrown instanceof Response
+      ? await refusalIn(thrown, options.method)
+      : unanswered(options.method);
   }
 });
 

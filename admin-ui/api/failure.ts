@@ -50,11 +50,14 @@ export function unreadable(status: number): Failure {
   return new Failure({ code: 'unreadable', message }, status);
 }
 
-export async function refusalIn(response: Response): Promise<Failure> {
+export async function refusalIn(response: Response, method = 'POST'): Promise<Failure> {
   const { status } = response;
   const { code, message, field } = ((await response.json().catch(() => null)) ??
     {}) as Partial<ApiError>;
-  if (typeof code !== 'string' || typeof message !== 'string') return unreadable(status);
+  if (typeof code !== 'string' || typeof message !== 'string') {
+    // A proxy or PHP gave up waiting, which does not stop the service.
+    return status >= 500 && method !== 'GET' ? unanswered(method) : unreadable(status);
+  }
   return new Failure({ code, message: signInAdvice(code, status) ?? message, field }, status);
 }
 

@@ -115,6 +115,17 @@ function byFate(tables: PlannedTable[]): Fate[] {
   return [...fates.values()].sort((a, b) => a.action.localeCompare(b.action));
 }
 
+function keptUntil(held: string | null, last: string | null): string {
+  const shown = last ? formatTime(last) : __('no date yet', 'ct-scan');
+  if (held === null || held === last) return shown;
+  /* translators: 1: a date, 2: a later date. */
+  return sprintf(
+    __('All of it until %1$s. Then only the signed record, until %2$s', 'ct-scan'),
+    formatTime(held),
+    shown,
+  );
+}
+
 function Plan({ plan, labels }: { plan: ErasurePlan; labels: typeof DONE_LABELS }): ReactElement {
   const tables = plan.tables.filter(({ rows }) => rows > 0);
   if (tables.length === 0) return <p>{NOTHING}</p>;
@@ -139,7 +150,7 @@ function Plan({ plan, labels }: { plan: ErasurePlan; labels: typeof DONE_LABELS 
       />
       <Section
         title={__('What stays, and until when', 'ct-scan')}
-        items={plan.kept.map(({ id, target, as, reason, until }) => (
+        items={plan.kept.map(({ id, target, as, reason, held_until, until }) => (
           <Item
             key={id}
             status={
@@ -149,8 +160,7 @@ function Plan({ plan, labels }: { plan: ErasurePlan; labels: typeof DONE_LABELS 
             }
             note={reason}
           >
-            <RequestLink id={id} target={target} /> ·{' '}
-            {until ? formatTime(until) : __('no date yet', 'ct-scan')}
+            <RequestLink id={id} target={target} /> · {keptUntil(held_until, until)}
           </Item>
         ))}
       />

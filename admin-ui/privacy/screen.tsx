@@ -8,14 +8,14 @@ import { LIVE, useAnswer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
 import { FormDialog } from '../parts/dialog';
 import { Panel, ScreenHeader } from '../parts/layout';
-import { Empty, FailureBanner } from '../parts/states';
+import { Banner, Empty, FailureBanner } from '../parts/states';
 import { useMay } from '../shell/session';
 import { Exported, Preview, Receipt } from './outcomes';
 import { Pending } from './pending';
 
 type PrivacyAnswer =
   | { kind: 'export'; data: SubjectExport }
-  | { kind: 'preview'; data: ErasurePreview }
+  | { kind: 'preview'; data: ErasurePreview; why: string | undefined }
   | { kind: 'receipt'; data: ErasureReceipt };
 
 export default function PrivacyScreen(): ReactElement {
@@ -43,11 +43,15 @@ function Desk(): ReactElement {
   const pending = useAnswer('pendingErasures', {}, LIVE);
   const task = useTask();
 
-  function preview(address: string): void {
+  function preview(address: string, why?: string): void {
     task.run(async () => {
       setSubject(address);
       setOutcome(undefined);
-      setOutcome({ kind: 'preview', data: await call('previewErasure', { subject: address }) });
+      setOutcome({
+        kind: 'preview',
+        data: await call('previewErasure', { subject: address }),
+        why,
+      });
     });
   }
 
@@ -100,7 +104,8 @@ function Desk(): ReactElement {
             </div>
           </form>
         </Panel>
-        <div aria-live="polite">
+        <div className="ct-stack" aria-live="polite">
+          {outcome?.kind === 'preview' && outcome.why && <Banner tone="bad">{outcome.why}</Banner>}
           {outcome?.kind === 'export' && <Exported data={outcome.data} />}
           {outcome?.kind === 'preview' && (
             <Preview data={outcome.data} onPreview={preview} onErase={() => setConfirming(true)} />
@@ -116,6 +121,11 @@ function Desk(): ReactElement {
           destructive
           onSubmit={async () => {
             if (outcome.kind === 'preview') await erase(outcome.data);
+          }}
+          onFailure={({ code, message }) => {
+            if (code !== 'preview_outdated' && code !== 'token_expired') return;
+            setConfirming(false);
+            preview(outcome.data.subject, message);
           }}
           onClose={() => setConfirming(false)}
         >

@@ -21,7 +21,7 @@ export function addPrivacy(program: Command): void {
         'ct-scan privacy confirm "$(ct-scan privacy erase ana@example.com --json | jq -r .confirm_token)"',
       ),
     )
-    .action(run('confirm'));
+    .action(lazy(() => import('../erase'))('confirm'));
   task(privacy, 'pending', 'list the confirmed erasures that are not finished')
     .option('--retry', 'try each of them now')
     .addHelpText(...examples('ct-scan privacy pending --retry'))

@@ -90,6 +90,22 @@ const subjectExport = z.object({
 });
 export type SubjectExport = z.infer<typeof subjectExport>;
 
+/** A field that runs over several lines has its name on the first. */
+const readableField = z.object({ name: z.string(), value: z.string() });
+export type ReadableField = z.infer<typeof readableField>;
+
+const readableExport = z.object({
+  subject: z.string(),
+  groups: z.array(
+    z.object({
+      title: z.string(),
+      description: z.string(),
+      items: z.array(z.array(readableField)),
+    }),
+  ),
+});
+export type ReadableExport = z.infer<typeof readableExport>;
+
 const plannedTable = z.object({
   ...named,
   /** Set for the rows of requests that do not fare as the manifest says. */
@@ -186,6 +202,14 @@ export const PRIVACY_ROUTES = {
     summary: 'Everything that is held about one email address',
     input: subjectInput,
     answer: subjectExport,
+  },
+  exportReadable: {
+    method: 'POST',
+    path: '/privacy/export/readable',
+    capability: 'manage',
+    summary: 'The same as plain text for the person to read, without images and the names of staff',
+    input: subjectInput,
+    answer: readableExport,
   },
   previewErasure: {
     method: 'POST',

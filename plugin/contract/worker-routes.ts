@@ -82,6 +82,9 @@ const grant = ok.extend({
   http_remaining: z.int().min(0),
 });
 
+export const MAX_IDS_ASKED = 1000;
+const jobIds = z.strictObject({ ids: z.array(z.int().min(1)).max(MAX_IDS_ASKED) });
+
 /** Each route's basic and extended request, and its answer to an extended call. */
 export const WORKER_ROUTES = {
   claim: {
@@ -119,6 +122,8 @@ export const WORKER_ROUTES = {
     }),
     answer: ok.extend({ verified: z.boolean() }),
   },
+  /** Gives those of these jobs whose findings have been deleted, so that their receipts go too. */
+  erased: { basic: jobIds, extended: jobIds, answer: jobIds },
 } as const;
 
 /** `admit` uses the second form from its lock check on; everything else uses the first. */

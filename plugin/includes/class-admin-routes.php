@@ -57,13 +57,17 @@ final class Admin_Routes {
 		}
 
 		$response = Service::send_signed( $method, '/admin' . $path . ( '' === $query ? '' : "?$query" ), $body, Caller::user(), self::TIMEOUT_SECONDS );
-		if ( is_wp_error( $response ) ) {
-			return new WP_Error( $response->get_error_code(), Diagnosis::explain( $response ), array( 'status' => 503 ) );
-		}
 		if ( 'POST' === $method && 0 !== strpos( $path, '/drafts/' ) ) {
 			// The kill switch and the settings show in the form. A draft, stored as one types, does not.
 			Form::forget();
 		}
-		return new Relayed_Response( $response );
+		return is_wp_error( $response ) ? self::failure( $method, $response ) : new Relayed_Response( $response );
+	}
+
+	private static function failure( string $method, WP_Error $fault ): WP_Error {
+		if ( 'POST' === $method && Diagnosis::may_have_arrived( $fault ) ) {
+			return new WP_Error( 'no_answer', __( 'The service did not answer in time, so this may have been done, or may still be. Check before you try again.', 'ct-scan' ), array( 'status' => 504 ) );
+		}
+		return new WP_Error( $fault->get_error_code(), Diagnosis::explain( $fault ), array( 'status' => 503 ) );
 	}
 }

@@ -38,7 +38,7 @@ final class Customer_Pages {
 		$page = Service::ask( 'page', $visit, Caller::visitor(), self::TIMEOUT_SECONDS );
 		if ( is_wp_error( $page ) ) {
 			$status = $page->get_error_data()['status'] ?? 503;
-			self::fail( in_array( $status, array( 400, 413, 422 ), true ) ? 400 : 503 );
+			self::fail( in_array( $status, array( 400, 413, 422 ), true ) ? 400 : 503, 'POST' === $visit['method'] && Diagnosis::may_have_arrived( $page ) );
 		}
 
 		foreach ( $page['headers'] as $name => $value ) {
@@ -89,8 +89,11 @@ final class Customer_Pages {
 	}
 
 	/** Ends the request. Visitors are never told where the service is, or why it failed. */
-	private static function fail( int $status ): void {
-		if ( 503 === $status ) {
+	private static function fail( int $status, bool $may_be_done = false ): void {
+		if ( $may_be_done ) {
+			$title = __( 'We cannot tell whether that went through', 'ct-scan' );
+			$text  = __( 'Our system did not answer in time. In a few minutes, please look for an email from us, or open your link again, before you repeat this step.', 'ct-scan' );
+		} elseif ( 503 === $status ) {
 			header( 'Retry-After: 60' );
 			$title = __( 'Website checks are unavailable for the moment', 'ct-scan' );
 			$text  = __( 'We could not complete this step. Please reload this page in a few minutes: links that we emailed you will work again.', 'ct-scan' );

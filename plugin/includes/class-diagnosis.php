@@ -28,10 +28,20 @@ final class Diagnosis {
 		return is_wp_error( $answer ) ? new WP_Error( $answer->get_error_code(), self::explain( $answer ) ) : $answer;
 	}
 
+	/** Whether the service may have had the call, and so may still act on it. Only a failure to connect rules that out. */
+	public static function may_have_arrived( WP_Error $fault ): bool {
+		return 'service_unreachable' === $fault->get_error_code()
+			&& ! preg_match( '/cURL error (5|6|7|35|60):|(Resolving|Connection) timed? ?out|(Failed|unable) to connect/i', $fault->get_error_message() );
+	}
+
 	public static function explain( WP_Error $fault ): string {
 		$data = (array) $fault->get_error_data();
 		switch ( $fault->get_error_code() ) {
 			case 'service_unreachable':
+				if ( self::may_have_arrived( $fault ) ) {
+					/* translators: %s: a network error. */
+					return sprintf( __( 'The service took the call, but did not answer in time. It may be busy or restarting. (%s)', 'ct-scan' ), $fault->get_error_message() );
+				}
 				/* translators: %s: a network error. */
 				return sprintf( __( 'The service cannot be reached from this server. Check that it is running and that no firewall is in the way. (%s)', 'ct-scan' ), $fault->get_error_message() );
 			case 'blocked_by_wordpress':

@@ -14,12 +14,16 @@ final class Privacy_Eraser {
 
 	/** @return array<string, mixed>|WP_Error An error keeps WordPress from telling the person that it is done. */
 	public static function erase( string $email ) {
+		$connection = Privacy::connection_for( $email );
+		if ( is_wp_error( $connection ) ) {
+			return $connection;
+		}
 		// First, so that none of them is handed over once the service has erased.
 		$unconfirmed = Subject_Posts::erase_unconfirmed( $email );
 		if ( is_wp_error( $unconfirmed ) ) {
 			return $unconfirmed;
 		}
-		$receipt = Privacy::has_service() ? self::erase_in_service( $email ) : array();
+		$receipt = $connection ? self::erase_in_service( $email ) : array();
 		if ( is_wp_error( $receipt ) ) {
 			return $receipt;
 		}
@@ -29,8 +33,9 @@ final class Privacy_Eraser {
 		}
 
 		$removed  = self::removed( $receipt, $unconfirmed + ( $receipt['posts'] ?? 0 ) );
-		$retained = array_merge( self::retained( $receipt ), array_map( array( self::class, 'retained_post' ), $posts ) );
-		if ( ! Privacy::has_service() ) {
+		$stays    = self::stays( $receipt, $posts );
+		$retained = array_merge( self::retained( $stays ), array_map( array( self::class, 'retained_post' ), $posts ) );
+		if ( ! $connection ) {
 			$retained[] = __( 'This site is not connected to a ct-scan service, so nothing was erased in one.', 'ct-scan' );
 		}
 		return array(
@@ -39,6 +44,7 @@ final class Privacy_Eraser {
 			// WordPress prints these as HTML.
 			'messages'       => array_map( 'esc_html', array_merge( $removed, $retained ) ),
 			'done'           => true,
+			'ct_scan_stays'  => $stays,
 		);
 	}
 
@@ -101,26 +107,52 @@ final class Privacy_Eraser {
 
 	/**
 	 * @param array<string, mixed> $receipt Empty if the service had no part.
+	 * @param WP_Post[]            $posts   Those that are left.
+	 * @return array<string, mixed>
+	 */
+	private static function stays( array $receipt, array $posts ): array {
+		$sections = array();
+		foreach ( $receipt['plans'] ?? array() as $provider => $plan ) {
+			foreach ( wp_list_filter( $plan, array( 'action' => 'retain' ) ) as $section ) {
+				$sections[] = compact( 'provider' ) + $section;
+			}
+		}
+		$rows = array_column( $receipt['tables'] ?? array(), 'rows', 'table' );
+		return array(
+			'kept'            => $receipt['kept'] ?? array(),
+			'sections'        => $sections,
+			'pending'         => array_column( wp_list_filter( $receipt['providers'] ?? array(), array( 'status' => 'pending' ) ), 'provider' ),
+			'was_invited'     => ! empty( $rows['invitations'] ) || ! empty( $rows['invitation_refusals'] ),
+			'has_loose_forms' => count( array_filter( $posts, array( Subject_Posts::class, 'has_request' ) ) ) < count( $posts ),
+		);
+	}
+
+	/**
+	 * @param array<string, mixed> $stays As stays() gives it.
 	 * @return string[]
 	 */
-	private static function retained( array $receipt ): array {
-		$messages = array();
-		foreach ( $receipt['kept'] ?? array() as $kept ) {
-			$until = null === $kept['until'] ? __( 'further notice', 'ct-scan' ) : wp_date( get_option( 'date_format' ), strtotime( $kept['until'] ) );
-			/* translators: 1: a request's number, 2: a website, 3: a date, 4: a sentence. */
-			$messages[] = sprintf( __( 'Website check %1$d of %2$s is retained until %3$s. %4$s', 'ct-scan' ), $kept['id'], $kept['target'], $until, $kept['reason'] );
+	private static function retained( array $stays ): array {
+		$messages = array_map( array( self::class, 'retained_check' ), $stays['kept'] );
+		foreach ( $stays['pending'] as $name ) {
+			/* translators: %s: the name of another system. */
+			$messages[] = sprintf( __( '%s has not erased its data yet. The service keeps asking; see Website checks > Privacy.', 'ct-scan' ), $name );
 		}
-		foreach ( $receipt['providers'] ?? array() as list( 'provider' => $name, 'status' => $status ) ) {
-			if ( 'applied' !== $status ) {
-				/* translators: %s: the name of another system. */
-				$messages[] = sprintf( __( '%s has not erased its data yet. The service keeps asking; see Website checks > Privacy.', 'ct-scan' ), $name );
-			}
-			foreach ( wp_list_filter( $receipt['plans'][ $name ] ?? array(), array( 'action' => 'retain' ) ) as $section ) {
-				/* translators: 1: the name of another system, 2: a kind of data, 3: its reason. */
-				$messages[] = sprintf( __( '%1$s retains %2$s: %3$s', 'ct-scan' ), $name, $section['name'], $section['reason'] );
-			}
+		foreach ( $stays['sections'] as $section ) {
+			/* translators: 1: the name of another system, 2: a kind of data, 3: its reason. */
+			$messages[] = sprintf( __( '%1$s retains %2$s: %3$s', 'ct-scan' ), $section['provider'], $section['name'], $section['reason'] );
 		}
 		return $messages;
+	}
+
+	/** @param array<string, mixed> $kept An entry of the service's receipt. */
+	private static function retained_check( array $kept ): string {
+		/* translators: 1: a request's number, 2: a website, 3: a date, 4: a sentence. */
+		$message = sprintf( __( 'Website check %1$d of %2$s is retained until %3$s. %4$s', 'ct-scan' ), $kept['id'], $kept['target'], Erasure_Mail::date( $kept['held_until'] ?? $kept['until'] ), $kept['reason'] );
+		if ( null === $kept['held_until'] || $kept['held_until'] === $kept['until'] ) {
+			return $message;
+		}
+		/* translators: %s: a date. */
+		return $message . ' ' . sprintf( __( 'Then only the signed record stays, until %s.', 'ct-scan' ), Erasure_Mail::date( $kept['until'] ) );
 	}
 
 	private static function retained_post( WP_Post $post ): string {

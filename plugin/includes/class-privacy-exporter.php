@@ -12,32 +12,35 @@ use WP_Post;
 
 final class Privacy_Exporter {
 
+	/** WordPress strips one level of backslashes each time that it stores an export in the making. */
+	private const BACKSLASH = '&#92;';
+
 	/** @return array{data: array[], done: bool}|WP_Error An error keeps WordPress from sending a partial export. */
 	public static function export( string $email ) {
 		$posts = Subject_Posts::find( $email );
 		if ( is_wp_error( $posts ) ) {
 			return $posts;
 		}
-		$held = Privacy::has_service() ? Privacy::ask( 'export', array( 'subject' => $email ) ) : null;
-		// The service takes no request from an address that it cannot read.
-		if ( is_wp_error( $held ) && 'subject_invalid' !== $held->get_error_code() ) {
-			return $held;
+		$groups = self::service_groups( $email );
+		if ( is_wp_error( $groups ) ) {
+			return $groups;
 		}
-		$groups = array_merge(
-			is_array( $held ) ? self::service_groups( $held ) : array(),
-			array( array( __( 'Signed forms on this site', 'ct-scan' ), '', array_map( array( self::class, 'post_row' ), $posts ) ) )
+		$groups[] = array(
+			'title'       => __( 'Signed forms on this site', 'ct-scan' ),
+			'description' => '',
+			'items'       => array_map( array( self::class, 'post_fields' ), $posts ),
 		);
 
 		$data = array();
-		foreach ( $groups as $number => list( $title, $description, $rows ) ) {
-			foreach ( $rows as $index => $row ) {
+		foreach ( $groups as $number => $group ) {
+			foreach ( $group['items'] as $index => $fields ) {
 				$data[] = array(
 					'group_id'          => "ct-scan-$number",
 					/* translators: %s: a kind of data. */
-					'group_label'       => sprintf( __( 'Website checks: %s', 'ct-scan' ), $title ),
-					'group_description' => $description,
+					'group_label'       => sprintf( __( 'Website checks: %s', 'ct-scan' ), $group['title'] ),
+					'group_description' => $group['description'],
 					'item_id'           => "ct-scan-$number-$index",
-					'data'              => self::fields( $row ),
+					'data'              => array_map( array( self::class, 'escape' ), $fields ),
 				);
 			}
 		}
@@ -47,55 +50,60 @@ final class Privacy_Exporter {
 		);
 	}
 
-	/**
-	 * @param array<string, mixed> $held The service's export.
-	 * @return array[] Each a title, a description and rows.
-	 */
-	private static function service_groups( array $held ): array {
-		$groups = array();
-		$gaps   = array();
-		foreach ( $held['tables'] as $table ) {
-			$groups[] = array( $table['title'], $table['description'], $table['rows'] );
-			if ( $table['truncated'] ) {
-				$gaps[] = array( $table['title'] => __( 'There is more than fits in one export. Please ask us for the rest.', 'ct-scan' ) );
-			}
+	/** The page would show the entity as a backslash, but the JSON file beside it would not. */
+	public static function restore_backslashes( int $request_id ): void {
+		$groups = get_post_meta( $request_id, '_export_data_grouped', true );
+		if ( ! is_array( $groups ) ) {
+			return;
 		}
-		foreach ( $held['providers'] as $provider ) {
-			if ( 'ok' !== $provider['status'] ) {
-				$gaps[] = array( $provider['provider'] => __( 'This system did not answer. Please ask us again.', 'ct-scan' ) );
-			}
-			foreach ( $provider['sections'] ?? array() as $section ) {
-				$groups[] = array( "{$provider['provider']}, {$section['name']}", $section['description'] ?? '', array( array( $section['name'] => $section['data'] ?? null ) ) );
-			}
+		foreach ( preg_grep( '/^ct-scan-/', array_keys( $groups ) ) as $id ) {
+			$groups[ $id ] = map_deep( $groups[ $id ], static fn( string $text ): string => str_replace( self::BACKSLASH, '\\', $text ) );
 		}
-		return array_merge( array( array( __( 'Missing from this export', 'ct-scan' ), '', $gaps ) ), $groups );
+		update_post_meta( $request_id, '_export_data_grouped', wp_slash( $groups ) );
 	}
 
-	/** @return array<string, string> */
-	private static function post_row( WP_Post $post ): array {
-		$row = array( 'content' => $post->post_content );
+	/** @return array[]|WP_Error Each with a title, a description and items. */
+	private static function service_groups( string $email ) {
+		$connection = Privacy::connection_for( $email );
+		if ( ! $connection instanceof Connection ) {
+			return $connection ?? array();
+		}
+		$held = Privacy::ask( 'export/readable', array( 'subject' => $email ), array( 'groups' ) );
+		if ( is_wp_error( $held ) ) {
+			// The service takes no request from an address that it cannot read.
+			return 'subject_invalid' === $held->get_error_code() ? array() : $held;
+		}
+		return $held['groups'];
+	}
+
+	/** @return array<array{name: string, value: string}> A field for each line, since the page would join them. */
+	private static function post_fields( WP_Post $post ): array {
+		$texts = array( 'content' => $post->post_content );
 		foreach ( get_post_meta( $post->ID ) as $key => $values ) {
-			if ( 0 === strpos( $key, '_ct_' ) ) {
-				$row[ substr( $key, strlen( '_ct_' ) ) ] = implode( "\n", $values );
+			if ( preg_match( '/^_ct_(?:scan_)?(.+)/', $key, $match ) && ! preg_match( '/(hash|sha256|_by|reviewer)$/', $key ) ) {
+				$texts[ $match[1] ] = implode( "\n", $values );
 			}
 		}
-		return $row;
-	}
-
-	/**
-	 * @param array<string, mixed> $row Values by name.
-	 * @return array<array{name: string, value: string}>
-	 */
-	private static function fields( array $row ): array {
 		$fields = array();
-		foreach ( array_filter( $row, static fn( $value ): bool => null !== $value && '' !== $value ) as $name => $value ) {
-			$text     = is_string( $value ) ? $value : wp_json_encode( $value, JSON_UNESCAPED_UNICODE | JSON_UNESCAPED_SLASHES | JSON_PRETTY_PRINT );
-			$fields[] = array(
-				'name'  => ucfirst( strtr( (string) $name, '_', ' ' ) ),
-				// WordPress prints a value as HTML: it would drop a tag, or make a link of it.
-				'value' => false === strpos( $text, '<' ) ? $text : htmlspecialchars( $text, ENT_NOQUOTES | ENT_SUBSTITUTE ),
-			);
+		foreach ( $texts as $key => $text ) {
+			foreach ( preg_split( '/[\r\n]+/', $text, -1, PREG_SPLIT_NO_EMPTY ) as $line => $value ) {
+				$name     = 0 === $line ? ucfirst( strtr( (string) $key, '_', ' ' ) ) : '';
+				$fields[] = compact( 'name', 'value' );
+			}
 		}
 		return $fields;
+	}
+
+	/**
+	 * WordPress prints a value as HTML: it would drop a tag, or make a link of it.
+	 *
+	 * @param array{name: string, value: string} $field As plain text.
+	 * @return array{name: string, value: string}
+	 */
+	private static function escape( array $field ): array {
+		if ( preg_match( '/<|&#?\w+;/', $field['value'] ) ) {
+			$field['value'] = htmlspecialchars( $field['value'], ENT_NOQUOTES | ENT_SUBSTITUTE );
+		}
+		return str_replace( '\\', self::BACKSLASH, $field );
 	}
 }

@@ -14,6 +14,8 @@ final class Privacy {
 	/** The service asks each of its providers before it answers. */
 	private const TIMEOUT_SECONDS = 50;
 
+	private const HAD_SERVICE = 'ct_scan_had_service';
+
 	/**
 	 * @param array<string, mixed> $exporters By slug.
 	 * @return array<string, mixed>
@@ -54,20 +56,56 @@ final class Privacy {
 		wp_add_privacy_policy_content( __( 'Website checks', 'ct-scan' ), $advice . wpautop( implode( "\n\n", array_map( 'esc_html', $paragraphs ) ) . "\n\n$link" ) );
 	}
 
-	/** False if no service was ever named. One that is named and cannot be asked is an error. */
-	public static function has_service(): bool {
-		$connection = Connection::current();
-		return ! is_wp_error( $connection ) || 'not_connected' !== $connection->get_error_code();
+	/** @return Connection|WP_Error|null Null only if nothing says that this site ever had a service. */
+	public static function connection_for( string $email ) {
+		if ( self::is_named() || get_option( self::HAD_SERVICE ) ) {
+			return Connection::current();
+		}
+		// It may have been disconnected before this release.
+		$posts = Subject_Posts::find( $email );
+		if ( is_wp_error( $posts ) || ! array_filter( $posts, array( Subject_Posts::class, 'has_request' ) ) ) {
+			return null;
+		}
+		self::remember_service();
+		return Connection::current();
+	}
+
+	/** On every admin page, because a connection in wp-config.php comes and goes without a hook. */
+	public static function look_for_service(): void {
+		if ( ! get_option( self::HAD_SERVICE ) && self::is_named() ) {
+			self::remember_service();
+		}
+	}
+
+	public static function remember_service(): void {
+		update_option( self::HAD_SERVICE, true );
+	}
+
+	/** The tools themselves say only that an error occurred. */
+	public static function print_notice(): void {
+		$is_tool = in_array( $GLOBALS['pagenow'] ?? '', array( 'export-personal-data.php', 'erase-personal-data.php' ), true );
+		if ( $is_tool && get_option( self::HAD_SERVICE ) && is_wp_error( Connection::current() ) ) {
+			printf(
+				'<div class="notice notice-warning"><p>%s</p></div>',
+				esc_html__( 'Exports and erasures cannot finish, because this site is no longer connected to the ct-scan service that holds its website checks. Connect it again under Website checks. If that service and its data are gone for good, deactivate the ct-scan plugin.', 'ct-scan' )
+			);
+		}
 	}
 
 	/**
 	 * Calls one of the service's privacy routes as the signed-in user.
 	 *
 	 * @param array<string, string> $input The route's body.
+	 * @param string[]              $keys  What a good answer has.
 	 * @return array<string, mixed>|WP_Error
 	 */
-	public static function ask( string $route, array $input ) {
+	public static function ask( string $route, array $input, array $keys = array( 'subject', 'tables', 'providers' ) ) {
 		$response = Service::send_signed( 'POST', "/admin/privacy/$route", wp_json_encode( $input ), Caller::user(), self::TIMEOUT_SECONDS );
-		return Service::read( $response, array( 'subject', 'tables', 'providers' ) );
+		return Service::read( $response, $keys );
+	}
+
+	private static function is_named(): bool {
+		$connection = Connection::current();
+		return ! is_wp_error( $connection ) || 'not_connected' !== $connection->get_error_code();
 	}
 }

@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { MINUTE } from '../../runtime/time';
+import { confirmErasure, previewErasure } from '../../service/compliance/privacy/erasure';
 import { releaseReport } from '../../service/results/review/release';
 import { describeWith } from '../lab/requirements';
+import { signIn } from '../support/admin';
 import { givenSigned } from '../support/given';
-import { button, downloaded, inspect, panel, useBrowser } from './rig';
+import { button, downloaded, inspect, panel, PHONE, useBrowser } from './rig';
 import { givenScanned, site, startService } from './sample-data';
 
 describeWith(['chromium'], 'the Privacy screen', () => {
@@ -41,11 +43,14 @@ describeWith(['chromium'], 'the Privacy screen', () => {
     await inspect(page, 'privacy-preview');
     s.advance(16 * MINUTE);
     for (const name of ['Erase…', 'Erase']) await button(page, name).click();
-    await page.getByRole('dialog').getByText('nothing was erased').waitFor();
+    await page.getByRole('alert').getByText('nothing was erased').waitFor();
+    await givenSigned(s, { email });
+    for (const name of ['Erase…', 'Erase']) await button(page, name).click();
+    await page.getByRole('alert').getByText('a request has come in').waitFor();
+    await inspect(page, 'privacy-outdated');
     expect(await s.db('reports')).toHaveLength(1);
 
-    for (const name of ['Cancel', 'Preview erasure', 'Erase…', 'Erase'])
-      await button(page, name).click();
+    for (const name of ['Erase…', 'Erase']) await button(page, name).click();
     await panel(page, 'What erasure did').getByText('The service keeps asking').waitFor();
     await panel(page, 'Unfinished erasures').getByText('crm').waitFor();
     expect(await s.db('reports')).toEqual([]);
@@ -61,5 +66,33 @@ describeWith(['chromium'], 'the Privacy screen', () => {
     );
     expect(await panel(page, 'Result').count()).toBe(0);
     await inspect(page, 'request-erased');
+  });
+
+  test('under a hold it gives both dates, and a tab that was left open forgets its text', async () => {
+    const s = await startService();
+    const held = await givenScanned(s, site('dental'));
+    const { id, email } = await givenScanned(s, site('bakery'));
+    const admin = await signIn(s);
+    await admin
+      .post(`/requests/${held.id}/hold`, { purpose: 'A dispute about the invoice.', days: 90 })
+      .expect(200);
+    const page = await open(s, '?view=privacy', PHONE);
+    await page.getByLabel('Email address').fill(held.email);
+    await button(page, 'Preview erasure').click();
+    const [, all, record] = /All of it until .*?(\d{4}).*signed record, until .*?(\d{4})/.exec(
+      await panel(page, 'What erasure would do').textContent(),
+    );
+    expect(record - all).toBeGreaterThanOrEqual(5);
+    await inspect(page, 'privacy-held');
+
+    await page.goto(`/admin?view=request&id=${id}`);
+    await page.getByLabel('Summary for the customer').waitFor();
+    await page.context().setOffline(true);
+    await page.getByLabel('Summary for the customer').fill('About the baker.');
+    await confirmErasure(s.ctx, (await previewErasure(s.ctx, email)).confirm_token);
+    await page.context().setOffline(false);
+    await page.getByText(/asked for erasure on/).waitFor();
+    await page.waitForFunction('sessionStorage.length === 0');
+    expect(await s.db('drafts')).toEqual([]);
   });
 });

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { readPublicKeys, verifyArchive } from '../../service/compliance/evidence/verify';
 import { button, downloaded, inspect } from '../admin-ui/rig';
 import { launchChromium } from '../lab/chromium';
@@ -16,7 +17,7 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
     return agency.run(`
       $offer = ct_scan_offer(...${php([host, 'Pat', email])});
       if (${php(isWaiting)}) add_filter('pre_http_request', fn() => new WP_Error('down'));
-      $post = ct_scan_submit($offer['ticket'], 'Pat <a href="//example.org">', true);
+      $post = ct_scan_submit($offer['ticket'], 'Pat <a href="//example.org"> \\\\o/', true);
       return ['host' => '${host}', 'post' => $post, 'id' => (int) get_post_meta($post, '_ct_scan_job_id', true)];`);
   };
   const posts = () =>
@@ -53,7 +54,7 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
       'no-retry',
       `add_filter('pre_transient_ct_scan_handover_tried', '__return_true');
       add_filter('pre_get_ready_cron_jobs', '__return_empty_array');
-      add_filter('pre_wp_mail', '__return_true');`,
+      add_filter('pre_wp_mail', fn($sent, $mail) => update_option('mailed', $mail['message']) || true, 10, 2);`,
     );
     // Packing the export needs PHP's zip extension, so its page is kept in an option instead.
     agency.addSnippet(
@@ -109,7 +110,9 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
     for (const { host } of [confirmed, unconfirmed, waiting]) expect(exported).toContain(host);
     expect(exported).toContain('Website checks: History');
     expect(exported).toContain('Pat &lt;a href=');
-    expect(exported).not.toContain(stranger.host);
+    expect(exported).toContain('&gt; \\o/');
+    expect(exported).not.toMatch(new RegExp(`${stranger.host}|[{}]|\\(WordPress\\)`));
+    writeFileSync('.cache/screenshots/admin/wordpress-export.html', exported);
 
     const { text, status } = await runTool('erase', 'remove_personal_data', EMAIL.toLowerCase());
     expect(status).toBe('request-completed');
@@ -125,6 +128,11 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
       { id: confirmed.id, state: 'cancelled' },
     ]);
     expect(await posts()).toEqual([confirmed.post, stranger.post]);
+    expect(await agency.run(`return get_option('mailed');`)).toMatch(
+      new RegExp(
+        `completed.\\s+Some data .*\\s+- https://${confirmed.host}/: the record .* until \\w+ \\d+, \\d{4}[^]*Regards`,
+      ),
+    );
 
     await page.goto('/wp-admin/admin.php?page=ct-scan&view=privacy');
     await page.getByLabel('Email address').fill('someone.else@example.net');
@@ -145,11 +153,40 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
     );
   });
 
+  test('an action that the service answers too late is not said to have failed', async () => {
+    await page.goto('/wp-admin/admin.php?page=ct-scan&view=settings');
+    await page.locator('[name=review_days]').fill('9');
+    agency.addSnippet(
+      'impatient',
+      `add_filter('http_request_args', fn($args) => ['timeout' => 1] + $args, 99);`,
+    );
+    process.kill(service.pid, 'SIGSTOP');
+    try {
+      await button(page, 'Save changes').click();
+      await page.getByRole('alert').getByText('may have been done, or may still be').waitFor();
+    } finally {
+      process.kill(service.pid, 'SIGCONT');
+      agency.addSnippet('impatient', '');
+    }
+    await inspect(page, 'wordpress-timeout', '#ct-scan-admin');
+  });
+
   test('while the service is down, an erasure fails and is not marked as done', async () => {
     await service.stop();
     expect(await runTool('erase', 'remove_personal_data', 'late@example.net')).toEqual({
       text: expect.stringContaining('An error occurred'),
       status: 'request-confirmed',
     });
+  });
+
+  test('on a disconnected site neither tool finishes, and their pages say why', async () => {
+    await agency.run(`CT_Scan\\Connection::forget();`);
+    for (const [tool, action] of [
+      ['export', 'export_personal_data'],
+      ['erase', 'remove_personal_data'],
+    ]) {
+      expect((await runTool(tool, action, 'gone@example.net')).status).toBe('request-confirmed');
+      await page.getByText('no longer connected').waitFor();
+    }
   });
 });

@@ -17,6 +17,7 @@ test.each([
       store: async () => entry,
       recover: async () => [],
       pending: async () => ({ entries }),
+      removeErased: async () => undefined,
       prune: async () => undefined,
       remove: slowly,
       quarantine: slowly,

@@ -90,6 +90,19 @@ test.concurrent(
 );
 
 test.concurrent(
+  'a quarantined receipt goes once the service has erased its request',
+  withRig(async (rig) => {
+    const [erased, kept] = [await leaveMarker(rig), await leaveMarker(rig)];
+    for (const { marker } of [erased, kept]) await rig.spool.quarantine(marker, 'result_invalid');
+    rig.service.erased = [erased.ticket.work.id];
+    await rig.startWorker();
+    await waitFor('the removal', async () => (await rig.spool.countQuarantined()) < 2);
+    const { quarantined } = await rig.spool.list();
+    expect(quarantined.map(({ receipt }) => receipt.id)).toEqual([kept.ticket.work.id]);
+  }),
+);
+
+test.concurrent(
   'a receipt that is refused for good is quarantined with the reason',
   withRig(async (rig) => {
     const worker = await rig.startWorker();

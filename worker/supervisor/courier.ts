@@ -7,6 +7,7 @@ import { backoffMs, pause } from './timing';
 const ROUND_INTERVAL_MS = 2000;
 const MAX_RETRY_PAUSE_MS = 30_000;
 const PRUNE_INTERVAL_MS = 3_600_000;
+const ERASED_INTERVAL_MS = 10_000;
 const FINAL_STATUSES = [400, 409, 410, 413, 422];
 /** Keeps a round whose listing is older from sending it again. The next round forgets it. */
 const SETTLED = { failures: 0, dueAt: Number.MAX_SAFE_INTEGER };
@@ -18,6 +19,7 @@ export class Courier {
   /** By lease. A receipt that is being sent right now is due never. */
   private readonly retries = new Map<string, { failures: number; dueAt: number }>();
   private prunedAt = -Infinity;
+  private askedAt = -Infinity;
 
   constructor(
     private readonly client: ServiceClient,
@@ -75,6 +77,8 @@ export class Courier {
         // When the service is away, the receipts behind this one would only wait in vain too.
         if ((isDue || isLast) && (await this.deliver(entry)) === 'unanswered') break;
       }
+      if (performance.now() - this.askedAt > ERASED_INTERVAL_MS && !isLast)
+        await this.removeErased();
       if (performance.now() - this.prunedAt > PRUNE_INTERVAL_MS) {
         this.prunedAt = performance.now();
         await this.spool.prune();
@@ -82,6 +86,15 @@ export class Courier {
     } catch (error) {
       this.log.error({ err: error }, 'the spool cannot be worked through');
     }
+  }
+
+  /** The quarantine holds findings, and the service cannot reach this disk. */
+  private async removeErased(): Promise<void> {
+    this.askedAt = performance.now();
+    await this.spool.removeErased('quarantine', async (ids) => {
+      const reply = await this.client.call('erased', { ids }, { signal: this.stopping });
+      return reply.kind === 'answered' ? reply.answer.ids : [];
+    });
   }
 
   /** The receipt is not due again until the spool shows the outcome, however slow the disk is. */

@@ -4,10 +4,16 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { sha256 } from '../../plugin/contract/hashing';
 import { INTERRUPTED } from '../../plugin/contract/obstacles';
-import { type Job, type Receipt, WORKER_ROUTES } from '../../plugin/contract/worker-routes';
+import {
+  type Job,
+  MAX_IDS_ASKED,
+  type Receipt,
+  WORKER_ROUTES,
+} from '../../plugin/contract/worker-routes';
 import { type Config, homePath } from '../../runtime/config';
 import { writeDurably, writeWhole } from '../../runtime/durable-file';
 import { unlessMissing } from '../../runtime/errors';
+import { inChunks } from '../../runtime/lists';
 import { HEARTBEAT_MS, isAlive, ownerSchema, thisProcess } from './owner';
 import { failed, receiptFor } from './receipts';
 
@@ -141,6 +147,20 @@ export class Spool {
     await writeDurably(path, JSON.stringify(record));
     if (path !== entry.path) await this.remove(entry);
     await this.prune();
+  }
+
+  /** Removes the receipts of the jobs that `erasedAmong` names. It is not called if there is none to ask about. */
+  async removeErased(
+    folder: Exclude<Folder, 'running'>,
+    erasedAmong: (ids: number[]) => Promise<number[]>,
+  ): Promise<void> {
+    const files = (await this.files(folder))
+      .map((path) => ({ path, id: Number(/^(\d{1,15})-/.exec(basename(path))?.[1]) }))
+      .filter(({ id }) => id > 0);
+    for (const some of inChunks(files, MAX_IDS_ASKED)) {
+      const erased = await erasedAmong(some.map(({ id }) => id));
+      for (const file of some) if (erased.includes(file.id)) await this.remove(file);
+    }
   }
 
   /** Bounds the quarantine, and clears away files that a crash left half written. */

@@ -37,7 +37,7 @@ export async function eraseLocally(
   const { providers = [], progress = NO_PROGRESS, stopped } = options;
   const mailbox = order.subject;
   const ownTables = personalTables().filter((table) => !hangsOnRequests(table));
-  let left = await requestsOf(ctx, mailbox);
+  let left = await requestsOf(ctx, order);
   progress.step('Erasing requests', left.length);
   do {
     const batch = left.splice(0, REQUESTS_AT_ONCE).sort((a, b) => a - b);
@@ -51,7 +51,7 @@ export async function eraseLocally(
       await eraseRequests(tx, await lockAll(tx, batch));
     });
     progress.advance(batch.length);
-    if (left.length === 0) left = await requestsOf(ctx, mailbox, { erased_at: null });
+    if (left.length === 0) left = await requestsOf(ctx, order, { erased_at: null });
     // Other processes only poll for SQLite's lock, so they need a real gap.
     if (left.length > 0) await sleep((performance.now() - began) / 2);
     if (stopped?.aborted) return;
@@ -67,9 +67,17 @@ export async function eraseLocally(
 }
 
 /** Those that could still cause traffic come first, and those that were erased before come last. */
-async function requestsOf(ctx: Context, mailbox: string, where = {}): Promise<number[]> {
+async function requestsOf(ctx: Context, order: Order, where = {}): Promise<number[]> {
   type Ranked = Pick<RequestRow, 'id' | 'state' | 'erased_at' | 'confirmed_at' | 'series_id'>;
-  const rows = await rowsOf({ ctx, db: ctx.db }, personalOf(requests), { mailbox })
+  const all = rowsOf({ ctx, db: ctx.db }, personalOf(requests), { mailbox: order.subject });
+  const last = order.previewed?.lastRequest;
+  // A new signature is a new wish, even if this erasure is finished late. A run or a retry is not.
+  if (last !== undefined)
+    void all.where((covered) => {
+      for (const column of ['id', 'series_id', 'retry_of'])
+        void covered.orWhere(column, '<=', last);
+    });
+  const rows = await all
     .where(where)
     .select<Ranked[]>('id', 'state', 'erased_at', 'confirmed_at', 'series_id');
   const rank = ({ id, state, erased_at, confirmed_at, series_id }: Ranked): number => {

@@ -10,6 +10,8 @@ const order = z.object({
   /** The latest `t` with which a provider was asked for its plan. */
   plannedAt: z.number(),
   expiresAt: z.number(),
+  /** What the preview covered. A provider's call has no preview, and release 0.2.0 did not note it. */
+  previewed: z.object({ lastRequest: z.int(), lastInvitation: z.int(), held: z.int() }).optional(),
 });
 export type Order = z.infer<typeof order>;
 

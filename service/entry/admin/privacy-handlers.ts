@@ -5,11 +5,13 @@ import { confirmErasure, previewErasure } from '../../compliance/privacy/erasure
 import { exportSubject } from '../../compliance/privacy/export';
 import { manifest } from '../../compliance/privacy/manifest';
 import { listPending } from '../../compliance/privacy/pending';
+import { asReadable } from '../../compliance/privacy/readable';
 
 export function privacyHandlers(ctx: Context): Pick<Handlers, keyof typeof PRIVACY_ROUTES> {
   return {
     privacyManifest: () => Promise.resolve(manifest()),
     exportSubject: ({ input }) => exportSubject(ctx, input.subject),
+    exportReadable: async ({ input }) => asReadable(await exportSubject(ctx, input.subject)),
     previewErasure: ({ input }) => previewErasure(ctx, input.subject),
     confirmErasure: ({ input }) => confirmErasure(ctx, input.confirm_token),
     pendingErasures: async () => ({ items: await listPending(ctx.db) }),

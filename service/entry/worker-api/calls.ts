@@ -21,6 +21,7 @@ import { isEnabled } from '../../authorization/queue/kill-switch';
 import { type Claimable, pick } from '../../authorization/queue/pick';
 import { recordReceipt } from '../../authorization/queue/record-receipt';
 import { startJob } from '../../authorization/queue/start-job';
+import { erasedAmong } from '../../compliance/removal/erased-jobs';
 import type { WaitingRoom } from './waiting-room';
 import type { Metrics } from '../../ops/monitoring/metrics';
 
@@ -59,7 +60,7 @@ const jobsFor = shared(jobsOf);
 const checksFor = shared((profiles) => checksOf(profiles, false));
 const namedChecksFor = shared((profiles) => checksOf(profiles, true));
 
-/** What each of the six routes does once the caller is known and the body is valid. */
+/** What each route does once the caller is known and the body is valid. */
 export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): WorkerApi {
   const scannerUrl = (): string => ctx.config.scanner_url ?? publicUrl(ctx, '/scanner');
 
@@ -105,5 +106,6 @@ export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): W
     async 'control/result'(observation) {
       return { ok: true, verified: await recordCheck(ctx, observation) };
     },
+    erased: async ({ ids }) => ({ ids: await erasedAmong(ctx.db, ids) }),
   };
 }

@@ -35,7 +35,7 @@ const readLarge = express.raw({
 });
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-/** The six worker routes. The order of the checks is part of the protocol. */
+/** The worker routes. The order of the checks is part of the protocol. */
 export function workerRoutes(
   ctx: Context,
   keys: SigningKey[],

@@ -79,6 +79,7 @@ export class Ticket {
 
 /** Speaks the signed, extended protocol, and refuses any call that does not keep to it. */
 export class FakeService {
+  erased: number[] = [];
   url = '';
   honoursWait = true;
   claimTwist: Twist | undefined;
@@ -184,6 +185,7 @@ export class FakeService {
   }
 
   private answer(route: WorkerRoute, body: { id: number; kind?: Step }): Twist {
+    if (route === 'erased') return { body: { ids: this.erased } };
     const ticket = this.tickets[body.id - 1]!;
     const step = body.kind ?? (route as Step);
     ticket.calls.push({ step, body, at: performance.now() });

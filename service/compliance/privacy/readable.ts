@@ -1,0 +1,126 @@
+import { isRecord } from '../../../core/merge';
+import type {
+  ExportedTable,
+  ReadableExport,
+  ReadableField,
+  SubjectExport,
+} from '../../../plugin/contract/privacy';
+import { personalTables } from '../../platform/tables/catalogue';
+import { reports } from '../../platform/tables/report';
+import { reportDocument } from '../../platform/tables/report-document';
+import { reportText } from '../../results/report/text';
+
+// An export for the person it is about, which WordPress mails without anybody having read it.
+
+type Group = ReadableExport['groups'][number];
+
+/** Columns, and keys within JSON, that name a member of staff. In WordPress that name is their login. */
+const STAFF =
+  /^(by|admin|assignee|viewer|reviewer(_\w+)?|(saved|decided|placed|released|invited)_by)$/;
+/** Bytes and digests, which say nothing to a reader. */
+const UNREADABLE = /^(base64|gist|challenges|(\w+_)?(hash|sha256))$/;
+
+/** Columns whose values are names like `awaiting_control`. */
+const CODES = ['state', 'kind', 'error_code', 'control_method', 'verdict'];
+
+const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/;
+const IN_WORDS = new Intl.DateTimeFormat('en-GB', {
+  dateStyle: 'long',
+  timeStyle: 'long',
+  timeZone: 'UTC',
+});
+
+export function asReadable({ subject, tables, providers }: SubjectExport): ReadableExport {
+  const gaps = [
+    ...tables
+      .filter(({ truncated }) => truncated)
+      .map(({ title }) => ({
+        name: title,
+        value: 'There is more than fits in one export. Please ask us for the rest.',
+      })),
+    ...providers
+      .filter(({ status }) => status !== 'ok')
+      .map(({ provider }) => ({
+        name: provider,
+        value: 'This system did not answer. Please ask us again.',
+      })),
+  ];
+  const elsewhere = providers.flatMap((answer) =>
+    (answer.status === 'ok' ? answer.sections : []).map(({ name, description, data }) => ({
+      title: `${answer.provider}, ${name}`,
+      description: description ?? '',
+      items: [data].flat().map((item) => fieldsOf(isRecord(item) ? item : { [name]: item })),
+    })),
+  );
+  const groups = [
+    { title: 'Missing from this export', description: '', items: gaps.map((gap) => [gap]) },
+    ...tables.map(groupOf),
+    ...elsewhere,
+  ];
+  return { subject, groups: groups.filter(({ items }) => items.length > 0) };
+}
+
+function groupOf({ table, title, description, rows }: ExportedTable): Group {
+  const columns = personalTables().find((each) => each.table === table)?.columns ?? {};
+  const items = rows.map((row) => {
+    const shown = Object.entries(row).flatMap(([name, value]): [string, unknown][] => {
+      const { kind, redacted } = columns[name]?.traits ?? {};
+      if (redacted || (kind === 'flag' && value === 0)) return [];
+      if (CODES.includes(name) && typeof value === 'string') return [[name, wordsOf(value)]];
+      if (table === reports.table && name === 'body') return [['report', textOfReport(value)]];
+      return [[name, kind === 'flag' ? value === 1 : value]];
+    });
+    return fieldsOf(ownOnly(Object.fromEntries(shown)) as Record<string, unknown>);
+  });
+  return { title, description, items };
+}
+
+/** A damaged one is given as it is stored. */
+function textOfReport(body: unknown): unknown {
+  const document = reportDocument.safeParse(body).data;
+  return document ? reportText(document).replace(/^-+$|^== | ==$/gm, '') : body;
+}
+
+function ownOnly(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(ownOnly);
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value).filter(
+    ([key]) => !STAFF.test(key) && !UNREADABLE.test(key),
+  );
+  return Object.fromEntries(entries.map(([key, inner]) => [key, ownOnly(inner)]));
+}
+
+/** One field for each plain value, and one line for each entry of a list. */
+function fieldsOf(record: Record<string, unknown>, within = ''): ReadableField[] {
+  return Object.entries(record).flatMap(([key, value]) => {
+    const name = within ? `${within}: ${wordsOf(key)}` : capitalized(wordsOf(key));
+    if (isRecord(value)) return fieldsOf(value, name);
+    const isList = Array.isArray(value) && value.some((each) => typeof each === 'object');
+    return (isList ? value.map(inWords) : inWords(value).split('\n'))
+      .filter((line) => line.trim() !== '')
+      .map((line, index) => ({ name: index === 0 ? name : '', value: line }));
+  });
+}
+
+function inWords(value: unknown): string {
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  if (typeof value === 'number') return String(value);
+  if (typeof value === 'string') {
+    const time = INSTANT.test(value) ? Date.parse(value) : NaN;
+    return Number.isNaN(time) ? value : IN_WORDS.format(time);
+  }
+  if (Array.isArray(value)) return value.map(inWords).join(', ');
+  if (!isRecord(value)) return '';
+  return Object.entries(value)
+    .map(([key, inner]) => ({ key, text: inWords(inner) }))
+    .flatMap(({ key, text }) => (text ? `${wordsOf(key)}: ${text}` : []))
+    .join('; ');
+}
+
+function wordsOf(key: string): string {
+  return key.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
+}
+
+function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
