@@ -1,7 +1,9 @@
+import { resolve4 } from 'node:dns/promises';
 import type { Browser } from 'playwright-core';
 import { launchChromium } from '../lab/chromium';
 import { Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
+import { ADDRESSES } from '../lab/network';
 import { describeWith } from '../lab/requirements';
 
 describeWith(['lab', 'chromium'], 'in Chromium with JavaScript off', () => {
@@ -47,5 +49,24 @@ describeWith(['lab', 'chromium'], 'in Chromium with JavaScript off', () => {
     expect((await product.finished(owner)).state).toBe('completed');
     await page.reload();
     expect(await shownText()).not.toContain(value);
+  });
+
+  test('a site that exists only through a wildcard stays online with the record that it is shown', async () => {
+    const product = await Installation.create(lab, { settings: { profile: 'passive-site-v1' } });
+    await product.start();
+    const site = await lab.addSite();
+    await lab.dns.withdraw(site.host);
+    await lab.dns.publish({ name: '*.example.com', type: 'A', value: ADDRESSES.web });
+    const owner = await product.customer(site.host).signAndConfirm();
+    const { text } = await owner.statusPage();
+    const [name] = /_ct-scan-challenge\S+\.example\.com/.exec(text);
+    await lab.dns.publish({ ...owner.record(), name });
+    await owner.askForCheck('dns_txt');
+
+    expect((await product.finished(owner)).state).toBe('completed');
+    expect(site.requestLines()).toContain('GET /');
+    // The name below the host is the one that does the harm.
+    await owner.publishRecord();
+    await expect(resolve4(site.host)).rejects.toThrow('ENODATA');
   });
 });

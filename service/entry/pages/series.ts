@@ -99,7 +99,7 @@ async function factsOf(
       : sayTime(say, series.next_run_at);
   return html`<ul>${[
     fact('series.frequency', say(`form.repeat_${series.frequency}`)),
-    fact('series.ends', sayLastDay(say, series)),
+    (series.ended_at ?? Infinity) >= series.ends_at && fact('series.ends', sayLastDay(say, series)),
     scanned?.started_at ? fact('series.last', sayTime(say, scanned.started_at)) : null,
     stateOf(series, now) === 'active' &&
       fact('series.next', hindrance?.kind === 'held' ? say('series.next_held') : next),

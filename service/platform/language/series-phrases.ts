@@ -69,7 +69,7 @@ export const SERIES_WORDING = {
 
   'stop.series_title': 'Stop the regular checks of {host}?',
   'stop.series':
-    'This ends the regular checks of {host}, and any that is under way. We will make no further request to it. It cannot be undone, but you can always sign again.',
+    'This ends the regular checks of {host}, and any that is under way. We will make no further request under your permission. It cannot be undone, but you can always sign again.',
   'stop.series_done_title': 'Checks of {host} are stopped',
   'stop.series_done':
     'We will make no further request to {host} under your permission. One that was already under way ends within ten seconds. You can remove the DNS record or file.',

@@ -4,7 +4,13 @@ import { MINUTE } from '../../../../runtime/time';
 import { releaseReport } from '../../../../service/results/review/release';
 import { launchChromium } from '../../../lab/chromium';
 import { describeWith } from '../../../lab/requirements';
-import { check, givenCompleted, givenConfirmed, givenSigned } from '../../../support/given';
+import {
+  check,
+  givenCompleted,
+  givenConfirmed,
+  givenQueued,
+  givenSigned,
+} from '../../../support/given';
 import { TestService } from '../../../support/service';
 
 const SCREENSHOTS = '.cache/screenshots';
@@ -108,5 +114,27 @@ describeWith(['chromium'], 'in a phone’s browser', () => {
     await page.getByText('We are looking for your proof').waitFor();
     await check(s, status, [`ct-scan-verify=${challenge}`]);
     await page.getByText('Your website is in line').waitFor();
+  }, 90_000);
+
+  test('without JavaScript, Back returns to what was signed, and the status page reloads', async () => {
+    const plain = await browser.newPage({ baseURL: s.ctx.url, javaScriptEnabled: false });
+    await plain.goto('/');
+    await plain.fill('[name=website]', 'example.com');
+    await plain.fill('[name=name]', 'Pat Doe');
+    await plain.fill('[name=email]', 'pat@example.org');
+    await plain.press('[name=email]', 'Enter');
+    await plain.fill('[name=signature]', 'Pat Doe');
+    await plain.check('[name=accept]');
+    await plain.press('[name=signature]', 'Enter');
+    await plain.waitForURL(/\/sent\//);
+    await plain.goBack();
+    expect(await plain.textContent('.verbatim')).toContain('Client contact: Pat Doe');
+
+    const { status } = await givenQueued(s);
+    await plain.goto(status);
+    expect(await plain.getAttribute('meta[http-equiv=refresh]', 'content')).toBe(
+      `10; url=${status}`,
+    );
+    await plain.close();
   }, 90_000);
 });
