@@ -10,6 +10,7 @@ import { addPrivacy } from './commands/privacy';
 import { addDoctor, addInit, addKeys } from './commands/operation';
 import { addImport } from './commands/import';
 import { addInvitations } from './commands/invitations';
+import { addMail } from './commands/mail';
 import { addProcesses } from './commands/processes';
 import { addProfile } from './commands/profile';
 import { addReport } from './commands/report';
@@ -37,6 +38,7 @@ const PARTS = [
   addOperators,
   addConnections,
   addWebhooks,
+  addMail,
   addDigest,
   addKeys,
   addCheck,

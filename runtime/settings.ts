@@ -131,6 +131,7 @@ export const settingsSchema = z.strictObject({
   contact_daily_limit: whole(1, 1_000_000).default(200),
   client_hourly_limit: whole(1, 1_000_000).default(60),
   unconfirmed_mail_limit: whole(1, 1000).default(5),
+  unconfirmed_daily_limit: whole(1, 1_000_000).default(100),
   invitation_hourly_limit: whole(1, 100_000).default(200),
   domain_daily_file_checks: whole(1, 1_000_000).default(30),
   fresh_challenge_limit: whole(0, 10).default(2),

@@ -7,6 +7,7 @@ import { Link } from '../parts/link';
 import { Banner } from '../parts/states';
 import { Time } from '../parts/time';
 import { formatAgo, formatCount, formatDate, formatTime, secondsSince } from '../wording/format';
+import { MailPanel, MailWarnings } from './mail';
 import { Attribution } from '../parts/advisory-sources';
 
 type Overview = AdminAnswer<'overview'>;
@@ -76,6 +77,7 @@ export function Warnings({ overview }: { overview: Overview }): ReactElement {
         </Banner>
       )}
       {overview.recovery_step && <RecoveryStep step={overview.recovery_step} />}
+      <MailWarnings mail={overview.mail} />
       {failing && <Outage {...failing} />}
       {queue.over_quota_until && (
         <Banner tone="info">
@@ -124,13 +126,14 @@ function Outage({ fault, since }: Overview['failing_workers'][number]): ReactEle
   );
 }
 
-export function Health({ overview }: { overview: Overview }): ReactElement {
+export function Health({
+  overview,
+  onChange,
+}: {
+  overview: Overview;
+  onChange: () => void;
+}): ReactElement {
   const { queue, now, workers, failing_workers, advisories } = overview;
-  const transports = {
-    smtp: __('By SMTP', 'ct-scan'),
-    wordpress: __('Through WordPress', 'ct-scan'),
-    local: <Badge label={__('Local mailbox: none is sent', 'ct-scan')} tone="warning" />,
-  };
   return (
     <div className="ct-stack">
       <Panel title={__('Service', 'ct-scan')}>
@@ -148,10 +151,10 @@ export function Health({ overview }: { overview: Overview }): ReactElement {
               __('Oldest queued', 'ct-scan'),
               queue.oldest_at && <Time at={queue.oldest_at} now={now} />,
             ],
-            [__('Mail', 'ct-scan'), transports[overview.mail_transport]],
           ]}
         />
       </Panel>
+      <MailPanel overview={overview} onChange={onChange} />
       <Panel title={__('Workers', 'ct-scan')}>
         {workers.length === 0 ? (
           <p className="ct-muted">{__('No worker has been seen yet.', 'ct-scan')}</p>

@@ -11,7 +11,7 @@ const WORDS = {
   pause: {
     title: __('Pause all scanning', 'ct-scan'),
     effect: __(
-      'From this moment no traffic goes to any customer’s site, and the form takes no new requests. A scan that is under way is cut short; queued ones wait.',
+      'From this moment no traffic goes to any customer’s site, the form takes no new requests, and no confirmation mail leaves. A scan that is under way is cut short; queued ones wait.',
       'ct-scan',
     ),
     submit: __('Pause', 'ct-scan'),

@@ -22,7 +22,7 @@ export default function OverviewScreen(): ReactElement {
             <Attention overview={overview} />
             <div className="ct-columns">
               <Activity days={overview.days} />
-              <Health overview={overview} />
+              <Health overview={overview} onChange={answer.reload} />
             </div>
           </>
         )}

@@ -67,6 +67,10 @@ export const FIELDS: Record<EditableSetting, SettingField> = {
     __('Unanswered mails a day to one address', 'ct-scan'),
     __('Keeps the form from being used to flood a mailbox.', 'ct-scan'),
   ),
+  unconfirmed_daily_limit: quota(
+    __('Unanswered mails a day in all', 'ct-scan'),
+    __('Past this, twice as many again are kept for visitors who seem real.', 'ct-scan'),
+  ),
   domain_daily_file_checks: quota(
     __('File checks a day of one domain', 'ct-scan'),
     __('Looks for the proof file, before control is proven.', 'ct-scan'),
@@ -100,11 +104,17 @@ export const FIELDS: Record<EditableSetting, SettingField> = {
     label: __('Daily purge, in UTC', 'ct-scan'),
     help: __('Clears away abandoned forms and their uploads.', 'ct-scan'),
   },
+  operator_email: {
+    group: 'digest',
+    type: 'email',
+    label: __('Your team’s address', 'ct-scan'),
+    help: __('The digest goes there, and so do alerts and test mail.', 'ct-scan'),
+  },
   digest: {
     group: 'digest',
     type: 'choice',
     label: __('How often', 'ct-scan'),
-    help: __('It goes to the service’s operator_email, and only if there is news.', 'ct-scan'),
+    help: __('It is sent only if there is news.', 'ct-scan'),
     choices: {
       daily: __('Daily', 'ct-scan'),
       weekly: __('Weekly', 'ct-scan'),

@@ -60,3 +60,34 @@ if (main()) {
   watch();
   document.addEventListener('visibilitychange', () => watch());
 }
+
+// While the form is flooded, a mail costs the browser a few seconds of work (ALTCHA's puzzle).
+const puzzled = document.querySelector('.ct-scan form[data-puzzle]');
+
+async function solve({ nonce, salt, cost, keyLength, keyPrefix }) {
+  const bytesOf = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
+  const method = { name: 'PBKDF2', hash: 'SHA-256', salt: bytesOf(salt), iterations: cost };
+  for (let counter = 0; ; counter += 1) {
+    const password = bytesOf(nonce + counter.toString(16).padStart(8, '0'));
+    const key = await crypto.subtle.importKey('raw', password, 'PBKDF2', false, ['deriveBits']);
+    const bytes = new Uint8Array(await crypto.subtle.deriveBits(method, key, keyLength * 8));
+    const derivedKey = Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+    if (derivedKey.startsWith(keyPrefix)) return { counter, derivedKey };
+  }
+}
+
+// Browsers offer these functions only over HTTPS and on this machine.
+if (puzzled && crypto.subtle) {
+  puzzled.addEventListener('submit', async (event) => {
+    event.preventDefault();
+    const button = puzzled.querySelector('button');
+    const label = button.textContent;
+    Object.assign(button, { disabled: true, textContent: puzzled.dataset.working });
+    const challenge = JSON.parse(puzzled.dataset.puzzle);
+    const solution = await solve(challenge.parameters).catch(() => null);
+    puzzled.elements.solution.value = JSON.stringify({ challenge, solution });
+    // Back shows this page as it was left.
+    Object.assign(button, { disabled: false, textContent: label });
+    puzzled.submit();
+  });
+}

@@ -1,5 +1,5 @@
 import { DAY, HOUR, isoTime, MINUTE, SECOND } from '../../runtime/time';
-import { recentTroubledMail } from '../../service/ops/monitoring/overview';
+import { mailHealth, recentTroubledMail } from '../../service/ops/monitoring/mail';
 import { sourceStatuses } from '../../service/results/advisories/status';
 import type { Context } from '../../service/platform/context';
 import { readFacts } from '../../service/platform/db/installation';
@@ -102,7 +102,14 @@ export async function checkOutbox(ctx: Context): Promise<Finding> {
   const now = await ctx.clock.shared(ctx.db);
   const mail = await recentTroubledMail(ctx.db, now).orderBy('due_at').first();
   if (mail) return troubleWith(ctx, mail);
-  return isPublic(ctx) && ctx.config.operator_email === undefined
+  const { flooded, digest } = await mailHealth(ctx, now);
+  if (flooded) {
+    return warning(
+      'The form is flooded: so many confirmation mails are unanswered that further ones are held back.',
+      'Real visitors still get through. If the requests are real, raise unconfirmed_daily_limit.',
+    );
+  }
+  return (isPublic(ctx) || digest.is_missed) && ctx.config.operator_email === undefined
     ? warning(
         'Nobody is told of waiting reviews, a silent worker or news of your sites.',
         'Set operator_email.',
@@ -128,7 +135,7 @@ async function troubleWith({ db }: Context, mail: MailRow): Promise<Finding> {
       )
     : warning(
         `The ${kind} mail to the operator is ${state}: ${cause}`,
-        'Check operator_email and the mail server. "ct-scan init" sends a test mail.',
+        'Check operator_email and the mail server. "ct-scan mail test" tries them.',
       );
 }
 

@@ -18,7 +18,7 @@ const MAX_ALIASES = 8;
 export async function checkMail(ctx: Context, network: Network): Promise<Finding> {
   const url = ctx.config.smtp_url;
   if (transportKind(ctx) === 'wordpress')
-    return ok('WordPress sends it. "ct-scan init" sends a test.');
+    return ok('WordPress sends it. "ct-scan mail test" tries that.');
   if (url === undefined) {
     return isPublic(ctx)
       ? failed(
@@ -27,14 +27,16 @@ export async function checkMail(ctx: Context, network: Network): Promise<Finding
         )
       : ok('It stays in the local mailbox, which is enough for a trial.');
   }
-  const { auth, options } = smtpSettings(url);
+  const { auth, options } = smtpSettings(ctx, url);
   const { host, port } = new SMTPConnection(options);
   const socket = network.dial(host, port);
   try {
     await once(socket, 'connect', { signal: AbortSignal.timeout(PATIENCE_MS) });
     const connection = new SMTPConnection({ ...options, connection: socket });
     const broken = new Promise<never>((_resolve, reject) => {
-      connection.on('error', reject).on('end', () => reject(new Error('It hung up.')));
+      connection
+        .on('error', reject)
+        .on('end', () => setImmediate(reject, new Error('It hung up.')));
     });
     const converse = async (): Promise<void> => {
       await promisify(connection.connect.bind(connection))();

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { hmac, sha256 } from './hashing';
+import { mailHealth } from './mail';
 import type { SigningKey } from './signing';
 
 /** Raised when a plugin and a service of different releases can no longer work together. */
@@ -9,6 +10,8 @@ export const CONTRACT_VERSION = 1;
 export const BRIDGE_HEADER = {
   contract: 'x-ct-contract',
   context: 'x-ct-context',
+  /** `callingSite` as JSON, in base64. It is apart from the context, which 0.2.0 reads strictly. */
+  site: 'x-ct-site',
   /** For an upload, which is streamed: the digest that was signed, checked when the last byte has come. */
   bodyDigest: 'x-ct-body-sha256',
 } as const;
@@ -25,6 +28,15 @@ export const bridgeContext = z.strictObject({
   visitor: z.string().max(2048),
 });
 export type BridgeContext = z.infer<typeof bridgeContext>;
+
+const webUrl = z.url({ protocol: /^https?$/ }).max(500);
+
+export const callingSite = z.object({
+  /** WordPress's own address as it is configured, which no plugin's filter has changed. */
+  address: webUrl,
+  pages_url: webUrl,
+});
+export type CallingSite = z.infer<typeof callingSite>;
 
 export interface BridgeCall {
   timestamp: string;
@@ -65,7 +77,7 @@ export function connectionString(url: string, key: SigningKey): string {
 
 /**
  * Every refusal of a bridge or admin route, in the shape of WordPress's own. Authentication gives
- * 401 `auth_invalid` or `clock_skew` (with `server_time`), 409 `replay` or `contract_mismatch`.
+ * 401 `auth_invalid` or `clock_skew` (with `server_time`), 403 `other_site`, 409 `replay` or `contract_mismatch`.
  */
 export const apiError = z.object({
   code: z.string(),
@@ -75,11 +87,15 @@ export const apiError = z.object({
 });
 export type ApiError = z.infer<typeof apiError>;
 
-const webUrl = z.url({ protocol: /^https?$/ }).max(500);
 const details = { website: z.string(), name: z.string(), email: z.string() };
 
 /** All are POSTs under `/ct-scan/v1/bridge/`, and only the bridge key opens them. */
 export const BRIDGE_ROUTES = {
+  /** Lets the calling site act, or ends that. Needs `manage`, and is all that another site may call. */
+  connect: {
+    body: z.strictObject({ connected: z.boolean() }),
+    answer: z.object({ connected: z.boolean() }),
+  },
   /** Tests the connection. The first site to call, or one that asks to, becomes the registered one. */
   hello: {
     body: z.strictObject({
@@ -95,6 +111,7 @@ export const BRIDGE_ROUTES = {
       version: z.string(),
       registered_pages_url: z.string(),
       mail_transport: z.enum(['smtp', 'wordpress', 'local']),
+      mail: mailHealth.optional(),
       enabled: z.boolean(),
       worker_seen_seconds_ago: z.int().nullable(),
       /** How long the oldest job that could run has been waiting. */
@@ -160,6 +177,8 @@ export const BRIDGE_ROUTES = {
       status: z.string(),
       authorization_expires_at: z.string(),
       confirmation_email_status: z.string(),
+      /** Only if that status is `held`: the page on which the signer gets the mail. */
+      continue_url: z.string().optional(),
     }),
   },
 } as const;
@@ -170,10 +189,32 @@ export type BridgeAnswer<Route extends BridgeRoute> = z.infer<
   (typeof BRIDGE_ROUTES)[Route]['answer']
 >;
 
-/**
- * Posted to `mail_url`, which answers 200 `{"sent":true}`. A 4xx, or any error with the code
- * `mail_deferred`, promises that nothing was sent. After anything else the mail is never retried.
- */
+/** The plugin sets it before it calls `wp_mail`, so an answer from WordPress without it sent nothing. */
+export const MAIL_BEGUN_HEADER = 'x-ct-mail-begun';
+
+/** `{"sent":true}`, or an error. `mail_deferred` and a 4xx come before `wp_mail` is called. */
+export const mailAnswer = z
+  .object({
+    sent: z.boolean(),
+    code: z.string(),
+    message: z.string(),
+    /** With `mail_failed`: how far it got. */
+    data: z
+      .object({
+        /** PHPMailer's name for the error. */
+        error: z.string().nullable(),
+        /** The SMTP command that failed last, and the server's answer to it. */
+        command: z.string().nullable(),
+        reply: z.string().nullable(),
+        /** The server asked for the message. */
+        data_sent: z.boolean(),
+      })
+      .partial()
+      .nullable(),
+  })
+  .partial();
+
+/** Posted to `mail_url`. */
 export interface WordPressMail {
   to: string;
   from_name: string;

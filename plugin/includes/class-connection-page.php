@@ -29,6 +29,13 @@ final class Connection_Page {
 			self::notice( ...$notice );
 		}
 
+		$task = sanitize_key( $_GET['ask'] ?? '' );
+		if ( isset( self::questions()[ $task ] ) ) {
+			self::question( $task );
+			echo '</div>';
+			return;
+		}
+
 		$connection = Connection::current();
 		if ( ! is_wp_error( $connection ) ) {
 			self::status( $connection );
@@ -49,6 +56,10 @@ final class Connection_Page {
 		if ( is_wp_error( $hello ) ) {
 			self::notice( 'error', $hello->get_error_message() );
 			self::facts( $rows );
+			if ( 'other_site' === $hello->get_error_code() && Capabilities::user_may_connect() ) {
+				self::paragraph( __( 'If this is a staging copy, leave it as it is. If your site has moved here, or a second site is to share the service, choose below.', 'ct-scan' ) );
+				self::ask( 'take_over', 'join' );
+			}
 			return;
 		}
 
@@ -57,20 +68,24 @@ final class Connection_Page {
 			'wordpress' => __( 'Sent by WordPress.', 'ct-scan' ),
 			'local'     => __( 'Not sent: it stays in the service’s trial mailbox.', 'ct-scan' ),
 		);
+		$fault      = Site_Health::mail_fault( $hello );
 		self::facts(
 			$rows + array(
 				/* translators: %s: a version number. */
 				__( 'Connection', 'ct-scan' ) => sprintf( __( 'Working, with ct-scan %s.', 'ct-scan' ), $hello['version'] ),
 				__( 'Workers', 'ct-scan' )    => Site_Health::workers_text( $hello ),
 				__( 'Queue', 'ct-scan' )      => Site_Health::queue_text( $hello ),
-				__( 'Mail', 'ct-scan' )       => $transports[ $hello['mail_transport'] ] ?? $hello['mail_transport'],
+				__( 'Mail', 'ct-scan' )       => null === $fault ? $transports[ $hello['mail_transport'] ] ?? $hello['mail_transport'] : __( 'Failing.', 'ct-scan' ),
 			)
 		);
+		if ( null !== $fault ) {
+			self::notice( 'error', $fault );
+		}
 		foreach ( Site_Health::connection_warnings( $hello ) as $warning ) {
 			self::notice( 'warning', $warning );
 		}
 		if ( Customer_Pages::url() !== $hello['registered_pages_url'] ) {
-			self::form( 'take_over', __( 'Use this site for customers’ links', 'ct-scan' ) );
+			self::ask( 'take_over' );
 		}
 
 		self::heading( __( 'Mail', 'ct-scan' ) );
@@ -81,6 +96,42 @@ final class Connection_Page {
 			esc_html__( 'For sites whose mail already arrives. It is used when the service has no mail server of its own.', 'ct-scan' )
 		);
 		self::form( 'mail', __( 'Save mail setting', 'ct-scan' ), $fields );
+		if ( 'local' !== $hello['mail_transport'] ) {
+			self::form( 'test_mail', __( 'Send a test mail', 'ct-scan' ) );
+		}
+	}
+
+	/** @return array<string, string[]> For each task that is asked about first: its button, the question, and what follows. */
+	private static function questions(): array {
+		return array(
+			'disconnect' => array(
+				__( 'Disconnect', 'ct-scan' ),
+				__( 'Disconnect this site?', 'ct-scan' ),
+				__( 'The form stops working here. So do the links that customers were mailed to this site, their Stop links too, and the mail that WordPress sends for the service. The service keeps every request, and regular checks go on. To connect again you need the connection string.', 'ct-scan' ),
+			),
+			'take_over'  => array(
+				__( 'Use this site for customers’ links', 'ct-scan' ),
+				__( 'Is this your live site?', 'ct-scan' ),
+				__( 'From now on the links in customers’ mail lead here, and whatever is done here changes real requests. Never do this on a staging copy.', 'ct-scan' ),
+			),
+			'join'       => array(
+				__( 'Connect this site as well', 'ct-scan' ),
+				__( 'Let this site act on your real requests?', 'ct-scan' ),
+				__( 'Its form then makes real requests, and its admins can send reports and erase data. Links in customers’ mail still lead to the other site. Never do this on a staging copy.', 'ct-scan' ),
+			),
+		);
+	}
+
+	private static function ask( string ...$tasks ): void {
+		$links = array_map( static fn( string $task ): string => sprintf( '<a class="button" style="margin-bottom:4px" href="%s">%s</a>', esc_url( add_query_arg( 'ask', $task, self::url() ) ), esc_html( self::questions()[ $task ][0] ) ), $tasks );
+		printf( '<p>%s</p>', implode( ' ', $links ) );
+	}
+
+	private static function question( string $task ): void {
+		list( $button, $question, $effect ) = self::questions()[ $task ];
+		self::heading( $question );
+		self::form( $task, $button, sprintf( '<p style="max-width:49em">%s</p>', esc_html( $effect ) ), true );
+		printf( '<p><a href="%s">%s</a></p>', esc_url( self::url() ), esc_html__( 'Cancel', 'ct-scan' ) );
 	}
 
 	public static function refused_text(): string {
@@ -140,7 +191,7 @@ final class Connection_Page {
 		);
 		self::form( 'connect', __( 'Connect', 'ct-scan' ), $fields, ! $is_connected );
 		if ( $is_connected ) {
-			self::form( 'disconnect', __( 'Disconnect', 'ct-scan' ) );
+			self::ask( 'disconnect' );
 		}
 	}
 

@@ -68,6 +68,14 @@ final class Connection {
 		Form::forget();
 	}
 
+	/** Where this WordPress is installed. It is read past the filters with which plugins vary it by language. */
+	public static function site_address(): string {
+		if ( is_multisite() ) {
+			return 'http://' . get_site()->domain . get_site()->path;
+		}
+		return defined( 'WP_SITEURL' ) ? WP_SITEURL : wp_load_alloptions()['siteurl'] ?? site_url();
+	}
+
 	public function sign( string ...$lines ): string {
 		return hash_hmac( 'sha256', implode( "\n", $lines ), $this->key );
 	}

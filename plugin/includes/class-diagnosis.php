@@ -34,6 +34,12 @@ final class Diagnosis {
 			&& ! preg_match( '/cURL error (5|6|7|35|60):|(Resolving|Connection) timed? ?out|(Failed|unable) to connect/i', $fault->get_error_message() );
 	}
 
+	/** Tells the service that this site may act, or no longer may. Gives an explained fault. */
+	public static function set_connected( bool $connected, ?Connection $connection = null ): ?WP_Error {
+		$answer = Service::ask( 'connect', compact( 'connected' ), Caller::user(), self::TIMEOUT_SECONDS, $connection );
+		return is_wp_error( $answer ) ? new WP_Error( $answer->get_error_code(), self::explain( $answer ) ) : null;
+	}
+
 	public static function explain( WP_Error $fault ): string {
 		$data = (array) $fault->get_error_data();
 		switch ( $fault->get_error_code() ) {

@@ -156,7 +156,7 @@ final class Handover {
 
 		$answer = Service::ask( 'acceptance', $copy, $caller, self::TIMEOUT_SECONDS );
 		if ( ! is_wp_error( $answer ) ) {
-			self::record( $post_id, wp_array_slice_assoc( $answer, Contract::BRIDGE_ANSWERS['acceptance'] ) );
+			self::record( $post_id, wp_array_slice_assoc( $answer, array_merge( Contract::BRIDGE_ANSWERS['acceptance'], array( 'continue_url' ) ) ) );
 			delete_post_meta( $post_id, '_ct_scan_status_detail' );
 			delete_post_meta( $post_id, self::WAITING_KEY );
 			return null;

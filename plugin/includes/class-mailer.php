@@ -12,13 +12,13 @@ use WP_Error;
 
 final class Mailer {
 
-	/** PHPMailer's names for the failures that come before any server has the message. */
-	private const EARLY_FAILURES = array( 'connect_host', 'smtp_connect_failed', 'authenticate', 'from_failed', 'recipients_failed', 'invalid_address', 'instantiate' );
-
 	/** @param array<string, mixed> $mail The contract's WordPressMail. */
 	public static function send( array $mail ): ?WP_Error {
+		if ( is_string( $mail['to'] ?? null ) && ! is_email( $mail['to'] ) ) {
+			return new WP_Error( 'recipient_invalid', 'WordPress does not take this for an email address.', array( 'status' => 422 ) );
+		}
 		if ( ! self::is_well_formed( $mail ) ) {
-			return new WP_Error( 'mail_invalid', 'The mail is incomplete, or WordPress does not accept one of its addresses.', array( 'status' => 422 ) );
+			return new WP_Error( 'mail_invalid', 'The mail is incomplete, or WordPress does not accept its reply address.', array( 'status' => 422 ) );
 		}
 		// As files, because plugins that send through an API see only wp_mail()'s arguments.
 		$folder = get_temp_dir() . 'ct-scan-' . bin2hex( random_bytes( 16 ) );
@@ -52,7 +52,6 @@ final class Mailer {
 		$has_texts = static fn( $item, string ...$names ): bool => ! array_filter( $names, static fn( string $name ): bool => ! is_string( $item[ $name ] ?? null ) );
 
 		return $has_texts( $mail, 'to', 'from_name', 'subject', 'text', 'html' )
-			&& is_email( $mail['to'] )
 			&& ( ! isset( $mail['reply_to'] ) || ( $has_texts( $mail, 'reply_to' ) && is_email( $mail['reply_to'] ) ) )
 			&& ( ! isset( $mail['unsubscribe_url'] ) || ( $has_texts( $mail, 'unsubscribe_url' ) && preg_match( '#^https?://[!-;=?-~]+$#D', $mail['unsubscribe_url'] ) ) )
 			&& is_array( $mail['attachments'] ?? null )
@@ -64,16 +63,15 @@ final class Mailer {
 	 * @param string[]             $files Its attachments.
 	 */
 	private static function hand_to_wordpress( array $mail, array $files ): ?WP_Error {
-		$failure = '';
+		$watch   = new Mail_Watch();
 		$hooks   = array(
 			'wp_mail_from_name' => static fn(): string => $mail['from_name'],
-			'phpmailer_init'    => static function ( object $mailer ) use ( $mail ): void {
+			'phpmailer_init'    => static function ( object $mailer ) use ( $mail, $watch ): void {
 				$mailer->AltBody = $mail['text'];
 				self::keep_unsubscribe_readable( $mailer );
+				$watch->listen( $mailer );
 			},
-			'wp_mail_failed'    => static function ( WP_Error $error ) use ( &$failure ): void {
-				$failure = $error->get_error_message();
-			},
+			'wp_mail_failed'    => array( $watch, 'note_failure' ),
 		);
 		$headers = array( 'Content-Type: text/html; charset=UTF-8', 'Auto-Submitted: auto-generated' );
 		if ( isset( $mail['reply_to'] ) ) {
@@ -88,11 +86,15 @@ final class Mailer {
 			// Late, so that a plugin has chosen how PHPMailer sends.
 			add_filter( $name, $hook, 'phpmailer_init' === $name ? PHP_INT_MAX : 10 );
 		}
+		if ( ! headers_sent() ) {
+			header( Contract::MAIL_BEGUN_HEADER . ': 1' );
+		}
 		$is_sent = wp_mail( array( $mail['to'] ), $mail['subject'], $mail['html'], $headers, $files );
 		foreach ( $hooks as $name => $hook ) {
 			remove_filter( $name, $hook, 'phpmailer_init' === $name ? PHP_INT_MAX : 10 );
 		}
-		return $is_sent ? null : self::fault( $failure );
+		$watch->stop();
+		return $is_sent ? null : $watch->failure();
 	}
 
 	/**
@@ -111,17 +113,5 @@ final class Mailer {
 			}
 			$mailer->addCustomHeader( $name, $value );
 		}
-	}
-
-	/** Never quotes the failure, which may hold the recipient's address. */
-	private static function fault( string $failure ): WP_Error {
-		$mailer   = $GLOBALS['phpmailer'] ?? null;
-		$wordings = $mailer instanceof PHPMailer ? $mailer->getTranslations() : array();
-		foreach ( wp_array_slice_assoc( $wordings, self::EARLY_FAILURES ) as $name => $wording ) {
-			if ( 0 === strpos( $failure, $wording ) ) {
-				return self::deferred( "wp_mail() sent nothing ($name)." );
-			}
-		}
-		return new WP_Error( 'mail_failed', 'wp_mail() reported a failure, and the mail may or may not have left.', array( 'status' => 502 ) );
 	}
 }

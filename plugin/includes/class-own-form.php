@@ -70,7 +70,18 @@ final class Own_Form {
 			return $post_id;
 		}
 		$fields['referrer'] = get_post_meta( $post_id, '_ct_ref', true );
-		return Handover::hand_over( get_post( $post_id ), $fields ) ?? $post_id;
+		return Handover::hand_over( get_post( $post_id ), $fields ) ?? self::held( $post_id ) ?? $post_id;
+	}
+
+	/** As an error, because on success a form tells its visitor to look for a mail. */
+	private static function held( int $post_id ): ?WP_Error {
+		$url = (string) get_post_meta( $post_id, '_ct_scan_continue_url', true );
+		if ( '' === $url ) {
+			return null;
+		}
+		/* translators: %s: a web address. */
+		$message = sprintf( __( 'Your request is saved, but we are very busy and have not emailed you yet. To get your confirmation link, please open %s', 'ct-scan' ), $url );
+		return new WP_Error( 'mail_held', $message, compact( 'url', 'post_id' ) );
 	}
 
 	/** A form that is sent twice is one acceptance. */

@@ -58,6 +58,10 @@ final class Service {
 		$nonce     = bin2hex( random_bytes( 16 ) );
 		$digest    = $body instanceof Upload ? $body->digest : hash( 'sha256', $body );
 		$signature = $connection->sign( 'ct-scan-bridge', $timestamp, $nonce, $method, Contract::API_PREFIX . $path, $caller->context, $digest );
+		$site      = array(
+			'address'   => Connection::site_address(),
+			'pages_url' => Customer_Pages::url(),
+		);
 		$headers   = array(
 			'content-type'   => 'application/json',
 			'x-ct-timestamp' => $timestamp,
@@ -65,6 +69,7 @@ final class Service {
 			'x-ct-signature' => $signature,
 			'x-ct-contract'  => (string) Contract::VERSION,
 			'x-ct-context'   => $caller->context,
+			'x-ct-site'      => base64_encode( wp_json_encode( $site ) ),
 		);
 		if ( ! $body instanceof Upload ) {
 			return self::send( $connection, $method, $path, $headers, $body, $timeout );

@@ -42,7 +42,7 @@ final class Site_Health {
 	public static function test_connection(): array {
 		$hello = self::hello();
 		if ( is_wp_error( $hello ) ) {
-			$status = 'not_connected' === $hello->get_error_code() ? 'recommended' : 'critical';
+			$status = in_array( $hello->get_error_code(), array( 'not_connected', 'other_site' ), true ) ? 'recommended' : 'critical';
 			return self::result( 'connection', $status, __( 'This site has no working connection to ct-scan', 'ct-scan' ), $hello->get_error_message() );
 		}
 		$warnings = self::connection_warnings( $hello );
@@ -52,6 +52,10 @@ final class Site_Health {
 		}
 		if ( Handover::refused() ) {
 			$warnings[] = Connection_Page::refused_text();
+		}
+		$fault = self::mail_fault( $hello );
+		if ( null !== $fault ) {
+			return self::result( 'connection', 'critical', __( 'ct-scan cannot send mail', 'ct-scan' ), $fault, ...$warnings );
 		}
 		return $warnings
 			? self::result( 'connection', 'recommended', __( 'The connection to ct-scan needs attention', 'ct-scan' ), ...$warnings )
@@ -110,11 +114,31 @@ final class Site_Health {
 		if ( 'local' === $hello['mail_transport'] ) {
 			$warnings[] = __( 'Customers get no mail yet. Give the service a mail server, or let it send through this site.', 'ct-scan' );
 		}
+		if ( $hello['mail']['flooded'] ?? false ) {
+			$warnings[] = __( 'The form is being flooded, so most confirmation mails are held back. Real visitors still get theirs.', 'ct-scan' );
+		}
+		$digest = $hello['mail']['digest'] ?? null;
+		if ( $digest['is_missed'] ?? false ) {
+			$warnings[] = 'no_address' === $digest['state']
+				? __( 'Nobody gets the digest with your sites’ news. Enter your team’s address under Website checks > Settings.', 'ct-scan' )
+				/* translators: %s: what a mail server said. */
+				: sprintf( __( 'The last digest with your sites’ news may not have reached you. %s', 'ct-scan' ), $digest['fault'] );
+		}
 		if ( Customer_Pages::url() !== $hello['registered_pages_url'] ) {
 			/* translators: %s: a web address. */
-			$warnings[] = sprintf( __( 'Links in customers’ mail lead to another address: %s. That is as it should be if this site is a staging copy.', 'ct-scan' ), explode( '/wp-admin/', $hello['registered_pages_url'] )[0] );
+			$warnings[] = sprintf( __( 'Links in customers’ mail lead to another address: %s. That is as it should be if two sites share the service.', 'ct-scan' ), explode( '/wp-admin/', $hello['registered_pages_url'] )[0] );
 		}
 		return $warnings;
+	}
+
+	/** @param array<string, mixed> $hello The service's answer. */
+	public static function mail_fault( array $hello ): ?string {
+		$failing = $hello['mail']['failing'] ?? null;
+		if ( null === $failing ) {
+			return null;
+		}
+		/* translators: 1: a length of time, 2: what a mail server said. */
+		return sprintf( __( 'The last mail failed, %1$s ago, and none has left since. Mend the cause, then send a test mail. (%2$s)', 'ct-scan' ), human_time_diff( (int) strtotime( $failing['at'] ) ), $failing['fault'] );
 	}
 
 	/** @param array<string, mixed> $hello The service's answer. */

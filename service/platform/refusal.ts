@@ -13,6 +13,7 @@ const STATUS_BY_REASON = {
   'privacy-provider-unverified': 401,
   sign_in_required: 401,
   forbidden: 403,
+  other_site: 403,
   route_not_found: 404,
   contract_mismatch: 409,
   replay: 409,
@@ -23,6 +24,7 @@ const STATUS_BY_REASON = {
   // The service
   evidence_key_unusable: 409,
   journal_ahead: 409,
+  no_test_mail: 409,
   internal_error: 500,
   needs_operator: 500,
   busy: 503,

@@ -122,17 +122,49 @@ describeWith(['lab'], 'connecting WordPress to the service', () => {
     expect(await agency.adminPage(admin)).toContain('Working, with ct-scan');
   });
 
-  test('a staging copy draws customers’ links only when someone asks it to', async () => {
+  test('a staging copy does nothing, and draws no links, until someone asks it to', async () => {
     const staging = await agency.alias();
     const there = await staging.signIn();
     const offer = 'Use this site for customers’ links';
 
+    const queueOf = async (site: Agency, headers: Session) =>
+      (await site.rest('/admin/requests', { headers })).json();
+
+    expect(await queueOf(staging, there)).toMatchObject({ code: 'other_site' });
+    expect(await staging.run(`return do_shortcode('[ct_scan_form]');`)).toContain('unavailable');
+    expect((await fetch(`${staging.pagesUrl}/`)).status).toBe(503);
+    const manager = await staging.signIn('manager', ['ct_scan_manage']);
+    expect(await staging.press(manager, 'join')).toContain('not allowed');
+    expect(await staging.press(manager, 'take_over')).toContain('may be a staging copy');
     expect(await staging.adminPage(there)).toContain(offer);
     expect(await agency.adminPage(admin)).not.toContain(offer);
 
     expect(await staging.press(there, 'take_over')).not.toContain(offer);
     expect(await agency.adminPage(admin)).toContain(offer);
+    expect(await queueOf(staging, there)).toMatchObject({ count: 0 });
     await agency.press(admin, 'take_over');
+  });
+
+  test('filters that change the site’s addresses do not lock it out', async () => {
+    agency.addSnippet(
+      'languages',
+      `if (defined('GERMAN')) foreach (['home_url', 'site_url', 'option_siteurl', 'option_home'] as $hook)
+        add_filter($hook, fn($url) => preg_replace('#^http://[^/]+#', 'https://agentur.example.org/de', $url), 99);`,
+    );
+    agency.wordpress.configure("define('GERMAN', true);");
+    expect(await agency.run('return [admin_url(), CT_Scan\\Diagnosis::hello()];')).toMatchObject([
+      'https://agentur.example.org/de/wp-admin/',
+      { registered_pages_url: agency.pagesUrl },
+    ]);
+  });
+
+  test('Disconnect asks first', async () => {
+    const page = await agency.adminPage(admin);
+    expect(page).not.toContain('value="disconnect"');
+    const [, link] = /href="[^"]*wp-admin\/([^"]*)">Disconnect</.exec(page);
+    const question = await agency.adminPage(admin, link.replace('&#038;', '&'));
+    expect(question).toMatch(/Disconnect this site\?.*Stop links.*value="disconnect"/s);
+    expect(await agency.adminPage(admin)).toContain('Working, with ct-scan');
   });
 
   test('Site Health follows the connection, the workers and the queue', async () => {
@@ -224,6 +256,8 @@ describeWith(['lab'], 'connecting WordPress to the service', () => {
     const listOn = async (site: Agency, headers: Session) =>
       (await site.rest('/admin/requests', { headers })).json();
 
+    expect(await listOn(main, await main.signIn())).toMatchObject({ code: 'other_site' });
+    await main.press(await main.signIn(), 'join');
     expect(await listOn(main, await main.signIn())).toMatchObject({ count: 0 });
     expect(await listOn(second, tenant)).toMatchObject({ code: 'not_connected' });
     expect(await second.adminPage(tenant)).toContain('Only a network administrator');

@@ -109,7 +109,7 @@ describeWith(['lab'], 'the form and the customer pages in WordPress', () => {
   });
 
   test('behind nginx’s page cache, two visitors never see each other’s details', async () => {
-    const cached = await agency.alias(PAGE_CACHE);
+    const cached = await agency.connectedAlias(PAGE_CACHE);
     const url = formUrl.replace(agency.url, cached.url);
     const owners = [lab.newHost(), lab.newHost()].map((host) => product.customer(host, url));
 

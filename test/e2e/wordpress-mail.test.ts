@@ -1,12 +1,16 @@
-import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import Database from 'better-sqlite3';
 import PostalMime from 'postal-mime';
 import { siteCallSignature, type WordPressMail } from '../../plugin/contract/bridge';
 import { randomHex } from '../../plugin/contract/hashing';
 import { parseKey, type SigningKey } from '../../plugin/contract/signing';
+import { SQLITE_FILE } from '../../service/platform/db/connect';
 import type { Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
 import { Page } from '../lab/page';
 import { freePort } from '../lab/ports';
+import { REFUSALS, startRefusingServer } from '../lab/refusals';
+import { waitFor } from '../lab/wait';
 import { describeWith } from '../lab/requirements';
 import { type Agency, connectedAgency } from '../lab/wordpress-agency';
 import { constant } from '../lab/wordpress-recorder';
@@ -56,7 +60,7 @@ describeWith(['lab'], 'mail through wp_mail', () => {
   beforeAll(async () => {
     lab = await Lab.start();
     ({ product, agency } = await connectedAgency(lab, {
-      settings: { smtp_url: '', profile: 'passive-site-v1' },
+      settings: { smtp_url: '', profile: 'passive-site-v1', operator_email: 'team@example.org' },
     }));
     key = parseKey(readFileSync(`${product.home}/keys/bridge.key`, 'utf8'));
     folder = mkdtempSync(`${lab.folder}/mail-`);
@@ -65,12 +69,14 @@ describeWith(['lab'], 'mail through wp_mail', () => {
       'smtp',
       `add_action('phpmailer_init', function ($mailer) {
         $mailer->isSMTP();
-        [$mailer->Host, $mailer->Port] = ['${hostname}', defined('SMTP_PORT') ? SMTP_PORT : ${port}];
+        [$mailer->Host, $mailer->Port] = defined('SMTP_PORT') ? ['127.0.0.1', SMTP_PORT] : ['${hostname}', ${port}];
+        if (defined('COPY_TO')) $mailer->addBCC(COPY_TO);
         [$mailer->SMTPAuth, $mailer->Username, $mailer->Password] = [true, '${username}', '${password}'];
         $mailer->SMTPOptions = ['ssl' => ['cafile' => '${lab.authority.file}']];
       });
       add_action('wp_mail_succeeded', fn() => file_put_contents('${folder}.eml', $GLOBALS['phpmailer']->getSentMIMEMessage()));
-      if (defined('MAIL_FAILS')) add_filter('pre_wp_mail', '__return_false');`,
+      if (defined('MAIL_FAILS')) add_filter('pre_wp_mail', '__return_false');
+      if (defined('DIES_ON')) add_action(DIES_ON, fn() => wp_die('Gone', 500));`,
     );
   });
   afterEach(() => {
@@ -137,12 +143,13 @@ describeWith(['lab'], 'mail through wp_mail', () => {
     for (const seconds of [-400, 400])
       expect(await post(mail, { timestamp: timestampIn(seconds) })).toEqual([401, 'clock_skew']);
     for (const change of [
-      { to: `${mail.to}, b@example.net` },
       { reply_to: 'a@example.net\nBcc: b@example.net' },
       { attachments: ['x'] },
       { html: null },
     ])
       expect(await post({ ...mail, ...change })).toEqual([422, 'mail_invalid']);
+    const twoAddresses = { ...mail, to: `${mail.to}, b@example.net` };
+    expect(await post(twoAddresses)).toEqual([422, 'recipient_invalid']);
 
     const call = { nonce: randomHex(32), timestamp: timestampIn(0) };
     const answers = await Promise.all([1, 2, 3].map(() => post(mail, call)));
@@ -154,12 +161,80 @@ describeWith(['lab'], 'mail through wp_mail', () => {
     expect(lab.mail.mailTo(mail.to)).toHaveLength(1);
   });
 
-  test('promises that nothing was sent only when that is certain', async () => {
-    agency.wordpress.configure(`define('SMTP_PORT', ${await freePort()});`);
-    expect(await post(MAIL)).toEqual([503, 'mail_deferred']);
+  describe('when it fails', () => {
+    let server: Awaited<ReturnType<typeof startRefusingServer>>;
+    let token: string;
 
-    agency.wordpress.configure("define('MAIL_FAILS', true);");
-    expect(await post(MAIL)).toEqual([502, 'mail_failed']);
+    /** The service's own verdict on one mail, which it sends through the site. */
+    async function stateOfOneMail(): Promise<string> {
+      const headers = { authorization: `Bearer ${token}` };
+      await fetch(`${product.url}/ct-scan/v1/admin/mail/test`, { method: 'POST', headers });
+      const db = new Database(`${product.home}/${SQLITE_FILE}`, { readonly: true });
+      const { state } = db.prepare('select state from outbox order by id desc').get();
+      db.close();
+      return state;
+    }
+    const useServer = (more = '') =>
+      agency.wordpress.configure(`define('SMTP_PORT', ${server.port}); ${more}`);
+
+    beforeAll(async () => {
+      server = await startRefusingServer();
+      ({ token } = await product.command('operators', 'add', 'tester'));
+    });
+    afterAll(() => server.stop());
+
+    test('a provider’s refusal means what it means by SMTP', async () => {
+      useServer();
+      for (const refusal of REFUSALS) {
+        server.refuse(refusal);
+        expect([...refusal.slice(0, 3), await stateOfOneMail()]).toEqual(refusal);
+      }
+      expect(server.accepted).toEqual([]);
+    });
+
+    test('a mail is tried again only if it cannot have left', async () => {
+      agency.wordpress.configure(`define('SMTP_PORT', ${await freePort()});`);
+      expect(await stateOfOneMail()).toBe('pending');
+      agency.wordpress.configure("define('MAIL_FAILS', true);");
+      expect(await stateOfOneMail()).toBe('unknown');
+      agency.wordpress.configure("define('DIES_ON', 'wp_mail_succeeded');");
+      expect(await stateOfOneMail()).toBe('unknown');
+
+      useServer("define('COPY_TO', 'archive@example.org');");
+      server.answer = (step, line) =>
+        step === 'RCPT' && line.includes('archive') ? '451 Try later' : undefined;
+      expect([await stateOfOneMail(), server.accepted.length]).toEqual(['unknown', 1]);
+    });
+
+    test('during an update, and without its database, the mail waits and then leaves', async () => {
+      const { root } = agency.wordpress;
+      const sentBefore = lab.mail.mailTo('team@example.org').length;
+      writeFileSync(`${root}/.maintenance`, '<?php $upgrading = time();');
+      expect(await stateOfOneMail().finally(() => rmSync(`${root}/.maintenance`))).toBe('pending');
+
+      const closed = `127.0.0.1:${await freePort()}`;
+      const dropIn = `${root}/wp-content/db.php`;
+      // A drop-in is looked for on each request, whereas the opcode cache would keep wp-config.php.
+      writeFileSync(dropIn, `<?php $wpdb = new wpdb(DB_USER, DB_PASSWORD, DB_NAME, '${closed}');`);
+      expect(await stateOfOneMail().finally(() => rmSync(dropIn))).toBe('pending');
+
+      await waitFor('the mail', () => lab.mail.mailTo('team@example.org').length > sentBefore);
+      expect(lab.mail.mailTo('team@example.org')).toHaveLength(sentBefore + 1);
+    });
+
+    test('Site Health and Connection say so, until a test mail works', async () => {
+      const admin = await agency.signIn();
+      const health = () => agency.run("return CT_Scan\\Site_Health::test_connection()['status'];");
+      useServer();
+      server.refuse(REFUSALS.find(([, , reply]) => reply.includes('not verified')));
+      const page = await agency.press(admin, 'test_mail');
+      expect(page).toMatch(/test mail to team@example.org failed.*not verified.*Failing\./s);
+      expect(await health()).toBe('critical');
+
+      server.refuse();
+      expect(await agency.press(admin, 'test_mail')).toMatch(/was accepted.*Sent by WordPress/s);
+      expect(await health()).toBe('good');
+    });
   });
 
   test.each(['smtp', 'mail'])(

@@ -190,6 +190,27 @@ describeWith(['lab'], 'a WordPress site with a form of its own', () => {
     expect([await runCron(), await runCron()]).toEqual([true, false]);
   });
 
+  test('in a flood the form is told that no mail left, and where its visitor gets one', async () => {
+    const headers = { ...(await agency.signIn()), 'content-type': 'application/json' };
+    const setLimit = async (unconfirmed_daily_limit: number) => {
+      const { revision } = await (await agency.rest('/admin/settings', { headers })).json();
+      const body = JSON.stringify({ revision, values: { unconfirmed_daily_limit } });
+      await agency.rest('/admin/settings', { method: 'POST', headers, body });
+    };
+    await submit((await offer()).ticket);
+    await setLimit(1);
+
+    const { ticket, email } = await offer();
+    for (let click = 1; click <= 2; click += 1) {
+      const error = await agency.run(`$error = ct_scan_submit(${php(ticket)}, 'Pat', true);
+        return [$error->get_error_code(), $error->get_error_message()];`);
+      expect(error).toEqual(['mail_held', expect.stringContaining(`${agency.pagesUrl}/sent/`)]);
+      expect(await (await fetch(/http\S+/.exec(error[1])[0])).text()).toContain('One more step');
+    }
+    expect(lab.mail.mailTo(email)).toEqual([]);
+    await setLimit(100);
+  });
+
   test('uninstalling removes the key and the capabilities, and leaves the evidence', async () => {
     const id = await submit((await offer()).ticket);
     const evidence = await metaOf(id);

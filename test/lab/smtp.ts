@@ -30,6 +30,8 @@ export class MailServer {
   readonly received: ReceivedMail[] = [];
   /** Asked about each message. */
   breakageFor: (mail: ReceivedMail) => Breakage | undefined = () => undefined;
+  /** Makes it as slow as a real provider. */
+  beforeAnswering?: () => Promise<unknown>;
   private readonly inboxes = new Map<string, ReceivedMail[]>();
   private readonly server: SMTPServer;
 
@@ -70,6 +72,7 @@ export class MailServer {
     const recipients = envelope.rcptTo.map(({ address }) => address);
     const { subject, text, html, attachments } = await PostalMime.parse(await buffer(stream));
     const mail = { recipients, subject, text, html, attachments };
+    await this.beforeAnswering?.();
     const breakage = this.breakageFor(mail);
     if (breakage === 'deferred') throw Object.assign(new Error('Try later'), { responseCode: 451 });
     if (breakage !== 'dropped_unanswered') this.keep(mail);

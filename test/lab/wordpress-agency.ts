@@ -60,6 +60,13 @@ export class Agency {
     return new Agency(this.wordpress, await this.addHost(nginx), this.addHost);
   }
 
+  /** A further host name that an administrator has connected on purpose. */
+  async connectedAlias(nginx?: string): Promise<Agency> {
+    const alias = await this.alias(nginx);
+    await alias.press(await alias.signIn(), 'join');
+    return alias;
+  }
+
   /** Runs the body of a PHP function in this site, and gives what it returns. */
   async run(code: string) {
     const script = `require_once ABSPATH . 'wp-admin/includes/admin.php';
@@ -104,7 +111,8 @@ export class Agency {
 
   /** Presses a button of the connection page, and gives the page that follows. */
   async press(session: Session, task: string, fields = {}): Promise<string> {
-    const [, _wpnonce] = /name="_wpnonce" value="(\w+)"/.exec(await this.adminPage(session));
+    const page = await this.adminPage(session, 'admin.php?page=ct-scan-connection&ask=join');
+    const [, _wpnonce] = /name="_wpnonce" value="(\w+)"/.exec(page);
     const body = new URLSearchParams({ action: 'ct_scan_connection', _wpnonce, task, ...fields });
     const url = `${this.url}/wp-admin/admin-post.php`;
     return (await fetch(url, { method: 'POST', headers: session, body })).text();

@@ -7,6 +7,7 @@ import { createDatabase } from './mariadb';
 const run = promisify(execFile);
 
 const SOURCE_TREE = process.env.TEST_WORDPRESS ?? '/usr/share/wordpress';
+const THEME = process.env.TEST_WORDPRESS_THEME ?? 'twentytwentythree';
 const DEFAULT_HOST = 'wordpress.example.com';
 
 export interface WordPress {
@@ -74,7 +75,7 @@ $_SERVER['HTTP_HOST'] ??= '${DEFAULT_HOST}';
 $_SERVER['REQUEST_URI'] ??= '/';
 define('WP_HOME', (empty($_SERVER['HTTPS']) ? 'http://' : 'https://') . $_SERVER['HTTP_HOST']);
 define('WP_SITEURL', WP_HOME);
-define('WP_DEFAULT_THEME', 'twentytwentythree');
+define('WP_DEFAULT_THEME', '${THEME}');
 
 // WordPress would otherwise call itself, and its calls would stand in the access log.
 define('DISABLE_WP_CRON', true);

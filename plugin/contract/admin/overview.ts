@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { mailHealth, testMailResult } from '../mail';
 import { OWN_FAULTS } from '../obstacles';
 import { queueItem, requestSummary } from '../requests';
 import { ok, time } from './fields';
@@ -14,6 +15,7 @@ const overview = z.object({
   /** False if the setting `enabled` or a schema mismatch keeps this node from working. */
   enabled: z.boolean(),
   mail_transport: z.enum(['smtp', 'wordpress', 'local']),
+  mail: mailHealth,
   /** While there is one, a public service keeps its form closed. */
   unmet_requirements: z.array(z.object({ problem: z.string(), fix: z.string() })),
   /** What has waited for `ct-scan reconcile` since a restore. */
@@ -67,6 +69,13 @@ export const OVERVIEW_ROUTES = {
     capability: 'view',
     summary: 'What needs a person, and how the service is doing',
     answer: overview,
+  },
+  testMail: {
+    method: 'POST',
+    path: '/mail/test',
+    capability: 'manage',
+    summary: 'Send a test mail to operator_email, and wait up to 20 seconds for the answer',
+    answer: testMailResult,
   },
   pause: {
     method: 'POST',

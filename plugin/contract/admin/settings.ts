@@ -18,6 +18,7 @@ const editableSettings = z.strictObject({
   contact_daily_limit: z.number(),
   client_hourly_limit: z.number(),
   unconfirmed_mail_limit: z.number(),
+  unconfirmed_daily_limit: z.number(),
   domain_daily_file_checks: z.number(),
   fresh_challenge_limit: z.number(),
   retry_limit: z.number(),
@@ -25,6 +26,8 @@ const editableSettings = z.strictObject({
   review_days: z.number(),
   /** A time of day in UTC, or `off`. */
   purge_at: z.string(),
+  /** Where alerts, the digest and test mail go. */
+  operator_email: z.string(),
   /** `daily`, `weekly` or `off`. */
   digest: z.string(),
   /** A time of day in UTC, or `off`. */

@@ -14,6 +14,7 @@ import { endOfDay, isSignable } from '../series/term';
 import { type Acceptance, acceptanceFault, type AcceptanceFault } from './acceptance';
 import { isActivated } from './activation';
 import { askForConfirmation } from './confirmation-mail';
+import type { Standing } from './flood';
 import type { AcceptanceRow } from '../../platform/tables/intake';
 import { isLegacy, keepTermsText, wereOffered } from './terms';
 
@@ -45,6 +46,7 @@ export async function acceptRequest(
   acceptance: Acceptance,
   /** Charges the visitor's quota, or throws. A repeat is free. */
   spend?: () => void,
+  standing?: Standing,
 ): Promise<Intake> {
   const { submission, target, name, email, termsVersion } = acceptance;
   const boundRequired = !isLegacy(ctx.config, termsVersion);
@@ -69,7 +71,7 @@ export async function acceptRequest(
       const request = await storeAcceptance(tx, acceptance, intakeKey);
       if (typeof request === 'string') return { ok: false, reason: request };
       await mintLink(request, 'sent', sentToken);
-      await askForConfirmation(request);
+      await askForConfirmation(request, standing);
       return { ok: true, id: request.row.id, sentToken };
     });
   } catch (error) {

@@ -5,6 +5,8 @@ import { outbox } from '../../platform/tables/mail';
 import { enqueueMail } from '../requests/mail';
 import type { LockedRequest } from '../requests/locked-request';
 import { type RequestRow, requests } from '../../platform/tables/requests';
+import { countAnswered, countUnanswered, isFlooded, mayMailStranger, type Standing } from './flood';
+import type { Context } from '../../platform/context';
 import { inboxOf } from '../../../core/mailbox';
 
 // Anyone can type anyone's address, so an inbox gets only a few of these a day. Refusing requests
@@ -13,7 +15,7 @@ import { inboxOf } from '../../../core/mailbox';
 
 const LISTS_FOR_OTHER_SPELLINGS = 2;
 
-function inboxQuota({ tx: { ctx }, row }: LockedRequest): Quota {
+function inboxQuota(ctx: Context, row: RequestRow): Quota {
   return dailyQuota(
     ctx,
     'unconfirmed-mail',
@@ -23,13 +25,32 @@ function inboxQuota({ tx: { ctx }, row }: LockedRequest): Quota {
 }
 
 /** Says whether the request got a mail of its own. */
-export async function askForConfirmation(request: LockedRequest): Promise<boolean> {
-  if (await takeQuota(request, inboxQuota(request))) {
-    await enqueueMail(request, 'confirmation');
-    return true;
-  }
-  if (await maySendList(request)) await enqueueMail(request, 'waiting_list');
-  return false;
+export async function askForConfirmation(
+  request: LockedRequest,
+  standing?: Standing,
+): Promise<boolean> {
+  if (!(await mayMailStranger(request, standing))) return false;
+  const isOwn = await takeQuota(request, inboxQuota(request.tx.ctx, request.row));
+  if (isOwn || (await maySendList(request)))
+    await countUnanswered(
+      request,
+      await enqueueMail(request, isOwn ? 'confirmation' : 'waiting_list'),
+    );
+  return isOwn;
+}
+
+/**
+ * Why a request was given no mail. `listed`: an earlier mail leads to it. `held`: the form is or
+ * was flooded, and the signer can ask again. `inbox_full`: that would not help today.
+ */
+export async function whyUnmailed(
+  ctx: Context,
+  row: RequestRow,
+  now: number,
+): Promise<'listed' | 'held' | 'inbox_full'> {
+  if (await isListed(ctx.db, row, now)) return 'listed';
+  const inboxHasRoom = (await quotaFreeAt(ctx.db, inboxQuota(ctx, row))) <= now;
+  return inboxHasRoom || (await isFlooded(ctx, ctx.db, now)) ? 'held' : 'inbox_full';
 }
 
 async function maySendList(request: LockedRequest): Promise<boolean> {
@@ -44,7 +65,7 @@ async function maySendList(request: LockedRequest): Promise<boolean> {
 }
 
 /** Whether the contact has a recent mail whose link lists this request. */
-export async function isListed(db: Knex, row: RequestRow, now: number): Promise<boolean> {
+async function isListed(db: Knex, row: RequestRow, now: number): Promise<boolean> {
   const mail = outbox(db)
     .where({ kind: 'waiting_list' })
     .where('created_at', '>', now - 6 * DAY);
@@ -54,5 +75,6 @@ export async function isListed(db: Knex, row: RequestRow, now: number): Promise<
 
 /** Someone who confirms wanted our mail, so it does not count against their next request. */
 export async function forgiveInbox(request: LockedRequest): Promise<void> {
-  await resetQuota(request.tx.db, inboxQuota(request));
+  await resetQuota(request.tx.db, inboxQuota(request.tx.ctx, request.row));
+  await countAnswered(request);
 }

@@ -8,6 +8,7 @@ import type { LockedRequest } from '../requests/locked-request';
 import { requests } from '../../platform/tables/requests';
 import { withRequest } from '../requests/with-request';
 import { askForConfirmation } from './confirmation-mail';
+import type { Standing } from './flood';
 import { inboxOf, recipientOf } from '../../../core/mailbox';
 
 const STATUS_LINKS_A_DAY = 3;
@@ -15,15 +16,15 @@ const STATUS_LINKS_PER_INBOX = 6;
 const REQUESTS_PER_LOOKUP = 3;
 
 /** Mails the contact the link that they need next. False if a quota or the state prevents it. */
-export async function resendLink(ctx: Context, id: number): Promise<boolean> {
-  return withRequest(ctx, id, resendTo);
+export async function resendLink(ctx: Context, id: number, standing?: Standing): Promise<boolean> {
+  return withRequest(ctx, id, (request) => resendTo(request, standing));
 }
 
-async function resendTo(request: LockedRequest): Promise<boolean> {
+async function resendTo(request: LockedRequest, standing?: Standing): Promise<boolean> {
   const { row } = request;
   if (row.erased_at !== null) return false;
   if (row.state === 'awaiting_confirmation') {
-    return (await hasPendingMail(request, 'confirmation')) || askForConfirmation(request);
+    return (await hasPendingMail(request, 'confirmation')) || askForConfirmation(request, standing);
   }
   if (row.confirmed_at === null) return false;
   if (await hasPendingMail(request, 'status_link')) return true;
@@ -61,6 +62,7 @@ export async function resendLinksTo(
   ctx: Context,
   email: string,
   site: string | null,
+  standing?: Standing,
 ): Promise<void> {
   const latest = (): ReturnType<typeof requests> =>
     requests(ctx.db)
@@ -86,5 +88,5 @@ export async function resendLinksTo(
     .limit(REQUESTS_PER_LOOKUP)
     .pluck('id');
   const waiting = await latest().where({ state: 'awaiting_confirmation' }).limit(1).pluck('id');
-  for (const id of [...confirmed, ...waiting]) await resendLink(ctx, id);
+  for (const id of [...confirmed, ...waiting]) await resendLink(ctx, id, standing);
 }

@@ -26,6 +26,10 @@ import { listTerms, showProfile } from './terms';
 import { siteHandlers } from './sites-handlers';
 import { draftOf, type Handlers } from './call';
 import { exportRequests } from './export';
+import { addTestMail, testResult } from '../../ops/monitoring/mail';
+import { demandCurrent } from '../../platform/journal/guard';
+import { transportKind } from '../../platform/outbox/deliver';
+import { waitForHandOff } from '../../platform/outbox/hand-over';
 import { overview } from '../../ops/monitoring/overview';
 import { withWorstFindings } from '../../results/sites/worst';
 import { countStages, listRequests } from '../../authorization/requests/list';
@@ -72,6 +76,11 @@ export function adminHandlers(ctx: Context): Handlers {
       ...(await import('../../../plugin/contract/openapi')).openApiDocument(ctx.url),
     }),
     overview: () => overview(ctx),
+    async testMail() {
+      await demandCurrent(ctx);
+      const { id, to } = await addTestMail(ctx, transportKind(ctx) !== 'local');
+      return testResult(to, await waitForHandOff(ctx, id));
+    },
     async pause({ input, actor }) {
       await setPaused(ctx, input.paused);
       ctx.log.warn({ paused: input.paused, by: scrub(actor.name) }, 'the kill switch was moved');

@@ -2,12 +2,16 @@ import { version } from '../../../package.json';
 import {
   type BridgeAnswer,
   type BridgeBody,
-  type BridgeContext,
   type BridgeRoute,
   CONTRACT_VERSION,
 } from '../../../plugin/contract/bridge';
 import { sha256 } from '../../../plugin/contract/hashing';
 import { isoTime, SECOND } from '../../../runtime/time';
+import type { BridgeCaller } from '../http/bridge-auth';
+import { whyUnmailed } from '../../authorization/intake/confirmation-mail';
+import { linkUrl } from '../../authorization/links/links';
+import { mailHealth } from '../../ops/monitoring/mail';
+import { setConnected, siteName } from '../../platform/wordpress/sites';
 import type { ClientLimiter } from '../http/client-limiter';
 import { queueHealth } from '../../ops/monitoring/overview';
 import type { Context } from '../../platform/context';
@@ -36,7 +40,7 @@ import { forVisitor } from '../pages/visit';
 export type BridgeHandlers = {
   [Route in BridgeRoute]: (
     body: BridgeBody<Route>,
-    caller: BridgeContext,
+    caller: BridgeCaller,
   ) => Promise<Route extends 'page' ? PageResponse : BridgeAnswer<Route>>;
 };
 
@@ -56,6 +60,13 @@ const WHY_NOT_ACCEPTED: Record<Exclude<IntakeRefusal, 'disabled'>, string> = {
 export function bridgeHandlers(ctx: Context, limiter: ClientLimiter): BridgeHandlers {
   const language = ctx.languages.customers;
   return {
+    async connect({ connected }, { user, site }) {
+      if (site === undefined || !user?.capabilities.includes('manage'))
+        throw new ActionRefusal('forbidden', 'Only someone who may manage ct-scan can do that.');
+      await setConnected(ctx, [siteName(site.address)], connected);
+      return { connected };
+    },
+
     async hello({ pages_url: pagesUrl, mail_url: mailUrl, take_over }, { user }) {
       if (take_over && !user?.capabilities.includes('manage')) {
         throw new ActionRefusal(
@@ -63,7 +74,7 @@ export function bridgeHandlers(ctx: Context, limiter: ClientLimiter): BridgeHand
           'Only someone who may manage ct-scan can move it to this site.',
         );
       }
-      const isOurs = take_over || (ctx.current.wordpress?.pagesUrl ?? pagesUrl) === pagesUrl;
+      const isOurs = take_over || continues(ctx.current.wordpress?.pagesUrl ?? pagesUrl, pagesUrl);
       if (
         isOurs &&
         (ctx.current.wordpress?.pagesUrl !== pagesUrl || ctx.current.wordpress.mailUrl !== mailUrl)
@@ -80,6 +91,7 @@ export function bridgeHandlers(ctx: Context, limiter: ClientLimiter): BridgeHand
         version,
         registered_pages_url: ctx.current.wordpress?.pagesUrl ?? pagesUrl,
         mail_transport: transportKind(ctx),
+        mail: await mailHealth(ctx, now),
         enabled: await isEnabled(ctx),
         worker_seen_seconds_ago: age((await knownWorkers(ctx.db))[0]?.last_seen_at),
         queue_age_seconds: age((await queueHealth(ctx, now)).oldestAt),
@@ -125,37 +137,44 @@ export function bridgeHandlers(ctx: Context, limiter: ClientLimiter): BridgeHand
     async acceptance(post, { visitor, user }) {
       const acceptance = acceptanceOf(ctx, post);
       await refuseIfErased(ctx, acceptance.email, acceptance.acceptedAt ?? 0);
-      const intake = await acceptRequest(ctx, acceptance, () => {
-        // One that is handed over later comes from cron or an admin's screen, not from its signer.
-        if (visitor === '' || user?.capabilities.length) return;
-        const { config, clock } = ctx;
+      const { config, clock } = ctx;
+      // One that is handed over later comes from cron or an admin's screen, not from its signer.
+      const signer =
+        visitor === '' || user?.capabilities.length ? null : visitorAddress(config, visitor);
+      const spend = (): void => {
         if (
-          limiter.take(
-            visitorAddress(config, visitor),
-            config.client_hourly_limit,
-            clock.local(),
-          ) === 0
+          signer === null ||
+          limiter.take(signer, config.client_hourly_limit, clock.local()) === 0
         )
           return;
         // Final, or the bridge would simply hand it over again without the address.
         throw new ActionRefusal('client_quota', language.say('error.too_many'), 'visitor');
-      });
+      };
+      const standing = signer === null ? undefined : limiter.standingOf(signer, clock.local());
+      const intake = await acceptRequest(ctx, acceptance, spend, standing);
       if (!intake.ok) {
         if (intake.reason === 'disabled') throw closed(language);
         throw new ActionRefusal(intake.reason, WHY_NOT_ACCEPTED[intake.reason], 'meta');
       }
       const row = (await findRequest(ctx.db, intake.id)) as RequestRow;
+      const mail = await latestMail(ctx.db, { request_id: row.id, kind: 'confirmation' });
+      const isHeld = !mail && (await whyUnmailed(ctx, row, await clock.shared(ctx.db))) === 'held';
       return {
         job_id: row.id,
         identity: row.identity,
         status: row.state,
         authorization_expires_at: isoTime(row.expires_at),
-        confirmation_email_status:
-          (await latestMail(ctx.db, { request_id: row.id, kind: 'confirmation' }))?.state ??
-          'listed',
+        confirmation_email_status: mail?.state ?? (isHeld ? 'held' : 'listed'),
+        ...(isHeld && { continue_url: linkUrl(ctx, 'sent', intake.sentToken) }),
       };
     },
   };
+}
+
+/** Links follow their site to https and to or from www, but never back to plain http. */
+function continues(registered: string, pagesUrl: string): boolean {
+  const isDowngrade = registered.startsWith('https:') && pagesUrl.startsWith('http:');
+  return siteName(registered) === siteName(pagesUrl) && !isDowngrade;
 }
 
 function closed(language: Language): ActionRefusal {

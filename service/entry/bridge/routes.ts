@@ -5,7 +5,6 @@ import { apiErrors, jsonOf, parseInput, readBody } from '../http/api';
 import { identifyBridge } from '../http/bridge-auth';
 import type { ClientLimiter } from '../http/client-limiter';
 import type { Context } from '../../platform/context';
-import { refresh } from '../../platform/settings/refresh';
 import type { PageResponse } from '../pages/respond';
 import { bridgeHandlers } from './handlers';
 
@@ -16,7 +15,6 @@ export function bridgeRoutes(ctx: Context, keys: SigningKey[], limiter: ClientLi
     router.post(`/${route}`, readBody, async (req, res) => {
       const caller = await identifyBridge(ctx, keys, req);
       const body = parseInput<unknown>(BRIDGE_ROUTES[route].body, jsonOf(req));
-      await refresh(ctx);
       const answer = await handlers[route](body as never, caller);
       res.set('cache-control', 'no-store');
       if (route === 'page') sendPage(res, answer as PageResponse);

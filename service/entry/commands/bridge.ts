@@ -37,10 +37,11 @@ export function connect(options: OutputOptions & { url?: string }): Promise<void
 export function disconnect(options: OutputOptions): Promise<void> {
   return withContext(async (ctx) => {
     await writeFact(ctx.db, 'wordpress', 'null');
+    await writeFact(ctx.db, 'wordpress_sites', '[]');
     output(
       options,
       { connected: false },
-      () => `New links lead to ${ctx.url} again, until a site with the bridge key calls.`,
+      () => `New links lead to ${ctx.url} again, until a site is connected.`,
     );
   });
 }

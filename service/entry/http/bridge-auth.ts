@@ -4,14 +4,19 @@ import {
   bridgeContext,
   type BridgeContext,
   bridgeSignature,
+  type CallingSite,
+  callingSite,
   CONTRACT_VERSION,
 } from '../../../plugin/contract/bridge';
 import { sameDigest, sha256 } from '../../../plugin/contract/hashing';
-import { HEADER, type SigningKey } from '../../../plugin/contract/signing';
+import { API_PREFIX, HEADER, type SigningKey } from '../../../plugin/contract/signing';
 import type { Context } from '../../platform/context';
 import { bodyOf, parseInput } from './api';
 import { consumeNonce, isNonce, isTimely } from './replay';
+import { demandConnected } from '../../platform/wordpress/sites';
 import { ActionRefusal } from '../../platform/refusal';
+
+export type BridgeCaller = BridgeContext & { site: CallingSite | undefined };
 
 /** Proves that the call comes from the WordPress bridge, and gives who is behind it. */
 export async function identifyBridge(
@@ -20,7 +25,7 @@ export async function identifyBridge(
   req: Request,
   /** The body is still to come, and whoever reads it checks its digest. */
   streamed = false,
-): Promise<BridgeContext> {
+): Promise<BridgeCaller> {
   const header = (name: string): string => req.get(name) ?? '';
   const call = {
     timestamp: header(HEADER.timestamp),
@@ -53,7 +58,10 @@ export async function identifyBridge(
     throw new ActionRefusal('replay', 'This call has been made before.');
   }
   await ctx.keys.noteUse('bridge', key);
-  return parseInput(bridgeContext, decode(call.context));
+  const named = req.get(BRIDGE_HEADER.site);
+  const site = named === undefined ? undefined : parseInput(callingSite, decode(named));
+  if (call.path !== `${API_PREFIX}/bridge/connect`) await demandConnected(ctx, site);
+  return { ...parseInput(bridgeContext, decode(call.context)), site };
 }
 
 function decode(context: string): unknown {

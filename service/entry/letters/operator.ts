@@ -12,6 +12,7 @@ import { OUTAGE_WORDS } from '../../platform/language/outage-words';
 import { transportKind } from '../../platform/outbox/deliver';
 import type { Correspondence, MailKind } from '../../platform/outbox/kinds';
 import type { Letter } from '../../platform/outbox/message';
+import { hurryDeferred } from '../../platform/outbox/outbox';
 import { operatorAddress } from '../../authorization/intake/activation';
 import { attributionOf, digestLetter } from '../../results/news/letter';
 import { digestInMail, settleDigest } from '../../results/news/send';
@@ -26,6 +27,7 @@ declare module '../../platform/outbox/kinds' {
 // erasure. It is urgent, so that a flood of other mail cannot hide the trouble.
 const KINDS = {
   test: {
+    priority: 'urgent',
     // The local mailbox would prove nothing.
     room: (ctx) => (transportKind(ctx) === 'local' ? 0 : Infinity),
     write: ({ ctx }) => ({
@@ -36,6 +38,26 @@ const KINDS = {
           'If you found it among your spam, so will they. Run “ct-scan doctor”, which looks at the sender’s SPF and DMARC records.',
         ),
         fact('Service', ctx.url),
+      ],
+    }),
+    // Whoever sends a test has often just mended something.
+    async handedOver(tx, { state }, now) {
+      if (state === 'accepted') await hurryDeferred(tx, now);
+    },
+  },
+
+  flood: {
+    priority: 'urgent',
+    write: ({ ctx }) => ({
+      subject: 'ct-scan: the form is being flooded',
+      blocks: [
+        paragraph(
+          `${ctx.config.unconfirmed_daily_limit} confirmation mails of the last 24 hours are unanswered, so most further ones are held back. Real visitors still get theirs, and your customers’ mail goes first.`,
+        ),
+        paragraph(
+          'If someone tells you that no mail came, find their request in the queue and send its link again. If all these requests are real, raise the limit in the settings. Pausing closes the form, and stops this mail at once.',
+        ),
+        overviewButton(ctx),
       ],
     }),
   },

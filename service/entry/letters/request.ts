@@ -5,6 +5,7 @@ import { isCheckAsked } from '../../authorization/control/request-check';
 import { needsReminder, provenMeanwhile } from '../../authorization/control/same-site';
 import { evidenceOf } from '../../authorization/intake/evidence';
 import { foldIntoClientMail } from '../../authorization/invitations/mail';
+import { isEnabled } from '../../authorization/queue/kill-switch';
 import { reportLetter } from './report';
 import { isLive } from '../../authorization/requests/liveness';
 import { appendEvent } from '../../authorization/requests/events';
@@ -26,9 +27,16 @@ declare module '../../platform/outbox/kinds' {
   }
 }
 
+/** Whoever typed the address may not own it. Pausing stops these, and all other mail goes first. */
+const TO_UNCONFIRMED = {
+  priority: 'unconfirmed',
+  room: async (ctx) => ((await isEnabled(ctx)) ? Infinity : 0),
+} satisfies Partial<MailKind<LockedRequest>>;
+
 const KINDS = {
   // It goes to an unconfirmed address, so it repeats nothing that a stranger typed but the host.
   confirmation: {
+    ...TO_UNCONFIRMED,
     async write(request, { say }) {
       const { row } = request;
       if (row.state !== 'awaiting_confirmation') return null;
@@ -47,6 +55,7 @@ const KINDS = {
   },
 
   waiting_list: {
+    ...TO_UNCONFIRMED,
     async write(request, { say }) {
       return {
         subject: say('mail.waiting_list_subject'),

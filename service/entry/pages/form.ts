@@ -138,6 +138,7 @@ async function sign(ctx: PageContext, visit: Visit): Promise<Reply> {
       statement: say('sign.statement'),
     },
     visit.spend,
+    visit.standing(),
   );
   if (intake.ok) return { redirect: `/sent/${intake.sentToken}` };
   return intake.reason === 'disabled' || intake.reason === 'window_closed'

@@ -1,9 +1,11 @@
 import { hostOf, parseTarget, siteOf } from '../../../core/target';
 import { parseEmail } from '../../authorization/intake/contact';
+import { isFlooded } from '../../authorization/intake/flood';
+import { isEnabled } from '../../authorization/queue/kill-switch';
 import { resendLinksTo } from '../../authorization/intake/resend';
 import { html } from '../../platform/language/html';
 import { type Page, pathTo } from './layout';
-import { messagePage, newRequestLink, textField } from './parts';
+import { messagePage, newRequestLink, notice, textField } from './parts';
 import type { PageContext, PageRoutes, Visit } from './visit';
 
 export function lostLinkPages(ctx: PageContext): PageRoutes {
@@ -33,10 +35,18 @@ ${textField({ name: 'website', label: say('link.website'), value: field('website
           return formPage(visit, { website: say(`website.${website.reason}`) });
         }
         visit.spend();
-        await resendLinksTo(ctx, email.value, website.ok ? siteOf(hostOf(website.target)) : null);
+        const site = website.ok ? siteOf(hostOf(website.target)) : null;
+        await resendLinksTo(ctx, email.value, site, visit.standing());
         return { redirect: '/link/sent' };
       },
     },
-    '/link/sent': { get: () => messagePage(ctx, 200, 'link.sent', { after: newRequestLink(ctx) }) },
+    '/link/sent': {
+      async get() {
+        const now = await ctx.clock.shared(ctx.db);
+        const isHeld = (await isFlooded(ctx, ctx.db, now)) || !(await isEnabled(ctx));
+        const after = [isHeld && notice(say('link.held')), newRequestLink(ctx)];
+        return messagePage(ctx, 200, 'link.sent', { after });
+      },
+    },
   };
 }

@@ -80,6 +80,7 @@ async function answer(
       if (repeats.length > 0) throw new PageRefusal(messagePage(ctx, 400, 'error.bad_request'));
       return value;
     },
+    standing: (hasSolved) => limiter.standingOf(client, ctx.clock.local(), hasSolved),
     spend(kind = 'mail') {
       const waitMs = limiter.take(client, ctx.config.client_hourly_limit, ctx.clock.local(), kind);
       if (waitMs === 0) return;

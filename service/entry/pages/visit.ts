@@ -1,3 +1,4 @@
+import type { Standing } from '../../authorization/intake/flood';
 import type { Context } from '../../platform/context';
 import type { Language } from '../../platform/language/languages';
 import type { Page } from './layout';
@@ -41,6 +42,8 @@ export interface Visit {
   field: (name: string) => string;
   /** Counts an action that causes mail, or a costly download, against the visitor's quota for it, or throws PageRefusal. */
   spend: (kind?: 'mail' | 'downloads') => void;
+  /** What speaks for this visitor while the form is flooded. */
+  standing: (hasSolvedPuzzle?: boolean) => Standing;
 }
 
 export type Handler = (visit: Visit) => Reply | Promise<Reply>;

@@ -1,6 +1,7 @@
 import type { Knex } from 'knex';
 import { DAY, HOUR, MINUTE } from '../../../runtime/time';
 import { operatorAddress } from '../../authorization/intake/activation';
+import { isFlooded } from '../../authorization/intake/flood';
 import { isEnabled } from '../../authorization/queue/kill-switch';
 import { BRIEF_OUTAGE_MS, failingWorkers } from '../../authorization/queue/outages';
 import { knownWorkers, WORKER_SILENCE_MS } from '../../authorization/queue/roster';
@@ -39,6 +40,7 @@ export class Alerts {
     );
     await alert(ctx, ['network_failing', 'network_back'], now, () => networkAlert(ctx.db, now));
     await alert(ctx, ['reviews_waiting'], now, () => reviewAlert(ctx.db, now));
+    await alert(ctx, ['flood'], now, () => floodAlert(ctx, now));
   }
 }
 
@@ -89,6 +91,11 @@ async function reviewAlert(db: Knex, now: number): Promise<Alert | null> {
   const isAnyNew = newest.some((finishedAt) => (finishedAt ?? 0) > toldAt);
   const isDue = isAnyNew || (newest.length > 0 && now - toldAt >= REMIND_AFTER_MS);
   return isDue ? 'reviews_waiting' : null;
+}
+
+async function floodAlert(ctx: Context, now: number): Promise<Alert | null> {
+  const isDue = now - timeOf(await lastTold(ctx.db, 'flood')) >= REMIND_AFTER_MS;
+  return isDue && (await isFlooded(ctx, ctx.db, now)) ? 'flood' : null;
 }
 
 function newestFirst(db: Knex, kinds: Alert[]): ReturnType<typeof outbox> {

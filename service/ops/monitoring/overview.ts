@@ -8,7 +8,7 @@ import { hintOf } from '../../authorization/control/miss';
 import { readFacts } from '../../platform/db/installation';
 import { SCHEMA_VERSION } from '../../platform/db/migrate';
 import { unmetRequirements } from '../../authorization/intake/activation';
-import { troubledMail } from '../../authorization/requests/troubled-mail';
+import { mailHealth, recentTroubledMail } from './mail';
 import { findSetAside } from '../../authorization/requests/set-aside';
 import { transportKind } from '../../platform/outbox/deliver';
 import type { Recipient } from '../../platform/tables/mail';
@@ -28,7 +28,6 @@ type Requests = ReturnType<typeof requests>;
 
 const SAMPLE = 5;
 const CHART_DAYS = 30;
-const MAIL_LOOKBACK_MS = 14 * DAY;
 
 export async function queueHealth(
   ctx: Context,
@@ -45,10 +44,6 @@ export async function queueHealth(
     oldestAt: oldest ? Math.max(oldest.queued_at ?? 0, oldest.not_before) : null,
     overQuotaUntil: null,
   };
-}
-
-export function recentTroubledMail(db: Knex, now: number): ReturnType<typeof troubledMail> {
-  return troubledMail(db, now).where('due_at', '>', now - MAIL_LOOKBACK_MS);
 }
 
 /** In two parts: under one OR, the count reads each old row for its hint, not just the index. */
@@ -81,7 +76,7 @@ export async function overview(ctx: Context): Promise<AdminAnswer<'overview'>> {
   const { db } = ctx;
   const now = await ctx.clock.shared(db);
   const facts = await readFacts(db);
-  const failedMail = (recipient: Recipient): ReturnType<typeof troubledMail> =>
+  const failedMail = (recipient: Recipient): ReturnType<typeof recentTroubledMail> =>
     recentTroubledMail(db, now).where({ recipient });
   const { oldestAt, overQuotaUntil } = await queueHealth(ctx, now);
   const setAside = facts.restored_at === undefined ? undefined : await findSetAside(db);
@@ -92,6 +87,7 @@ export async function overview(ctx: Context): Promise<AdminAnswer<'overview'>> {
     paused: facts.paused === 'true',
     enabled: ctx.config.enabled && facts.schema === String(SCHEMA_VERSION),
     mail_transport: transportKind(ctx),
+    mail: await mailHealth(ctx, now),
     unmet_requirements: (await unmetRequirements(ctx)).map(({ problem, fix }) => ({
       problem,
       fix,

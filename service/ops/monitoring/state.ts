@@ -1,5 +1,7 @@
 import { SECOND } from '../../../runtime/time';
-import { queueHealth, recentTroubledMail } from './overview';
+import { recentTroubledMail } from './mail';
+import { queueHealth } from './overview';
+import { isFlooded } from '../../authorization/intake/flood';
 import { cappedCount } from '../../platform/db/count';
 import { sourceStatuses } from '../../results/advisories/status';
 import type { Context } from '../../platform/context';
@@ -45,6 +47,11 @@ export async function readState(ctx: Context): Promise<Reading[]> {
   const readings: [string, string, Reading['value']][] = [
     ['paused', 'Whether the kill switch is thrown.', Number(facts.paused === 'true')],
     ['intake_open', 'Whether the form takes requests.', Number(await isIntakeOpen(ctx))],
+    [
+      'intake_flooded',
+      'Whether the limit on mail to unconfirmed addresses is reached.',
+      Number(await isFlooded(ctx, db, now)),
+    ],
     ['requests', 'Open requests, by state.', open],
     [
       'queue_age_seconds',

@@ -100,6 +100,21 @@ export const CATALOGUE = {
     'This inbox has already had several emails from us today, so we are not sending another. Choose “Wrong address?” and enter your address without its “+” part, or resend tomorrow.',
   'sent.undeliverable':
     'The mail server refused our email to this address. Is it spelled correctly?',
+  'sent.address': 'You gave us this address:',
+  'sent.delayed':
+    'We cannot send email at the moment. Your request is saved, and we will send the link as soon as we can.',
+  'sent.not_sent': 'We could not send the email. That was a fault on our side: please resend it.',
+  'sent.held_title': 'One more step',
+  'sent.held':
+    'Your request for {host} is saved. We are getting an unusual number of requests, so we send the confirmation link only when you ask for it here. It will go to:',
+  'sent.still_held': 'We have not sent the email, because there are too many requests just now.',
+  'sent.send': 'Send me the link',
+  'sent.working': 'One moment: your browser is doing a short check…',
+  'sent.no_script':
+    'While we are this busy, the button may need JavaScript. You can open this page in another browser.',
+  'sent.later': 'If that does not work, keep this page and try again any time until {date}.',
+  'sent.write': 'Or write to {email}, mention request {id}, and we will send you the link.',
+  'sent.contact': 'Or get in touch with us, mention request {id}, and we will send you the link.',
   'sent.again': 'We are sending the link again.',
   'sent.resend': 'Resend the email',
   'sent.wrong': 'Wrong address?',
@@ -435,6 +450,8 @@ export const CATALOGUE = {
   'link.sent_title': 'Check your email',
   'link.sent':
     'If we have a request for this address, a new link is on its way. We send only a few a day, so look for earlier emails from us too. A request that was not confirmed in time has expired, and needs to be made again.',
+  'link.held':
+    'Just now we may not be able to send the link of a request that you have not confirmed yet. If none arrives, please try again later or get in touch with us.',
   'link.unknown_title': 'This link does not work',
   'link.unknown':
     'Part of it may have been cut off. Try copying the whole link from the email, or ask for a new one.',

@@ -4,6 +4,7 @@ import { scrub } from '../../../runtime/log';
 import { DAY } from '../../../runtime/time';
 import type { Context } from '../context';
 import { transact } from '../context/transaction';
+import { SchemaMismatch } from '../db/schema';
 import type { Addressee, Correspondence, MailKind, MailRegistry } from './kinds';
 import { localMailbox } from './local-mailbox';
 import { buildMessage, type Letter } from './message';
@@ -13,6 +14,11 @@ import type { HandOff, Transport } from './transport';
 import { wordpressTransport } from './wordpress';
 
 const GIVE_UP_AFTER_MS = 3 * DAY;
+/** The error itself may quote a statement with its values. */
+const UNWRITTEN: HandOff = {
+  outcome: 'deferred',
+  fault: 'It could not be written. The service’s log says why.',
+};
 
 interface Rules {
   correspondence: Correspondence<unknown>;
@@ -32,7 +38,7 @@ export function transportKind({ config, current }: Context): 'smtp' | 'wordpress
 
 function transportOf(ctx: Context, identity: string | undefined): Transport {
   const { config, current } = ctx;
-  if (config.smtp_url) return smtpTransport(config.smtp_url);
+  if (config.smtp_url) return smtpTransport(ctx, config.smtp_url);
   const url = current.wordpress?.mailUrl;
   return url ? wordpressTransport(ctx, url) : localMailbox(config, identity);
 }
@@ -49,9 +55,28 @@ export function rulesOf(
 
 /** Hands one mail over, unless another process has taken it. */
 export async function deliver(ctx: Context, registry: MailRegistry, mail: MailRow): Promise<void> {
-  const rules = rulesOf(registry, mail);
-  const claimed = rules && (await claimAndWrite(ctx, rules, mail));
-  if (claimed) await recordHandOff(ctx, rules, claimed.mail, await handOff(ctx, claimed));
+  const handOver = await claim(ctx, registry, mail);
+  await handOver?.();
+}
+
+/** Takes a mail and writes it. Gives the slow rest of the work, if there is any. */
+export async function claim(
+  ctx: Context,
+  registry: MailRegistry,
+  due: MailRow,
+): Promise<(() => Promise<void>) | undefined> {
+  const rules = rulesOf(registry, due);
+  if (rules === undefined) return undefined;
+  try {
+    const claimed = await claimAndWrite(ctx, rules, due);
+    if (claimed === null) return undefined;
+    return async () => recordTry(ctx, rules, claimed.mail, await handOff(ctx, claimed));
+  } catch (err) {
+    if (err instanceof SchemaMismatch) throw err;
+    ctx.log.error({ err, mail: due.id }, 'a mail could not be written');
+    await recordTry(ctx, rules, due, UNWRITTEN);
+    return undefined;
+  }
 }
 
 /** The claim and the hashes of the mail's links are committed before anything leaves. */
@@ -84,31 +109,49 @@ async function claimAndWrite(ctx: Context, rules: Rules, due: MailRow): Promise<
   });
 }
 
-function handOff(ctx: Context, { to, letter }: Claimed): Promise<HandOff> {
-  return buildMessage(ctx, to.address, to.language, letter).then(
-    (message) => transportOf(ctx, to.identity)(message),
-    (error: unknown): HandOff => ({ outcome: 'deferred', fault: errorMessage(error) }),
-  );
+async function handOff(ctx: Context, { to, letter }: Claimed): Promise<HandOff> {
+  let message;
+  try {
+    message = await buildMessage(ctx, to.address, to.language, letter);
+  } catch (error) {
+    return { outcome: 'deferred', fault: errorMessage(error) };
+  }
+  const send = transportOf(ctx, to.identity);
+  const result = await send(message);
+  // A report's mail also links to its PDF.
+  const attachments = message.attachments.filter((file) => file.contentType !== 'application/pdf');
+  const canShrink = attachments.length < message.attachments.length;
+  return 'isTooLarge' in result && canShrink ? send({ ...message, attachments }) : result;
 }
 
-async function recordHandOff(
+/** `mail` is the row as it was claimed, or as it still waits if it could not be written. */
+async function recordTry(
   ctx: Context,
   { correspondence, kind }: Rules,
   mail: MailRow,
   result: HandOff,
 ): Promise<void> {
   const { outcome } = result;
-  const fault = outcome === 'accepted' ? null : scrub(result.fault).slice(0, 300);
+  const fault =
+    outcome === 'accepted' ? null : scrub(result.fault).replace(/\s+/g, ' ').slice(0, 300);
+  const isClaimed = mail.state !== 'pending';
   await transact(ctx, async (tx, rollBack) => {
     const now = await ctx.clock.shared(tx.db);
-    const record = { outcome, fault, ...stateAfter(outcome, mail, kind, now) };
+    const attempts = isClaimed ? mail.attempts : mail.attempts + 1;
+    const tried = { attempts, first_tried_at: mail.first_tried_at ?? now, outcome, fault };
+    const record = { ...tried, ...stateAfter(outcome, tried, kind, now) };
     // These come first, since a request is always locked before its mail.
     await correspondence.handedOver?.(tx, { ...mail, ...record }, now);
     await kind.handedOver?.(tx, { ...mail, ...record }, now);
-    const row = (): ReturnType<typeof outbox> => outbox(tx.db).where({ id: mail.id });
     // A hand-off that was given up stays uncertain: what followed has relied on that.
-    if ((await row().forUpdate().first('outcome'))?.outcome) rollBack(undefined);
-    await row().update(record);
+    const unchanged = isClaimed
+      ? { outcome: null }
+      : { state: mail.state, attempts: mail.attempts };
+    const row = await outbox(tx.db).where({ id: mail.id }).forUpdate().first('id');
+    const matched = await outbox(tx.db)
+      .where({ id: mail.id, ...unchanged })
+      .update(record);
+    if (row && matched === 0) rollBack(undefined);
   });
   const about = {
     request: mail.request_id ?? undefined,
@@ -121,7 +164,7 @@ async function recordHandOff(
 
 function stateAfter(
   outcome: HandOff['outcome'],
-  { attempts, first_tried_at }: MailRow,
+  { attempts, first_tried_at }: Pick<MailRow, 'attempts' | 'first_tried_at'>,
   { triedOnce }: MailKind<unknown>,
   now: number,
 ): Pick<MailRow, 'state'> & Partial<Pick<MailRow, 'due_at'>> {

@@ -3,12 +3,17 @@ import { rulesOf } from './deliver';
 import { type MailRegistry, PRIORITIES } from './kinds';
 import { type MailRow, outbox } from '../tables/mail';
 
+export interface DueMail {
+  mail: MailRow;
+  /** Its priority is below `normal`. */
+  isLow: boolean;
+}
+
 /** The mail that is to leave next. Each kind is read apart, so a long queue of one slows no other. */
-export async function dueMail(
+export async function nextDueMail(
   ctx: Context,
   registry: MailRegistry,
-  limit: number,
-): Promise<MailRow[]> {
+): Promise<DueMail | undefined> {
   const now = await ctx.clock.shared(ctx.db);
   const waiting = await outbox(ctx.db).where({ state: 'pending' }).distinct('recipient', 'kind');
   const due: { mail: MailRow; rank: number }[] = [];
@@ -16,22 +21,20 @@ export async function dueMail(
     const rules = rulesOf(registry, which);
     if (rules === undefined) continue;
     const { correspondence, kind } = rules;
-    const room = Math.min(
-      limit,
-      (await correspondence.room?.(ctx, now)) ?? limit,
-      (await kind.room?.(ctx, now)) ?? limit,
-    );
-    if (room <= 0) continue;
-    const oldest = await outbox(ctx.db)
+    const mail = await outbox(ctx.db)
       .where({ state: 'pending', ...which })
       .where('due_at', '<=', now)
       .orderBy(['due_at', 'id'])
-      .limit(room);
-    const rank = PRIORITIES.indexOf(kind.priority ?? 'normal');
-    due.push(...oldest.map((mail) => ({ mail, rank })));
+      .first();
+    if (mail === undefined) continue;
+    const room = Math.min(
+      (await correspondence.room?.(ctx, now)) ?? 1,
+      (await kind.room?.(ctx, now)) ?? 1,
+    );
+    if (room > 0) due.push({ mail, rank: PRIORITIES.indexOf(kind.priority ?? 'normal') });
   }
-  return due
-    .sort((a, b) => a.rank - b.rank || a.mail.due_at - b.mail.due_at || a.mail.id - b.mail.id)
-    .slice(0, limit)
-    .map(({ mail }) => mail);
+  const [next] = due.sort(
+    (a, b) => a.rank - b.rank || a.mail.due_at - b.mail.due_at || a.mail.id - b.mail.id,
+  );
+  return next && { mail: next.mail, isLow: next.rank > PRIORITIES.indexOf('normal') };
 }

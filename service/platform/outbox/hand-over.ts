@@ -20,13 +20,18 @@ export async function handOver(
   const serviceUsesSmtp = (await readFacts(ctx.db)).mail_transport === 'smtp';
   if (ctx.config.smtp_url !== undefined || !serviceUsesSmtp)
     await deliver(ctx, registry, await mailById(ctx.db, id));
+  const mail = await waitForHandOff(ctx, id);
+  return { ...mail, isLocal: !serviceUsesSmtp && transportKind(ctx) === 'local' };
+}
+
+/** The mail once it has been tried, or as it is after some seconds. */
+export async function waitForHandOff(ctx: Context, id: number): Promise<MailRow> {
   const deadline = performance.now() + WAIT_FOR_SERVICE_MS;
   for (;;) {
     const mail = await mailById(ctx.db, id);
     const isUnderWay =
       (mail.state === 'pending' || mail.state === 'unknown') && mail.fault === null;
-    if (!isUnderWay || performance.now() > deadline)
-      return { ...mail, isLocal: !serviceUsesSmtp && transportKind(ctx) === 'local' };
+    if (!isUnderWay || performance.now() > deadline) return mail;
     await sleep(100);
   }
 }

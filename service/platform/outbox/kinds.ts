@@ -9,7 +9,7 @@ import type { MailRow, Recipient } from '../tables/mail';
 export interface KindNames {}
 
 /** Due mail leaves in this order, and within one priority the oldest first. */
-export const PRIORITIES = ['urgent', 'normal', 'bulk'] as const;
+export const PRIORITIES = ['urgent', 'normal', 'unconfirmed', 'bulk'] as const;
 
 /** One kind of mail. `Locked` is what it is about, locked until the mail's claim has been committed. */
 export interface MailKind<Locked> {

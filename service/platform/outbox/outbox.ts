@@ -69,6 +69,15 @@ export async function skipWaiting(rows: ReturnType<typeof outbox>): Promise<void
   await rows.where({ state: 'pending' }).update({ state: 'skipped', fault: null });
 }
 
+/** Has mail that was put off tried again now, and not when its delay is over. */
+export async function hurryDeferred(tx: Transaction, now: number): Promise<void> {
+  await outbox(tx.db)
+    .where({ state: 'pending', outcome: 'deferred' })
+    .where('due_at', '>', now)
+    .update({ due_at: now });
+  tx.signals.add('mail');
+}
+
 /** Longer than any hand-off takes, so that one in progress is not called uncertain. */
 export const HAND_OFF_MS = 3 * MINUTE;
 

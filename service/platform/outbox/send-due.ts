@@ -1,40 +1,57 @@
-import { MINUTE } from '../../../runtime/time';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { SECOND } from '../../../runtime/time';
 import type { Context } from '../context';
-import { SchemaMismatch } from '../db/schema';
 import { isCurrent } from '../journal/guard';
-import { type MailRow, outbox } from '../tables/mail';
-import { deliver } from './deliver';
-import { dueMail } from './due';
+import { claim } from './deliver';
+import { type DueMail, nextDueMail } from './due';
 import type { MailRegistry } from './kinds';
 
 const AT_ONCE = 4;
+/** So a customer's mail finds a free place, however slowly strangers' and invitations are taken. */
+const LOW_AT_ONCE = AT_ONCE - 1;
+/** Mail that another node writes, or that time makes due, raises no signal here. */
+const LOOK_AGAIN_MS = SECOND;
 
 /**
- * Works through the outbox. Any number may run, since each mail is claimed by compare-and-set.
- * Hand-offs that have begun finish even once `stopped`, so that they do not end as `unknown`.
+ * Works through the outbox, and fills each place as soon as it is free. Any number may run, since
+ * each mail is claimed by compare-and-set. Hand-offs that have begun finish even once `stopped`,
+ * so that they do not end as `unknown`.
  */
 export async function sendDueMail(
   ctx: Context,
   registry: MailRegistry,
   stopped?: AbortSignal,
 ): Promise<void> {
-  while (!stopped?.aborted) {
-    const due = await dueMail(ctx, registry, AT_ONCE);
-    // A mail cannot be taken back, so the journal is asked before each batch.
-    if (due.length === 0 || !(await isCurrent(ctx))) return;
-    const outcomes = await Promise.allSettled(due.map((mail) => send(ctx, registry, mail)));
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-  }
-}
-
-async function send(ctx: Context, registry: MailRegistry, mail: MailRow): Promise<void> {
+  const underWay = new Map<DueMail, Promise<void>>();
+  const faults: unknown[] = [];
+  let wake = (): void => undefined;
+  const onChange = (): void => wake();
+  const timer = setInterval(onChange, LOOK_AGAIN_MS);
+  ctx.signals.on('mail', onChange);
   try {
-    await deliver(ctx, registry, mail);
-  } catch (err) {
-    if (err instanceof SchemaMismatch) throw err;
-    ctx.log.error({ err, mail: mail.id }, 'a mail could not be worked');
-    // Otherwise a few mails that cannot be written would hold up all the others.
-    const due_at = (await ctx.clock.shared(ctx.db)) + MINUTE;
-    await outbox(ctx.db).where({ id: mail.id }).update({ due_at });
+    while (!stopped?.aborted && faults.length === 0) {
+      const changed = new Promise<void>((resolve) => (wake = resolve));
+      const wasIdle = underWay.size === 0;
+      const takesLow = [...underWay.keys()].filter(({ isLow }) => isLow).length < LOW_AT_ONCE;
+      const due = underWay.size < AT_ONCE ? await nextDueMail(ctx, registry) : undefined;
+      if (due === undefined || (due.isLow && !takesLow)) {
+        if (wasIdle) break;
+        await changed;
+        continue;
+      }
+      // A mail cannot be taken back, so the journal is asked before each.
+      if (!(await isCurrent(ctx))) break;
+      // One claim at a time, so that each counts against the room that the next one finds.
+      const handingOver = (await claim(ctx, registry, due.mail))?.()
+        .catch((fault: unknown) => void faults.push(fault))
+        .finally(() => underWay.delete(due) && wake());
+      if (handingOver) underWay.set(due, handingOver);
+      await breathe();
+    }
+  } finally {
+    clearInterval(timer);
+    ctx.signals.off('mail', onChange);
+    await Promise.all(underWay.values());
   }
+  if (faults.length > 0) throw faults[0];
 }

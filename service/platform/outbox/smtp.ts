@@ -1,19 +1,37 @@
+import { isIP } from 'node:net';
+import { hostname } from 'node:os';
 import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { parseConnectionUrl } from 'nodemailer/lib/shared';
 import SMTPConnection from 'nodemailer/lib/smtp-connection';
+import { parse } from 'tldts';
 import { isLoopbackUrl } from '../../../runtime/config';
 import { errorMessage } from '../../../runtime/errors';
 import { SECOND } from '../../../runtime/time';
-import { type HandOff, toMime, type Transport } from './transport';
+import type { Context } from '../context';
+import { classify } from './classify';
+import { toMime, type Transport } from './transport';
 
-export function smtpSettings(url: string): {
+/** Left alone, nodemailer greets as [127.0.0.1] on a host whose name has no dot. Google's relay refuses that. */
+export function greetingName({ config, url, current }: Context, machine = hostname()): string {
+  const hosts = [url, current.wordpress?.pagesUrl].map((each) => each && new URL(each).hostname);
+  const names = [machine, hosts[0], config.mail_from?.split('@')[1], hosts[1]].filter(
+    (name): name is string => /^[a-z\d-]+(\.[a-z\d-]+)+$/i.test(name ?? '') && !isIP(name ?? ''),
+  );
+  return names.find((name) => parse(name).isIcann) ?? names[0] ?? 'ct-scan.localdomain';
+}
+
+export function smtpSettings(
+  ctx: Context,
+  url: string,
+): {
   auth: ReturnType<typeof parseConnectionUrl>['auth'];
   options: SMTPConnection.Options;
 } {
   const { auth, ...given } = parseConnectionUrl(url);
   const isLocal = isLoopbackUrl(url);
   const options = {
+    name: greetingName(ctx),
     connectionTimeout: 15 * SECOND,
     greetingTimeout: 15 * SECOND,
     socketTimeout: 60 * SECOND,
@@ -26,13 +44,15 @@ export function smtpSettings(url: string): {
 }
 
 /** Drives the connection itself, because only that shows whether a failure came before or after DATA. */
-export function smtpTransport(url: string): Transport {
-  const { auth, options } = smtpSettings(url);
+export function smtpTransport(ctx: Context, url: string): Transport {
+  const { auth, options } = smtpSettings(ctx, url);
   return async (message) => {
     const raw = await toMime(message);
     const connection = new SMTPConnection(options);
     const broken = new Promise<never>((_resolve, reject) => {
-      connection.on('error', reject).on('end', () => reject(new Error('The mail server hung up.')));
+      // What it said before hanging up arrives a moment later, and is the better reason.
+      const hungUp = (): void => void setImmediate(reject, new Error('The mail server hung up.'));
+      connection.on('error', reject).on('end', hungUp);
     });
     const data = Readable.from([raw], { objectMode: false });
     const converse = async (): Promise<void> => {
@@ -49,16 +69,16 @@ export function smtpTransport(url: string): Transport {
       return { outcome: 'accepted' };
     } catch (error) {
       connection.close();
-      return classify(error, data.readableDidRead);
+      const { responseCode = 0, command = null, response = null } = error as SmtpError;
+      // After a refusal nodemailer reads the message too, only to drain it.
+      const mayHaveLeft = responseCode < 400 && data.readableDidRead;
+      return classify({ command, reply: response, mayHaveLeft, fault: errorMessage(error) });
     }
   };
 }
 
-function classify(error: unknown, dataWasSent: boolean): HandOff {
-  const { responseCode = 0, command } = error as { responseCode?: number; command?: string };
-  const fault = errorMessage(error);
-  if (responseCode < 400) return { outcome: dataWasSent ? 'uncertain' : 'deferred', fault };
-  // A refused login or sender is a fault in our settings, and the mail waits for it to be mended.
-  const isAboutThisMail = (command === 'RCPT TO' || command === 'DATA') && responseCode !== 530;
-  return { outcome: responseCode >= 500 && isAboutThisMail ? 'refused' : 'deferred', fault };
+interface SmtpError {
+  responseCode?: number;
+  command?: string;
+  response?: string;
 }

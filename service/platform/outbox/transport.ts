@@ -13,7 +13,8 @@ export interface Message {
 }
 
 export type HandOff =
-  { outcome: 'accepted' } | { outcome: Exclude<HandOffOutcome, 'accepted'>; fault: string };
+  | { outcome: 'accepted' }
+  | { outcome: Exclude<HandOffOutcome, 'accepted'>; fault: string; isTooLarge?: true };
 
 export type Transport = (message: Message) => Promise<HandOff>;
 

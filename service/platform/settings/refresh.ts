@@ -28,6 +28,7 @@ export async function refresh(ctx: Context): Promise<Facts> {
     Object.assign(ctx.config, { profile: isProfileId(profile) ? profile : 'passive-site-v1' });
   Object.assign(ctx.current, {
     wordpress: jsonFact(facts, 'wordpress') ?? null,
+    wordpressSites: jsonFact(facts, 'wordpress_sites'),
     publishedTerms: facts.terms_version,
     uploadStore: facts.upload_store,
   } satisfies Current);

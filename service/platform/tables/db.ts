@@ -20,6 +20,7 @@ export type Fact =
   | 'profile'
   | 'webhooks'
   | 'wordpress'
+  | 'wordpress_sites'
   | 'upload_store'
   | 'created_at'
   | 'journal_mark'
@@ -47,6 +48,8 @@ export const JSON_FACTS = {
   }),
   /** The site that is connected, if any. */
   wordpress: z.object({ pagesUrl: z.string(), mailUrl: z.string().nullable() }).nullable(),
+  /** The sites that may act, by `siteName`. Absent until a plugin has named its site. */
+  wordpress_sites: z.array(z.string()),
   /** The one that signs, whose `retired_at` is null, then those that did, newest first. */
   evidence_keys: z.array(
     z.object({ fingerprint: z.string(), pem: z.string(), retired_at: z.string().nullable() }),

@@ -4,7 +4,7 @@ import { MAIL } from '../../../../service/entry/letters/registry';
 import { writeFact } from '../../../../service/platform/db/installation';
 import { SchemaMismatch } from '../../../../service/platform/db/schema';
 import { transact } from '../../../../service/platform/context/transaction';
-import { dueMail } from '../../../../service/platform/outbox/due';
+import { nextDueMail } from '../../../../service/platform/outbox/due';
 import { addMail, addMailOnce } from '../../../../service/platform/outbox/outbox';
 import { sendDueMail } from '../../../../service/platform/outbox/send-due';
 import { onEachDatabase } from '../../../support/databases';
@@ -48,7 +48,14 @@ onEachDatabase((database) => {
     s.advance(HOUR);
     await givenSigned(s);
     await add(s, BACK);
-    const due = await dueMail(s.ctx, MAIL, 4);
+    const due = [];
+    while (due.length < 4) {
+      due.push((await nextDueMail(s.ctx, MAIL)).mail);
+      await s
+        .db('outbox')
+        .where({ id: due.at(-1).id })
+        .delete();
+    }
     expect(due.map(({ kind, invitation_id }) => invitation_id ?? kind)).toEqual([
       'network_back',
       'confirmation',
@@ -97,7 +104,7 @@ onEachDatabase((database) => {
   });
 });
 
-test('a mail that cannot be written stays unclaimed, and holds up no other', async () => {
+test('a mail that cannot be written is troubled, holds up no other, and is given up', async () => {
   const s = await TestService.start(OPERATOR);
   await s.service.tasks.close();
   for (const mail of [NOVEL, NOVEL, NOVEL, NOVEL]) await add(s, mail);
@@ -106,7 +113,13 @@ test('a mail that cannot be written stays unclaimed, and holds up no other', asy
     novel: { write: () => Promise.reject(new Error('bug')) },
   });
   expect(await states(s)).toEqual([...Array(4).fill('pending'), 'accepted']);
-  expect(await s.db('outbox').where(NOVEL).pluck('attempts')).toEqual([0, 0, 0, 0]);
+  expect(await s.db('outbox').where(NOVEL).pluck('attempts')).toEqual([1, 1, 1, 1]);
+  expect(await troubledMail(s.db, s.now()).pluck('fault')).toEqual(
+    Array(4).fill(expect.stringContaining('could not be written')),
+  );
+  s.advance(4 * DAY);
+  await sendWith(s, { novel: { write: () => Promise.reject(new Error('bug')) } });
+  expect(await s.db('outbox').where(NOVEL).pluck('state')).toEqual(Array(4).fill('failed'));
 });
 
 test.each([
@@ -128,7 +141,7 @@ test('the test mail waits for a real transport, and the others for an address', 
   await add(s, BACK);
   s.advance(4 * DAY);
   expect(await subjects(s)).toEqual([]);
-  s.ctx.config.operator_email = OPERATOR.operator_email;
+  await writeFact(s.db, 'settings', JSON.stringify({ revision: 1, values: OPERATOR }));
   expect(await subjects(s)).toEqual([expect.stringContaining('no worker reports a fault')]);
   expect(await states(s)).toEqual(['pending', 'accepted']);
 });

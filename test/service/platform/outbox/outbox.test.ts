@@ -27,7 +27,7 @@ onEachDatabase((database) => {
     ]);
   });
 
-  test.each(['busy', 'vanish-before-data'])(
+  test.each(['busy', 'vanish-before-data', 'reject-content'])(
     'a server that is %s is tried again',
     async (script) => {
       const { smtp, after } = await signWith(script);
@@ -56,19 +56,16 @@ onEachDatabase((database) => {
     expect(smtp.received).toHaveLength(1);
   });
 
-  test.each(['no-such-user', 'reject-content'])(
-    '%s is final, and the signer is told',
-    async (script) => {
-      const { s, signed, after } = await signWith(script);
-      await after(0);
-      expect(await after(HOUR)).toMatchObject({
-        state: 'failed',
-        attempts: 1,
-        fault: expect.not.stringContaining('@'),
-      });
-      expect((await s.http.get(signed.sent)).text).toContain('Is it spelled correctly?');
-    },
-  );
+  test.each(['no-such-user'])('%s is final, and the signer is told', async (script) => {
+    const { s, signed, after } = await signWith(script);
+    await after(0);
+    expect(await after(HOUR)).toMatchObject({
+      state: 'failed',
+      attempts: 1,
+      fault: expect.not.stringContaining('@'),
+    });
+    expect((await s.http.get(signed.sent)).text).toContain('Is it spelled correctly?');
+  });
 
   test('a confirmation that waited is dropped once the request is withdrawn', async () => {
     const { s, smtp, signed, after } = await signWith('busy');

@@ -1,0 +1,70 @@
+import type { CallingSite } from '../../../plugin/contract/bridge';
+import type { Context } from '../context';
+import { transact } from '../context/transaction';
+import { jsonFact, readFacts, writeFact, writeFactOnce } from '../db/installation';
+import { ActionRefusal } from '../refusal';
+import { refresh } from '../settings/refresh';
+import { installation } from '../tables/db';
+
+// A staging copy has the key, so only its address tells it from the live site.
+// This guards against a mistake, and not against whoever holds the key.
+
+/** What stays the same when a site moves to https, or to or from www. */
+export function siteName(url: string): string {
+  const { hostname, port, pathname } = new URL(url);
+  const folder = pathname.replace(/\/wp-admin\/admin-post\.php$/, '').replace(/\/+$/, '');
+  const oddPort = /^(|80|443)$/.test(port) ? '' : `:${port}`;
+  return hostname.replace(/^www\./, '') + oddPort + folder;
+}
+
+/** The site to which customers' links lead. */
+function linkedSite({ current: { wordpress } }: Context): string | null {
+  return wordpress && siteName(wordpress.pagesUrl);
+}
+
+/** Whether that site's plugin has named its address, which the one of 0.2.0 does not. */
+export function hasRecentPlugin(ctx: Context): boolean {
+  return ctx.current.wordpressSites?.includes(linkedSite(ctx) ?? '') === true;
+}
+
+/** Refuses a site that nobody has connected at its address. */
+export async function demandConnected(ctx: Context, site: CallingSite | undefined): Promise<void> {
+  await refresh(ctx);
+  if (site === undefined) {
+    if (!hasRecentPlugin(ctx)) return;
+    throw new ActionRefusal(
+      'other_site',
+      'This site’s plugin is older than the live site’s, so it may be on a staging copy. Update the plugin.',
+    );
+  }
+  const [name, linked] = [siteName(site.address), linkedSite(ctx)];
+  if (linked === null && ctx.current.wordpressSites === undefined) {
+    // A site that is set up in wp-config.php has pressed no button. The first to call is the live one.
+    await writeFactOnce(ctx.db, 'wordpress_sites', JSON.stringify([name]));
+    await refresh(ctx);
+  } else if (linked !== null && !hasRecentPlugin(ctx)) {
+    // It was connected under 0.2.0, by an address that a plugin may have filtered.
+    if ([name, siteName(site.pages_url)].includes(linked))
+      await setConnected(ctx, [name, linked], true);
+  }
+  const connected = ctx.current.wordpressSites ?? [];
+  if (connected.includes(name)) return;
+  throw new ActionRefusal(
+    'other_site',
+    `This site is at ${name}, and the service is connected to ${linked ?? connected[0] ?? 'no site'}. This may be a staging copy, so it can do nothing until an administrator connects it on its Connection page.`,
+  );
+}
+
+export async function setConnected(
+  ctx: Context,
+  names: string[],
+  isConnected: boolean,
+): Promise<void> {
+  await transact(ctx, async ({ db }) => {
+    await installation(db).where({ name: 'wordpress_sites' }).forUpdate();
+    const sites = new Set(jsonFact(await readFacts(db), 'wordpress_sites'));
+    for (const name of names) sites[isConnected ? 'add' : 'delete'](name);
+    await writeFact(db, 'wordpress_sites', JSON.stringify([...sites]));
+  });
+  await refresh(ctx);
+}
