@@ -3,6 +3,8 @@ import { deriveKey } from 'altcha-lib/algorithms/pbkdf2';
 import { decodeHTML } from 'entities';
 import { DAY } from '../../../../runtime/time';
 import { setPaused } from '../../../../service/authorization/queue/kill-switch';
+import { launchChromium } from '../../../lab/chromium';
+import { describeWith } from '../../../lab/requirements';
 import { signIn } from '../../../support/admin';
 import { onEachDatabase } from '../../../support/databases';
 import { givenConfirmed, givenSigned, signingFields, someDetails } from '../../../support/given';
@@ -109,4 +111,22 @@ test('pause stops mail to unconfirmed addresses, and no other', async () => {
 
   await setPaused(s.ctx, false);
   expect(await s.mails()).toHaveLength(before + 2);
+});
+
+describeWith(['chromium'], 'in Chromium', () => {
+  test('the page’s own script solves the puzzle', async () => {
+    const s = await TestService.start({ unconfirmed_daily_limit: 2 });
+    for (let n = 0; n < 3; n += 1) await givenSigned(s);
+    const held = await givenSigned(s);
+    const browser = await launchChromium();
+    try {
+      const page = await browser.newPage();
+      await page.goto(s.service.localUrl + held.sent);
+      await page.getByRole('button', { name: 'Send me the link' }).click();
+      await page.getByRole('heading', { name: 'Check your email' }).waitFor();
+    } finally {
+      await browser.close();
+    }
+    expect((await s.mails()).map(({ to }) => to[0].address)).toContain(held.email);
+  });
 });
