@@ -42,7 +42,7 @@ export function Attention({ overview }: { overview: AdminAnswer<'overview'> }): 
       />
       <Pile
         title={__('Mail that failed', 'ct-scan')}
-        none={__('No mail has failed.', 'ct-scan')}
+        none={__('No mail to a customer has failed.', 'ct-scan')}
         pile={{ ...failed_mail, count: failed_mail.count + failed_invitation_mail }}
         badge={(item) => <Badge {...mailStatus(item.mail_state)} />}
         detail={(item) => [mailKindLabel(item.kind), item.fault].filter(Boolean).join(' · ')}

@@ -40,7 +40,7 @@ export function MailWarnings({ mail }: { mail: MailHealth }): ReactElement {
         <Banner tone="warning">
           <strong>{__('The form is being flooded.', 'ct-scan')}</strong>
           {__(
-            'So many confirmation mails are unanswered that most further ones are held back. Real visitors still get theirs. If someone says that none came, open their request and send its link again.',
+            'So many confirmation mails are unanswered that most further ones are held back. A reserve is kept for real visitors. If someone says that none came, open their request and send its link again.',
             'ct-scan',
           )}
         </Banner>

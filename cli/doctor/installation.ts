@@ -106,7 +106,7 @@ export async function checkOutbox(ctx: Context): Promise<Finding> {
   if (flooded) {
     return warning(
       'The form is flooded: so many confirmation mails are unanswered that further ones are held back.',
-      'Real visitors still get through. If the requests are real, raise unconfirmed_daily_limit.',
+      'A reserve is kept for real visitors. If the requests are real, raise unconfirmed_daily_limit.',
     );
   }
   return (isPublic(ctx) || digest.is_missed) && ctx.config.operator_email === undefined

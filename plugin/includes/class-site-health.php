@@ -115,7 +115,7 @@ final class Site_Health {
 			$warnings[] = __( 'Customers get no mail yet. Give the service a mail server, or let it send through this site.', 'ct-scan' );
 		}
 		if ( $hello['mail']['flooded'] ?? false ) {
-			$warnings[] = __( 'The form is being flooded, so most confirmation mails are held back. Real visitors still get theirs.', 'ct-scan' );
+			$warnings[] = __( 'The form is being flooded, so most confirmation mails are held back. A reserve is kept for real visitors.', 'ct-scan' );
 		}
 		$digest = $hello['mail']['digest'] ?? null;
 		if ( $digest['is_missed'] ?? false ) {

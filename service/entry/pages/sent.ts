@@ -100,11 +100,11 @@ async function heldPage(
     body: html`${hasTried && notice(say('sent.still_held'), 'problem')}
 <p>${say('sent.held', values)}</p>
 <p class="address">${row.contact_email.replace(/[^@]+$/, readableHost)}</p>
+<noscript><p>${say('sent.no_script')}</p></noscript>
+<p>${say('sent.later', values)} ${email ? say('sent.write', { ...values, email }) : say('sent.contact', values)}</p>
 <div class="actions">
 <form method="post" action="${pathTo(ctx, `${path}/resend`)}" data-puzzle="${puzzle}" data-working="${say('sent.working')}"><input type="hidden" name="solution"><button aria-live="polite">${say('sent.send')}</button></form>
 ${actionButton(ctx, `${path}/correct`, say('sent.wrong'), { look: 'secondary' })}
-</div>
-<noscript><p>${say('sent.no_script')}</p></noscript>
-<p>${say('sent.later', values)} ${email ? say('sent.write', { ...values, email }) : say('sent.contact', values)}</p>`,
+</div>`,
   };
 }

@@ -112,7 +112,7 @@ export const CATALOGUE = {
   'sent.working': 'One moment: your browser is doing a short check…',
   'sent.no_script':
     'While we are this busy, the button may need JavaScript. You can open this page in another browser.',
-  'sent.later': 'If that does not work, keep this page and try again any time until {date}.',
+  'sent.later': 'If the button does not help, keep this page and try again any time until {date}.',
   'sent.write': 'Or write to {email}, mention request {id}, and we will send you the link.',
   'sent.contact': 'Or get in touch with us, mention request {id}, and we will send you the link.',
   'sent.again': 'We are sending the link again.',
