@@ -68,7 +68,8 @@ export default defineConfig(
         {
           patterns: [
             {
-              regex: '^(\\.\\./)+(core|plugin)/|^zod$|^node:',
+              // The screens and the service must merge drafts alike, so that one module is for both.
+              regex: '^(\\.\\./)+(core/(?!merge$)|plugin/)|^zod$|^node:',
               allowTypeImports: true,
               message: 'That would reach the browser. Take values from api/contract-values.ts.',
             },

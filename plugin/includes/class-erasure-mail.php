@@ -43,7 +43,7 @@ final class Erasure_Mail {
 		}
 		$text = __( 'Some data about your website checks has not been erased:', 'ct-scan' ) . "\n\n- " . implode( "\n- ", $lines );
 		// After the greeting and the sentence that calls it complete, and before the farewell.
-		$paragraphs = preg_split( '/\R{2,}/u', $content );
+		$paragraphs = preg_split( '/(?:\r?\n){2,}/', $content );
 		array_splice( $paragraphs, 2, 0, array( $text ) );
 		return implode( "\n\n", $paragraphs );
 	}

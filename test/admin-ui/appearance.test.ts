@@ -112,6 +112,8 @@ describeWith(['chromium'], 'the look of the admin screens', () => {
     const report = page.frameLocator('iframe');
     await report.getByText(`Mind ${MARKUP}`).waitFor();
     expect(await report.locator('img[src=x]').count()).toBe(0);
-    expect(await page.locator('iframe').getAttribute('sandbox')).toBe('');
+    expect(await page.locator('iframe').getAttribute('sandbox')).toBe(
+      'allow-popups allow-popups-to-escape-sandbox',
+    );
   });
 });

@@ -20,7 +20,10 @@ describeWith(['chromium'], 'the review workspace', () => {
   }
 
   test('decisions and findings are refused at their field, then saved, sent and corrected', async () => {
-    const { saved, openAs } = await givenReview();
+    const { s, admin, saved, openAs } = await givenReview();
+    await admin
+      .post('/settings', { revision: 0, values: { fix_url: `${s.ctx.url}/livez` } })
+      .expect(200);
     const page = await openAs('first');
     const [worst, next] = (await saved()).automated;
     const [dismissed, rerated] = [worst, next].map(({ title }) =>
@@ -76,7 +79,12 @@ describeWith(['chromium'], 'the review workspace', () => {
     expect(await report.textContent()).not.toContain(worst.title);
     await report.locator('h4 a').first().click();
     await report.locator('.card:target').waitFor();
-    expect(await report.locator('a[href^=http]:not([target=_blank])').count()).toBe(0);
+    const [help] = await Promise.all([
+      page.context().waitForEvent('page'),
+      report.locator(`a[href="${s.ctx.url}/livez"]`).first().click(),
+    ]);
+    await help.waitForURL(/livez/);
+    await help.close();
     await button(page, 'Send report').click();
     await page.getByText('Sent and frozen').waitFor();
     const sent = await saved();

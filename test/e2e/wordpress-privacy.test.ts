@@ -143,6 +143,23 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
     expect(await posts()).toEqual([confirmed.post]);
   });
 
+  test('under a hold, the tool and the mail give the hold’s date and the signed record’s', async () => {
+    await product.command(
+      'holds',
+      'place',
+      `${confirmed.id}`,
+      '--days',
+      '90',
+      '--purpose',
+      'A dispute about the invoice.',
+    );
+    const { text } = await runTool('erase', 'remove_personal_data', EMAIL.toLowerCase());
+    for (const told of [text, await agency.run(`return get_option('mailed');`)]) {
+      const [all, record] = [...told.matchAll(/until \w+ \d+, (\d{4})/g)].map(([, year]) => year);
+      expect(record - all).toBeGreaterThanOrEqual(5);
+    }
+  });
+
   test('the policy guide has our text, and its link leads to the data map', async () => {
     const guide = await (
       await page.request.get('/wp-admin/options-privacy.php?tab=policyguide')

@@ -126,6 +126,11 @@ export async function release(request: LockedRequest, review: Review): Promise<n
         `The report of request ${id} was already released, so its notes cannot change.`,
       );
     }
+    // A colleague may have sent a correction since.
+    if (review.previewed !== undefined && notes === null) {
+      const latest = await findReport(db, id);
+      if (latest && digestOfReport(latest.document) !== review.previewed) throw findingsChanged();
+    }
     if (!review.again) demandUnsent(id, await latestMail(db, mail));
   } else if (review.again && request.row.correcting === 1) {
     throw new ActionRefusal(

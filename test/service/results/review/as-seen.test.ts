@@ -38,10 +38,14 @@ onEachDatabase((database) => {
     await preview(rita).expect(200);
     expect(await send(rita)).toBe(200);
 
+    const sent = (await preview(omar)).body.previewed;
+    expect(await send(omar, { again: true, previewed: sent })).toBe(200);
+
     s.advance(DAY);
     await rita.post(`/requests/${id}/correction`, { version: 1 }).expect(200);
     expect(await send(rita)).toBe('correction_unchanged');
     expect(await send(rita, { notes: 'Corrected.' })).toBe(200);
+    expect(await send(omar, { again: true, previewed: sent })).toBe('findings_changed');
   });
 
   test('report send refuses findings that came after report preview', async () => {
