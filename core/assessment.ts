@@ -104,6 +104,8 @@ export interface Assessment extends CheckResults {
   marks?: Marks;
   /** Absent unless the site has a domain of its own, and the profile has that looked up. */
   domain?: DomainFacts;
+  /** How much was judged beyond the homepage. `unjudged` were asked for, and something else answered. */
+  sample?: { pages: number; scripts: number; partial: number; unjudged: number };
   /** Short hashes of the site's own links: those that led to a page, and the rest unless they are too many. */
   links?: { working: string[]; untried?: string[] };
   /** The r2-header-v1 verdict. */

@@ -9,7 +9,7 @@ import { judgeObservation } from '../troubles/observed';
 import type { Reading } from '../troubles/reading';
 import { type Answered, type CheckOutcome, type KnownEvidence, NOT_ASSESSED } from './check';
 import { everywhere } from './everywhere';
-import { readFurther, wholeResources } from './further';
+import { readFurther, sampleOf, wholeResources } from './further';
 import { linkRecord } from './links';
 import { EVERY_CHECK } from './registry';
 import { resultsOf } from './results';
@@ -28,7 +28,14 @@ export function assess(observation: Observation, asOf: Date): Assessment {
   const php = phpVerdict(page);
   const cdn = detectCdn(page?.headers ?? []);
   const server = detectServer(site?.headers ?? [], site && php.version);
-  const shown = detectSoftware({ pages: site ? [site.reading] : [] });
+  const atFront = detectSoftware({ pages: site ? [site.reading] : [] });
+  const shown = further
+    ? detectSoftware({
+        pages: [site, ...further.pages].map(({ reading }) => reading),
+        scripts: further.scripts.map(({ page }) => page),
+        files: further.beyond.files.flatMap(({ page }) => page ?? []),
+      })
+    : atFront;
 
   const outcomes = new Map<string, CheckOutcome | null>();
   for (const [id, check] of EVERY_CHECK) {
@@ -45,9 +52,9 @@ export function assess(observation: Observation, asOf: Date): Assessment {
   const software: Software[] = [...server.software, ...shown];
   return {
     read: site === null ? [] : [HOMEPAGE, ...(further ? wholeResources(further) : [])],
-    ...(further && { links: linkRecord(site, further) }),
-    // Part of a page would lack marks that the whole has.
-    ...(site && site.gap !== 'page_cut' && { marks: marksOf(site.reading, software) }),
+    ...(further && { sample: sampleOf(further), links: linkRecord(site, further) }),
+    // Part of a page would lack marks that the whole has. Other pages come and go, so they give none.
+    ...(site && site.gap !== 'page_cut' && { marks: marksOf(site.reading, atFront) }),
     php,
     software: software.slice(0, MAX_SOFTWARE),
     ...(unverified && { unverified }),

@@ -1,4 +1,4 @@
-import { HOMEPAGE, resourceOf } from '../assessment';
+import { type Assessment, HOMEPAGE, resourceOf } from '../assessment';
 import { detectFirewall } from '../firewall';
 import { looksLikeHtml } from '../html';
 import type { Beyond, Observation, Page, Resource } from '../observation';
@@ -24,9 +24,7 @@ export interface InnerPage extends SitePage {
 
 export interface ScriptFile {
   resource: string;
-  /** As the page names it, with its query. */
-  url: string;
-  text: string;
+  page: Page;
   scripts: PageScripts;
   isWhole: boolean;
 }
@@ -58,18 +56,13 @@ export function readFurther(seen: Observation, beyond: Beyond, home: SitePage): 
 
   const files = beyond.scripts.flatMap(({ url, page }) =>
     page && isScript(page) && resourceOf(url) !== HOMEPAGE
-      ? { url, cut: page.cut, text: new TextDecoder().decode(page.body) }
+      ? { resource: resourceOf(url), page }
       : [],
   );
-  const scripts = readScriptFiles(files.map(({ text }) => text)).flatMap((read, index) => {
-    const { url = '', text = '', cut = false } = files[index] ?? {};
-    return {
-      resource: resourceOf(url),
-      url,
-      text,
-      scripts: read,
-      isWhole: !cut && !read.overflowed,
-    };
+  const read = readScriptFiles(files.map(({ page }) => new TextDecoder().decode(page.body)));
+  const scripts = read.flatMap((code, index) => {
+    const file = files[index];
+    return file ? { ...file, scripts: code, isWhole: !file.page.cut && !code.overflowed } : [];
   });
   return { seen, beyond, followed, pages: [...pages.values()], scripts };
 }
@@ -78,11 +71,23 @@ export function readFurther(seen: Observation, beyond: Beyond, home: SitePage): 
 export function wholeResources({ pages, scripts, beyond }: Further): string[] {
   // One path can serve several scripts, which differ in their query.
   const partial = [
-    ...scripts.filter(({ isWhole }) => !isWhole),
-    ...beyond.unread.filter(({ kind }) => kind === 'script'),
-  ].map(({ url }) => resourceOf(url));
+    ...scripts.filter(({ isWhole }) => !isWhole).map(({ resource }) => resource),
+    ...beyond.unread.filter(({ kind }) => kind === 'script').map(({ url }) => resourceOf(url)),
+  ];
   const whole = [...pages.filter(isAllRead), ...scripts].map(({ resource }) => resource);
   return [...new Set(whole)].filter((resource) => !partial.includes(resource));
+}
+
+export function sampleOf({ beyond, followed, pages, scripts }: Further): Assessment['sample'] {
+  const strays = followed.filter(({ answer }) => answer.kind !== 'own');
+  return {
+    pages: pages.length,
+    scripts: scripts.length,
+    partial:
+      pages.filter((page) => !isAllRead(page)).length +
+      scripts.filter(({ isWhole }) => !isWhole).length,
+    unjudged: strays.length + beyond.scripts.length - scripts.length,
+  };
 }
 
 function follow(visit: Resource): Followed {

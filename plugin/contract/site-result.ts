@@ -21,6 +21,7 @@ import { SITE_RESULT_LIMITS } from './site-result-limits';
 
 export { SITE_RESULT_LIMITS };
 
+const tally = z.int().min(0).max(SITE_RESULT_LIMITS.items);
 const status = z.int().min(100).max(599).nullable();
 const list = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
   z.array(item).max(SITE_RESULT_LIMITS.items);
@@ -55,6 +56,9 @@ export const assessment = z.strictObject({
       expiresAt: z.iso.datetime().nullable(),
       moved: z.strictObject({ from: nameServers, on: z.iso.date() }).optional(),
     })
+    .optional(),
+  sample: z
+    .strictObject({ pages: tally, scripts: tally, partial: tally, unjudged: tally })
     .optional(),
   links: z.strictObject({ working: list(name), untried: list(name).optional() }).optional(),
   php: z.strictObject({ verdict: z.enum(PHP_VERDICTS), version: name.nullable() }),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SEVERITIES, SOFTWARE_KINDS } from '../../../core/assessment';
+import { SECTIONS, SEVERITIES, SOFTWARE_KINDS } from '../../../core/assessment';
 import { PHP_VERDICTS } from '../../../core/php-verdict';
 import { FIXERS } from '../../../plugin/contract/review';
 import type { REPORT_WORDING } from '../language/report-phrases';
@@ -11,6 +11,7 @@ export type Label = LabelOf<keyof typeof REPORT_WORDING>;
 
 const text = z.string();
 const severity = z.enum(SEVERITIES);
+const section = z.enum(SECTIONS);
 const fixer = z.enum(FIXERS);
 export type Fixer = z.infer<typeof fixer>;
 
@@ -46,6 +47,8 @@ const reportFinding = namedFinding.extend({
   snippet: text.nullable(),
   fixer,
   group: z.enum(['trouble', 'vulnerability', 'header', 'other', 'coverage']),
+  /** Absent from a reviewer's own, and in a report without `sections`. */
+  section: section.optional(),
   fixedIn: text.nullable(),
   references: z.array(link),
   /** A calendar date, and the same in words. */
@@ -143,14 +146,20 @@ export const reportDocument = z.object({
   findings: z.array(reportFinding),
   /** Absent if there was no earlier report to compare with. */
   changes: changes.optional(),
-  seen: z.array(fact),
+  /** What the detail is grouped under. Absent from a basic report, and from those of release 0.2.0. */
+  sections: z.array(z.object({ id: section, title: text })).optional(),
+  seen: z.array(fact.extend({ section: section.optional() })),
   software: z.array(
     z.object({ kind: z.enum(SOFTWARE_KINDS), name: text, version: text.nullable() }),
   ),
-  passed: z.array(z.object({ id: text, text })),
-  notChecked: z.array(z.object({ id: text, reason: text, check: text, why: text })),
+  passed: z.array(z.object({ id: text, text, section: section.optional() })),
+  notChecked: z.array(
+    z.object({ id: text, reason: text, check: text, why: text, section: section.optional() }),
+  ),
   scope: z.array(fact),
   limits: text,
+  /** Absent unless more than the homepage was read. */
+  coverage: z.object({ read: text, unread: z.array(fact) }).optional(),
   advisories: dated
     .extend({ components: dated.extend({ attribution: text }).nullable() })
     .nullable(),

@@ -3,7 +3,8 @@ import { blocksToHtml } from '../../platform/language/blocks';
 import { Html, html } from '../../platform/language/html';
 import type { ReportDocument } from '../../platform/tables/report-document';
 import { REPORT_STYLE } from './html-style';
-import { outline, type Part } from './outline';
+import { outline } from './outline';
+import type { Part } from './parts';
 
 /** A whole page that loads nothing and runs nothing, so it can be saved and passed on. */
 export function reportHtml(document: ReportDocument): string {

@@ -6,7 +6,16 @@ import type { Fact, ReportChanges, ReportDocument } from '../../platform/tables/
 /** What a scan found, in words, whatever its profile. A report is composed from this. */
 export interface Reading extends Pick<
   ReportDocument,
-  'php' | 'findings' | 'seen' | 'software' | 'passed' | 'notChecked' | 'advisories' | 'data'
+  | 'php'
+  | 'findings'
+  | 'seen'
+  | 'software'
+  | 'passed'
+  | 'notChecked'
+  | 'advisories'
+  | 'data'
+  | 'sections'
+  | 'coverage'
 > {
   /** The scan's findings as the checks gave them, in the order that `findings` has before a review. */
   unworded: Finding[];

@@ -3,6 +3,8 @@ import {
   type AdvisoryDates,
   type Finding,
   isOwnPage,
+  type Section,
+  SECTIONS,
 } from '../../../core/assessment';
 import {
   explainFinding,
@@ -12,12 +14,14 @@ import {
   sayFound,
   sortFindings,
 } from '../../../core/checks/explain';
+import { checkOf } from '../../../core/checks/registry';
 import { hostOf } from '../../../core/target';
 import type { ScanObstacle } from '../../../plugin/contract/obstacles';
 import type { SiteResult } from '../../../plugin/contract/site-result';
 import { foreignText } from '../../platform/language/blocks';
 import { type Say, sayTime } from '../../platform/language/wording';
 import type { Fact, Link, ReportFinding } from '../../platform/tables/report-document';
+import { sayCoverage } from './coverage';
 import { facts, NOTHING_READ, onOneLine, type Reading, sayDate } from './reading';
 
 /** Characters, shared among all findings, so that a site cannot make its report endless. */
@@ -28,6 +32,7 @@ export function unreadSite(say: Say, host = '', troubles: Finding[] = []): Readi
   const known = { platform: { server: null, cdn: null, wordpress: false }, findings: troubles };
   return {
     ...NOTHING_READ,
+    sections: SECTIONS.map((id) => ({ id, title: say(`report.section_${id}`) })),
     findings: troubles.map((finding) => explain(say, finding, host, known)),
     unworded: troubles,
     quietHeadline: say('report.headline_unread'),
@@ -48,34 +53,43 @@ export function readSiteResult(
     ({ id }) => !isExplained || id !== 'page-not-assessed',
   );
   const expiry = result.certificate_expires_at;
+  const covered = sayCoverage(say, result, assessment);
   return {
     ...unreadSite(say),
-    ...(wasRead && { quietHeadline: say('report.headline_nothing'), intro: [] }),
-    caveats: caveats(say, result, assessment),
+    ...(wasRead && { quietHeadline: say('report.headline_nothing'), intro: covered?.intro ?? [] }),
+    ...(covered && { coverage: covered.coverage }),
+    caveats: [...(covered?.caveats ?? []), ...caveats(say, result, assessment)],
     php: { ...php, version: php.version && foreignText(php.version) },
     findings: unworded.map((finding) =>
       explain(say, finding, hostOf(result.input_url), assessment),
     ),
     unworded,
-    seen: facts(say, [
-      [wasRead ? 'report.seen_address' : 'report.seen_last_address', result.final_url],
-      ['report.seen_server', result.server],
-      ['report.seen_powered_by', result.powered_by],
-      ['report.seen_certificate', expiry && sayTime(say, Date.parse(expiry))],
-    ]),
+    seen: [
+      ...facts(say, [
+        [wasRead ? 'report.seen_address' : 'report.seen_last_address', result.final_url],
+        ['report.seen_server', result.server],
+        ['report.seen_powered_by', result.powered_by],
+        ['report.seen_certificate', expiry && sayTime(say, Date.parse(expiry))],
+      ]),
+      ...domainFacts(say, assessment),
+    ],
     software: software.map(({ kind, name, version }) => ({
       kind,
       name: foreignText(name),
       version: version && foreignText(version),
     })),
-    passed: passed.map((id) => ({ id, text: explainPassed(id, say) })),
+    passed: passed.map((id) => ({ id, text: explainPassed(id, say), section: sectionOf(id) })),
     notChecked: assessment.notChecked.map((entry) => {
       const { check, reason } = explainNotChecked(entry, say);
-      return { ...entry, check, why: reason };
+      return { ...entry, check, why: reason, section: sectionOf(entry.id) };
     }),
     advisories,
     data: dataFacts(say, advisories),
   };
+}
+
+function sectionOf(id: string): Section {
+  return checkOf(id)?.section ?? 'site';
 }
 
 /** The site's own words are flattened before they go into any sentence of ours. */
@@ -97,6 +111,7 @@ function explain(
       { host, platform: { ...platform, cdn: platform.cdn && foreignText(platform.cdn) } },
       say,
     ),
+    section: sectionOf(id),
     subject: subject ?? null,
     ...(kind && { kind }),
     ...(resources && { resources }),
@@ -135,6 +150,15 @@ function caveats(say: Say, result: SiteResult, assessment: AdvisedAssessment): s
     result.page_cut && say('report.caveat_cut'),
     platform.cdn !== null && say('report.caveat_cdn', { cdn: foreignText(platform.cdn) }),
   ].filter((caveat) => caveat !== false);
+}
+
+function domainFacts(say: Say, { domain }: AdvisedAssessment): Reading['seen'] {
+  if (domain === undefined) return [];
+  return facts(say, [
+    ['report.seen_domain', domain.name],
+    ['report.seen_registered_until', domain.expiresAt && sayDate(say, domain.expiresAt)],
+    ['report.seen_name_servers', domain.nameServers.join(', ')],
+  ]).map((each) => ({ ...each, section: 'domain' }));
 }
 
 function dataFacts(say: Say, advisories: AdvisoryDates): Fact[] {

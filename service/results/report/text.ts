@@ -1,7 +1,9 @@
 import { attributionFor, recordsOf } from '../../../core/advisories/attribution';
 import { type Block, blocksToText, fact, heading, paragraph } from '../../platform/language/blocks';
 import type { ReportDocument } from '../../platform/tables/report-document';
-import { outline, type Part, summaryParts } from './outline';
+import { outline } from './outline';
+import type { Part } from './parts';
+import { summaryParts } from './summary-parts';
 
 /** The owner's summary, for the mail and the status page. It stands alone there, so it credits the feed itself. */
 export function summaryBlocks(document: ReportDocument): Block[] {
@@ -15,7 +17,7 @@ export function summaryBlocks(document: ReportDocument): Block[] {
     ...recordsOf(named).map((link) => ({ kind: 'link' as const, ...link })),
   ];
   return [
-    ...summaryParts(document).flatMap(toBlocks),
+    ...summaryParts(document, 'mail').flatMap(toBlocks),
     ...(notice === null ? [] : [...credit, paragraph(notice)]),
   ];
 }

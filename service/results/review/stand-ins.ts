@@ -1,4 +1,4 @@
-import { isOwnPage } from '../../../core/assessment';
+import { type Assessment, isOwnPage } from '../../../core/assessment';
 import { checkOf } from '../../../core/checks/registry';
 import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { inChunks } from '../../../runtime/lists';
@@ -33,8 +33,13 @@ export async function hasLapsed(
   for (const some of inChunks(between, RESULTS_AT_A_TIME)) {
     for (const read of (await findingsOfEach(db, some)).values()) {
       const result = unlessDamaged(log, read)?.result;
-      if (isSiteResult(result) && isOwnPage(result.assessment)) return true;
+      if (isSiteResult(result) && isBack(result.assessment, key)) return true;
     }
   }
   return false;
+}
+
+/** An inner page or a script can go on showing it while the homepage is the site's own. */
+function isBack(assessment: Assessment, key: string): boolean {
+  return isOwnPage(assessment) && !assessment.findings.some(({ id }) => key.startsWith(`${id}:`));
 }

@@ -3,13 +3,14 @@ import { readableHost } from '../../../../core/readable-host';
 import PDFDocument from 'pdfkit';
 import { COLORS } from '../colors';
 import type { ReportDocument } from '../../../platform/tables/report-document';
-import { outline } from '../outline';
+import { outline, type Section } from '../outline';
 import { type Column, gap, heightOf, kept, type Strip, StripMaker } from './strips';
 
 /** A4, in points. */
 const PAGE = { width: 595.28, height: 841.89, margin: 52, footer: 20 };
 const TEXT: Column = { start: PAGE.margin, width: PAGE.width - 2 * PAGE.margin };
 const ROOM = PAGE.height - 2 * PAGE.margin - PAGE.footer;
+const SCALES = [1, 0.95, 0.9, 0.85, 0.8, 0.75];
 const LOGO = { width: 150, height: 40 };
 
 export async function printReport(document: ReportDocument): Promise<Buffer> {
@@ -27,13 +28,20 @@ export async function printReport(document: ReportDocument): Promise<Buffer> {
     },
   });
   const maker = new StripMaker(pdf, document.direction);
-  const groups = [masthead(pdf, maker, document)];
-  for (const { title, parts } of outline(document)) {
-    groups.push(sectionTitle(pdf, maker, title));
-    for (const part of parts) groups.push(maker.part(part, TEXT));
-  }
-
-  const pages = paginate(groups.flat());
+  const head = masthead(pdf, maker, document);
+  const set = ({ title, parts }: Section, column = TEXT): Strip[] => [
+    ...sectionTitle(pdf, maker, title, column),
+    ...parts.flatMap((part) => maker.part(part, column)),
+  ];
+  const sections = outline(document);
+  const [summary, ...detail] = sections;
+  const fitted =
+    summary &&
+    document.sections &&
+    fit(pdf, (column) => set(summary, column), ROOM - heightOf(head));
+  const pages = fitted
+    ? [[...head, fitted], ...paginate(detail.flatMap((section) => set(section)))]
+    : paginate([...head, ...sections.flatMap((section) => set(section))]);
   for (const [index, strips] of pages.entries()) {
     if (index > 0) pdf.addPage();
     drawFrom(PAGE.margin, strips);
@@ -41,6 +49,27 @@ export async function printReport(document: ReportDocument): Promise<Buffer> {
   }
   pdf.end();
   return buffer(pdf);
+}
+
+/** Sets something a little smaller until it fits. Null if it would be too small to read. */
+function fit(
+  pdf: PDFKit.PDFDocument,
+  set: (column: Column) => Strip[],
+  room: number,
+): Strip | null {
+  for (const scale of SCALES) {
+    const width = TEXT.width / scale;
+    const strips = set({ start: (PAGE.width - width) / 2, width });
+    const height = heightOf(strips) * scale;
+    if (height > room) continue;
+    const draw = (top: number): void => {
+      pdf.save().scale(scale, scale, { origin: [PAGE.width / 2, top] });
+      drawFrom(top, strips);
+      pdf.restore();
+    };
+    return { height, draw };
+  }
+  return null;
 }
 
 function masthead(pdf: PDFKit.PDFDocument, maker: StripMaker, document: ReportDocument): Strip[] {
@@ -81,14 +110,19 @@ function logo(pdf: PDFKit.PDFDocument, maker: StripMaker, document: ReportDocume
   return [{ height: LOGO.height + 8, draw: (top) => pdf.image(bytes, left, top, options) }];
 }
 
-function sectionTitle(pdf: PDFKit.PDFDocument, maker: StripMaker, title: string): Strip[] {
+function sectionTitle(
+  pdf: PDFKit.PDFDocument,
+  maker: StripMaker,
+  title: string,
+  column: Column,
+): Strip[] {
   return [
     gap(20),
     ...kept([
       { height: 0, draw: () => pdf.outline.addItem(title) },
-      ...maker.text(title, { size: 15, color: COLORS.ink, bold: true }, TEXT),
+      ...maker.text(title, { size: 15, color: COLORS.ink, bold: true }, column),
       gap(2),
-      maker.rule(TEXT, COLORS.ink, 1.2),
+      maker.rule(column, COLORS.ink, 1.2),
       gap(9),
     ]),
   ];

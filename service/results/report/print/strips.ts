@@ -1,6 +1,6 @@
 import { COLORS, SEVERITY_COLORS, TONE_COLORS } from '../colors';
 import type { Picture, ReportDocument } from '../../../platform/tables/report-document';
-import type { Card, Part, Table } from '../outline';
+import type { Card, Part, Table } from '../parts';
 import { type Line, type TextStyle, Typesetter } from './typesetter';
 
 /** A slice of the page, one line or picture high. Pages break only between strips. */

@@ -1,7 +1,15 @@
 import { reportHtml } from '../../../../service/results/report/html';
 import { reportText, summaryBlocks } from '../../../../service/results/report/text';
 import { blocksToText } from '../../../../service/platform/language/blocks';
-import { FEED, finding, FORTY_FINDINGS, HOSTILE, NO_FINDINGS, sampleReport } from './samples';
+import {
+  FEED,
+  finding,
+  FORTY_FINDINGS,
+  HOSTILE,
+  NO_FINDINGS,
+  sampleReport,
+  siteCareReport,
+} from './samples';
 
 const summaryOf = (...given) => blocksToText(summaryBlocks(sampleReport(...given)));
 const idsOfActions = ({ summary, findings }) =>
@@ -59,6 +67,30 @@ test('the summary stays short, yet mild vulnerabilities do not hide something se
   ]);
   expect(report.summary.more).toContain('26');
   expect(sampleReport(FORTY_FINDINGS).summary.actions.length).toBeLessThanOrEqual(10);
+});
+
+test('the detail is grouped, and says where a finding was seen and what was not read', () => {
+  const ids = ['hsts-missing', 'spf-missing', 'debug-output', 'cloaking'];
+  const report = siteCareReport(ids.map((id) => finding(id, 'high')));
+  const [, ...parts] = reportText(report).split(/^== (.*) ==$/m);
+  expect(parts.filter((_, n) => n % 2 === 0)).toEqual([
+    'Is it up, and still yours?',
+    'Software',
+    'Domain and mail',
+    'Browser protections',
+    'Scope and limits',
+  ]);
+  const [site, software, domain, protections, scope] = parts.filter((_, n) => n % 2 === 1);
+  const found = [protections, domain, software, site].map((text) =>
+    text.match(/(?<=Seen: )[\w-]+/g),
+  );
+  expect(found).toEqual(ids.map((id) => [id]));
+  expect(site).toMatch(/Seen on: the homepage, \/shop\/sourdough-loaf-0\/, .* 8 more/);
+  expect(domain).toContain('1 June 2027');
+  expect(scope).toMatch(
+    /Pages: 3, because your robots.txt.*Script files: 14, because.*in part: 1/s,
+  );
+  expect(report.summary.caveats.join()).toContain('or not in full: 18');
 });
 
 test('no findings is no all-clear, and nothing is offered for sale', () => {

@@ -4,7 +4,15 @@ import PDFDocument from 'pdfkit';
 import { reportPdf } from '../../../../service/results/report/files';
 import { Typesetter } from '../../../../service/results/report/print/typesetter';
 import { findProgram } from '../../../lab/programs';
-import { FORTY_FINDINGS, HOSTILE, NAMES, pngLogo, sampleReport } from './samples';
+import {
+  EVERYTHING,
+  siteCareReport,
+  FORTY_FINDINGS,
+  HOSTILE,
+  NAMES,
+  pngLogo,
+  sampleReport,
+} from './samples';
 
 const STYLE = { size: 10, color: 'black' };
 const runsOf = (text: string, direction: 'ltr' | 'rtl' = 'ltr') =>
@@ -92,6 +100,16 @@ test('a logo that cannot be read is left out, and one report is always one file'
     const text = (await read(report, '-layout')).replace(/\s+/g, ' ');
     for (const { title } of report.findings) expect(text).toContain(title);
     expect(text).toContain('2027-01-01 09:30:00 https://bakery.example.com/robots.txt 404');
+  });
+
+  test('the summary is the first page, however much was found', async () => {
+    for (const findings of [[], EVERYTHING]) {
+      const [first, second] = (await read(siteCareReport(findings), '-layout')).split('\f');
+      expect(first).toMatch(
+        /Summary[^]*Pages that we read: 13[^]*does not tell you[^]*not checked for vuln/,
+      );
+      expect(second).toMatch(/^\s*Is it up, and still yours/);
+    }
   });
 
   test('hostile text stays inside the margins', async () => {

@@ -148,3 +148,37 @@ export function sampleReport(
     ...sources,
   });
 }
+
+const PATHS = ['/', ...Array.from({ length: 12 }, (_, n) => `/shop/sourdough-loaf-${n}/`)];
+
+/** A site-care-v1 report with `findings`, each seen on every page. */
+export function siteCareReport(findings = [], sources = {}) {
+  const unread = [
+    { kind: 'page', reason: 'robots', count: 3 },
+    { kind: 'script', reason: 'budget', count: 14 },
+  ];
+  return sampleReport(
+    {
+      read: PATHS,
+      sample: { pages: 12, scripts: 25, partial: 1, unjudged: 0 },
+      domain: {
+        name: 'example.com',
+        nameServers: ['ns1.example.net'],
+        expiresAt: '2027-06-01T00:00:00Z',
+      },
+      findings: findings.map((each) => ({ ...each, resources: PATHS })),
+      passed: CHECKS.filter((id) => !findings.some((each) => each.id === id)),
+    },
+    { result: { unread }, ...sources },
+  );
+}
+
+/** Every check fails, and sixty plugins have flaws. */
+export const EVERYTHING = [
+  ...CHECKS.filter((id) => !id.startsWith('page-')).map((id) =>
+    finding(id, 'high', { evidence: 'A long account of it. '.repeat(12) }),
+  ),
+  ...Array.from({ length: 60 }, (_, n) =>
+    finding('component-vulnerable', 'critical', { subject: `sample-plugin-${n}` }),
+  ),
+];
