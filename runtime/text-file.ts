@@ -8,7 +8,7 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /** Reads a file that a person wrote. `role` names it in errors. */
-export function readTextFile(path: string, role: string): string {
+export function readTextFile(path: string | number, role: string): string {
   try {
     return decodeText(readFileSync(path));
   } catch (error) {

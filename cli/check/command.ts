@@ -9,10 +9,13 @@ import { OperatorError } from '../../runtime/errors';
 import { withProgress } from '../../runtime/progress';
 import { shutdownRequested } from '../../runtime/shutdown';
 import { EXIT, printable } from '../../runtime/terminal';
-import { readJsonObject, readTextFile } from '../../runtime/text-file';
+import { readTextFile } from '../../runtime/text-file';
 import { currentData } from '../../service/results/advisories/current';
 import { LocalChecker, weightOf } from '../../worker/local/checker';
-import { readHar } from './har';
+import { pageLoadsOf, type RecordedPage } from './har';
+import { Archive, MAX_ENTRY_MEGABYTES } from './har-entries';
+import { recordedSites } from './har-sites';
+import { withBytesOf } from './json-items';
 import { parseList } from './list';
 import { type Format, printReports, printTargets } from './output';
 import { reportOfRecording, reportOfScan, type SiteReport } from './site-report';
@@ -40,7 +43,7 @@ export async function check(urls: string[], options: Options, command: Command):
   const advisories = await currentData({ config });
   if (options.har !== undefined) {
     finish(
-      options.har.flatMap((file) => checkRecording(advisories, file)),
+      options.har.flatMap((file) => checkRecording(advisories, file, options.profile)),
       options,
     );
     return;
@@ -80,15 +83,25 @@ async function readSites(urls: string[], { list = [], column }: Options): Promis
   return collectSites([...typed, ...listed.flat()]);
 }
 
-function checkRecording(advisories: AdvisoryData, file: string): SiteReport[] {
+function checkRecording(advisories: AdvisoryData, file: string, profile: ProfileId): SiteReport[] {
   demandSize(file, '--har');
-  const pages = readHar(readJsonObject(file, '--har'), file);
-  if (pages.length === 0) {
+  const reports = withBytesOf(file, '--har', (bytes) => {
+    const archive = new Archive(bytes, file);
+    if (archive.oversized > 0)
+      warn(
+        `${file}: entries of more than ${MAX_ENTRY_MEGABYTES} MB were not read: ${archive.oversized}.`,
+      );
+    const report = (page: RecordedPage): SiteReport => reportOfRecording(advisories, page, profile);
+    return PROFILES[profile].reach === null
+      ? pageLoadsOf(archive).map((load) => report(load.read()))
+      : Array.from(recordedSites(archive), report);
+  });
+  if (reports.length === 0) {
     throw new OperatorError(
       `${file} holds no page. Open the browser’s network panel, reload the page, and save it again.`,
     );
   }
-  return pages.map((page) => reportOfRecording(advisories, page));
+  return reports;
 }
 
 async function checkLive(

@@ -1,62 +1,21 @@
-import { z } from 'zod';
 import {
   CIRCLE,
   type Hop,
   isRedirectStatus,
   type Observation,
-  type Page,
   type Stop,
 } from '../../core/observation';
-import { isHtmlType } from '../../core/html';
-import { type Header, headerValue } from '../../core/php-verdict';
+import { headerValue } from '../../core/php-verdict';
 import { registeredDomain } from '../../core/target';
 import { OperatorError } from '../../runtime/errors';
 import { destinationOf } from '../../worker/scanner/redirects';
 import { stubForward } from '../../worker/scanner/site/forwards';
+import { type Archive, type Exchange, pageOf } from './har-entries';
 
+const MAX_PAGES = 2000;
+const SEARCH_ENGINE = /^https?:\/\/((www|search)\.)?(google|bing|duckduckgo|yahoo|ecosia|yandex)\./;
 /** As many as browsers follow. */
 const MAX_REDIRECTS = 20;
-/** The comma in a date is followed by no name and equals sign. */
-const BEFORE_NEXT_COOKIE = /, (?=[^\s=;,]+=)/;
-const BYTE_ORDER_MARK = '\ufeff';
-
-const headers = z
-  .array(z.object({ name: z.string(), value: z.string().nullish() }))
-  .nullish()
-  .transform((fields) =>
-    (fields ?? []).flatMap(({ name, value }) => headerLines(name, value ?? '')),
-  );
-
-const entry = z.object({
-  pageref: z.string().nullish(),
-  startedDateTime: z.string().nullish(),
-  _resourceType: z.string().nullish(),
-  request: z.object({ url: z.string(), headers }),
-  response: z
-    .object({
-      status: z.int().nullish(),
-      headers,
-      redirectURL: z.string().nullish(),
-      content: z
-        .object({
-          size: z.number().nullish(),
-          mimeType: z.string().nullish(),
-          text: z.string().nullish(),
-          encoding: z.string().nullish(),
-        })
-        .nullish(),
-    })
-    .nullish(),
-});
-const archive = z.object({ log: z.object({ entries: z.array(entry) }) });
-
-interface Exchange {
-  index: number;
-  url: URL;
-  status: number;
-  headers: Header[];
-  entry: z.infer<typeof entry>;
-}
 
 /** One page that a browser loaded, from the address that it started at. */
 export interface RecordedPage {
@@ -65,79 +24,71 @@ export interface RecordedPage {
   recordedAt: Date | null;
   /** What the recording lacks. */
   gap: 'no_answer' | 'redirect_unfinished' | 'not_modified' | 'body_missing' | null;
+  /** How many of the site's pages, scripts and version files it names but does not hold. */
+  notRecorded?: Record<'page' | 'script' | 'file', number>;
 }
 
-/** Finds the top-level pages in an HTTP Archive. Frames, scripts and images are left out. */
-export function readHar(json: unknown, file: string): RecordedPage[] {
-  const parsed = archive.safeParse(json);
-  if (!parsed.success) {
-    const [issue] = parsed.error.issues;
-    throw new OperatorError(
-      `${file} is not a HAR file: ${issue?.path.join('.') ?? ''}: ${issue?.message ?? ''}`,
-    );
-  }
-  const exchanges = exchangesOf(parsed.data.log.entries);
-  const follow = redirectFollower(exchanges);
-  const started = new Set<string | null | undefined>();
-  const followed = new Set<Exchange>();
-  const pages = new Map<string, RecordedPage>();
-  const isPaged = exchanges.some(({ entry }) => entry.pageref);
+/** A page of the recording. Its bodies are read from the file only for as long as they are needed. */
+export interface PageLoad {
+  target: string;
+  isFromSearch: boolean;
+  read(): RecordedPage;
+}
 
-  for (const exchange of exchanges) {
-    const { pageref } = exchange.entry;
-    const kind = kindOf(exchange);
-    const mayOpenPage = kind === 'likely' && !started.has(pageref) && Boolean(pageref) === isPaged;
-    if (followed.has(exchange) || !(kind === 'page' || mayOpenPage)) continue;
-    const chain = follow(exchange);
-    for (const hop of chain) {
-      followed.add(hop);
-      started.add(hop.entry.pageref);
-    }
-    for (const page of pagesAlong(chain)) {
+/**
+ * Finds the top-level pages in an HTTP Archive. Frames, scripts and images are left out. With
+ * `keepsSearchesApart`, a visit from a search engine does not stand in for an ordinary one.
+ */
+export function pageLoadsOf(archive: Archive, keepsSearchesApart = false): PageLoad[] {
+  const started = new Set<number>();
+  const followed = new Set<number>();
+  const loads = new Map<string, PageLoad & { worth: number }>();
+
+  for (const [index, { kind, pageNumber }] of archive.stubs.entries()) {
+    const mayOpenPage =
+      kind === 'likely' && !started.has(pageNumber) && (pageNumber !== 0) === archive.isPaged;
+    if (followed.delete(index) || !(kind === 'page' || mayOpenPage)) continue;
+    const chain = follow(archive, index, followed);
+    for (const hop of chain.keys()) started.add(archive.stubs[hop]?.pageNumber ?? 0);
+    const referer = headerValue(chain.get(index)?.entry.request.headers ?? [], 'referer');
+    const isFromSearch = keepsSearchesApart && SEARCH_ENGINE.test(referer);
+    for (const [part, page] of pagesAlong([...chain.values()]).entries()) {
+      const { target } = page;
+      const key = `${String(isFromSearch)} ${target}`;
       // Of a page that was loaded again, the fullest recording counts.
-      const earlier = pages.get(page.target);
-      if (earlier === undefined || worth(page) >= worth(earlier)) pages.set(page.target, page);
+      if (worth(page) < (loads.get(key)?.worth ?? 0)) continue;
+      const read = readerOf(archive, [...chain.keys()], part);
+      loads.set(key, { target, isFromSearch, read, worth: worth(page) });
+    }
+    if (loads.size > MAX_PAGES)
+      throw new OperatorError(`--har: ${archive.file} holds more than ${MAX_PAGES} pages.`);
+  }
+  return [...loads.values()];
+}
+
+function readerOf(archive: Archive, chain: number[], part: number): () => RecordedPage {
+  return () => {
+    const page = pagesAlong(chain.map((index) => archive.at(index)))[part];
+    if (page === undefined)
+      throw new OperatorError(`${archive.file} changed while it was being read.`);
+    return page;
+  };
+}
+
+/** The entries that the one at `start` led to, by index. Each serves one chain, and is added to `followed`. */
+function follow(archive: Archive, start: number, followed: Set<number>): Map<number, Exchange> {
+  const chain = new Map([[start, archive.at(start)]]);
+  // The loop also meets what it adds.
+  for (const [index, exchange] of chain) {
+    const next = chain.size > MAX_REDIRECTS ? null : nextUrl(exchange);
+    for (const [later, candidate] of next === null ? [] : archive.withPathOf(next, index + 1)) {
+      if (followed.has(later) || candidate.url.href !== next?.href) continue;
+      chain.set(later, candidate);
+      followed.add(later);
+      break;
     }
   }
-  return [...pages.values()];
-}
-
-function exchangesOf(entries: z.infer<typeof entry>[]): Exchange[] {
-  const startOf = ({ startedDateTime }: z.infer<typeof entry>): number =>
-    Date.parse(startedDateTime ?? '') || 0;
-  return entries
-    .toSorted((a, b) => startOf(a) - startOf(b))
-    .flatMap((entry, index) => {
-      const url = URL.parse(entry.request.url);
-      if (url === null || !/^https?:$/.test(url.protocol)) return [];
-      url.hash = url.username = url.password = '';
-      const { response } = entry;
-      return { index, url, status: response?.status ?? 0, headers: response?.headers ?? [], entry };
-    });
-}
-
-/** Browsers join repeated headers with newlines, and Safari joins cookies with commas. */
-function headerLines(name: string, value: string): Header[] {
-  if (name.startsWith(':')) return [];
-  const lines = value.split(/\r?\n/);
-  const field = name.toLowerCase();
-  const values =
-    field === 'set-cookie' ? lines.flatMap((line) => line.split(BEFORE_NEXT_COOKIE)) : lines;
-  return values.map((line) => [field, line]);
-}
-
-function kindOf(exchange: Exchange): 'page' | 'likely' | 'other' {
-  const { request, response, _resourceType: type } = exchange.entry;
-  const destination = headerValue(request.headers, 'sec-fetch-dest');
-  if (destination !== '') return destination === 'document' ? 'page' : 'other';
-  // Chrome calls a frame a document too.
-  if (type) return type.toLowerCase() === 'document' ? 'likely' : 'other';
-  const types = [
-    headerValue(request.headers, 'accept'),
-    headerValue(exchange.headers, 'content-type'),
-    response?.content?.mimeType ?? '',
-  ];
-  return types.some(isHtmlType) || isRedirectStatus(exchange.status) ? 'likely' : 'other';
+  return chain;
 }
 
 function nextUrl(exchange: Exchange): URL | null {
@@ -146,27 +97,6 @@ function nextUrl(exchange: Exchange): URL | null {
   const next = given ? URL.parse(given, exchange.url.href) : destinationOf(exchange);
   if (next !== null) next.hash = '';
   return next;
-}
-
-function redirectFollower(exchanges: Exchange[]): (start: Exchange) => Exchange[] {
-  // Latest first. Starts come in order, so whatever lies before one is never needed again.
-  const byUrl = new Map<string, Exchange[]>();
-  for (const exchange of exchanges.toReversed()) {
-    const same = byUrl.get(exchange.url.href) ?? [];
-    byUrl.set(exchange.url.href, same);
-    same.push(exchange);
-  }
-  return (start) => {
-    const chain: Exchange[] = [];
-    let hop: Exchange | undefined = start;
-    while (hop !== undefined && chain.push(hop) <= MAX_REDIRECTS) {
-      const after = hop.index;
-      const candidates: Exchange[] = byUrl.get(nextUrl(hop)?.href ?? '') ?? [];
-      do hop = candidates.pop();
-      while (hop !== undefined && hop.index <= after);
-    }
-    return chain;
-  };
 }
 
 /** Where a chain ends on another domain, that page is not the first site's, and stands by itself. */
@@ -235,7 +165,15 @@ function wasSent({ headers }: Exchange): boolean {
 
 function hopOf(exchange: Exchange): Hop {
   const answer = exchange.status < 100 ? null : pageOf(exchange);
-  return { purpose: 'homepage', url: exchange.url.href, tls: null, answer, failure: null };
+  const wait = exchange.entry.timings?.wait ?? -1;
+  return {
+    purpose: 'homepage',
+    url: exchange.url.href,
+    tls: null,
+    answer,
+    failure: null,
+    ...(wait >= 0 && { firstByteMs: wait }),
+  };
 }
 
 function gapOf(last: Exchange): RecordedPage['gap'] {
@@ -243,17 +181,6 @@ function gapOf(last: Exchange): RecordedPage['gap'] {
   if (isRedirectStatus(last.status)) return 'redirect_unfinished';
   if (last.status === 304) return 'not_modified';
   return last.entry.response?.content?.text ? null : 'body_missing';
-}
-
-function pageOf({ url, status, headers, entry }: Exchange): Page {
-  const { text, encoding, size } = entry.response?.content ?? {};
-  const page = { url: url.href, status, headers };
-  if (!text) return { ...page, body: new Uint8Array(), cut: true };
-  // The browser has decoded text already. The mark overrules whatever charset the page names.
-  const body =
-    encoding === 'base64' ? Buffer.from(text, 'base64') : Buffer.from(BYTE_ORDER_MARK + text);
-  // Firefox keeps only the first megabyte.
-  return { ...page, body, cut: (size ?? 0) > body.length };
 }
 
 function worth({ gap, observation: { page, stop } }: RecordedPage): number {

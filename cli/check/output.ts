@@ -2,12 +2,30 @@ import { stringify } from 'csv-stringify/sync';
 import { isWordPress, SEVERITIES, type Severity, type Software } from '../../core/assessment';
 import { explainNotChecked } from '../../core/checks/explain';
 import { print, table } from '../../runtime/terminal';
-import type { SiteReport } from './site-report';
+import type { SiteReport, UnreadCount } from './site-report';
 import { attributionFor, recordsOf } from '../../core/advisories/attribution';
 
 /** Up to this many sites, each is shown with its findings. */
 const MAX_DETAILED = 5;
 const MAX_EVIDENCE_SHOWN = 100;
+
+const UNREAD_THINGS: Record<UnreadCount['kind'], [one: string, several?: string]> = {
+  sitemap: ['1 sitemap', 'sitemaps'],
+  page: ['1 page', 'pages'],
+  script: ['1 script', 'scripts'],
+  file: ['1 version file', 'version files'],
+  twin: ['the www twin'],
+  from_search: ['the homepage as a visitor from a search engine'],
+  second_look: ['the homepage a minute later'],
+};
+const UNREAD_CAUSES: Record<UnreadCount['reason'], string> = {
+  budget: 'past the limit of one check',
+  robots: 'not allowed by robots.txt',
+  size: 'too large',
+  time: 'out of time',
+  refused: 'the site turned us away',
+  not_recorded: 'not in the recording',
+};
 
 export interface Format {
   json?: boolean;
@@ -69,6 +87,7 @@ function csvRow(report: SiteReport): Record<string, string | number | null> {
       .map(({ url }) => url)
       .join(' '),
     attribution: attributionFor(findings, advisories?.components),
+    unread: sayUnread(report),
   };
 }
 
@@ -98,11 +117,12 @@ function details(report: SiteReport): string {
   const listed = findings.filter(({ id }) => id !== 'page-not-assessed');
   const rows = listed.map((finding) => {
     const { severity, id, title, evidence } = finding;
-    const seen =
-      evidence.length > MAX_EVIDENCE_SHOWN ? `${evidence.slice(0, MAX_EVIDENCE_SHOWN)}…` : evidence;
     return [
       ['', severity, id, title],
-      ['', '', '', seen],
+      ['', '', '', shortened(evidence)],
+      ...(finding.resources
+        ? [['', '', '', `Seen on ${shortened(finding.resources.join(', '))}`]]
+        : []),
       ...recordsOf([finding]).map(({ url }) => ['', '', '', url]),
     ];
   });
@@ -111,6 +131,7 @@ function details(report: SiteReport): string {
     final_url === null || final_url === target ? target : `${target} → ${final_url}`,
     problem && `  Not assessed: ${problem.message}`,
     report.page_cut && '  Only part of the page was read.',
+    report.unread?.length && `  Not read, or not in full: ${sayUnread(report)}.`,
     report.unverified &&
       '  Unverified: part of the certificate chain is missing, so no check counts as passed.',
     software.length > 0 && `  Software: ${software.map(nameOf).join(', ')}`,
@@ -120,6 +141,19 @@ function details(report: SiteReport): string {
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+function shortened(text: string): string {
+  return text.length > MAX_EVIDENCE_SHOWN ? `${text.slice(0, MAX_EVIDENCE_SHOWN)}…` : text;
+}
+
+function sayUnread({ unread }: SiteReport): string {
+  return (unread ?? [])
+    .map(({ kind, reason, count }) => {
+      const [one, several = ''] = UNREAD_THINGS[kind];
+      return `${count === 1 ? one : `${count} ${several}`} (${UNREAD_CAUSES[reason]})`;
+    })
+    .join('; ');
 }
 
 function nameOf({ name, version }: Software): string {

@@ -17,15 +17,23 @@ import {
   worded,
 } from '../../core/checks/explain';
 import { detectFirewall } from '../../core/firewall';
+import type { Unread } from '../../core/observation';
 import { headerValue } from '../../core/php-verdict';
 import { hostOf } from '../../core/target';
 import type { ScanObstacle } from '../../plugin/contract/obstacles';
+import type { ProfileId } from '../../plugin/contract/profiles';
 import type { SiteResult } from '../../plugin/contract/site-result';
 import type { LocalOutcome } from '../../worker/local/checker';
 import { statusObstacle } from '../../worker/scanner/obstacle';
 import { buildSiteResult } from '../../worker/scanner/site/result';
 import type { RecordedPage } from './har';
 import { type Problem, problemOf } from './problems';
+
+export interface UnreadCount {
+  kind: Unread['kind'];
+  reason: Unread['reason'] | 'not_recorded';
+  count: number;
+}
 
 /** One element of what `check --json` prints. */
 export interface SiteReport extends Pick<AdvisedAssessment, 'php' | 'software' | 'passed'> {
@@ -43,6 +51,8 @@ export interface SiteReport extends Pick<AdvisedAssessment, 'php' | 'software' |
   not_checked: Assessment['notChecked'];
   advisories: AdvisoryDates | null;
   requests: SiteResult['requests'];
+  /** Null if only the homepage was to be read. */
+  unread: UnreadCount[] | null;
 }
 
 export function reportOfScan(
@@ -55,14 +65,25 @@ export function reportOfScan(
   return reportOf(data, result, obstacle && problemOf(obstacle.reason, obstacle.detail));
 }
 
-export function reportOfRecording(data: AdvisoryData, recorded: RecordedPage): SiteReport {
-  const { target, observation, recordedAt, gap } = recorded;
-  const result = buildSiteResult(target, observation, recordedAt ?? new Date());
+export function reportOfRecording(
+  data: AdvisoryData,
+  recorded: RecordedPage,
+  profile: ProfileId,
+): SiteReport {
+  const { target, observation, recordedAt, gap, notRecorded } = recorded;
+  const { pages = [], scripts = [], files = [] } = observation.beyond ?? {};
+  const hops = [observation, ...pages, ...scripts, ...files].flatMap((each) => each.hops ?? []);
+  const result = buildSiteResult(target, observation, recordedAt ?? new Date(), { profile, hops });
   const hasCookies = headerValue(observation.page?.headers ?? [], 'set-cookie') !== '';
   const assessment = hasCookies ? result.assessment : withoutCookieChecks(result.assessment);
   const obstacle = recordedObstacle(recorded);
   const problem = obstacle ? problemOf(obstacle.reason, obstacle.detail) : gap && problemOf(gap);
-  return reportOf(data, { ...result, assessment }, problem);
+  const report = reportOf(data, { ...result, assessment }, problem);
+  for (const kind of ['page', 'script', 'file'] as const) {
+    const count = notRecorded?.[kind] ?? 0;
+    if (count > 0) report.unread?.push({ kind, reason: 'not_recorded', count });
+  }
+  return report;
 }
 
 function recordedObstacle({ observation: { page, stop } }: RecordedPage): ScanObstacle | null {
@@ -107,6 +128,7 @@ function reportOf(data: AdvisoryData, result: SiteResult, known: Problem | null)
     not_checked: advised.notChecked,
     advisories: advised.advisories,
     requests: result.requests,
+    unread: result.unread ?? null,
   };
 }
 
@@ -138,5 +160,6 @@ function unfinished(target: string, problem: Problem): SiteReport {
     not_checked: [],
     advisories: null,
     requests: [],
+    unread: null,
   };
 }

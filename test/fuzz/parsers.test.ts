@@ -1,5 +1,4 @@
 import fc from 'fast-check';
-import { readHar } from '../../cli/check/har';
 import { compareVersions } from '../../core/advisories/versions';
 import { assess } from '../../core/checks/assess';
 import { hostOf, isNormalizedTarget, parseTarget } from '../../core/target';
@@ -8,6 +7,7 @@ import { OperatorError } from '../../runtime/errors';
 import { identifyWorker } from '../../service/entry/worker-api/auth';
 import { AS_OF } from '../core/pages';
 import { damaged, runs, spliced } from '../support/fuzz';
+import { readHar } from '../support/har';
 
 const [MANY, SOME] = [runs(2000), runs(300)];
 
@@ -135,7 +135,7 @@ test('a damaged recording is assessed, or refused in words', () => {
   const likely = ['http://example.com/', 'https://[', '//', 'base64', 'location', 302, 304, 0, 999];
   const property = fc.property(damaged({ log: { entries } }, ...likely), (json) => {
     try {
-      for (const { observation, gap } of readHar(json, 'site.har')) {
+      for (const { observation, gap } of readHar(json)) {
         const { passed } = assess(observation, AS_OF);
         if (gap !== null) expect(passed).not.toContain('mixed-content');
       }

@@ -18,12 +18,13 @@ jest.mock('../../runtime/text-file', () => {
     if (role.startsWith('--')) throw new Error('It is being read.');
     return read(path, role);
   };
-  return {
-    ...actual,
-    readTextFile: unlessOurs(actual.readTextFile),
-    readJsonObject: unlessOurs(actual.readJsonObject),
-  };
+  return { ...actual, readTextFile: unlessOurs(actual.readTextFile) };
 });
+jest.mock('../../cli/check/json-items', () => ({
+  withBytesOf() {
+    throw new Error('It is being read.');
+  },
+}));
 
 function runCheck(options) {
   const error = (message) => {

@@ -1,6 +1,12 @@
-import { readHar } from '../../../cli/check/har';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pageLoadsOf } from '../../../cli/check/har';
+import { Archive } from '../../../cli/check/har-entries';
+import { withBytesOf } from '../../../cli/check/json-items';
 import { assess } from '../../../core/checks/assess';
 import { decodeHtml } from '../../../core/html';
+import { makeHome } from '../../support/home';
+import { readHar } from '../../support/har';
 
 const HOME = 'https://example.com/';
 const HTML = '<!doctype html><meta charset="windows-1252"><title>Café</title>';
@@ -22,7 +28,7 @@ function entry(
     ...rest,
   };
 }
-const read = (...entries: object[]) => readHar({ log: { entries } }, 'site.har');
+const read = (...entries: object[]) => readHar({ log: { entries } });
 const moved = (from: string, location: string, more = {}) =>
   entry(from, { status: 301, headers: { Location: location, ...more } });
 
@@ -137,4 +143,52 @@ test('other JSON is refused, with the place of the fault', () => {
   expect(() => read({ request: {} })).toThrow(
     'site.har is not a HAR file: log.entries.0.request.url',
   );
+});
+
+describe('the file is read in pieces', () => {
+  const tricky = entry(HOME, {
+    comment: 'a"],[{\\',
+    content: { text: `${HTML}${'é\\"'.repeat(300_000)}` },
+  });
+  const whole = JSON.stringify(
+    {
+      log: {
+        pages: [{ title: '"entries": [' }],
+        entries: [tricky, entry('about:blank')],
+        comment: ']',
+      },
+    },
+    null,
+    1,
+  );
+  function targetsIn(content: string | Buffer) {
+    const path = join(makeHome({}), 'site.har');
+    writeFileSync(path, content);
+    return withBytesOf(path, '--har', (bytes) =>
+      pageLoadsOf(new Archive(bytes, 'site.har')).map((load) => load.read().target),
+    );
+  }
+
+  test.each([
+    ['UTF-8', whole],
+    ['UTF-8 with a mark', `\ufeff${whole}`],
+    ['UTF-16', Buffer.from(`\ufeff${whole}`, 'utf16le')],
+  ])('in %s, whatever its texts hold', (_name, content) => {
+    expect(targetsIn(content)).toEqual([HOME]);
+  });
+
+  test.each([
+    ['is cut off', whole.slice(0, -500)],
+    ['has a comma too many', '{"log":{"entries":[,]}}'],
+    ['has a broken entry', '{"log":{"entries":[{"password":secret}]}}'],
+    ['is empty', ''],
+  ])('one that %s is refused, and not quoted', (_name, content) => {
+    expect(() => targetsIn(content)).toThrow(/^--har: site\.har is not valid JSON: (?!.*secret)/);
+  });
+
+  test('one with an empty list has no page, and one with thousands is refused', () => {
+    expect(targetsIn('{"log":{"entries":[ ]}}')).toEqual([]);
+    const pages = Array.from({ length: 2001 }, (_, n) => entry(HOME + n, { pageref: `page_${n}` }));
+    expect(() => read(...pages)).toThrow('more than 2000 pages');
+  });
 });

@@ -47,5 +47,5 @@ export async function scanDirectly(internet: FakeInternet, sites: Site[], change
   const built = buildSiteResult(target, seen, new Date(), { profile: PROFILE, hops: session.hops });
   const obstacle = seen.stop && { reason: seen.stop.reason, detail: seen.stop.detail };
   const { result } = plan.read(JSON.parse(JSON.stringify({ result: built, obstacle })));
-  return { seen, beyond: seen.beyond, result, delays };
+  return { seen, beyond: seen.beyond, result, delays, hops: session.hops };
 }
