@@ -109,9 +109,12 @@ function cutTo(page: Page, bytes: number): Page {
 
 function visitOf(load: PageLoad): Visit | null {
   const { target: url, observation, gap } = load.read();
-  const { page, redirects = [], stop = null, hops = [] } = observation;
+  const { redirects = [], stop = null, hops = [] } = observation;
+  // A redirect shows where it leads, though the recording does not go there.
+  const isRedirect = gap === 'redirect_unfinished' && stop === null;
+  const page = isRedirect ? (hops.at(-1)?.answer ?? null) : observation.page;
   // Browsers keep no body of many error pages, whose status says enough.
-  const isTelling = gap === null || stop !== null || (page?.status ?? 0) >= 400;
+  const isTelling = gap === null || stop !== null || (page?.status ?? 0) >= 300;
   return isTelling
     ? { url, page, redirects, hops, stop: stop ?? (page && stopAt(page, 'page')) }
     : null;
