@@ -12,6 +12,8 @@ import { mailboxUrl } from '../service/entry/pages/mailbox';
 import { localOperator } from '../service/ops/operators/operators';
 import { signInUrl } from '../service/ops/operators/passes';
 import type { Worker } from '../worker';
+import { readFacts } from '../service/platform/db/installation';
+import { describeStandby, GO_LIVE, standbyOf } from '../service/platform/journal/standby';
 
 /** Runs the service, and with `withWorker` a worker beside it, until a signal ends them. */
 export async function run({ withWorker }: { withWorker: boolean }): Promise<void> {
@@ -86,6 +88,8 @@ async function banner(
   const title = trial
     ? 'ct-scan is running as a trial, for this machine only.'
     : 'ct-scan is running.';
+  const standby = await standbyOf(ctx, await readFacts(ctx.db));
+  const caveat = standby ? `\n${describeStandby(standby)}\n${GO_LIVE}` : '';
   const recovery = await showOnce(ctx, { isPrivate });
-  return `${recovery.text}\n${title}\n\n${table(rows.map((row) => ['', ...row]))}\n`;
+  return `${recovery.text}\n${title}${caveat}\n\n${table(rows.map((row) => ['', ...row]))}\n`;
 }

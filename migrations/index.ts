@@ -20,6 +20,7 @@ import * as sightings from './019-sightings';
 import * as stops from './020-stops';
 import * as recordNames from './021-record-names';
 import * as previews from './022-previews';
+import * as losses from './023-losses';
 import type { Step } from './steps';
 
 /** In order. A released migration never changes. */
@@ -46,4 +47,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '020-stops': stops,
   '021-record-names': recordNames,
   '022-previews': previews,
+  '023-losses': losses,
 };

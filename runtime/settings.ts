@@ -187,3 +187,13 @@ export const settingsSchema = z.strictObject({
 });
 
 export type Settings = z.infer<typeof settingsSchema>;
+
+/** Where the data lives is chosen by whoever restores it, so that a drill never reaches production's. */
+export const PLACES = /^(database_.*|uploads_url|backup_folder|journal|secret_file|spool)$/;
+/** True of one machine only: another may lack its firewall, its resolver, or a container around its port. */
+const MACHINE = /^(listen|resolver|egress_enforced|site_url)$/;
+
+/** A restore never carries these over. */
+export function isLocalSetting(key: string): boolean {
+  return PLACES.test(key) || MACHINE.test(key);
+}

@@ -9,6 +9,7 @@ import { Time } from '../parts/time';
 import { formatAgo, formatCount, formatDate, formatTime, secondsSince } from '../wording/format';
 import { MailPanel, MailWarnings } from './mail';
 import { Attribution } from '../parts/advisory-sources';
+import { ServerWarnings } from './upkeep';
 
 type Overview = AdminAnswer<'overview'>;
 
@@ -24,6 +25,7 @@ export function Warnings({ overview }: { overview: Overview }): ReactElement {
   const [failing] = overview.failing_workers;
   return (
     <>
+      <ServerWarnings overview={overview} />
       {unmet_requirements.length > 0 && (
         <Banner tone="warning">
           <strong>

@@ -39,4 +39,12 @@ export function addBackup(program: Command): void {
       ),
     )
     .action(run('restore'));
+  task(
+    program,
+    'go-live',
+    'let a restored or copied installation scan and send: it is the live one',
+  )
+    .option('--moved', 'for a copy: its original was stopped first, and has not run since')
+    .addHelpText(...examples('ct-scan go-live', 'ct-scan go-live --moved'))
+    .action(lazy(() => import('../../service/entry/commands/journal'))('declareLive'));
 }

@@ -13,6 +13,7 @@ export function addUpkeep(program: Command): void {
     .addOption(
       new Option('--drop <id|all>', 'withdraw them instead').argParser(idOrAll).conflicts('resume'),
     )
+    .option('--accept-losses', 'after a restore: you have noted what was lost, so stop listing it')
     .addOption(actor())
     .addHelpText(
       ...examples(

@@ -20,7 +20,14 @@ import { openSpool } from '../../worker/supervisor/spool';
 import { isTrial } from '../run';
 import { failed, type Finding, ok, skipped } from './finding';
 import * as installation from './installation';
-import { checkKeyFiles, checkOwnWorker, checkResolver, checkSandbox, checkSpool } from './machine';
+import {
+  checkDisk,
+  checkKeyFiles,
+  checkOwnWorker,
+  checkResolver,
+  checkSandbox,
+  checkSpool,
+} from './machine';
 import { checkDmarc, checkMail, checkSpf } from './mail';
 import { checkUrl, checkWordPress } from './web';
 import { openContext } from '../../service/entry/wiring/open-context';
@@ -86,6 +93,7 @@ async function examineHome(check: Check, config: Config, around: Surroundings): 
   await check('keys', 'Run this as the user who owns the home.', () =>
     checkKeyFiles(config, hasService),
   );
+  await check('disk', 'Run this as the user who owns the home.', () => checkDisk(config));
   await check('sandbox', 'Mend what is named: a worker does not start until this passes.', () =>
     hasWorker
       ? checkSandbox(config, around, hasService && isTrial(config))
@@ -157,6 +165,7 @@ async function open(check: Check, config: Config, clock?: Clock): Promise<Contex
 async function examineService(check: Check, ctx: Context, network: () => Network): Promise<void> {
   const leads: installation.ClockLeads = new Map();
   await check('journal', DATABASE_FIX, () => installation.checkJournal(ctx));
+  await check('live', DATABASE_FIX, () => installation.checkLive(ctx));
   await check('mail', 'Correct smtp_url.', () => checkMail(ctx, network()));
   await check('spf', DNS_FIX, () => checkSpf(ctx, network()));
   await check('dmarc', DNS_FIX, () => checkDmarc(ctx, network()));

@@ -15,6 +15,9 @@ import { events } from '../../service/platform/tables/requests';
 import { SAVE_THE_KEY } from '../../service/entry/commands/recovery-key';
 import { recoveryStep } from '../../service/ops/backup/recovery-key';
 import { failed, type Finding, ok, skipped, warning } from './finding';
+import { hasKeptStops } from '../../service/platform/journal/kept-stops';
+import { describeStandby, GO_LIVE, standbyOf } from '../../service/platform/journal/standby';
+import { losses } from '../../service/platform/tables/journal';
 
 // Checks of what the database and the home record.
 
@@ -63,6 +66,19 @@ export async function checkJournal(ctx: Context): Promise<Finding> {
   return failed('The database is behind the journal, so nothing is scanned, sent or deleted.', fix);
 }
 
+export async function checkLive(ctx: Context): Promise<Finding> {
+  const standby = await standbyOf(ctx, await readFacts(ctx.db));
+  if (standby) return failed(describeStandby(standby), GO_LIVE);
+  if (hasKeptStops(ctx))
+    return failed(
+      'A Stop waits for room in the database, so nothing is scanned or sent.',
+      'Make room on the database’s disk, and start the service.',
+    );
+  return (await losses(ctx.db).first('id'))
+    ? warning('A restore could not bring everything back.', 'Run "ct-scan reconcile".')
+    : ok('This is the live installation.');
+}
+
 export async function checkIntake(ctx: Context): Promise<Finding> {
   if (await isIntakeOpen(ctx)) return ok('The form takes requests.');
   if (!ctx.config.enabled)
@@ -74,7 +90,7 @@ export async function checkIntake(ctx: Context): Promise<Finding> {
   const end = ctx.config.authorization_end_at;
   return end !== undefined && Date.parse(end) <= ctx.clock.local()
     ? warning(`The form closed at ${end}.`, 'Move or remove authorization_end_at.')
-    : skipped('The form is closed until the journal is in order.');
+    : skipped('The form is closed until the checks journal and live pass.');
 }
 
 export async function checkWorkers(ctx: Context): Promise<Finding> {
@@ -90,8 +106,9 @@ export async function checkWorkers(ctx: Context): Promise<Finding> {
   const [last] = await knownWorkers(ctx.db);
   if (last && now - last.last_seen_at < WORKER_SILENCE_MS)
     return ok(`${last.name} called at ${isoTime(last.last_seen_at)}.`);
-  if ((await readFacts(ctx.db)).paused === 'true')
-    return skipped('A paused service turns workers away.');
+  const { paused, standby } = await readFacts(ctx.db);
+  if (paused === 'true') return skipped('A paused service turns workers away.');
+  if (standby) return skipped('A service on standby turns workers away.');
   return (isPublic(ctx) ? failed : warning)(
     last ? `None has called since ${isoTime(last.last_seen_at)}.` : 'None has called.',
     'Start "ct-scan worker". If it is running, run "ct-scan doctor" there.',

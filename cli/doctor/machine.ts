@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type Config, homePath } from '../../runtime/config';
 import { errorMessage } from '../../runtime/errors';
 import { INSTALLATION_KEY } from '../../runtime/home';
@@ -15,6 +15,8 @@ import type { Network } from '../../worker/supervisor/network/network';
 import { chooseSandbox } from '../../worker/supervisor/sandbox/choose';
 import { openSpool } from '../../worker/supervisor/spool';
 import { failed, type Finding, ok, warning } from './finding';
+import { describeRoom, diskRoom } from '../../runtime/disk';
+import { journalPath } from '../../service/platform/journal/file';
 
 // Checks that need no database.
 
@@ -115,4 +117,13 @@ export async function checkSpool(config: Config): Promise<Finding> {
         `Receipts in quarantine or unreadable: ${count}.`,
         'Run "ct-scan reconcile", and look at each.',
       );
+}
+
+export async function checkDisk(config: Config): Promise<Finding> {
+  const room = await diskRoom(config.home, dirname(journalPath(config)), openSpool(config).root);
+  if (room.state === 'enough') return ok('There is room.');
+  return (room.state === 'full' ? failed : warning)(
+    describeRoom(room),
+    'Make room there, for instance by moving backup_folder to another disk.',
+  );
 }

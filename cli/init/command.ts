@@ -18,7 +18,7 @@ import { transportKind, deliver } from '../../service/platform/outbox/deliver';
 import { requests } from '../../service/platform/tables/requests';
 import { MAIL } from '../../service/entry/letters/registry';
 import { transact } from '../../service/platform/context/transaction';
-import { isCurrent } from '../../service/platform/journal/guard';
+import { mayAct } from '../../service/platform/journal/guard';
 import { addUnlessWaiting, mailById } from '../../service/platform/outbox/outbox';
 import { type Answers, type Flags, gatherAnswers } from './answers';
 import { atTerminal } from './dialogue';
@@ -114,7 +114,7 @@ async function sendTestMail(ctx: Context, isWanted: boolean): Promise<TestMail> 
     detail: `A test mail goes to ${to} as soon as ${until}.`,
   });
   if (transportKind(ctx) === 'local') return waiting('WordPress may send it');
-  if (!(await isCurrent(ctx))) return waiting('the journal has been replayed');
+  if (!(await mayAct(ctx))) return waiting('this installation is live (see "ct-scan doctor")');
   await withProgress(async (progress) => {
     progress.step('Sending a test mail');
     await deliver(ctx, MAIL, await mailById(ctx.db, id));

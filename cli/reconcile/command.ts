@@ -6,11 +6,13 @@ import { type ActorOptions, operatorName, withContext } from '../../service/entr
 import { openSpool, Spool } from '../../worker/supervisor/spool';
 import { findMismatches, type Mismatch } from './mismatches';
 import { decideRestored } from './restored';
+import { acceptLosses, findLosses } from '../../service/compliance/replay/losses';
 
 export interface ReconcileOptions extends OutputOptions, ActorOptions {
   resume?: number | 'all';
   drop?: number | 'all';
   apply?: boolean;
+  acceptLosses?: boolean;
   spool?: string;
 }
 
@@ -38,6 +40,11 @@ export function reconcile(options: ReconcileOptions): Promise<void> {
       if (which === undefined) continue;
       const decided = await decideRestored(ctx, action, which, operatorName(options));
       lines.push(...decided.map((mismatch) => ({ ...lineOf(mismatch, true), action })));
+    }
+    if (options.acceptLosses) {
+      const accepted = await findLosses(ctx.db);
+      await acceptLosses(ctx.db);
+      lines.push(...accepted.map((loss) => ({ ...loss, action: 'accept', applied: true })));
     }
     // Looked for again after the remedies: a mended job may still need a person.
     const left = await findMismatches(ctx, spool);
@@ -69,5 +76,12 @@ function describe(lines: Line[]): string {
       action === null && file ? `${explanation} ${file}` : explanation,
     ]),
   ]);
-  return lines.some(({ applied }) => applied) ? rows : `${rows}\nNothing was changed.`;
+  return [
+    rows,
+    lines.some(({ kind, applied }) => kind.startsWith('lost_') && !applied) &&
+      'Once you have seen to what was lost, run "reconcile --accept-losses".',
+    !lines.some(({ applied }) => applied) && 'Nothing was changed.',
+  ]
+    .filter(Boolean)
+    .join('\n');
 }

@@ -5,15 +5,15 @@ import { replayJournal } from '../../service/compliance/replay/replay';
 import { decideSetAside, findSetAside } from '../../service/authorization/requests/set-aside';
 import { withRequest } from '../../service/authorization/requests/with-request';
 import type { Mismatch } from './mismatches';
+import { findLosses } from '../../service/compliance/replay/losses';
+import { describeStandby, GO_LIVE, standbyOf } from '../../service/platform/journal/standby';
 
 /** What a restore has left for a person to decide. */
 export async function findRestored(ctx: Context): Promise<Mismatch[]> {
   const comparison = await compare(ctx);
   const fault = faultOf(comparison);
   const remedy = { action: 'replay', apply: () => replayJournal(ctx, { waitSeconds: 600 }) };
-  const { scans, mail } = await findSetAside(ctx.db);
-  const choices = (id: number): string =>
-    `Use "reconcile --resume ${id}" or "reconcile --drop ${id}".`;
+  const standby = await standbyOf(ctx, comparison.facts);
   return [
     ...(fault === null
       ? []
@@ -25,6 +25,19 @@ export async function findRestored(ctx: Context): Promise<Mismatch[]> {
             ...(comparison.standing === 'behind' && { remedy }),
           },
         ]),
+    ...(standby === null
+      ? []
+      : [{ id: null, kind: 'standby', explanation: `${describeStandby(standby)} ${GO_LIVE}` }]),
+    ...(await findLosses(ctx.db)),
+    ...(await findWaiting(ctx)),
+  ];
+}
+
+async function findWaiting(ctx: Context): Promise<Mismatch[]> {
+  const { scans, mail } = await findSetAside(ctx.db);
+  const choices = (id: number): string =>
+    `Use "reconcile --resume ${id}" or "reconcile --drop ${id}".`;
+  return [
     ...scans.map((id) => ({
       id,
       kind: 'restored_scan',
@@ -45,9 +58,7 @@ export async function decideRestored(
   by: string,
 ): Promise<Mismatch[]> {
   await demandCurrent(ctx);
-  const decided = (await findRestored(ctx)).filter(
-    ({ id }) => id !== null && (which === 'all' || id === which),
-  );
+  const decided = (await findWaiting(ctx)).filter(({ id }) => which === 'all' || id === which);
   if (which !== 'all' && decided.length === 0)
     throw new OperatorError(`--${choice}: nothing of request ${which} waits after a restore.`);
   for (const id of new Set(decided.flatMap((each) => each.id ?? [])))

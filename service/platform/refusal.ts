@@ -25,6 +25,7 @@ const STATUS_BY_REASON = {
   evidence_key_unusable: 409,
   journal_ahead: 409,
   no_test_mail: 409,
+  not_live: 409,
   internal_error: 500,
   needs_operator: 500,
   busy: 503,

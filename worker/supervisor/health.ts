@@ -10,6 +10,7 @@ import { isoTime, MINUTE, SECOND } from '../../runtime/time';
 import { machineName } from '../identity';
 import { isAlive, ownerSchema, thisProcess } from './owner';
 import type { Reply } from './service-client';
+import { describeRoom, diskRoom } from '../../runtime/disk';
 
 const MAX_SILENCE_MS = 10 * MINUTE;
 const REWRITE_MS = 10 * SECOND;
@@ -106,6 +107,9 @@ export async function readHealth(spoolRoot: string, now = Date.now()): Promise<H
   }
 
   const { answeredAt, fault, ownFault } = found;
+  // The record cannot tell of this, since it can no longer be written.
+  const room = await diskRoom(spoolRoot);
+  if (room.state === 'full') return { healthy: false, last_answer_at, detail: describeRoom(room) };
   if (ownFault) return { healthy: false, last_answer_at, detail: OWN_FAULT_WORDS[ownFault] };
   const healthy = answeredAt !== null && now - answeredAt <= MAX_SILENCE_MS;
   const answer =

@@ -20,6 +20,12 @@ const overview = z.object({
   unmet_requirements: z.array(z.object({ problem: z.string(), fix: z.string() })),
   /** What has waited for `ct-scan reconcile` since a restore. */
   set_aside: z.object({ scans: z.int(), mail: z.int() }),
+  /** Why it scans and sends nothing until `ct-scan go-live`. Null if it is the live installation. */
+  standby: z.enum(['restored', 'copied']).nullable(),
+  /** A restore has lost something, and nobody has accepted that in `ct-scan reconcile`. */
+  has_losses: z.boolean(),
+  /** Of the node that answers. */
+  disk: z.object({ state: z.enum(['enough', 'low', 'full']), free_mb: z.int() }),
   /** Whether a recovery key for the backups has yet to be made, or to be saved elsewhere. */
   recovery_step: z.enum(['make', 'save']).nullable(),
   /** Each has a capped count and its oldest few. */

@@ -67,7 +67,7 @@ export async function withdrawProof(
     if (canMove(holder.row.state, 'cancelled')) await cancel(holder, cause, detail);
     else if (!isWithdrawal(holder.row.error_code)) {
       await holder.record('proof_voided', detail);
-      journal(holder, 'stopped', { cause });
+      journal(holder, 'stopped', { cause, alone: true });
     }
   }
 }

@@ -2,10 +2,9 @@ import { PROFILES, type ProfileId } from '../../../plugin/contract/profiles';
 import { settingsSchema } from '../../../runtime/settings';
 import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
-import { writeFact } from '../../platform/db/installation';
+import { writeLastingFact } from '../../platform/journal/lasting-facts';
 import { ActionRefusal } from '../../platform/refusal';
 import { refresh } from '../../platform/settings/refresh';
-import { installation } from '../../platform/tables/db';
 import {
   areTermsFixed,
   isDefaultVersion,
@@ -44,7 +43,8 @@ export async function publishAndServe(ctx: Context, typed: TypedTerms): Promise<
       'The terms are fixed by supported_terms_version in the service’s configuration.',
     );
   }
-  await writeFact(ctx.db, 'terms_version', (await publishOwn(ctx, typed)).version);
+  const { version } = await publishOwn(ctx, typed);
+  await transact(ctx, (tx) => writeLastingFact(tx, 'terms_version', version));
   await refresh(ctx);
 }
 
@@ -68,10 +68,9 @@ export async function switchProfile(
   const own = typeof terms === 'object' ? await publishOwn(ctx, terms) : undefined;
   if (!own && !(await publishTerms(ctx, shippedTerms(profile))))
     throw taken(PROFILES[profile].termsVersion);
-  await transact(ctx, async ({ db }) => {
-    await writeFact(db, 'profile', profile);
-    if (own) await writeFact(db, 'terms_version', own.version);
-    else await installation(db).where({ name: 'terms_version' }).delete();
+  await transact(ctx, async (tx) => {
+    await writeLastingFact(tx, 'profile', profile);
+    await writeLastingFact(tx, 'terms_version', own?.version ?? null);
   });
   await refresh(ctx);
   ctx.log.info({ profile }, 'profile switched');

@@ -16,7 +16,7 @@ import {
 
 // Whatever ends an invitation is journaled, and is done by the code that also replays it.
 
-export type InvitationEntry = Extract<JournalEntry, { kind: 'refusal' | 'uninvited' }>;
+type InvitationEntry = Extract<JournalEntry, { kind: 'refusal' | 'uninvited' }>;
 
 export async function applyEntry({ db }: Transaction, entry: InvitationEntry): Promise<void> {
   const { at } = entry;
@@ -118,15 +118,6 @@ export async function stopOffers(ctx: Context, contact_key: string, site: string
         await enact(tx, { kind: 'uninvited', identity, detail: { erased: false, offer: id } });
     });
   }
-}
-
-/** The client wants no invitation. Gives this one as it now is: it may have been signed meanwhile. */
-export async function decline(
-  ctx: Context,
-  { id, contact_key }: InvitationRow,
-): Promise<InvitationRow | undefined> {
-  await transact(ctx, (tx) => setOptOut(tx, contact_key, true));
-  return invitations(ctx.db).where({ id }).first();
 }
 
 export function purgeInvitations(db: Knex, now: number): Promise<number> {

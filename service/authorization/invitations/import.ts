@@ -17,6 +17,7 @@ import { ActionRefusal } from '../../platform/refusal';
 import { readClientList } from './client-list';
 import { type Client, planInvitations } from './plan';
 import { invitations, invitedSites } from '../../platform/tables/invitations';
+import { journalNow } from '../../platform/journal/record';
 
 const ROWS_AT_ONCE = 200;
 /** For one whose mail never leaves. */
@@ -124,6 +125,7 @@ async function invite(tx: Transaction, some: Client[], by: string): Promise<void
   for (const rows of inChunks(sites, ROWS_AT_ONCE)) await invitedSites(db).insert(rows);
   const mail = stored.map(({ id }) => ({ invitation_id: id, kind: 'invitation' as const }));
   await addEachMail(tx, mail, now);
+  await journalNow(tx, 'made', null, { what: 'invitations' });
 }
 
 type Planned = Awaited<ReturnType<typeof planInvitations>>;

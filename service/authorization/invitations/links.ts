@@ -1,4 +1,4 @@
-import { randomHex, sha256 } from '../../../plugin/contract/hashing';
+import { sha256 } from '../../../plugin/contract/hashing';
 import { publicUrl, tokenIn } from '../links/links';
 import type { Context } from '../../platform/context';
 import type { LockedInvitation } from './rows';
@@ -8,13 +8,14 @@ import {
   type InvitationRow,
   invitations,
 } from '../../platform/tables/invitations';
+import { mailedToken } from '../links/mailed';
 
 /** Stores only the token's hash. */
 export async function freshUrl(
   { tx, row, now }: LockedInvitation,
   purpose: InvitationLinkPurpose,
 ): Promise<string> {
-  const token = randomHex(64);
+  const token = mailedToken(tx.ctx, row.contact_email);
   await invitationLinks(tx.db).insert({
     hash: sha256(token),
     invitation_id: row.id,

@@ -24,7 +24,7 @@ export async function cancel(
   const changes = { error_code: cause, revoked_at: request.now };
   await request.move('cancelled', EVENT_BY_CAUSE[cause], changes, detail);
   if (cause === 'operator_revoked') journal(request, 'revoked');
-  else if (cause !== 'authorization_changed') journal(request, 'stopped');
+  else if (cause !== 'authorization_changed') journal(request, 'stopped', { alone: true });
 }
 
 /** Ends one request, its series and its proof. A finished scan keeps its report. */

@@ -17,6 +17,8 @@ import {
 } from '../../platform/tables/requests';
 import { canMove, isOpen, isScanned } from './states';
 import type { Language } from '../../platform/language/languages';
+import { journal } from '../../platform/journal/record';
+import { NAMED_EVENTS } from '../../platform/tables/journal';
 
 type Changes = Partial<Omit<RequestRow, 'id' | 'state' | 'stage' | 'deadline_at'>>;
 
@@ -70,6 +72,8 @@ export class LockedRequest {
 
   async record(kind: EventKind, detail: EventDetail = {}): Promise<void> {
     await appendEvent(this.tx.db, this.row.id, { kind, at: this.now, detail });
+    const event = NAMED_EVENTS.find((named) => named === kind);
+    if (event) journal(this, 'happened', { id: this.row.id, event });
   }
 
   async move(

@@ -4,13 +4,15 @@ import type { Context } from '../../platform/context';
 import { readFacts, writeFact } from '../../platform/db/installation';
 import { transact } from '../../platform/context/transaction';
 import { inTurns } from '../../platform/db/turns';
-import { outbox } from '../../platform/tables/mail';
+import { type MailRow, outbox } from '../../platform/tables/mail';
 import { revoke } from './cancel';
 import { LockedRequest } from './locked-request';
 import { findRequest } from './row';
 import { requests } from '../../platform/tables/requests';
 import { canMove } from './states';
 import { applyTimers } from './timers';
+import { addMail, latestMail } from '../../platform/outbox/outbox';
+import { passes } from '../../platform/tables/operators';
 
 // What was pending in a backup may have happened since. It waits until a person has decided.
 
@@ -23,6 +25,8 @@ const LIVE_STATES = STATES.filter((state) => canMove(state, 'cancelled'));
 
 export async function setPendingAside(ctx: Context): Promise<void> {
   await writeFact(ctx.db, 'restored_at', String(await ctx.clock.shared(ctx.db)));
+  // A sign-out leaves no trace, and signing in again costs little.
+  await passes(ctx.db).delete();
   const pending = await requests(ctx.db)
     .whereIn('state', LIVE_STATES)
     .whereNull('restored_at')
@@ -46,9 +50,28 @@ export async function setPendingAside(ctx: Context): Promise<void> {
     .update(RESTORED_MAIL);
 }
 
-/** Without the journal nobody knows who has stopped since the backup. */
-export async function noteJournalLost(ctx: Context): Promise<void> {
-  await writeFact(ctx.db, 'journal_lost_at', String(await ctx.clock.shared(ctx.db)));
+/** That revision is then mailed only by someone who says that a second copy is meant. */
+export async function noteReportMayBeSent(request: LockedRequest, revision: number): Promise<void> {
+  const { tx, row, now } = request;
+  const mail = { request_id: row.id, kind: 'report' } as const;
+  const latest = await latestMail(tx.db, mail);
+  const noted = revisionMaybeSent(latest);
+  if (noted >= revision) return;
+  const isOpen = latest !== undefined && (noted > 0 || latest.fault === RESTORED_MAIL.fault);
+  const id = isOpen ? latest.id : await addMail(tx, mail, now);
+  await outbox(tx.db)
+    .where({ id })
+    .update({
+      state: 'unknown',
+      key: `mail ${id} stands for revision ${revision}`,
+      fault:
+        'It may have been sent after the backup that was restored, so it is not sent again unless you ask.',
+    });
+}
+
+/** The latest revision that may have been mailed before a restore, if this mail stands for one. Else 0. */
+export function revisionMaybeSent(mail: MailRow | undefined): number {
+  return Number(/ stands for revision (\d+)$/.exec(mail?.key ?? '')?.[1] ?? 0);
 }
 
 /**

@@ -3,7 +3,7 @@ import { recipientOf } from '../../../core/mailbox';
 import type { Context } from '../../platform/context';
 import { transact, type Transaction } from '../../platform/context/transaction';
 import { journal } from '../../platform/journal/record';
-import { contactKey } from '../../platform/tables/invitations';
+import { contactKey, type InvitationRow, invitations } from '../../platform/tables/invitations';
 import { type EventDetail, type RequestRow, requests } from '../../platform/tables/requests';
 import { seriesRows } from '../../platform/tables/series';
 import { setOptOut, stopOffers } from '../invitations/end';
@@ -12,6 +12,8 @@ import { withdraw } from './cancel';
 import { LockedRequest } from './locked-request';
 import { findRequest } from './row';
 import { applyTimers } from './timers';
+import { isDiskFull } from '../../platform/db/faults';
+import { keepStop, type StopOrder, takeKeptStops } from '../../platform/journal/kept-stops';
 
 // A Stop is about a mailbox and a site, whichever request's link it came by. Only a link that was
 // mailed may lead here. Invitations go first: signing one makes requests that need no confirmation.
@@ -20,15 +22,46 @@ import { applyTimers } from './timers';
 const AT_ONCE = 25;
 
 /** Ends all that this address has open or standing for the site and its www twin. */
-export async function stopSite(ctx: Context, email: string, site: string): Promise<void> {
-  await stopOffers(ctx, contactKey(ctx, email), site);
-  await stopEach(ctx, unstopped(ctx.db, email).where({ site }));
+export function stopSite(ctx: Context, email: string, site: string): Promise<void> {
+  return stopOrKeep(ctx, { email, ends: { site } });
 }
 
 /** Ends every site of this address, and its invitations, now and to come. */
-export async function stopAll(ctx: Context, email: string): Promise<void> {
+export function stopAll(ctx: Context, email: string): Promise<void> {
+  return stopOrKeep(ctx, { email, ends: 'all' });
+}
+
+/** The client wants no invitation. Gives this one as it now is: it may have been signed meanwhile. */
+export async function decline(
+  ctx: Context,
+  { id, contact_email }: InvitationRow,
+): Promise<InvitationRow | undefined> {
+  await stopOrKeep(ctx, { email: contact_email, ends: 'invitations' });
+  return invitations(ctx.db).where({ id }).first();
+}
+
+/** A Stop holds even if the database has no room for it. */
+async function stopOrKeep(ctx: Context, order: StopOrder): Promise<void> {
+  try {
+    await carryOut(ctx, order);
+  } catch (err) {
+    if (!isDiskFull(err)) throw err;
+    keepStop(ctx, order);
+    ctx.log.error({ err }, 'a Stop waits for room on the disk, and nothing is scanned until then');
+  }
+}
+
+export function finishKeptStops(ctx: Context): Promise<void> {
+  return takeKeptStops(ctx, (order) => carryOut(ctx, order));
+}
+
+async function carryOut(ctx: Context, { email, ends }: StopOrder): Promise<void> {
+  if (typeof ends === 'object') {
+    await stopOffers(ctx, contactKey(ctx, email), ends.site);
+    return stopEach(ctx, unstopped(ctx.db, email).where(ends));
+  }
   await transact(ctx, (tx) => setOptOut(tx, contactKey(ctx, email), true));
-  await stopEach(ctx, unstopped(ctx.db, email));
+  if (ends === 'all') await stopEach(ctx, unstopped(ctx.db, email));
 }
 
 /** The signed requests and further tries that no Stop has reached. A scheduled run ends with its series. */
@@ -43,15 +76,21 @@ async function stopEach(ctx: Context, left: ReturnType<typeof requests>): Promis
   for (;;) {
     const ids = await left.clone().orderBy('id').limit(AT_ONCE).pluck('id');
     if (ids.length === 0) return;
-    await transact(ctx, async (tx) => {
-      for (const request of await lockWithRuns(tx, ids)) {
-        if (request.row.run_number > 1 || request.row.stopped_at !== null) continue;
-        await applyTimers(request);
-        await stopOne(request);
-        // It may have been under way, or not yet renewed, when a backup was made.
-        if (request.row.error_code !== 'customer_stopped') journal(request, 'stopped');
-      }
-    });
+    await transact(ctx, (tx) => stopTogether(tx, ids));
+  }
+}
+
+export async function stopTogether(
+  tx: Transaction,
+  ids: number[],
+  detail: EventDetail = {},
+): Promise<void> {
+  for (const request of await lockWithRuns(tx, ids)) {
+    if (request.row.run_number > 1 || request.row.stopped_at !== null) continue;
+    await applyTimers(request);
+    await stopOne(request, detail);
+    // It may have been under way, or not yet renewed, when a backup was made.
+    if (request.row.error_code !== 'customer_stopped') journal(request, 'stopped', { alone: true });
   }
 }
 

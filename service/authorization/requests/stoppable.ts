@@ -8,6 +8,8 @@ import { offersTo } from '../invitations/rows';
 import { stateOf } from '../series/row';
 import { canMove, lapsesAt } from './states';
 import { unstopped } from './stop';
+import { recipientOf } from '../../../core/mailbox';
+import { keptStops } from '../../platform/journal/kept-stops';
 
 /** What a Stop would end at one site. */
 export interface Stoppable {
@@ -48,7 +50,11 @@ export async function findStoppable(
     isAuthorized: false,
     hasSeries: false,
   }));
-  const bySite = groupBy([...requested, ...offered], ({ site }) => site);
+  const kept = keptStops(ctx).filter((order) => recipientOf(order.email) === recipientOf(email));
+  const isKept = ({ site }: Stoppable): boolean =>
+    kept.some(({ ends }) => (typeof ends === 'object' ? ends.site === site : ends === 'all'));
+  const left = [...requested, ...offered].filter((each) => !isKept(each));
+  const bySite = groupBy(left, ({ site }) => site);
   return new Map([...bySite].map(([site, all]) => [site, all.reduce(together)]));
 }
 

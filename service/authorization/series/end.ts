@@ -42,7 +42,9 @@ export async function endSeries(
   });
   await signed.record('series_ended', { reason, ...detail });
   // A backup may be older than the run that was stopped, but never than the signed request.
-  if (isWithdrawal(reason)) journal(signed, 'stopped', { cause: reason });
+  if (isWithdrawal(reason)) journal(signed, 'stopped', { cause: reason, alone: true });
+  // What took its place may allow less.
+  else if (reason === 'renewed') journal(signed, 'series_ended', { reason });
 
   const run = await LockedRequest.lock(tx, series.latest_id);
   if (run === undefined) return;

@@ -12,11 +12,12 @@ import { createOnce } from '../../../runtime/home';
 import { readTextFile } from '../../../runtime/text-file';
 import { isoTime } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
-import { jsonFact, writeFact, writeFactOnce } from '../../platform/db/installation';
+import { jsonFact, writeFactOnce } from '../../platform/db/installation';
 import { transact } from '../../platform/context/transaction';
 import { ActionRefusal } from '../../platform/refusal';
 import { type FactValue, installation } from '../../platform/tables/db';
 import { fingerprintOf } from './seal';
+import { writeLastingFact } from '../../platform/journal/lasting-facts';
 
 // The private key is a file. The database lists the public ones, so that nodes cannot disagree.
 
@@ -92,14 +93,15 @@ export async function rotateEvidenceKey(ctx: Context): Promise<PublicEvidenceKey
   const next = newPrivateKey();
   // After a restore, the file may hold a key that has signed bundles and that the list lacks.
   const replaced = keyOnThisNode(ctx);
-  await transact(ctx, async ({ db }) => {
+  await transact(ctx, async (tx) => {
+    const { db } = tx;
     const now = isoTime(await ctx.clock.shared(db));
     const earlier = await listEvidenceKeys(db);
     const last = replaced && publicHalf(replaced);
     if (last && !earlier.some(({ fingerprint }) => fingerprint === last.fingerprint))
       earlier.unshift(last);
     const retired = earlier.map((key) => ({ ...key, retired_at: key.retired_at ?? now }));
-    await writeFact(db, 'evidence_keys', JSON.stringify([publicHalf(next), ...retired]));
+    await writeLastingFact(tx, 'evidence_keys', JSON.stringify([publicHalf(next), ...retired]));
   });
   await writeDurably(homePath(ctx.config, EVIDENCE_KEY), next);
   return publicHalf(next);

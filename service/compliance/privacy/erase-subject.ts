@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { NO_PROGRESS, type Progress } from '../../../runtime/progress';
 import type { Context } from '../../platform/context';
 import { transact, type Transaction } from '../../platform/context/transaction';
-import { demandCurrent } from '../../platform/journal/guard';
+import { demandMayAct } from '../../platform/journal/guard';
 import { LockedRequest } from '../../authorization/requests/locked-request';
 import { type RequestRow, requests } from '../../platform/tables/requests';
 import { canMove } from '../../authorization/requests/states';
@@ -10,8 +10,7 @@ import { personalTables } from '../../platform/tables/catalogue';
 import { eraseRequests } from '../removal/erase-request';
 import { eraseRows } from '../removal/erase-rows';
 import { clearLeftovers } from '../removal/leftovers';
-import { enqueue, LOCAL } from './pending';
-import { pending } from '../../platform/tables/privacy';
+import { enqueue, finishStep, LOCAL } from './pending';
 import { hangsOnRequests, personalOf, rowsOf } from '../removal/reach';
 import type { Order } from './sealed';
 
@@ -42,7 +41,7 @@ export async function eraseLocally(
   do {
     const batch = left.splice(0, REQUESTS_AT_ONCE).sort((a, b) => a - b);
     // A restored database may lack a hold.
-    await demandCurrent(ctx);
+    await demandMayAct(ctx);
     const began = performance.now();
     await transact(ctx, async (tx) => {
       await enqueue(tx, order, [LOCAL, ...providers]);
@@ -58,11 +57,7 @@ export async function eraseLocally(
   } while (left.length > 0);
 
   // In a transaction, so that a node which does not know every table cannot call it done.
-  if (await clearLeftovers(ctx)) {
-    await transact(ctx, async ({ db }) => {
-      await pending(db).where({ erasure: order.request_id, provider: LOCAL }).delete();
-    });
-  }
+  if (await clearLeftovers(ctx)) await finishStep(ctx, order.request_id, LOCAL);
   ctx.log.info({ erasure: order.request_id.slice(0, 16) }, 'a subject was erased');
 }
 

@@ -3,7 +3,7 @@ import type { ErasurePlan, ErasurePreview, ErasureReceipt } from '../../../plugi
 import type { Progress } from '../../../runtime/progress';
 import { isoTime, MINUTE } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
-import { demandCurrent } from '../../platform/journal/guard';
+import { demandMayAct } from '../../platform/journal/guard';
 import { ActionRefusal } from '../../platform/refusal';
 import { invitations } from '../../platform/tables/invitations';
 import { requests } from '../../platform/tables/requests';
@@ -21,7 +21,7 @@ const TOKEN_LIFE_MS = 15 * MINUTE;
 /** Writes nothing. */
 export async function previewErasure(ctx: Context, typed: string): Promise<ErasurePreview> {
   const call = { subject: subjectOf(typed), request_id: `erase_${randomHex(32)}` };
-  await demandCurrent(ctx);
+  await demandMayAct(ctx);
   // Before the plan, so that the token never covers more than the plan shows.
   const newest = await newestOf(ctx, call.subject);
   const plan = await planErasure(ctx, call.subject);

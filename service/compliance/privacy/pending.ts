@@ -4,10 +4,11 @@ import { retryDelay } from '../../../runtime/back-off';
 import type { Provider } from '../../../runtime/privacy-settings';
 import { isoTime, MINUTE } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
-import type { Transaction } from '../../platform/context/transaction';
+import { transact, type Transaction } from '../../platform/context/transaction';
 import { pending, type PendingRow, subjectKey } from '../../platform/tables/privacy';
 import { applyAtProvider, providersInOrder } from './providers';
 import { type Order, seal } from './sealed';
+import { journalSteps } from './unfinished';
 
 /** In place of a provider's name: this installation's own part. */
 export const LOCAL = '';
@@ -17,11 +18,8 @@ export const SITE = 'WordPress site';
 /** How long a process that works on an erasure is left alone with it. */
 export const WORK_LEASE_MS = MINUTE;
 
-export async function enqueue(
-  { ctx, db }: Transaction,
-  order: Order,
-  steps: string[],
-): Promise<void> {
+export async function enqueue(tx: Transaction, order: Order, steps: string[]): Promise<void> {
+  const { ctx, db } = tx;
   const now = await ctx.clock.shared(db);
   const shared = {
     erasure: order.request_id,
@@ -31,7 +29,17 @@ export async function enqueue(
   };
   const rows = steps.map((provider) => ({ ...shared, provider, due_at: now + WORK_LEASE_MS }));
   if (ctx.current.wordpress !== null) rows.push({ ...shared, provider: SITE, due_at: now });
+  const queued = await pending(db).where({ erasure: order.request_id }).pluck('provider');
   await pending(db).insert(rows).onConflict(['erasure', 'provider']).merge(['due_at']);
+  const added = rows.map(({ provider }) => provider).filter((step) => !queued.includes(step));
+  if (added.length > 0) await journalSteps(tx, 'erasure_queued', order.request_id, added);
+}
+
+export async function finishStep(ctx: Context, erasure: string, provider: string): Promise<void> {
+  await transact(ctx, async (tx) => {
+    await pending(tx.db).where({ erasure, provider }).delete();
+    await journalSteps(tx, 'erasure_done', erasure, [provider]);
+  });
 }
 
 /** Asks each provider that has yet to apply this erasure, and says how all of them stand. */
@@ -82,9 +90,8 @@ export async function settle(
   error: ProviderError | null,
 ): Promise<Applied> {
   const { erasure, provider, attempts } = row;
-  const step = pending(ctx.db).where({ erasure, provider });
   if (error === null) {
-    await step.delete();
+    await finishStep(ctx, erasure, provider);
     return { provider, status: 'applied' };
   }
   const due_at = (await ctx.clock.shared(ctx.db)) + retryDelay(attempts);

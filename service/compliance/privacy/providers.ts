@@ -13,6 +13,7 @@ import type { Provider } from '../../../runtime/privacy-settings';
 import { SECOND } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
 import { type ProviderRoute, sharedSecret, SIGNATURE_HEADER } from './protocol';
+import { demandMayAct } from '../../platform/journal/guard';
 
 /** Well inside the 300 seconds that a provider allows. */
 const MAX_LEAD_S = 60;
@@ -108,6 +109,7 @@ async function post(
   { subject, request_id }: ProviderCall,
   atLeast = 0,
 ): Promise<Response> {
+  await demandMayAct(ctx);
   const secret = sharedSecret(ctx, provider);
   if (secret === undefined) throw new Failed('not_configured');
   const body = JSON.stringify({ subject, request_id });

@@ -5,6 +5,7 @@ import { pending } from '../../platform/tables/privacy';
 import { unseal } from './sealed';
 import { eraseSitePosts } from './site-posts';
 import { SchemaMismatch } from '../../platform/db/schema';
+import { demandMayAct } from '../../platform/journal/guard';
 
 const ERASURES_AT_ONCE = 20;
 
@@ -13,6 +14,7 @@ export async function retryErasures(
   ctx: Context,
   { all = false, stopped }: { all?: boolean; stopped?: AbortSignal } = {},
 ): Promise<void> {
+  await demandMayAct(ctx);
   const now = await ctx.clock.shared(ctx.db);
   const queue = (): ReturnType<typeof pending> => pending(ctx.db).whereNot({ provider: SITE });
   const rows = await (all

@@ -1,17 +1,19 @@
-import { randomHex } from '../../../plugin/contract/hashing';
 import type { Context } from '../../platform/context';
 import { writeFact } from '../../platform/db/installation';
 import { transact } from '../../platform/context/transaction';
 import { newestEventId } from '../../authorization/requests/events';
 import { saveAgreement } from '../../platform/journal/compare';
-import { compare, faultOf } from '../../platform/journal/guard';
-import { addEntry } from '../../platform/journal/record';
+import { compare, faultOf, mayAct } from '../../platform/journal/guard';
+import { journalNow } from '../../platform/journal/record';
 import { replayJournal } from './replay';
+import { finishKeptStops } from '../../authorization/requests/stop';
+import { mirrorOrders } from '../privacy/unfinished';
 
 /** Gives the service's turn at the journal: copy new entries, replay lost ones, note the newest event. */
 export function journalKeeper(ctx: Context): (stopped: AbortSignal) => Promise<void> {
   let logged: string | null = null;
   return async (stopped) => {
+    await finishKeptStops(ctx);
     const comparison = await compare(ctx);
     const fault = faultOf(comparison);
     if (fault !== null && fault !== logged)
@@ -19,9 +21,12 @@ export function journalKeeper(ctx: Context): (stopped: AbortSignal) => Promise<v
     logged = fault;
     if (comparison.standing === 'behind' && !stopped.aborted) {
       const replay = await replayJournal(ctx, { stopped });
-      if (replay) ctx.log.warn(replay, 'the journal was replayed: run "ct-scan reconcile"');
+      if (replay) ctx.log.warn(replay, 'the journal was replayed: run "ct-scan go-live"');
     } else if (comparison.standing === 'current') {
-      await noteNewestEvent(ctx, comparison.facts.journal_noted);
+      // A copy may share the file with its original, which would take the note for a restore.
+      if (await mayAct(ctx, comparison.facts))
+        await noteNewestEvent(ctx, comparison.facts.journal_noted);
+      await mirrorOrders(ctx);
       await saveAgreement(ctx);
     }
   };
@@ -33,13 +38,6 @@ async function noteNewestEvent(ctx: Context, noted: string | undefined): Promise
   if (newest <= Number(noted ?? 0)) return;
   await transact(ctx, async (tx) => {
     await writeFact(tx.db, 'journal_noted', String(newest));
-    const at = await ctx.clock.shared(tx.db);
-    addEntry(tx, {
-      token: randomHex(32),
-      kind: 'noted',
-      identity: null,
-      at,
-      detail: { event: newest },
-    });
+    await journalNow(tx, 'noted', null, { event: newest });
   });
 }

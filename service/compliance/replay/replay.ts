@@ -7,7 +7,7 @@ import { inTurns } from '../../platform/db/turns';
 import { addHold, endHold } from '../holds/holds';
 import { holds } from '../../platform/tables/holds';
 import { heldUntil } from '../holds/protection';
-import { applyEntry, type InvitationEntry } from '../../authorization/invitations/end';
+import { applyEntry } from '../../authorization/invitations/end';
 import { eraseRequest } from '../removal/erase-request';
 import { clearLeftovers } from '../removal/leftovers';
 import { cancel, revokeTry, withdraw } from '../../authorization/requests/cancel';
@@ -21,7 +21,24 @@ import { type Comparison, storedTokens } from '../../platform/journal/compare';
 import { type EntryOf, type JournalEntry, writtenLast } from '../../platform/tables/journal';
 import { compare } from '../../platform/journal/guard';
 import { lengthOf, storeEntries } from '../../platform/journal/record';
-import { findSetAside, setPendingAside } from '../../authorization/requests/set-aside';
+import {
+  findSetAside,
+  noteReportMayBeSent,
+  setPendingAside,
+} from '../../authorization/requests/set-aside';
+import { finishStop } from '../../authorization/requests/earlier-stops';
+import { newestEventId } from '../../authorization/requests/events';
+import { endSeries } from '../../authorization/series/end';
+import { standBy } from '../../platform/journal/standby';
+import {
+  finishErasureAgain,
+  queueErasureAgain,
+  removeOperatorAgain,
+  retireKeyAgain,
+  writeFactAgain,
+} from './access';
+import { doubtWhatFollowed } from './gap';
+import { addLoss } from './losses';
 
 const BATCH = 50;
 const BY = 'journal';
@@ -30,12 +47,22 @@ const LOST_PURPOSE =
 
 /** Holds come first, so that they protect; deletions last, so that nothing acts on what has gone. */
 const ORDER: JournalEntry['kind'][] = [
+  'fact',
+  'operator_removed',
+  'key_retired',
+  'erasure_done',
+  'erasure_queued',
   'held',
   'released',
+  'made',
+  'happened',
+  'report_mailed',
+  'gap',
   'uninvited',
   'refusal',
   'stopped',
   'revoked',
+  'series_ended',
   'erased',
   'cleared',
   'deleted',
@@ -68,16 +95,21 @@ export async function replayJournal(
   const { waitSeconds = 0, progress = NO_PROGRESS, stopped } = options;
   let replay: Replay | null = null;
   await exclusively(ctx.db, { name: 'journal', waitSeconds }, async () => {
+    const newestEvent = await newestEventId(ctx.db);
     const wasForced = options.force === true && (await stopWaiting(ctx, await compare(ctx)));
     const { missing } = await compare(ctx);
-    const entries = missing.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+    const entries = missing.toSorted(inOrder);
     const last = entries.at(-1);
     if (last !== undefined) {
       await writeFact(ctx.db, 'journal_awaits', last.token);
+      await standBy(ctx, 'restored');
       await setPendingAside(ctx);
+      const noted = entries.findLast((entry) => entry.kind === 'noted');
+      if (noted && noted.detail.event > newestEvent)
+        await addLoss(ctx.db, { kind: 'activity', at: noted.at });
       progress.step('Replaying the journal', entries.length);
       await inTurns(entries, BATCH, async (some) => {
-        await transact(ctx, (tx) => replayEach(tx, some));
+        await transact(ctx, (tx) => replayEach(tx, some, entries));
         progress.advance(some.length);
         return !stopped?.aborted;
       });
@@ -89,8 +121,14 @@ export async function replayJournal(
   return replay;
 }
 
+/** Of one fact the latest value counts, and a node's file need not be in the order of time. */
+function inOrder(a: JournalEntry, b: JournalEntry): number {
+  return ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || (a.kind === 'fact' ? a.at - b.at : 0);
+}
+
 async function stopWaiting(ctx: Context, { standing, facts }: Comparison): Promise<boolean> {
   if (standing !== 'restoring' && standing !== 'awaited') return false;
+  await standBy(ctx, 'restored');
   await setPendingAside(ctx);
   await writeFact(ctx.db, 'journal_awaits', '');
   await writeFact(ctx.db, 'journal_mark', facts.journal_mark ?? '0:');
@@ -101,7 +139,11 @@ async function stopWaiting(ctx: Context, { standing, facts }: Comparison): Promi
   return true;
 }
 
-async function replayEach(tx: Transaction, some: JournalEntry[]): Promise<void> {
+async function replayEach(
+  tx: Transaction,
+  some: JournalEntry[],
+  missing: JournalEntry[],
+): Promise<void> {
   const stored = await storedTokens(
     tx.db,
     some.map(({ token }) => token),
@@ -120,10 +162,7 @@ async function replayEach(tx: Transaction, some: JournalEntry[]): Promise<void> 
     entries.filter((entry) => entry.kind === 'deleted'),
   );
   for (const entry of entries) {
-    if (entry.kind === 'uninvited' || entry.kind === 'refusal') {
-      await applyEntry(tx, entry);
-      continue;
-    }
+    await redoForInstallation(tx, entry, missing);
     const request = byIdentity.get(entry.identity ?? '');
     if (request === undefined) continue;
     const outcome = await redo(request, entry);
@@ -134,9 +173,44 @@ async function replayEach(tx: Transaction, some: JournalEntry[]): Promise<void> 
   tx.beforeCommit.push(() => storeEntries(tx.db, entries));
 }
 
+/** The part of an entry that needs no request, or that counts even if its request is lost. */
+async function redoForInstallation(
+  tx: Transaction,
+  entry: JournalEntry,
+  missing: JournalEntry[],
+): Promise<void> {
+  const { identity, at } = entry;
+  switch (entry.kind) {
+    case 'uninvited':
+    case 'refusal':
+      return applyEntry(tx, entry);
+    case 'fact':
+      return writeFactAgain(tx, entry, missing);
+    case 'operator_removed':
+      return removeOperatorAgain(tx, entry);
+    case 'key_retired':
+      return retireKeyAgain(tx, entry);
+    case 'erasure_queued':
+      return queueErasureAgain(tx, entry, missing);
+    case 'erasure_done':
+      return finishErasureAgain(tx, entry);
+    case 'gap':
+      return doubtWhatFollowed(tx);
+    case 'made':
+      return addLoss(tx.db, { kind: entry.detail.what, at });
+    case 'happened':
+      return addLoss(tx.db, { kind: entry.detail.event, former_id: entry.detail.id, identity, at });
+    case 'held':
+    case 'report_mailed':
+    case 'series_ended':
+      return addLoss(tx.db, { kind: entry.kind, identity, at });
+    default:
+  }
+}
+
 async function redo(
   request: LockedRequest,
-  entry: Exclude<JournalEntry, InvitationEntry>,
+  entry: JournalEntry,
 ): Promise<'stays' | 'goes' | 'gone'> {
   const { tx, row } = request;
   switch (entry.kind) {
@@ -156,7 +230,13 @@ async function redo(
     case 'stopped':
       if (entry.detail.cause === 'operator_revoked')
         await withdraw(request, { by: BY }, 'operator_revoked');
-      else await stopOne(request, { by: BY });
+      else await stopAgain(request, entry);
+      break;
+    case 'series_ended':
+      await endSeries(tx, row.id, entry.detail.reason, { by: BY });
+      break;
+    case 'report_mailed':
+      await noteReportMayBeSent(request, entry.detail.revision);
       break;
     case 'revoked':
       await revokeTry(request, BY);
@@ -174,9 +254,21 @@ async function redo(
       if (canMove(row.state, 'cancelled')) await cancel(request, 'authorization_changed');
       await request.update({ retention_at: 0 });
       break;
-    case 'noted':
+    default:
   }
   return 'stays';
+}
+
+async function stopAgain(
+  request: LockedRequest,
+  { at, detail }: EntryOf<'stopped'>,
+): Promise<void> {
+  const { tx, row } = request;
+  await stopOne(request, { by: BY });
+  // Release 0.2.0 wrote the same for "Wrong address?", which a stranger may press. Of a series it
+  // gave the cause only for a real Stop. Of a single check nobody can tell, and stopping is safe.
+  const wasMistyped = row.confirmed_at === null && row.series_id !== null && !detail.cause;
+  if (!detail.alone && !wasMistyped) await finishStop(tx, row, at, BY);
 }
 
 /** Also for requests that the backup never knew: their posts may still be in WordPress. */

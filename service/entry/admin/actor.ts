@@ -10,6 +10,7 @@ import { capabilitiesOf } from '../../ops/operators/operators';
 import { type Operator, operators } from '../../platform/tables/operators';
 import { holderOf } from '../../ops/operators/passes';
 import { ActionRefusal } from '../../platform/refusal';
+import { demandNotRolledBack } from '../../platform/journal/guard';
 
 export const SESSION_COOKIE = 'ct_scan_session';
 
@@ -34,7 +35,11 @@ export async function identifyActor(
     if (user) return { name: `${user.name} (WordPress)`, capabilities: user.capabilities };
   } else {
     const operator = await operatorOf(ctx, req);
-    if (operator) return { name: operator.name, capabilities: capabilitiesOf(operator) };
+    if (operator) {
+      // A restored database may have brought them back.
+      await demandNotRolledBack(ctx);
+      return { name: operator.name, capabilities: capabilitiesOf(operator) };
+    }
   }
   throw new ActionRefusal('sign_in_required', 'Sign in, or send an operator’s Bearer token.');
 }

@@ -5,7 +5,7 @@ import {
 } from '../../../plugin/contract/admin-routes';
 import { settingsSchema } from '../../../runtime/settings';
 import type { Context } from '../../platform/context';
-import { readFacts, writeFact, writeFactOnce } from '../../platform/db/installation';
+import { readFacts, writeFactOnce } from '../../platform/db/installation';
 import { transact } from '../../platform/context/transaction';
 import type { DraftRef } from '../../results/drafts/drafts';
 import { forgetQuotaWaits } from '../../authorization/queue/claim-job';
@@ -13,6 +13,7 @@ import { ActionRefusal } from '../../platform/refusal';
 import { commitLogo, readLogo } from '../../results/report/logo';
 import { refresh, savedSettings, type SavedSettings } from '../../platform/settings/refresh';
 import { installation } from '../../platform/tables/db';
+import { writeLastingFact } from '../../platform/journal/lasting-facts';
 
 type Shown = AdminAnswer<'showSettings'>;
 
@@ -49,7 +50,7 @@ export async function saveSettings(
         'Someone else has changed the settings. Reload to see their changes.',
       );
     }
-    await writeFact(tx.db, 'settings', JSON.stringify(next));
+    await writeLastingFact(tx, 'settings', JSON.stringify(next));
     if (logo) await commitLogo(tx, logo);
   });
   await refresh(ctx);

@@ -15,7 +15,8 @@ import { setConnected, siteName } from '../../platform/wordpress/sites';
 import type { ClientLimiter } from '../http/client-limiter';
 import { queueHealth } from '../../ops/monitoring/overview';
 import type { Context } from '../../platform/context';
-import { writeFact } from '../../platform/db/installation';
+import { transact } from '../../platform/context/transaction';
+import { writeLastingFact } from '../../platform/journal/lasting-facts';
 import { acceptRequest, type IntakeRefusal, isIntakeOpen } from '../../authorization/intake/accept';
 import { parseDetails } from '../../authorization/intake/details';
 import { targetSummary } from '../../../plugin/contract/profiles';
@@ -79,7 +80,9 @@ export function bridgeHandlers(ctx: Context, limiter: ClientLimiter): BridgeHand
         isOurs &&
         (ctx.current.wordpress?.pagesUrl !== pagesUrl || ctx.current.wordpress.mailUrl !== mailUrl)
       ) {
-        await writeFact(ctx.db, 'wordpress', JSON.stringify({ pagesUrl, mailUrl }));
+        await transact(ctx, (tx) =>
+          writeLastingFact(tx, 'wordpress', JSON.stringify({ pagesUrl, mailUrl })),
+        );
         await refresh(ctx);
         ctx.signals.emit('site');
       }

@@ -17,6 +17,9 @@ import { demandInstallation } from '../../ops/backup/take';
 import { type Backup, verifyBackup } from '../../ops/backup/verify';
 import { openContext } from '../wiring/open-context';
 import { givenRecoveryKey, SAVE_THE_KEY, showOnce } from './recovery-key';
+import { GO_LIVE } from '../../platform/journal/standby';
+
+const LOSSES_SHOWN = 30;
 
 type Line = [string, string | number] | false;
 
@@ -78,7 +81,7 @@ export async function restore(
 ): Promise<void> {
   const config = loadServiceConfig();
   const recoveryKey = await givenRecoveryKey(options.recoveryKey);
-  const { backup, home, replaced, replay, journalFault } = await withFile(path, (file) =>
+  const { backup, home, replaced, replay, journalFault, losses } = await withFile(path, (file) =>
     withProgress((progress) =>
       restoreBackup(config, file, openContext, { replace: options.replace, recoveryKey, progress }),
     ),
@@ -90,34 +93,53 @@ export async function restore(
   const database = server ? `${server.host}${server.pathname}` : sqlite;
   const store = openBlobStore(config).location;
   const unused = server && existsSync(sqlite) ? sqlite : null;
-  report(options, 'Restored. Start the service, and run "ct-scan reconcile".', {
-    path,
-    backup,
-    values: {
-      restored_to: { database, uploads: store },
-      ...home,
-      replaced,
-      unused,
-      recovery_key: recovery.key,
-      replay,
-      journal_fault: journalFault,
-    },
-    lines: [
-      ['Database now', database],
-      ['Uploads now', store === 'folder' ? homePath(config, 'uploads') : store],
-      replay !== null && ['Journal', `${replay.entries} entries replayed`],
-      replay !== null && [
-        'Set aside',
-        `${replay.scans_waiting} scans, ${replay.mail_waiting} mails`,
+  report(
+    options,
+    `Restored, and on standby: it scans nothing, and sends nothing to anyone.\n${GO_LIVE}`,
+    {
+      path,
+      backup,
+      values: {
+        restored_to: { database, uploads: store },
+        ...home,
+        replaced,
+        unused,
+        recovery_key: recovery.key,
+        replay,
+        journal_fault: journalFault,
+        standby: true,
+        lost: losses,
+      },
+      lines: [
+        ['Database now', database],
+        ['Uploads now', store === 'folder' ? homePath(config, 'uploads') : store],
+        replay !== null && ['Journal', `${replay.entries} entries replayed`],
+        replay !== null && [
+          'Set aside',
+          `${replay.scans_waiting} scans, ${replay.mail_waiting} mails`,
+        ],
+        journalFault !== null && ['Journal fault', journalFault],
+        ...losses
+          .slice(0, LOSSES_SHOWN)
+          .map(({ id, explanation }): Line => [
+            'Lost',
+            id === null ? explanation : `Request ${id}: ${explanation}`,
+          ]),
+        losses.length > LOSSES_SHOWN && [
+          'Lost',
+          `${losses.length - LOSSES_SHOWN} more: see "ct-scan reconcile".`,
+        ],
+        home.keys.length > 0 && ['Keys added', home.keys.join(' ')],
+        home.settings.length > 0 && ['Settings added', home.settings.join(' ')],
+        replaced !== null && ['Earlier data', replaced],
+        home.replaced_keys !== null && ['Earlier keys', home.replaced_keys],
+        unused !== null && [
+          'No longer used',
+          `${unused} (delete it: erasure no longer reaches it)`,
+        ],
       ],
-      journalFault !== null && ['Journal fault', journalFault],
-      home.keys.length > 0 && ['Keys added', home.keys.join(' ')],
-      home.settings.length > 0 && ['Settings added', home.settings.join(' ')],
-      replaced !== null && ['Earlier data', replaced],
-      home.replaced_keys !== null && ['Earlier keys', home.replaced_keys],
-      unused !== null && ['No longer used', `${unused} (delete it: erasure no longer reaches it)`],
-    ],
-  });
+    },
+  );
   if (!options.json && recovery.text) print(recovery.text);
   if (journalFault !== null) process.exitCode = EXIT.needsAttention;
 }

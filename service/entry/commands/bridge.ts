@@ -5,7 +5,8 @@ import { settingsSchema } from '../../../runtime/settings';
 import { output, type OutputOptions } from '../../../runtime/terminal';
 import { withContext } from './context';
 import type { Context } from '../../platform/context';
-import { writeFact } from '../../platform/db/installation';
+import { transact } from '../../platform/context/transaction';
+import { writeLastingFact } from '../../platform/journal/lasting-facts';
 
 /** The connection string, and what a person is told with it. */
 export async function connectionOf(
@@ -36,8 +37,10 @@ export function connect(options: OutputOptions & { url?: string }): Promise<void
 
 export function disconnect(options: OutputOptions): Promise<void> {
   return withContext(async (ctx) => {
-    await writeFact(ctx.db, 'wordpress', 'null');
-    await writeFact(ctx.db, 'wordpress_sites', '[]');
+    await transact(ctx, async (tx) => {
+      await writeLastingFact(tx, 'wordpress', 'null');
+      await writeLastingFact(tx, 'wordpress_sites', '[]');
+    });
     output(
       options,
       { connected: false },

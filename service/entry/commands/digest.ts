@@ -4,7 +4,7 @@ import { EXIT, output, type OutputOptions, table } from '../../../runtime/termin
 import { isoTime } from '../../../runtime/time';
 import { withContext } from './context';
 import type { Context } from '../../platform/context';
-import { demandCurrent } from '../../platform/journal/guard';
+import { demandMayAct } from '../../platform/journal/guard';
 import { transportKind } from '../../platform/outbox/deliver';
 import { refresh } from '../../platform/settings/refresh';
 import { operatorAddress } from '../../authorization/intake/activation';
@@ -46,7 +46,7 @@ export function preview(options: OutputOptions): Promise<void> {
 export function send(options: OutputOptions): Promise<void> {
   return withContext(async (ctx) => {
     await demandRecipient(ctx);
-    await demandCurrent(ctx);
+    await demandMayAct(ctx);
     const last = await latestDigest(ctx.db);
     const made = await withProgress((progress) => makeDigest(ctx, last, progress));
     if (made === null)

@@ -2,7 +2,7 @@ import type { Capability } from '../../../plugin/contract/bridge';
 import { output, type OutputOptions, table } from '../../../runtime/terminal';
 import { isoTime } from '../../../runtime/time';
 import { checkedName, withContext } from './context';
-import { addOperator, findOperator } from '../../ops/operators/operators';
+import { addOperator, findOperator, removeOperator } from '../../ops/operators/operators';
 import { operators } from '../../platform/tables/operators';
 import { signInUrl } from '../../ops/operators/passes';
 
@@ -48,9 +48,7 @@ export function list(options: OutputOptions): Promise<void> {
 
 export function remove(name: string, options: OutputOptions): Promise<void> {
   return withContext(async (ctx) => {
-    await operators(ctx.db)
-      .where({ id: (await findOperator(ctx.db, name)).id })
-      .delete();
+    await removeOperator(ctx, name);
     output(
       options,
       { name, removed: true },

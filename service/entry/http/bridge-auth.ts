@@ -12,9 +12,10 @@ import { sameDigest, sha256 } from '../../../plugin/contract/hashing';
 import { API_PREFIX, HEADER, type SigningKey } from '../../../plugin/contract/signing';
 import type { Context } from '../../platform/context';
 import { bodyOf, parseInput } from './api';
-import { consumeNonce, isNonce, isTimely } from './replay';
+import { consumeNonceEvenIfFull, isNonce, isTimely } from './replay';
 import { demandConnected } from '../../platform/wordpress/sites';
 import { ActionRefusal } from '../../platform/refusal';
+import { isDiskFull } from '../../platform/db/faults';
 
 export type BridgeCaller = BridgeContext & { site: CallingSite | undefined };
 
@@ -54,10 +55,12 @@ export async function identifyBridge(
     const message = `The service speaks contract version ${CONTRACT_VERSION}, and the plugin does not. Update the older one.`;
     throw new ActionRefusal('contract_mismatch', message);
   }
-  if (!(await consumeNonce(ctx.db, call.nonce, now))) {
+  if (!(await consumeNonceEvenIfFull(ctx.db, call.nonce, now))) {
     throw new ActionRefusal('replay', 'This call has been made before.');
   }
-  await ctx.keys.noteUse('bridge', key);
+  await ctx.keys.noteUse('bridge', key).catch((error: unknown) => {
+    if (!isDiskFull(error)) throw error;
+  });
   const named = req.get(BRIDGE_HEADER.site);
   const site = named === undefined ? undefined : parseInput(callingSite, decode(named));
   if (call.path !== `${API_PREFIX}/bridge/connect`) await demandConnected(ctx, site);

@@ -3,7 +3,7 @@ import { TIMESTAMP_TOLERANCE_S } from '../../../plugin/contract/signing';
 import { MINUTE } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
 import { batched } from '../../platform/db/batch';
-import { isDeadlock, isDuplicateKey } from '../../platform/db/faults';
+import { isDeadlock, isDiskFull, isDuplicateKey } from '../../platform/db/faults';
 import { nonces } from '../../platform/tables/access';
 
 /** A signature is good for ten minutes in all; the rest allows for nodes whose clocks differ. */
@@ -29,6 +29,28 @@ export async function consumeNonce(db: Knex, nonce: string, nowMs: number): Prom
     if (isDuplicateKey(error)) return false;
     throw error;
   }
+}
+
+/** When each nonce was seen that the database had no room for, oldest first. */
+const unstored = new Map<string, number>();
+
+/** For calls from WordPress, through which a Stop must get even while the disk is full. */
+export async function consumeNonceEvenIfFull(
+  db: Knex,
+  nonce: string,
+  nowMs: number,
+): Promise<boolean> {
+  for (const [old, seenAt] of unstored) {
+    if (seenAt >= nowMs - NONCE_KEPT_MS) break;
+    unstored.delete(old);
+  }
+  const isNew = await consumeNonce(db, nonce, nowMs).catch((error: unknown) => {
+    if (!isDiskFull(error)) throw error;
+    return null;
+  });
+  if (unstored.has(nonce)) return false;
+  if (isNew === null) unstored.set(nonce, nowMs);
+  return isNew ?? true;
 }
 
 /** `consumeNonce` for a busy route: calls that wait together share one statement. */

@@ -118,6 +118,20 @@ const KINDS = {
     },
   },
 
+  disk_low: {
+    priority: 'urgent',
+    // It gives no figure, since another node than the one that noticed may send it.
+    write: ({ ctx }) => ({
+      subject: 'ct-scan: a disk is nearly full',
+      blocks: [
+        paragraph(
+          'Once it is full, no request can be taken and no site is checked. Stop goes on working. Run “ct-scan doctor” where the service runs, which names the disk, and make room there.',
+        ),
+        overviewButton(ctx),
+      ],
+    }),
+  },
+
   reviews_waiting: {
     priority: 'urgent',
     async write({ ctx, db }) {

@@ -6,15 +6,18 @@ import { reportFileName } from '../../results/report/document';
 import { reportPdf } from '../../results/report/files';
 import { findReport } from '../../results/report/reports';
 import { summaryBlocks } from '../../results/report/text';
+import { journal } from '../../platform/journal/record';
 
 /** The report's mail, without its link. Null once the request is revoked. */
 export async function reportLetter(
-  { row, tx }: LockedRequest,
+  request: LockedRequest,
   { say }: Language,
 ): Promise<Letter | null> {
+  const { row, tx } = request;
   const report = await findReport(tx.db, row.id);
   if (report === undefined || row.revoked_at !== null) return null;
-  const { document } = report;
+  const { document, revision } = report;
+  journal(request, 'report_mailed', { revision });
   return {
     subject: say(report.revision > 1 ? 'report.corrected_subject' : 'mail.report_subject', {
       host: row.host,

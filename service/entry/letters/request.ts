@@ -20,6 +20,7 @@ import { type Phrase, type Say, sayTime } from '../../platform/language/wording'
 import type { Correspondence, MailKind } from '../../platform/outbox/kinds';
 import type { Letter } from '../../platform/outbox/message';
 import { queueWebhook } from '../../platform/webhooks/calls';
+import { mailedToken } from '../../authorization/links/mailed';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
@@ -233,7 +234,9 @@ async function statusLetter(
 }
 
 async function freshUrl(request: LockedRequest, purpose: LinkPurpose): Promise<string> {
-  return linkUrl(request.tx.ctx, purpose, await mintLink(request, purpose));
+  const { tx, row } = request;
+  const token = mailedToken(tx.ctx, row.contact_email, row.site);
+  return linkUrl(tx.ctx, purpose, await mintLink(request, purpose, token));
 }
 
 async function button(

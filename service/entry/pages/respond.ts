@@ -8,6 +8,7 @@ import { type Page, PAGE_POLICY, pathTo, renderPage } from './layout';
 import { messagePage } from './parts';
 import { allPages } from './site-map';
 import { type PageContext, type PageRoutes, PageRefusal, type Reply, type Visit } from './visit';
+import { forgottenLinkPage } from './forgotten-link';
 
 export const MAX_FORM_BYTES = 32 * 1024;
 /** An invitation's form has a box for each site. */
@@ -88,7 +89,7 @@ async function answer(
       throw new PageRefusal(messagePage(ctx, 429, 'error.too_many'));
     },
   };
-  return handler(visit);
+  return (await forgottenLinkPage(ctx, { method, path }, visit)) ?? handler(visit);
 }
 
 /** A token is always the second segment. */

@@ -12,7 +12,7 @@ import { bodyOf, jsonOf, parseInput } from '../http/api';
 import type { Context } from '../../platform/context';
 import { parseEmail } from '../../authorization/intake/contact';
 import { mailboxOf } from '../../../core/mailbox';
-import { isCurrent } from '../../platform/journal/guard';
+import { mayAct } from '../../platform/journal/guard';
 import { refresh } from '../../platform/settings/refresh';
 import { eraseLocally } from '../../compliance/privacy/erase-subject';
 import { subjectTables } from '../../compliance/privacy/export';
@@ -57,7 +57,7 @@ export function providerRoutes(ctx: Context): Router {
       await demandSigned(ctx, sharedSecret(ctx, source), req, route);
       const { subject, request_id } = parseInput(providerCall, jsonOf(req));
       await refresh(ctx);
-      if (!(await isCurrent(ctx)))
+      if (!(await mayAct(ctx)))
         throw new ActionRefusal('not_ready', 'A restore is being completed.');
       // A caller may know its people by something else, under which nothing is held here.
       const email = parseEmail(subject);

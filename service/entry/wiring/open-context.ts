@@ -18,6 +18,11 @@ import { demandRestoreFinished } from '../../platform/db/unfinished-restore';
 import { Keyring } from '../../platform/keyring/keyring';
 import { loadLanguages } from '../../platform/language/languages';
 import { refresh } from '../../platform/settings/refresh';
+import { finishEarlierStops } from '../../authorization/requests/earlier-stops';
+import { journalRetired } from '../../ops/keys/rotation';
+import { transact } from '../../platform/context/transaction';
+import { standbyOf } from '../../platform/journal/standby';
+import { keyRows } from '../../platform/tables/keys';
 
 /** Sets up the home and its database if they are empty, and opens them. */
 export async function openContext(
@@ -50,6 +55,7 @@ export async function openContext(
       await writeFactOnce(db, 'recovery_key', JSON.stringify({ recipient: null, shown: false }));
       if (config.supported_terms_version === undefined)
         await writeFactOnce(db, 'profile', config.profile);
+      await writeFactOnce(db, 'earlier_stops_finished', 'true');
       await writeFactOnce(db, 'created_at', String(await clock.shared(db)));
     }
     const url = config.url ?? facts.url ?? localUrl(config);
@@ -68,10 +74,21 @@ export async function openContext(
       signals,
     };
     if (facts.evidence_keys === undefined) await setUpEvidenceKey(ctx);
-    await refresh(ctx);
+    const current = await refresh(ctx);
+    await standbyOf(ctx, current);
+    if (current.earlier_stops_finished === undefined) await finishUpgrade(ctx);
     return ctx;
   } catch (error) {
     await db.destroy();
     throw error;
   }
+}
+
+/** What release 0.2.0 left undone. It needs the service's own rules, which a migration may not use. */
+async function finishUpgrade(ctx: Context): Promise<void> {
+  await finishEarlierStops(ctx);
+  await transact(ctx, async (tx) => {
+    await journalRetired(tx, await keyRows(tx.db).whereNotNull('retired_at'));
+    await writeFactOnce(tx.db, 'earlier_stops_finished', 'true');
+  });
 }

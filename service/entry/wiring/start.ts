@@ -12,7 +12,7 @@ import { warnOfLongPeriods } from '../../compliance/retention/keep';
 import { blobStore } from '../../platform/context/blob-store';
 import type { Context } from '../../platform/context';
 import type { Clock } from '../../platform/db/clock';
-import { writeFact } from '../../platform/db/installation';
+import { readFacts, writeFact } from '../../platform/db/installation';
 import { watchJournal } from '../../platform/journal/guard';
 import { TaskRunner } from '../../platform/tasks/runner';
 import { registerEndpoints } from '../../platform/webhooks/calls';
@@ -21,6 +21,9 @@ import { WaitingRoom } from '../worker-api/waiting-room';
 import { createApp } from './app';
 import { openContext } from './open-context';
 import { taskTable } from './tasks';
+import { noteConfigured } from '../../compliance/replay/configured';
+import { keepReserve, spendReserveIfFull } from '../../ops/monitoring/disk';
+import { describeStandby, GO_LIVE, standbyOf } from '../../platform/journal/standby';
 
 const DRAIN_MS = 5 * SECOND;
 
@@ -33,6 +36,7 @@ export interface Service {
 }
 
 export async function startService(config: Config, log: Logger, clock?: Clock): Promise<Service> {
+  await spendReserveIfFull(config);
   const opened = await openContext(config, log, clock);
   // Longer than proxies keep a connection idle, so that they never reuse one that we are closing.
   const server = createServer({
@@ -95,6 +99,10 @@ async function prepare(ctx: Context): Promise<void> {
   for (const role of CALLER_ROLES) keyFilesOf(ctx.config, role).forEach(readKey);
   await ctx.keys.refresh();
   warnOfLongPeriods(ctx);
+  await noteConfigured(ctx);
+  await keepReserve(ctx).catch((err: unknown) => ctx.log.error({ err }, 'no room was set aside'));
+  const standby = await standbyOf(ctx, await readFacts(ctx.db));
+  if (standby) ctx.log.warn(`${describeStandby(standby)} ${GO_LIVE}`);
 }
 
 async function listen(server: Server, config: Config): Promise<string> {

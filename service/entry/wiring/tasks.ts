@@ -25,6 +25,7 @@ import { catchUp } from '../../results/sites/catch-up';
 import { purgeSignatures } from '../privacy-api/provider-routes';
 import { purgeNonces } from '../http/replay';
 import { MAIL } from '../letters/registry';
+import { keepReserve } from '../../ops/monitoring/disk';
 
 /** Soon after whatever happens, and seldom enough that an idle service costs next to nothing. */
 const UPKEEP = { every: 10 * SECOND, whileBusy: 2 * SECOND };
@@ -40,7 +41,8 @@ export function taskTable(ctx: Context): Task[] {
       name: 'journal',
       ...UPKEEP,
       first: 0,
-      behindJournal: 'It is what replays the journal, or logs why it cannot.',
+      behindJournal:
+        'It is what replays the journal and carries out kept Stops, or logs why it cannot.',
       // A stop is often the prelude to a restore, which must find the last events noted.
       atShutdown: true,
       run: journalKeeper(ctx),
@@ -69,6 +71,7 @@ export function taskTable(ctx: Context): Task[] {
     })),
     { name: 'erasures', ...UPKEEP, run: (stopped) => retryErasures(ctx, { stopped }) },
     { name: 'alerts', every: 10 * SECOND, run: () => alerts.sendDue() },
+    { name: 'reserve', every: MINUTE, run: () => keepReserve(ctx) },
     { name: 'retention', every: MINUTE, run: retentionKeeper(ctx) },
     { name: 'advisory copies', every: MINUTE, run: () => syncCopies(ctx) },
     {

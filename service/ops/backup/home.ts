@@ -6,14 +6,10 @@ import { type Config, homePath } from '../../../runtime/config';
 import { writeDurably } from '../../../runtime/durable-file';
 import { unlessMissing } from '../../../runtime/errors';
 import { INSTALLATION_KEY } from '../../../runtime/home';
-import { type Settings, settingsSchema } from '../../../runtime/settings';
+import { isLocalSetting, PLACES, type Settings, settingsSchema } from '../../../runtime/settings';
 import { readJsonObject } from '../../../runtime/text-file';
 import type { Home } from './format';
 
-/** Where the data lives is chosen by whoever restores it, so that a drill never reaches production's. */
-const PLACES = /^(database_.*|uploads_url|backup_folder|journal|secret_file|spool)$/;
-/** True of one machine only: another may lack its firewall, its resolver, or a container around its port. */
-const MACHINE = /^(listen|resolver|egress_enforced|site_url)$/;
 const FILE_SETTINGS = ['terms_file', 'wording_file'] as const;
 const SECRET = basename(INSTALLATION_KEY);
 
@@ -90,8 +86,7 @@ async function addSettings(config: Config, home: Home): Promise<string[]> {
     Object.entries(home.settings).filter(
       ([key]) =>
         Object.hasOwn(settingsSchema.shape, key) &&
-        !PLACES.test(key) &&
-        !MACHINE.test(key) &&
+        !isLocalSetting(key) &&
         !config.fixed.includes(key),
     ),
   );

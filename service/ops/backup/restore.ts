@@ -14,10 +14,11 @@ import { readFacts, writeFact } from '../../platform/db/installation';
 import { migrate, migrationSource } from '../../platform/db/migrate';
 import { isHalfMigrated } from '../../platform/db/run-steps';
 import { storeFingerprint } from '../../platform/context/blob-store';
-import { journalPath } from '../../platform/journal/file';
+import { journalPath, readEntries } from '../../platform/journal/file';
 import { compare, faultOf } from '../../platform/journal/guard';
 import { type Replay, replayJournal } from '../../compliance/replay/replay';
-import { noteJournalLost } from '../../authorization/requests/set-aside';
+import { noteJournalLost } from '../../compliance/replay/gap';
+import { findLosses, type Loss } from '../../compliance/replay/losses';
 import { syncCopies } from '../../results/advisories/store';
 import { diskNameOf } from '../../platform/blobs/keys';
 import { withSpooled } from '../../platform/blobs/spool';
@@ -32,9 +33,11 @@ import { keepRecoveryKey, makeRecoveryKey, recipientOf, type RecoveryKey } from 
 import { recordBackup } from './run';
 import { insertRows, setNextId, tableNames, withoutForeignKeys } from './tables';
 import { UNFINISHED } from '../../platform/db/unfinished-restore';
-import { writtenLast } from '../../platform/tables/journal';
+import { journalRows, writtenLast } from '../../platform/tables/journal';
 import { type Backup, verifyBackup } from './verify';
 import type { Context } from '../../platform/context';
+import { systemClock } from '../../platform/db/clock';
+import { standBy } from '../../platform/journal/standby';
 
 export interface RestoreOptions {
   replace?: boolean | undefined;
@@ -53,6 +56,7 @@ export interface Restored extends Filled {
   replay: Replay | null;
   /** Why the database is not yet level with the journal. */
   journalFault: string | null;
+  losses: Loss[];
 }
 
 interface Job {
@@ -83,26 +87,38 @@ export async function restoreBackup(
   await mkdir(config.home, { recursive: true, mode: 0o700 });
   const db = await connect(config);
   let restored: Filled | undefined;
+  let hasJournal: boolean;
   try {
     await demandSoleUse(db);
     await exclusively(db, { name: 'restore', waitSeconds: 0 }, async () => {
       restored = await fill({ config, db, backup, progress }, replace);
     });
+    hasJournal = await reachesBackup(config, db);
   } finally {
     await db.destroy();
   }
   if (!restored) throw new OperatorError('Another restore into this database is under way.');
 
-  const hasJournal = existsSync(journalPath(config));
   const ctx = await openContext(config, createLogger('error'));
   try {
     await syncCopies(ctx);
-    if (!hasJournal) await noteJournalLost(ctx);
     const replay = await replayJournal(ctx, { force: true, waitSeconds: 600, progress });
-    return { ...restored, replay, journalFault: faultOf(await compare(ctx)) };
+    if (!hasJournal) await noteJournalLost(ctx);
+    const journalFault = faultOf(await compare(ctx));
+    return { ...restored, replay, journalFault, losses: await findLosses(ctx.db) };
   } finally {
     await ctx.db.destroy();
   }
+}
+
+/** A file that ends before the backup was made cannot tell what came after it. */
+async function reachesBackup(config: Config, db: Knex): Promise<boolean> {
+  const path = journalPath(config);
+  const newest = await journalRows(db).orderBy('id', 'desc').first('token');
+  if (newest === undefined) return existsSync(path);
+  // Why it cannot be read is told with the replay.
+  const read = await readEntries(path, { inode: 0, offset: 0 }).catch(() => null);
+  return read?.entries.some(({ token }) => token === newest.token) ?? true;
 }
 
 async function fill(job: Job, replace: boolean): Promise<Filled> {
@@ -128,6 +144,7 @@ async function fill(job: Job, replace: boolean): Promise<Filled> {
   await migrate(db);
   await writeFact(db, 'upload_store', storeFingerprint(store));
   await recordBackup(db, backup);
+  await standBy({ db, clock: systemClock }, 'restored');
   const home = await restoreHome(config, backup.home);
   await keepRecoveryKey(job, backup.recoveryKey, Date.parse(backup.head.taken_at));
   // Without this row nothing is admitted, mailed or deleted. The replay puts it back once pending work

@@ -7,6 +7,8 @@ import type { Context } from '../../platform/context';
 import { listEvidenceKeys } from '../../compliance/evidence/signing-key';
 import { seal } from '../../platform/keyring/rows';
 import { type KeyRow, keyRows } from '../../platform/tables/keys';
+import { transact, type Transaction } from '../../platform/context/transaction';
+import { journalNow } from '../../platform/journal/record';
 
 /** A running worker calls well within this, even while its claims are held open. */
 const WORKER_QUIET_MS = MINUTE;
@@ -26,11 +28,14 @@ export async function rotateKey(ctx: Context, role: CallerRole): Promise<Signing
   await ctx.keys.refresh();
   const key = parseKey(randomHex(64)) as SigningKey;
   const last = await keyRows(ctx.db).where({ role }).orderBy('created_at', 'desc').first();
-  await keyRows(ctx.db).insert({
-    id: key.id,
-    role,
-    sealed: seal(ctx.secret, role, key.secret),
-    created_at: Math.max(await ctx.clock.shared(ctx.db), (last?.created_at ?? 0) + 1),
+  await transact(ctx, async (tx) => {
+    await keyRows(tx.db).insert({
+      id: key.id,
+      role,
+      sealed: seal(ctx.secret, role, key.secret),
+      created_at: Math.max(await ctx.clock.shared(tx.db), (last?.created_at ?? 0) + 1),
+    });
+    await journalNow(tx, 'made', null, { what: 'key' });
   });
   await ctx.keys.refresh();
   return key;
@@ -97,9 +102,17 @@ export async function retireKeys(
   for (const key of force ? [] : doomed) refuseIfInUse(ctx, key, kept, now);
 
   const ids = doomed.map(({ id }) => id);
-  await keyRows(ctx.db).whereIn('id', ids).update({ sealed: null, retired_at: now });
+  await transact(ctx, async (tx) => {
+    await keyRows(tx.db).whereIn('id', ids).update({ sealed: null, retired_at: now });
+    await journalRetired(tx, doomed);
+  });
   await ctx.keys.refresh();
   return doomed.map(({ role, id }) => ({ role, id }));
+}
+
+export async function journalRetired(tx: Transaction, keys: KeyRow[]): Promise<void> {
+  for (const { id, role } of keys)
+    if (role !== 'evidence') await journalNow(tx, 'key_retired', id, { role });
 }
 
 function refuseIfInUse(ctx: Context, key: KeyRow, kept: KeyRow[], now: number): void {

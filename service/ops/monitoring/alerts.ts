@@ -11,6 +11,7 @@ import { transact } from '../../platform/context/transaction';
 import type { KindNames } from '../../platform/outbox/kinds';
 import { addMailOnce } from '../../platform/outbox/outbox';
 import { type MailRow, outbox } from '../../platform/tables/mail';
+import { homeRoom } from './disk';
 
 const SHORTEST_GAP_MS = HOUR;
 const REMIND_AFTER_MS = DAY;
@@ -39,6 +40,7 @@ export class Alerts {
       workerAlert(ctx.db, this.listeningSince ?? now, now),
     );
     await alert(ctx, ['network_failing', 'network_back'], now, () => networkAlert(ctx.db, now));
+    await alert(ctx, ['disk_low'], now, () => diskAlert(ctx, now));
     await alert(ctx, ['reviews_waiting'], now, () => reviewAlert(ctx.db, now));
     await alert(ctx, ['flood'], now, () => floodAlert(ctx, now));
   }
@@ -78,6 +80,11 @@ async function networkAlert(db: Knex, now: number): Promise<Alert | null> {
   const gap = isOpen ? REMIND_AFTER_MS : SHORTEST_GAP_MS;
   const isDue = now - failing.fault_since >= BRIEF_OUTAGE_MS && now - toldAt >= gap;
   return isDue ? 'network_failing' : null;
+}
+
+async function diskAlert({ config, db }: Context, now: number): Promise<Alert | null> {
+  if ((await homeRoom(config)).state === 'enough') return null;
+  return now - timeOf(await lastTold(db, 'disk_low')) >= REMIND_AFTER_MS ? 'disk_low' : null;
 }
 
 async function reviewAlert(db: Knex, now: number): Promise<Alert | null> {

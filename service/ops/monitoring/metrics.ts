@@ -73,7 +73,7 @@ export class Metrics {
     gauge('quarantined_receipts', 'Receipts in the quarantines of this node’s workers.').set(
       this.quarantined(),
     );
-    const canRead = obstacle === null || obstacle === 'journal';
+    const canRead = obstacle !== 'database' && obstacle !== 'schema';
     for (const { name, help, value } of canRead ? await readState(this.ctx) : []) {
       if (typeof value === 'number') gauge(name, help).set(value);
       else {

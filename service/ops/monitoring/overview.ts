@@ -23,6 +23,9 @@ import { withWorstFindings } from '../../results/sites/worst';
 import { unlessDamaged } from '../../platform/tables/damaged';
 import { recoveryStep } from '../backup/recovery-key';
 import { cappedCount } from '../../platform/db/count';
+import { standbyOf } from '../../platform/journal/standby';
+import { losses } from '../../platform/tables/journal';
+import { homeRoom } from './disk';
 
 type Requests = ReturnType<typeof requests>;
 
@@ -80,6 +83,7 @@ export async function overview(ctx: Context): Promise<AdminAnswer<'overview'>> {
     recentTroubledMail(db, now).where({ recipient });
   const { oldestAt, overQuotaUntil } = await queueHealth(ctx, now);
   const setAside = facts.restored_at === undefined ? undefined : await findSetAside(db);
+  const disk = await homeRoom(ctx.config);
   const toReview = await sample(db, [requests(db).where({ stage: 'review' })], summaryOf);
 
   return {
@@ -93,6 +97,9 @@ export async function overview(ctx: Context): Promise<AdminAnswer<'overview'>> {
       fix,
     })),
     set_aside: { scans: setAside?.scans.length ?? 0, mail: setAside?.mail.length ?? 0 },
+    standby: (await standbyOf(ctx, facts))?.cause ?? null,
+    has_losses: (await losses(db).first('id')) !== undefined,
+    disk: { state: disk.state, free_mb: disk.free_mb },
     recovery_step: recoveryStep(facts),
     awaiting_review: { ...toReview, items: await withWorstFindings(ctx, toReview.items) },
     stuck_at_proof: await sample(db, stuckAtProof(db, now), (row) => ({

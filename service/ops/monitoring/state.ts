@@ -46,6 +46,7 @@ export async function readState(ctx: Context): Promise<Reading[]> {
 
   const readings: [string, string, Reading['value']][] = [
     ['paused', 'Whether the kill switch is thrown.', Number(facts.paused === 'true')],
+    ['standby', 'Whether it waits for "ct-scan go-live".', Number(facts.standby !== undefined)],
     ['intake_open', 'Whether the form takes requests.', Number(await isIntakeOpen(ctx))],
     [
       'intake_flooded',

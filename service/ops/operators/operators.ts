@@ -4,7 +4,9 @@ import { randomHex, sha256 } from '../../../plugin/contract/hashing';
 import type { Context } from '../../platform/context';
 import { isDuplicateKey } from '../../platform/db/faults';
 import { ActionRefusal } from '../../platform/refusal';
-import { type Operator, operators } from '../../platform/tables/operators';
+import { type Operator, operatorKey, operators } from '../../platform/tables/operators';
+import { transact } from '../../platform/context/transaction';
+import { journalNow } from '../../platform/journal/record';
 
 export function capabilitiesOf({ role }: Operator): Capability[] {
   return CAPABILITIES.slice(0, CAPABILITIES.indexOf(role) + 1);
@@ -14,11 +16,10 @@ export function capabilitiesOf({ role }: Operator): Capability[] {
 export async function addOperator(ctx: Context, name: string, role: Capability): Promise<string> {
   const token = randomHex(64);
   try {
-    await operators(ctx.db).insert({
-      name,
-      role,
-      token_hash: sha256(token),
-      created_at: await ctx.clock.shared(ctx.db),
+    await transact(ctx, async (tx) => {
+      const created_at = await ctx.clock.shared(tx.db);
+      await operators(tx.db).insert({ name, role, token_hash: sha256(token), created_at });
+      await journalNow(tx, 'made', null, { what: 'operator' });
     });
   } catch (error) {
     if (!isDuplicateKey(error)) throw error;
@@ -28,6 +29,14 @@ export async function addOperator(ctx: Context, name: string, role: Capability):
     );
   }
   return token;
+}
+
+export async function removeOperator(ctx: Context, name: string): Promise<void> {
+  await transact(ctx, async (tx) => {
+    const operator = await findOperator(tx.db, name);
+    await operators(tx.db).where({ id: operator.id }).delete();
+    await journalNow(tx, 'operator_removed', operatorKey(ctx, operator), {});
+  });
 }
 
 export async function findOperator(db: Knex, name: string): Promise<Operator> {

@@ -15,3 +15,10 @@ export function isBusy(error: unknown): boolean {
     (error as Partial<Error> | null)?.name === 'KnexTimeoutError'
   );
 }
+
+/** SQLite reports a full disk as an error of input or output when it meets it outside a plain write. */
+export function isDiskFull(error: unknown): boolean {
+  return /^(ENOSPC|EDQUOT|SQLITE_(FULL|IOERR)|ER_(DISK_FULL|RECORD_FILE_FULL|ERROR_ON_WRITE))/.test(
+    errorCode(error) ?? '',
+  );
+}

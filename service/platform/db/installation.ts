@@ -27,3 +27,7 @@ export async function writeFact(db: Knex, name: Fact, value: string): Promise<vo
 export async function writeFactOnce(db: Knex, name: Fact, value: string): Promise<void> {
   await installation(db).insert({ name, value }).onConflict('name').ignore();
 }
+
+export async function dropFact(db: Knex, name: Fact): Promise<void> {
+  await installation(db).where({ name }).delete();
+}

@@ -31,6 +31,9 @@ const NOTHING: Agreement = { inode: 0, offset: 0, id: 0, token: '' };
 interface JournalMemory {
   /** It stands until the database's mark changes or the file is written to. */
   verdict?: { mark: string; isCurrent: boolean } | undefined;
+  /** The fact `place`, as this process last found it to be true. */
+  place?: string;
+  hasKeptStops?: boolean | undefined;
   agreed?: Agreement;
   saved?: string;
   running?: Promise<unknown>;

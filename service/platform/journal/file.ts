@@ -16,6 +16,10 @@ export function journalPath(config: Config): string {
   return homePath(config, config.journal);
 }
 
+export function keptStopsPath(config: Config): string {
+  return `${journalPath(config)}.stops`;
+}
+
 /** One write in append mode, so that processes which share the file do not mix their lines. */
 export async function appendEntries(path: string, entries: JournalEntry[]): Promise<void> {
   if (entries.length === 0) return;

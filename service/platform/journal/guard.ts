@@ -3,7 +3,9 @@ import type { Facts } from '../db/installation';
 import { ActionRefusal } from '../refusal';
 import { compareWithFile, type Comparison, memoryOf } from './compare';
 import { readCurrentFacts } from '../db/schema';
-import { journalPath, watchFile } from './file';
+import { journalPath, keptStopsPath, watchFile } from './file';
+import { hasKeptStops } from './kept-stops';
+import { describeStandby, GO_LIVE, standbyOf } from './standby';
 
 const WHY_NOT_CURRENT = {
   behind:
@@ -36,6 +38,31 @@ export async function demandCurrent(ctx: Context): Promise<void> {
   throw new ActionRefusal('journal_ahead', `Nothing is sent or deleted for now. ${why}`);
 }
 
+/** As `demandCurrent`, but a file that cannot be read is let pass: staff need the screens then. */
+export async function demandNotRolledBack(ctx: Context): Promise<void> {
+  if (!(await isCurrent(ctx)) && (await compare(ctx)).standing !== 'unreadable')
+    await demandCurrent(ctx);
+}
+
+/** Whether this node may scan, mail, or call another system. It is asked like `isCurrent`. */
+export async function mayAct(ctx: Context, known?: Facts): Promise<boolean> {
+  const facts = known ?? (await readCurrentFacts(ctx.db));
+  const isLiveOne = (await isCurrent(ctx, facts)) && (await standbyOf(ctx, facts)) === null;
+  return isLiveOne && !hasKeptStops(ctx);
+}
+
+export async function demandMayAct(ctx: Context): Promise<void> {
+  if (await mayAct(ctx)) return;
+  await demandCurrent(ctx);
+  const standby = await standbyOf(ctx, await readCurrentFacts(ctx.db));
+  throw new ActionRefusal(
+    'not_live',
+    standby
+      ? `${describeStandby(standby)} ${GO_LIVE}`
+      : 'Nothing is sent for now: a Stop waits for room on the disk. Make room, and start the service.',
+  );
+}
+
 /** Compares afresh. Callers that wait together share one comparison, which began after they asked. */
 export function compare(ctx: Context): Promise<Comparison> {
   const memory = memoryOf(ctx);
@@ -60,6 +87,9 @@ export function watchJournal(ctx: Context, until: AbortSignal): void {
     watchFile(journalPath(ctx.config), until, () => {
       memoryOf(ctx).verdict = undefined;
       ctx.signals.emit('activity');
+    });
+    watchFile(keptStopsPath(ctx.config), until, () => {
+      memoryOf(ctx).hasKeptStops = undefined;
     });
   } catch (err) {
     ctx.log.warn({ err }, 'the journal’s file cannot be watched, so it is read only during upkeep');

@@ -11,21 +11,27 @@ const ROWS_AT_ONCE = 200;
 
 const unwritten = new WeakMap<Transaction, JournalEntry[]>();
 
+type Kind = JournalEntry['kind'];
+
 /** Journals what a restore must not undo. It commits with the transaction, and then goes to the file. */
-export function journal<
-  Kind extends Exclude<JournalEntry['kind'], 'noted' | 'uninvited' | 'refusal'>,
->(
-  { tx, row, now }: { tx: Transaction; row: { identity: string }; now: number },
-  kind: Kind,
-  detail: EntryOf<Kind>['detail'] | Record<string, never> = {},
+export function journal<Of extends Kind>(
+  { tx, row, now }: { tx: Transaction; row: Pick<EntryOf<Of>, 'identity'>; now: number },
+  kind: Of,
+  detail: EntryOf<Of>['detail'] | Record<string, never> = {},
 ): void {
-  addEntry(tx, {
-    token: randomHex(32),
-    kind,
-    identity: row.identity,
-    at: now,
-    detail,
-  } as JournalEntry);
+  const { identity } = row;
+  addEntry(tx, { token: randomHex(32), kind, identity, at: now, detail } as JournalEntry);
+}
+
+/** The same for what is about no locked request. */
+export async function journalNow<Of extends Kind>(
+  tx: Transaction,
+  kind: Of,
+  identity: EntryOf<Of>['identity'],
+  detail: EntryOf<Of>['detail'],
+): Promise<void> {
+  const at = await tx.ctx.clock.shared(tx.db);
+  addEntry(tx, { token: randomHex(32), kind, identity, at, detail } as JournalEntry);
 }
 
 export function addEntry(tx: Transaction, entry: JournalEntry): void {

@@ -455,6 +455,12 @@ export const CATALOGUE = {
   'link.unknown_title': 'This link does not work',
   'link.unknown':
     'Part of it may have been cut off. Try copying the whole link from the email, or ask for a new one.',
+  'link.forgotten_title': 'This link can now only stop checks',
+  'link.forgotten':
+    'We had to go back to an earlier copy of our records, from before this link was sent. What you signed lately may be missing from them.',
+  'link.forgotten_ended_title': 'There is nothing to stop',
+  'link.forgotten_ended':
+    'Nothing is being checked under this link. We had to go back to an earlier copy of our records, so what you signed lately may be missing. If you want a check, please ask for it again.',
   'link.expired_title': 'This link has expired',
   'link.expired': 'We can send a new one to the email address of this request.',
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '../context';
 import { readFacts } from '../db/installation';
-import { demandCurrent } from '../journal/guard';
+import { demandMayAct } from '../journal/guard';
 import { deliver, transportKind } from './deliver';
 import type { MailRegistry } from './kinds';
 import { mailById } from './outbox';
@@ -15,7 +15,7 @@ export async function handOver(
   registry: MailRegistry,
   id: number,
 ): Promise<MailRow & { isLocal: boolean }> {
-  await demandCurrent(ctx);
+  await demandMayAct(ctx);
   // This shell may lack the service's mail settings. The local mailbox would then swallow the mail.
   const serviceUsesSmtp = (await readFacts(ctx.db)).mail_transport === 'smtp';
   if (ctx.config.smtp_url !== undefined || !serviceUsesSmtp)

@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { SECOND } from '../../../runtime/time';
 import type { Context } from '../context';
-import { isCurrent } from '../journal/guard';
+import { mayAct } from '../journal/guard';
 import { claim } from './deliver';
 import { type DueMail, nextDueMail } from './due';
 import type { MailRegistry } from './kinds';
@@ -40,7 +40,7 @@ export async function sendDueMail(
         continue;
       }
       // A mail cannot be taken back, so the journal is asked before each.
-      if (!(await isCurrent(ctx))) break;
+      if (!(await mayAct(ctx))) break;
       // One claim at a time, so that each counts against the room that the next one finds.
       const handingOver = (await claim(ctx, registry, due.mail))?.()
         .catch((fault: unknown) => void faults.push(fault))

@@ -7,7 +7,7 @@ import { holds } from './holds';
 import { ledger } from './import';
 import { acceptances, termsTexts, termsVersions } from './intake';
 import { invitationLinks, invitations, invitedSites, optOuts } from './invitations';
-import { journalRows, writtenLast } from './journal';
+import { journalRows, losses, writtenLast } from './journal';
 import { keyRows } from './keys';
 import { outbox } from './mail';
 import { operators, passes } from './operators';
@@ -68,6 +68,7 @@ export const TABLES: AnyTable[] = [
   passes,
   tombstones,
   journalRows,
+  losses,
   writtenLast,
   keyRows,
   ledger,

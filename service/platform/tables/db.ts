@@ -27,6 +27,10 @@ export type Fact =
   | 'journal_awaits'
   | 'journal_noted'
   | 'restored_at'
+  | 'standby'
+  | 'place'
+  | 'configured'
+  | 'earlier_stops_finished'
   | 'journal_lost_at'
   | 'retention_run'
   | 'backed_up_at'
@@ -56,6 +60,12 @@ export const JSON_FACTS = {
   ),
   /** Its public half, null until it is made. An upgraded home has no such fact until then. */
   recovery_key: z.object({ recipient: z.string().nullable(), shown: z.boolean() }),
+  /** Present until an operator says that this is the live installation. */
+  standby: z.object({ cause: z.enum(['restored', 'copied']), since: z.int() }),
+  /** What a copy does not share with its original: see `noticeCopy`. */
+  place: z.object({ database: z.string(), made: z.string(), nodes: z.array(z.string()) }),
+  /** A keyed digest of each setting from the file or the environment, as of the last start. */
+  configured: z.record(z.string(), z.string()),
   /** The latest run that saw every closed request. Null if the clocks have been in doubt since. */
   retention_run: z.number().nullable(),
 } satisfies Partial<Record<Fact, z.ZodType>>;

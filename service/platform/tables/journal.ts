@@ -3,18 +3,98 @@ import { instant, integer, json, text } from './columns';
 import { parseStored } from './damaged';
 import { DELETION_REASONS } from './retention';
 import { type RowOf, table } from './table';
+import { END_REASONS } from '../../../plugin/contract/series';
+import { CALLER_ROLES } from '../../../runtime/keys';
 
 const hex32 = z.string().regex(/^[0-9a-f]{32}$/);
+const erasureSteps = z.object({ steps: z.array(z.string()) });
 const common = { token: hex32, at: z.int(), identity: z.string().max(32) };
 
-/** Identifiers and times only: the journal outlives every erasure. */
+/** A restore cannot bring these back, so it names them. */
+export const NAMED_EVENTS = [
+  'accepted',
+  'confirmed',
+  'authority_reviewed',
+  'retried',
+  'started',
+  'reviewed',
+  'finding_closed',
+  'finding_reopened',
+  'site_accepted',
+] as const;
+const MADE = ['operator', 'invitations', 'key'] as const;
+type Made = (typeof MADE)[number];
+
+/** The facts that a restore must not roll back. */
+export const LASTING_FACTS = [
+  'paused',
+  'settings',
+  'configured',
+  'wordpress',
+  'wordpress_sites',
+  'evidence_keys',
+  'profile',
+  'terms_version',
+] as const;
+export type LastingFact = (typeof LASTING_FACTS)[number];
+
+/** Nothing in it can be read as a name, an address or a site: the journal outlives every erasure. */
 export const entrySchema = z.discriminatedUnion('kind', [
   z.object({
     ...common,
     kind: z.literal('stopped'),
     // A revocation stops the series and the other holders of its proof, but withholds no report of theirs.
-    detail: z.object({ cause: z.enum(['customer_stopped', 'operator_revoked']).optional() }),
+    detail: z.object({
+      cause: z.enum(['customer_stopped', 'operator_revoked']).optional(),
+      // Whatever else it ended has an entry of its own. That was not so in release 0.2.0.
+      alone: z.literal(true).optional(),
+    }),
   }),
+  z.object({
+    ...common,
+    kind: z.literal('series_ended'),
+    detail: z.object({ reason: z.enum(END_REASONS) }),
+  }),
+  z.object({
+    ...common,
+    kind: z.literal('happened'),
+    detail: z.object({ id: z.int(), event: z.enum(NAMED_EVENTS) }),
+  }),
+  // Written before the mail leaves, so it may not have.
+  z.object({
+    ...common,
+    kind: z.literal('report_mailed'),
+    detail: z.object({ revision: z.int() }),
+  }),
+  z.object({
+    ...common,
+    identity: z.null(),
+    kind: z.literal('made'),
+    detail: z.object({ what: z.enum(MADE) }),
+  }),
+  // Sealed, since settings hold the addresses of staff. Null if the fact was taken away.
+  z.object({
+    ...common,
+    identity: z.enum(LASTING_FACTS),
+    kind: z.literal('fact'),
+    detail: z.object({ sealed: z.string().nullable() }),
+  }),
+  // The identity is the `operatorKey`.
+  z.object({ ...common, kind: z.literal('operator_removed'), detail: z.object({}) }),
+  z.object({
+    ...common,
+    kind: z.literal('key_retired'),
+    detail: z.object({ role: z.enum(CALLER_ROLES) }),
+  }),
+  // The steps of one erasure, when they are queued and when they are done.
+  z.object({
+    ...common,
+    kind: z.literal('erasure_queued'),
+    detail: erasureSteps,
+  }),
+  z.object({ ...common, kind: z.literal('erasure_done'), detail: erasureSteps }),
+  // This file was begun after a restore without the journal, so it lacks what came before.
+  z.object({ ...common, identity: z.null(), kind: z.literal('gap'), detail: z.object({}) }),
   z.object({
     ...common,
     kind: z.enum(['revoked', 'erased', 'cleared']),
@@ -75,10 +155,43 @@ export const journalRows = table(
   {
     kind: 'not_personal',
     holds:
-      'The random identifier and the time of each deletion, erasure, hold, Stop and revocation.',
+      'The random identifier and the time of whatever a restore must repeat or name, such as a Stop or an erasure.',
   },
 );
 export type JournalRow = RowOf<typeof journalRows>;
+
+export type LossKind =
+  | EntryOf<'happened'>['detail']['event']
+  | Made
+  | 'terms'
+  | 'report_mailed'
+  | 'held'
+  | 'series_ended'
+  | 'erasure'
+  | 'configured'
+  | 'activity'
+  | 'journal';
+
+/** What a restore could not bring back, until an operator has taken note of it. */
+export const losses = table(
+  'losses',
+  {
+    id: integer.key,
+    kind: text.of<LossKind>(),
+    /** Of the request that it is about, which the database may lack. */
+    identity: text.orNull,
+    /** That request's number at the time. */
+    former_id: integer.orNull,
+    /** Names of settings or providers. */
+    names: text.orNull,
+    at: instant,
+  },
+  {
+    kind: 'not_personal',
+    holds: 'The kind, time and random identifier of what a restore could not bring back.',
+  },
+);
+export type LossRow = RowOf<typeof losses>;
 
 export const writtenLast = table(
   'written_last',

@@ -1,6 +1,7 @@
 import type { Capability } from '../../../plugin/contract/bridge';
 import { instant, integer, text } from './columns';
 import { type RowOf, table } from './table';
+import { hmac } from '../../../plugin/contract/hashing';
 
 const OF_STAFF = {
   kind: 'staff',
@@ -25,6 +26,14 @@ export const operators = table(
   },
 );
 export type Operator = RowOf<typeof operators>;
+
+/** Recognises an operator again without naming them. One who is added anew has another. */
+export function operatorKey(
+  { secret }: { secret: string },
+  { name, created_at }: Operator,
+): string {
+  return hmac(secret, `operator|${created_at}|${name}`).slice(0, 32);
+}
 
 export const passes = table(
   'operator_passes',

@@ -3,7 +3,7 @@ import { MINUTE, SECOND } from '../../../runtime/time';
 import type { Context } from '../context';
 import { exclusively } from '../db/exclusive';
 import { SchemaMismatch } from '../db/schema';
-import { isCurrent } from '../journal/guard';
+import { mayAct } from '../journal/guard';
 import { refresh } from '../settings/refresh';
 import type { Task } from './task';
 
@@ -148,7 +148,7 @@ export class TaskRunner {
   private async guardsHold(task: Task): Promise<boolean> {
     const facts = await refresh(this.ctx);
     this.refusal = undefined;
-    return task.behindJournal !== undefined || isCurrent(this.ctx, facts);
+    return task.behindJournal !== undefined || mayAct(this.ctx, facts);
   }
 
   /** Between two checks, `transact` keeps the turn from committing on another schema. */

@@ -20,7 +20,7 @@ export interface Task {
   wokenBy?: Signal[];
   /** A node skips its turn while another holds the lock of this name. */
   lock?: string;
-  /** Why it must go on while the database is behind the journal. No task runs on another schema. */
+  /** Why it must go on on standby, and while the database is behind the journal. No task runs on another schema. */
   behindJournal?: string;
   /** It gets one more turn when all others have ended, with its signal already aborted. */
   atShutdown?: true;

@@ -5,7 +5,7 @@ import { retryDelay } from '../../../runtime/back-off';
 import { errorCode } from '../../../runtime/errors';
 import { DAY, SECOND } from '../../../runtime/time';
 import type { Context } from '../context';
-import { isCurrent } from '../journal/guard';
+import { demandMayAct, mayAct } from '../journal/guard';
 import { bodyFor, type Notice, noticeOf } from './body';
 import { endpointOf } from './calls';
 import { type WebhookCall, webhookCalls } from '../tables/webhooks';
@@ -19,6 +19,7 @@ export function webhookSecret({ config, secret }: Context): string {
 
 /** Null if the endpoint took it. A fault never holds the address or the endpoint's own words. */
 export async function post(ctx: Context, address: string, notice: Notice): Promise<string | null> {
+  await demandMayAct(ctx);
   const url = new URL(address);
   const body = bodyFor(url, notice);
   const seconds = Math.floor(ctx.clock.local() / SECOND);
@@ -83,7 +84,7 @@ export async function sendDue(ctx: Context, url: string, stopped?: AbortSignal):
       .where('due_at', '<=', now)
       .orderBy(['due_at', 'id'])
       .first();
-    if (call === undefined || !(await isCurrent(ctx))) return;
+    if (call === undefined || !(await mayAct(ctx))) return;
     if (!(await attempt(ctx, url, call, now))) return;
   }
 }

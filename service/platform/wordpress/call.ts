@@ -4,6 +4,7 @@ import { HEADER, type SigningKey } from '../../../plugin/contract/signing';
 import { keyFile, readKey } from '../../../runtime/keys';
 import { MINUTE } from '../../../runtime/time';
 import type { Context } from '../context';
+import { demandMayAct } from '../journal/guard';
 
 /** Gives a function that posts signed JSON to the connected site. */
 export function siteCaller(
@@ -25,6 +26,7 @@ export function siteCaller(
     return fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal });
   };
   return async (payload, stopped) => {
+    await demandMayAct(ctx);
     await ctx.keys.refresh().catch(() => undefined);
     const [current = readKey(keyFile(ctx.config, 'bridge')), ...earlier] = ctx.keys.valid.bridge;
     const body = JSON.stringify(payload);

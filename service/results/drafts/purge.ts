@@ -3,7 +3,7 @@ import type { Context } from '../../platform/context';
 import { isMysql } from '../../platform/db/connect';
 import { readFacts, writeFact } from '../../platform/db/installation';
 import { transact, type Transaction } from '../../platform/context/transaction';
-import { demandCurrent } from '../../platform/journal/guard';
+import { demandMayAct } from '../../platform/journal/guard';
 import { removeOrphans } from '../../platform/blobs/blobs';
 import { blobStore } from '../../platform/context/blob-store';
 import { type Discarded, discardDrafts } from './discard';
@@ -28,7 +28,7 @@ export async function purgeDeferred(
   ctx: Context,
   days: number,
 ): Promise<Discarded & { orphans: number }> {
-  await demandCurrent(ctx);
+  await demandMayAct(ctx);
   const store = blobStore(ctx);
   const before = (await ctx.clock.shared(ctx.db)) - days * DAY;
   const total = { drafts: 0, bindings: 0, files: 0, children: 0 };

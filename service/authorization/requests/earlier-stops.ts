@@ -1,0 +1,37 @@
+import type { Context } from '../../platform/context';
+import { transact, type Transaction } from '../../platform/context/transaction';
+import { events, type RequestRow } from '../../platform/tables/requests';
+import { unlessDamaged } from '../../platform/tables/damaged';
+import { findRequest } from './row';
+import { stopTogether, unstopped } from './stop';
+
+// In release 0.2.0 a Stop ended only the request whose link it came by. Its owner meant them all.
+
+/** Ends what the same mailbox had signed for the same site by then. */
+export async function finishStop(
+  tx: Transaction,
+  { contact_email, site }: RequestRow,
+  stoppedAt: number,
+  by: string,
+): Promise<void> {
+  const ids = await unstopped(tx.db, contact_email)
+    .where({ site })
+    .where('accepted_at', '<=', stoppedAt)
+    .pluck('id');
+  if (ids.length > 0) await stopTogether(tx, ids, { by });
+}
+
+/** Safe to repeat. */
+export async function finishEarlierStops(ctx: Context): Promise<void> {
+  const endings = await events(ctx.db).whereIn('kind', ['stopped', 'series_ended', 'proof_voided']);
+  for (const event of endings) {
+    const detail = unlessDamaged(ctx.log, () => events.read(event, 'detail'));
+    const isOwners =
+      event.kind === 'stopped' ||
+      (event.kind === 'series_ended' ? detail?.reason === 'customer_stopped' : !detail?.by);
+    const row = isOwners ? await findRequest(ctx.db, event.request_id) : undefined;
+    // An erasure leaves the same events, and has already ended all that it was meant to.
+    if (row === undefined || (row.erased_at !== null && event.at >= row.erased_at)) continue;
+    await transact(ctx, (tx) => finishStop(tx, row, event.at, 'upgrade'));
+  }
+}
