@@ -55,15 +55,16 @@ export async function withdrawProof(
   if (row.challenges === null) return;
   const all = await holders(request).orderBy('id');
   // A renewal may have a code of its own, and a restore may bring back the series that it replaced.
-  const lineage = await lineageOf(request);
+  const lineage = all.some(({ id }) => id !== row.id) ? await lineageOf(request) : [];
   const joined = all.filter(({ series_id }) => series_id !== null && lineage.includes(series_id));
   const codes = [row, ...joined].flatMap(challengesOf);
   for (const each of all) {
     if (!challengesOf(each).some((code) => codes.includes(code))) continue;
-    const holder = await LockedRequest.lock(tx, each.id);
+    const holder = await LockedRequest.lockOnce(tx, each.id);
     if (holder?.row.proof_voided_at !== null) continue;
     await holder.update({ proof_voided_at: holder.now });
-    if (each.series_id !== null) await endSeries(tx, each.series_id, cause, detail);
+    if (each.series_id !== null && each.series_id !== row.series_id)
+      await endSeries(tx, each.series_id, cause, detail);
     if (canMove(holder.row.state, 'cancelled')) await cancel(holder, cause, detail);
     else if (!isWithdrawal(holder.row.error_code)) {
       await holder.record('proof_voided', detail);

@@ -10,7 +10,7 @@ import { stopTogether, unstopped } from './stop';
 /** Ends what the same mailbox had signed for the same site by then. */
 export async function finishStop(
   tx: Transaction,
-  { contact_email, site }: RequestRow,
+  { contact_email, site }: Pick<RequestRow, 'contact_email' | 'site'>,
   stoppedAt: number,
   by: string,
 ): Promise<void> {

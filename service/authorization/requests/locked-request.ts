@@ -47,6 +47,11 @@ export class LockedRequest {
     return (await LockedRequest.lockEach(tx, [id], options))[0];
   }
 
+  /** As `lock`, but a row that this transaction already holds is not read again. */
+  static async lockOnce(tx: Transaction, id: number): Promise<LockedRequest | undefined> {
+    return held.get(tx)?.get(id) ?? LockedRequest.lock(tx, id);
+  }
+
   /** Leaves out those that do not exist. Those that it locks first share one `now`. */
   static async lockEach(
     tx: Transaction,

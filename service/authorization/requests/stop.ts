@@ -14,6 +14,8 @@ import { findRequest } from './row';
 import { applyTimers } from './timers';
 import { isDiskFull } from '../../platform/db/faults';
 import { keepStop, type StopOrder, takeKeptStops } from '../../platform/journal/kept-stops';
+import { traceOf } from '../links/mailed';
+import { journalByTrace } from './traced-stops';
 
 // A Stop is about a mailbox and a site, whichever request's link it came by. Only a link that was
 // mailed may lead here. Invitations go first: signing one makes requests that need no confirmation.
@@ -56,12 +58,12 @@ export function finishKeptStops(ctx: Context): Promise<void> {
 }
 
 async function carryOut(ctx: Context, { email, ends }: StopOrder): Promise<void> {
-  if (typeof ends === 'object') {
-    await stopOffers(ctx, contactKey(ctx, email), ends.site);
-    return stopEach(ctx, unstopped(ctx.db, email).where(ends));
-  }
-  await transact(ctx, (tx) => setOptOut(tx, contactKey(ctx, email), true));
-  if (ends === 'all') await stopEach(ctx, unstopped(ctx.db, email));
+  const site = typeof ends === 'object' ? ends.site : undefined;
+  if (site === undefined) await transact(ctx, (tx) => setOptOut(tx, contactKey(ctx, email), true));
+  else await stopOffers(ctx, contactKey(ctx, email), site);
+  if (ends === 'invitations') return;
+  const hasEnded = await stopEach(ctx, unstopped(ctx.db, email).where(ends === 'all' ? {} : ends));
+  if (hasEnded) await journalByTrace(ctx, traceOf(ctx, email, site));
 }
 
 /** The signed requests and further tries that no Stop has reached. A scheduled run ends with its series. */
@@ -71,11 +73,14 @@ export function unstopped(db: Knex, email: string): ReturnType<typeof requests> 
     .whereNull('stopped_at');
 }
 
-/** Asks again until none is left, because a further try may be made while a lock is waited for. */
-async function stopEach(ctx: Context, left: ReturnType<typeof requests>): Promise<void> {
-  for (;;) {
+/**
+ * Says whether it ended any. It asks again until none is left, because a further try may be made
+ * while a lock is waited for.
+ */
+async function stopEach(ctx: Context, left: ReturnType<typeof requests>): Promise<boolean> {
+  for (let hasEnded = false; ; hasEnded = true) {
     const ids = await left.clone().orderBy('id').limit(AT_ONCE).pluck('id');
-    if (ids.length === 0) return;
+    if (ids.length === 0) return hasEnded;
     await transact(ctx, (tx) => stopTogether(tx, ids));
   }
 }

@@ -23,7 +23,7 @@ export async function endSeries(
   detail: EventDetail & { renewed_as?: number } = {},
 ): Promise<void> {
   // The scheduler holds this lock while it makes a run, so none can appear from here on.
-  const signed = await LockedRequest.lock(tx, id);
+  const signed = await LockedRequest.lockOnce(tx, id);
   const seen = await seriesOf(tx.db, { series_id: id });
   if (signed === undefined || seen === undefined) return;
   if (seen.ended_at !== null) {
@@ -31,7 +31,7 @@ export async function endSeries(
       await endSeries(tx, seen.renewed_as, reason, detail);
     return;
   }
-  await LockedRequest.lock(tx, seen.latest_id);
+  await LockedRequest.lockOnce(tx, seen.latest_id);
   const series = (await lockSeries(tx, id)) ?? seen;
   await changeSeries(tx, series, {
     ended_at: signed.now,
@@ -46,7 +46,7 @@ export async function endSeries(
   // What took its place may allow less.
   else if (reason === 'renewed') journal(signed, 'series_ended', { reason });
 
-  const run = await LockedRequest.lock(tx, series.latest_id);
+  const run = await LockedRequest.lockOnce(tx, series.latest_id);
   if (run === undefined) return;
   await applyTimers(run);
   if (reason !== 'never_started' && canMove(run.row.state, 'cancelled'))

@@ -11,7 +11,6 @@ import { applyEntry } from '../../authorization/invitations/end';
 import { eraseRequest } from '../removal/erase-request';
 import { clearLeftovers } from '../removal/leftovers';
 import { cancel, revokeTry, withdraw } from '../../authorization/requests/cancel';
-import { stopOne } from '../../authorization/requests/stop';
 import { LockedRequest } from '../../authorization/requests/locked-request';
 import { requests } from '../../platform/tables/requests';
 import { canMove, isOpen } from '../../authorization/requests/states';
@@ -26,7 +25,6 @@ import {
   noteReportMayBeSent,
   setPendingAside,
 } from '../../authorization/requests/set-aside';
-import { finishStop } from '../../authorization/requests/earlier-stops';
 import { newestEventId } from '../../authorization/requests/events';
 import { endSeries } from '../../authorization/series/end';
 import { standBy } from '../../platform/journal/standby';
@@ -39,9 +37,9 @@ import {
 } from './access';
 import { doubtWhatFollowed } from './gap';
 import { addLoss } from './losses';
+import { BY, stopAgain, stopByTrace } from './stops';
 
 const BATCH = 50;
-const BY = 'journal';
 const LOST_PURPOSE =
   'Placed after the backup was made. Its stated purpose was lost in the restore.';
 
@@ -61,6 +59,7 @@ const ORDER: JournalEntry['kind'][] = [
   'uninvited',
   'refusal',
   'stopped',
+  'owner_stopped',
   'revoked',
   'series_ended',
   'erased',
@@ -194,6 +193,8 @@ async function redoForInstallation(
       return queueErasureAgain(tx, entry, missing);
     case 'erasure_done':
       return finishErasureAgain(tx, entry);
+    case 'owner_stopped':
+      return stopByTrace(tx, entry);
     case 'gap':
       return doubtWhatFollowed(tx);
     case 'made':
@@ -257,18 +258,6 @@ async function redo(
     default:
   }
   return 'stays';
-}
-
-async function stopAgain(
-  request: LockedRequest,
-  { at, detail }: EntryOf<'stopped'>,
-): Promise<void> {
-  const { tx, row } = request;
-  await stopOne(request, { by: BY });
-  // Release 0.2.0 wrote the same for "Wrong address?", which a stranger may press. Of a series it
-  // gave the cause only for a real Stop. Of a single check nobody can tell, and stopping is safe.
-  const wasMistyped = row.confirmed_at === null && row.series_id !== null && !detail.cause;
-  if (!detail.alone && !wasMistyped) await finishStop(tx, row, at, BY);
 }
 
 /** Also for requests that the backup never knew: their posts may still be in WordPress. */

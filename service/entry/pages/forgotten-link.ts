@@ -1,5 +1,5 @@
 import { tokenIn } from '../../authorization/links/links';
-import { findForgottenLink } from '../../authorization/links/mailed';
+import { followTrace, forgottenTrace } from '../../authorization/links/mailed';
 import { stopSite } from '../../authorization/requests/stop';
 import { findStoppable } from '../../authorization/requests/stoppable';
 import { html } from '../../platform/language/html';
@@ -7,6 +7,7 @@ import type { Page } from './layout';
 import { actionButton, lostLinkButton, messagePage } from './parts';
 import { asksForAll, siteList, stopAllButton, stopAllSection, stopEverything } from './stop';
 import type { PageContext, Visit } from './visit';
+import { journalByTrace } from '../../authorization/requests/traced-stops';
 
 const WAYS_OUT = /^\/(stop\/[^/]+|leave\/[^/]+|status\/[^/]+\/withdraw|invite\/[^/]+\/leave)\/?$/;
 
@@ -17,8 +18,11 @@ export async function forgottenLinkPage(
   visit: Visit,
 ): Promise<Page | undefined> {
   const token = tokenIn(visit.token);
-  const link = await findForgottenLink(ctx, token);
-  if (link === undefined) return undefined;
+  const trace = await forgottenTrace(ctx, token);
+  if (trace === undefined) return undefined;
+  const isStop = method === 'POST' && WAYS_OUT.test(path);
+  if (isStop) await journalByTrace(ctx, trace);
+  const link = await followTrace(ctx, ctx.db, trace);
   const { email } = link;
   if (email === undefined) return messagePage(ctx, 200, 'link.forgotten_ended');
 
@@ -27,7 +31,7 @@ export async function forgottenLinkPage(
   const others = stoppable.filter((each) => each.goesOn && each !== own);
   const stopPath = `/stop/${token}`;
   const rest = stopAllSection(ctx, 'stop.others', others, stopPath);
-  if (method === 'POST' && WAYS_OUT.test(path)) {
+  if (isStop) {
     if (link.isAboutAll || asksForAll(visit)) return stopEverything(ctx, email);
     if (own) {
       await stopSite(ctx, email, own.site);

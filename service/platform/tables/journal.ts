@@ -60,6 +60,12 @@ export const entrySchema = z.discriminatedUnion('kind', [
     kind: z.literal('happened'),
     detail: z.object({ id: z.int(), event: z.enum(NAMED_EVENTS) }),
   }),
+  z.object({
+    ...common,
+    identity: z.null(),
+    kind: z.literal('owner_stopped'),
+    detail: z.object({ trace: z.string() }),
+  }),
   // Written before the mail leaves, so it may not have.
   z.object({
     ...common,

@@ -13,7 +13,6 @@ import {
   withdrawInvitation,
 } from '../../../../service/authorization/invitations/manage';
 import { compare } from '../../../../service/platform/journal/guard';
-import { replayJournal } from '../../../../service/compliance/replay/replay';
 import { eraseLocally } from '../../../../service/compliance/privacy/erase-subject';
 import { subjectTables } from '../../../../service/compliance/privacy/export';
 import { setPaused } from '../../../../service/authorization/queue/kill-switch';
@@ -29,6 +28,7 @@ import { backUp } from '../../../support/restore';
 import { claimJob, claimLook, look, scan, series } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { startSmtp } from '../../../support/smtp';
+import { goLive } from '../../../../service/compliance/replay/go-live';
 
 const ONE = 'one.example.com,anna@example.com,Anna <b>Berg</b>';
 const TWO = 'two.example.com,Anna@example.com,,daily,3';
@@ -188,7 +188,7 @@ onEachDatabase((database) => {
     await compare(s.ctx);
     s.advance(2 * HOUR);
     await s.mails();
-    await replayJournal(s.ctx, { waitSeconds: 10 });
+    await goLive(s.ctx);
 
     expect(await states(s)).toEqual(['declined', 'withdrawn', 'open']);
     expect(await reasons(s, ONE, BOB, eve, dan)).toEqual([

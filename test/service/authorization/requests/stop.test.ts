@@ -1,7 +1,6 @@
 import { DAY } from '../../../../runtime/time';
 import { previewImport } from '../../../../service/authorization/invitations/import';
 import { advanceSeries } from '../../../../service/authorization/series/scheduler';
-import { replayJournal } from '../../../../service/compliance/replay/replay';
 import { releaseReport } from '../../../../service/results/review/release';
 import { onEachDatabase } from '../../../support/databases';
 import { givenConfirmed, givenQueued, givenSigned } from '../../../support/given';
@@ -20,6 +19,7 @@ import {
   startScan,
 } from '../../../support/series';
 import { TestService } from '../../../support/service';
+import { goLive } from '../../../../service/compliance/replay/go-live';
 
 const email = 'pat.doe@gmail.com';
 const SHOP = { website: 'shop.example.com', email };
@@ -247,7 +247,7 @@ onEachDatabase((database) => {
     await press((await givenConfirmed(s, SHOP)).stop);
     await press((await givenConfirmed(s, BLOG)).stop);
     await restore();
-    await replayJournal(s.ctx, { waitSeconds: 10 });
+    await goLive(s.ctx);
     expect(await liveHosts()).toEqual([]);
     expect(await page(link)).toContain('news.example.com');
     expect(await page(link)).not.toContain('blog.example.com');

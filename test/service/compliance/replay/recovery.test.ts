@@ -14,6 +14,7 @@ import { givenQueued } from '../../../support/given';
 import { backUp } from '../../../support/restore';
 import { TestService } from '../../../support/service';
 import { openContext } from '../../../../service/entry/wiring/open-context';
+import { goLive } from '../../../../service/compliance/replay/go-live';
 
 const opened = [];
 afterEach(() => Promise.all(opened.splice(0).map(({ db }) => db.destroy())));
@@ -49,6 +50,8 @@ onEachDatabase((database) => {
     expect(await isEnabled(node)).toBe(false);
 
     await replayJournal(other);
+    expect(await isEnabled(node)).toBe(false);
+    await goLive(node);
     expect(await isEnabled(node)).toBe(true);
     expect(await stateOf('requests', revoked)).toBe('cancelled');
     expect((await findSetAside(node.db)).scans).toEqual([queued]);
@@ -71,6 +74,7 @@ test('--force gives up on a lost node, and --drop withdraws one request’s scan
   expect(dropped.json()).toMatchObject([
     { id: queued, kind: 'restored_scan', action: 'drop', applied: true },
     { id: queued, kind: 'restored_mail', action: 'drop', applied: true },
+    { kind: 'standby' },
     { id: revoked, kind: 'restored_scan', applied: false },
   ]);
   expect(await stateOf('requests', queued)).toBe('cancelled');

@@ -20,6 +20,8 @@ import { blobsOf, openForm, picture } from '../../../support/drafts';
 import { givenCompleted, givenQueued, givenRunning, givenSigned } from '../../../support/given';
 import { backUp } from '../../../support/restore';
 import { TestService } from '../../../support/service';
+import { goLive } from '../../../../service/compliance/replay/go-live';
+import { isCurrent } from '../../../../service/platform/journal/guard';
 
 const YEAR = 366 * DAY;
 let s: TestService;
@@ -97,7 +99,11 @@ onEachDatabase((database) => {
     expect((await run()).deleted).toEqual([aged.id]);
 
     await restore();
-    await waitFor('maintenance to replay the journal', () => isEnabled(s.ctx));
+    await waitFor(
+      'maintenance to replay the journal',
+      async () => (await ids()).length === 3 && isCurrent(s.ctx),
+    );
+    await goLive(s.ctx);
     expect((await givenSigned(s)).id).toBe(lost.id);
     expect((await run()).deleted).toEqual([]);
     expect(await ids()).toEqual([erased.id, kept.id, held.id, lost.id]);
@@ -124,7 +130,7 @@ onEachDatabase((database) => {
     for (const days of [1, 2]) await hold(days === 1 ? running.id : queued.id, days);
     expect((await call(s, 'admit', { ...running.ref, kind: 'http' })).status).not.toBe(200);
 
-    await replay();
+    await goLive(s.ctx);
     expect((await s.row(stopped.id)).state).toBe('cancelled');
     expect(await s.row(running.id)).toMatchObject({ state: 'failed_unknown', http_admitted: 0 });
     expect((await call(s, 'claim').expect(200)).body.job).toBeNull();

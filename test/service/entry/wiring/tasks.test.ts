@@ -18,6 +18,7 @@ import { unseenRecoveryKey } from '../../../../service/ops/backup/recovery-key';
 import { TestService } from '../../../support/service';
 import { transact } from '../../../../service/platform/context/transaction';
 import { queueWebhook } from '../../../../service/platform/webhooks/calls';
+import { goLive } from '../../../../service/compliance/replay/go-live';
 
 const NEXT_SCHEMA = `${SCHEMA_VERSION}>${SCHEMA_VERSION + 1}`;
 
@@ -125,6 +126,8 @@ onEachDatabase((database) => {
     const written = await walk(s, tasks);
     expect(written).toEqual({ keys: ['signing_keys'], journal: expect.any(Array) });
     expect((await s.row(queued)).state).toBe('cancelled');
+    expect(Object.keys(await walk(s))).toEqual(['journal', 'keys']);
+    await goLive(s.ctx);
     expect(Object.keys(await walk(s))).toEqual(namesOf(taskTable(s.ctx)));
   });
 

@@ -35,6 +35,7 @@ import { givenCompleted, givenConfirmed, givenQueued, givenSigned } from '../../
 import { makeHome } from '../../../support/home';
 import { TestService } from '../../../support/service';
 import { openContext } from '../../../../service/entry/wiring/open-context';
+import { goLive } from '../../../../service/compliance/replay/go-live';
 
 const configOf = (home) => loadConfig({ CT_SCAN_HOME: home });
 
@@ -192,6 +193,7 @@ onEachDatabase((database) => {
 
     expect((await restore(path, s.home, { replace: true })).journalFault).toBeNull();
     const again = await s.sibling();
+    await goLive(again.ctx);
     expect((await again.row(stopped.id)).error_code).toBe('customer_stopped');
     expect((await again.row(queued.id)).state).toBe('queued');
     expect((await call(again, 'claim').expect(200)).body.job).toBeNull();

@@ -1,7 +1,6 @@
 import { HOUR } from '../../../../runtime/time';
 import { reportHtml } from '../../../../service/results/report/html';
 import { previewReport } from '../../../../service/results/review/release';
-import { replayJournal } from '../../../../service/compliance/replay/replay';
 import { eraseRequest } from '../../../../service/compliance/removal/erase-request';
 import { revokeRequest } from '../../../../service/authorization/requests/cancel';
 import { sweepAllTimers } from '../../../../service/authorization/requests/timers';
@@ -16,6 +15,7 @@ import { admit, scan, STANDING_SETTINGS, startScan } from '../../../support/seri
 import { TestService } from '../../../support/service';
 import { feedRecord } from '../advisories/given';
 import { dueAgain, givenChecked, givenFeed, scanSeeing, sendResult, WEEKLY } from './given';
+import { goLive } from '../../../../service/compliance/replay/go-live';
 
 // Reviews, a site's entry and the digest have to tell one story.
 
@@ -227,7 +227,7 @@ onEachDatabase((database) => {
     const restore = await backUp(s.ctx);
     async function restored() {
       await restore();
-      await replayJournal(s.ctx, { waitSeconds: 5 });
+      await goLive(s.ctx);
     }
     const { history, findings } = await entry();
     await revokeRequest(s.ctx, owner.id, 'tester');
