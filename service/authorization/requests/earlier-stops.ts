@@ -3,7 +3,13 @@ import { transact, type Transaction } from '../../platform/context/transaction';
 import { events, type RequestRow } from '../../platform/tables/requests';
 import { unlessDamaged } from '../../platform/tables/damaged';
 import { findRequest } from './row';
-import { stopTogether, unstopped } from './stop';
+import { unstopped } from './stop';
+import { endSeries } from '../series/end';
+import { seriesOf } from '../series/row';
+import { cancel } from './cancel';
+import { LockedRequest } from './locked-request';
+import { canMove } from './states';
+import { applyTimers } from './timers';
 
 // In release 0.2.0 a Stop ended only the request whose link it came by. Its owner meant them all.
 
@@ -18,7 +24,17 @@ export async function finishStop(
     .where({ site })
     .where('accepted_at', '<=', stoppedAt)
     .pluck('id');
-  if (ids.length > 0) await stopTogether(tx, ids, { by });
+  for (const request of await LockedRequest.lockEach(tx, ids)) await stopJustThis(request, by);
+}
+
+/** Unlike a Stop of today it spares a renewal, and whatever shares the proof: they may be later. */
+async function stopJustThis(request: LockedRequest, by: string): Promise<void> {
+  const { tx, now } = request;
+  await applyTimers(request);
+  const series = await seriesOf(tx.db, request.row);
+  if (series?.ended_at === null) await endSeries(tx, series.request_id, 'customer_stopped', { by });
+  if (canMove(request.row.state, 'cancelled')) await cancel(request, 'customer_stopped', { by });
+  await request.update({ stopped_at: now, proof_voided_at: request.row.proof_voided_at ?? now });
 }
 
 /** Safe to repeat. */

@@ -85,15 +85,11 @@ async function stopEach(ctx: Context, left: ReturnType<typeof requests>): Promis
   }
 }
 
-export async function stopTogether(
-  tx: Transaction,
-  ids: number[],
-  detail: EventDetail = {},
-): Promise<void> {
+async function stopTogether(tx: Transaction, ids: number[]): Promise<void> {
   for (const request of await lockWithRuns(tx, ids)) {
     if (request.row.run_number > 1 || request.row.stopped_at !== null) continue;
     await applyTimers(request);
-    await stopOne(request, detail);
+    await stopOne(request);
     // It may have been under way, or not yet renewed, when a backup was made.
     if (request.row.error_code !== 'customer_stopped') journal(request, 'stopped', { alone: true });
   }

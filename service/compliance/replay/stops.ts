@@ -13,7 +13,9 @@ export async function stopAgain(
   { at, detail }: EntryOf<'stopped'>,
 ): Promise<void> {
   const { tx, row } = request;
-  await stopOne(request, { by: BY });
+  // Once more, it could reach a signature that was given since.
+  if (row.stopped_at === null && row.error_code !== 'customer_stopped')
+    await stopOne(request, { by: BY });
   // Release 0.2.0 wrote the same for "Wrong address?", which a stranger may press. Of a series it
   // gave the cause only for a real Stop. Of a single check nobody can tell, and stopping is safe.
   const wasMistyped = row.confirmed_at === null && row.series_id !== null && !detail.cause;

@@ -161,7 +161,6 @@ test('without the journal, restore and reconcile say so, and a report leaves onl
   expect((await ctScan(home, ['go-live'])).stdout).toContain('now the live one');
   expect((await ctScan(home, ['reconcile', '--accept-losses', '--json'])).json()).toMatchObject([
     { kind: 'lost_journal', applied: true },
-    { id, kind: 'report_mail_unknown' },
   ]);
 
   const copy = await TestService.startIn(home);
@@ -256,13 +255,12 @@ describe('a Stop under release 0.2.0, which ended one request alone,', () => {
     s.advance(1000);
     kept.push(await givenQueued(s, ANNA));
     await s.db('installation').where({ name: 'earlier_stops_finished' }).delete();
+    const file = await backUpToFile(s);
     await s.stop();
-    expect(await states(await s.sibling())).toEqual([
-      'customer_stopped',
-      'queued',
-      'queued',
-      'queued',
-    ]);
+    const expected = ['customer_stopped', 'queued', 'queued', 'queued'];
+    const upgraded = await s.sibling();
+    expect(await states(upgraded)).toEqual(expected);
+    expect(await states(await restored(upgraded, file, s.home))).toEqual(expected);
   });
 
   test.each([
