@@ -20,7 +20,7 @@ export async function forgottenLinkPage(
   const token = tokenIn(visit.token);
   const trace = await forgottenTrace(ctx, token);
   if (trace === undefined) return undefined;
-  const isStop = method === 'POST' && WAYS_OUT.test(path);
+  const isStop = method === 'POST' && WAYS_OUT.test(path) && visit.field('only') === '';
   if (isStop) await journalByTrace(ctx, trace);
   const link = await followTrace(ctx, ctx.db, trace);
   const { email } = link;
