@@ -27,7 +27,7 @@ import { siteHandlers } from './sites-handlers';
 import { draftOf, type Handlers } from './call';
 import { exportRequests } from './export';
 import { addTestMail, testResult } from '../../ops/monitoring/mail';
-import { demandCurrent } from '../../platform/journal/guard';
+import { demandMayAct } from '../../platform/journal/guard';
 import { transportKind } from '../../platform/outbox/deliver';
 import { waitForHandOff } from '../../platform/outbox/hand-over';
 import { overview } from '../../ops/monitoring/overview';
@@ -77,7 +77,7 @@ export function adminHandlers(ctx: Context): Handlers {
     }),
     overview: () => overview(ctx),
     async testMail() {
-      await demandCurrent(ctx);
+      await demandMayAct(ctx);
       const { id, to } = await addTestMail(ctx, transportKind(ctx) !== 'local');
       return testResult(to, await waitForHandOff(ctx, id));
     },

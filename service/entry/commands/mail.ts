@@ -1,7 +1,7 @@
 import { withProgress } from '../../../runtime/progress';
 import { EXIT, output, type OutputOptions } from '../../../runtime/terminal';
 import { addTestMail, testResult } from '../../ops/monitoring/mail';
-import { demandCurrent } from '../../platform/journal/guard';
+import { demandMayAct } from '../../platform/journal/guard';
 import { transportKind } from '../../platform/outbox/deliver';
 import { handOver } from '../../platform/outbox/hand-over';
 import { refresh } from '../../platform/settings/refresh';
@@ -11,7 +11,7 @@ import { withContext } from './context';
 export function test(options: OutputOptions): Promise<void> {
   return withContext(async (ctx) => {
     const facts = await refresh(ctx);
-    await demandCurrent(ctx);
+    await demandMayAct(ctx);
     // This shell may lack the service's mail settings, and then the service sends it.
     const hasTransport = transportKind(ctx) !== 'local' || facts.mail_transport === 'smtp';
     const { id, to } = await addTestMail(ctx, hasTransport);

@@ -1,7 +1,8 @@
 import type { CallingSite } from '../../../plugin/contract/bridge';
 import type { Context } from '../context';
 import { transact } from '../context/transaction';
-import { jsonFact, readFacts, writeFact, writeFactOnce } from '../db/installation';
+import { jsonFact, readFacts, writeFactOnce } from '../db/installation';
+import { writeLastingFact } from '../journal/lasting-facts';
 import { ActionRefusal } from '../refusal';
 import { refresh } from '../settings/refresh';
 import { installation } from '../tables/db';
@@ -60,11 +61,12 @@ export async function setConnected(
   names: string[],
   isConnected: boolean,
 ): Promise<void> {
-  await transact(ctx, async ({ db }) => {
+  await transact(ctx, async (tx) => {
+    const { db } = tx;
     await installation(db).where({ name: 'wordpress_sites' }).forUpdate();
     const sites = new Set(jsonFact(await readFacts(db), 'wordpress_sites'));
     for (const name of names) sites[isConnected ? 'add' : 'delete'](name);
-    await writeFact(db, 'wordpress_sites', JSON.stringify([...sites]));
+    await writeLastingFact(tx, 'wordpress_sites', JSON.stringify([...sites]));
   });
   await refresh(ctx);
 }
