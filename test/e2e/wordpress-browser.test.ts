@@ -133,6 +133,12 @@ describeWith(['lab', 'chromium'], 'WordPress in Chromium', () => {
     await visitor.fill('[name=signature]', 'Zoë O’Neil');
     await visitor.check('[name=accept]');
     await visitor.press('[name=signature]', 'Enter');
+    await visitor.waitForURL(/\/sent\//);
+    await visitor.goBack();
+    expect(await visitor.getByRole('link', { name: 'Back to' }).getAttribute('href')).toBe(
+      agency.site.url,
+    );
+    expect(await visitor.innerText('h1')).toBe('Read and sign');
     await visitor.goto(await owner.mailedLink('confirm'));
     await visitor.locator('form button').first().click();
     await visitor.waitForURL(/\/status\//);

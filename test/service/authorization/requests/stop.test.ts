@@ -81,7 +81,6 @@ onEachDatabase((database) => {
     });
 
     test('from an earlier single check ends the series, and leaves that check its report', async () => {
-      // Confirmed before either is proven, so each has a code of its own.
       const single = await givenConfirmed(s, SHOP);
       const { id } = await givenSeries(s, SHOP);
       await s.post(single.status, { method: 'dns_txt' }).expect(303);
