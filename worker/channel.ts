@@ -30,7 +30,7 @@ export interface SiteTask {
 export type Task =
   | SiteTask
   | { kind: 'scan'; target: string; userAgent: string }
-  | { kind: 'control_file'; host: string; userAgent: string }
+  | { kind: 'control_file' | 'control_tag'; host: string; userAgent: string }
   | { kind: 'compile' }
   | { kind: 'self_test'; port: number; files: string[] };
 

@@ -72,8 +72,8 @@ export const FIELDS: Record<EditableSetting, SettingField> = {
     __('Past this, twice as many again are kept for visitors who seem real.', 'ct-scan'),
   ),
   domain_daily_file_checks: quota(
-    __('File checks a day of one domain', 'ct-scan'),
-    __('Looks for the proof file, before control is proven.', 'ct-scan'),
+    __('File and tag checks a day of one domain', 'ct-scan'),
+    __('Looks for the proof file or tag, before control is proven.', 'ct-scan'),
   ),
   fresh_challenge_limit: quota(
     __('Fresh challenges', 'ct-scan'),

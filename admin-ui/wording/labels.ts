@@ -120,6 +120,7 @@ export function mailStatus(state: string): Status {
 export const proofMethodLabel = wordsFor({
   dns_txt: __('DNS record', 'ct-scan'),
   https_file: __('File on the site', 'ct-scan'),
+  meta_tag: __('Tag in the homepage', 'ct-scan'),
   manual_review: __('Authority review', 'ct-scan'),
 });
 
@@ -174,6 +175,10 @@ export const reasonLabel = wordsFor({
   file_missing: __('The file was not found', 'ct-scan'),
   file_html: __('The site answered with a page, not the file', 'ct-scan'),
   file_redirect: __('The file’s address redirects', 'ct-scan'),
+  tag_missing: __('The homepage does not have the tag', 'ct-scan'),
+  tag_misplaced: __('The tag is not in the homepage’s head', 'ct-scan'),
+  tag_redirect: __('The homepage redirects', 'ct-scan'),
+  tag_refused: __('The site refused to serve its homepage', 'ct-scan'),
   file_refused: __('The site refused to serve the file', 'ct-scan'),
   value_quoted: __('The value has quotation marks around it', 'ct-scan'),
   value_incomplete: __('The value is cut short', 'ct-scan'),

@@ -15,7 +15,7 @@ export function addRequests(program: Command): void {
   requestTask(
     requests,
     'authorize',
-    'vouch for the customer’s authority in place of a DNS record or file',
+    'vouch for the customer’s authority in place of a DNS record, file or tag',
   )
     .requiredOption('--evidence <text>', 'what you looked at, in 20 to 1000 characters')
     .addOption(actor())

@@ -1,12 +1,15 @@
 import { registeredDomain } from '../../core/target';
 
-export const CONTROL_METHODS = ['dns_txt', 'https_file'] as const;
+/** The basic protocol knows only these. */
+export const BASIC_METHODS = ['dns_txt', 'https_file'] as const;
+export const CONTROL_METHODS = [...BASIC_METHODS, 'meta_tag'] as const;
 export type ControlMethod = (typeof CONTROL_METHODS)[number];
 
 export const CONTROL = {
   recordLabel: '_ct-scan-challenge',
   recordPrefix: 'ct-scan-verify=',
   filePath: '/.well-known/ct-scan-challenge.txt',
+  tagName: 'ct-scan-verify',
   maxChecks: 3,
   spacingMs: 60_000,
   timeoutMs: 10_000,
@@ -34,6 +37,16 @@ export function safeRecordName(host: string): string {
 /** Every name at which a record proves the host. */
 export function recordNames(host: string): string[] {
   return [...new Set([challengeRecordName(host), safeRecordName(host)])];
+}
+
+/** Whether a look by this method is a request to the site. It then proves only the host that answers. */
+export function asksTheSite(method: unknown): boolean {
+  return method === 'https_file' || method === 'meta_tag';
+}
+
+/** The address that such a look asks for. */
+export function proofUrl(method: unknown, host: string): string {
+  return method === 'meta_tag' ? `https://${host}/` : challengeFileUrl(host);
 }
 
 export function challengeFileUrl(host: string): string {

@@ -26,6 +26,10 @@ export const CONTROL_OBSTACLES = [
   'file_utf16',
   'file_not_text',
   'file_too_large',
+  'tag_missing',
+  'tag_misplaced', // it is in the page, but no element of the head
+  'tag_redirect', // the destination
+  'tag_refused', // the HTTP status
   'check_failed',
 ] as const;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { RECORD_TYPES } from '../../core/domain/observed';
-import { CONTROL, CONTROL_METHODS } from './control';
+import { BASIC_METHODS, CONTROL, CONTROL_METHODS } from './control';
 import { controlObstacle, scanObstacle } from './obstacles';
 import { PROFILE_IDS } from './profiles';
 import { sighting } from './sighting';
@@ -65,7 +65,7 @@ const extendedJob = leased.extend({
 
 const extendedTask = leased.extend({
   method: z.enum(CONTROL_METHODS),
-  /** The host whose record or file is looked for: the target's, or its twin. */
+  /** The host whose proof is looked for: the target's, or its twin. */
   host: z.string(),
   scanner_url: z.url(),
   /** It is a scheduled look, and a miss should come with a sighting. Only if the claim offered one. */
@@ -115,7 +115,7 @@ export const WORKER_ROUTES = {
     answer: z.strictObject({ task: extendedTask.nullable() }),
   },
   'control/result': {
-    basic: controlResult,
+    basic: controlResult.safeExtend({ method: z.enum(BASIC_METHODS) }),
     extended: controlResult.safeExtend({
       obstacle: controlObstacle.nullable(),
       sighting: sighting.optional(),

@@ -12,7 +12,7 @@ describeWith(['lab'], 'a domain under site-care-v1', () => {
   });
   afterAll(() => lab?.stop());
 
-  test('is looked up in real DNS and at a registry, and judged by its real certificate', async () => {
+  test('is proven by a tag, looked up in real DNS and at a registry, and judged by its real certificate', async () => {
     const domains = await Domains.start(lab);
     await domains.register(DOMAIN, { daysLeft: 10, spfLookups: 11, dmarc: null });
     const issuer = lab.authority.intermediate('R1', 'Sectigo Limited');
@@ -26,7 +26,11 @@ describeWith(['lab'], 'a domain under site-care-v1', () => {
     const product = await Installation.create(lab, { settings: { profile: 'site-care-v1' } });
     await product.start();
     const owner = await product.customer(site.host).signAndConfirm();
-    await owner.proveByDns();
+    site.publishFile(
+      'index.html',
+      `<!doctype html><title>Bakery</title>${owner.tag()}<p>Fresh bread`,
+    );
+    await owner.askForCheck('meta_tag');
     const request = await product.finished(owner);
 
     const { findings, domain } = request.result.assessment;
@@ -35,6 +39,7 @@ describeWith(['lab'], 'a domain under site-care-v1', () => {
         ...['domain-expiring', 'caa-blocks-renewal', 'mx-broken', 'spf-invalid', 'dmarc-weak'],
       ]),
     );
+    expect(site.requestLines().slice(0, 2)).toEqual(['GET /', 'GET /robots.txt']);
     expect(domain.nameServers).toEqual(['ns1.example.net', 'ns2.example.net']);
     expect(domains.registry.requestLines()).toEqual([`GET /v1/domain/${DOMAIN}`]);
     expect(JSON.stringify(request)).not.toContain(REGISTRANT);

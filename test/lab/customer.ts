@@ -64,7 +64,11 @@ export class Customer {
     site.publishFile(PROOF_FILE, `${this.challenge}\n`);
   }
 
-  async askForCheck(method: 'dns_txt' | 'https_file'): Promise<void> {
+  tag(): string {
+    return `<meta name="ct-scan-verify" content="${this.challenge}">`;
+  }
+
+  async askForCheck(method: 'dns_txt' | 'https_file' | 'meta_tag'): Promise<void> {
     await (await this.statusPage()).submit({ method });
   }
 

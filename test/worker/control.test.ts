@@ -16,6 +16,34 @@ afterAll(() => rig.close());
 const withFile = (handler: Handler) => rig.internet.site({ [CONTROL.filePath]: handler });
 const records = (...values: string[]): TxtAnswer => ({ records: values, cname: null });
 
+describe('the look for the tag', () => {
+  const TAG = '<meta name="ct-scan-verify" content="abc">';
+  const HTML = { 'content-type': 'text/html' };
+  const brokenOff: Handler = (response) =>
+    response
+      .writeHead(200, { ...HTML, 'content-length': 999 })
+      .write('<title>a</title>', () => response.destroy());
+
+  test.concurrent.each<[string, Handler]>([
+    [
+      'abc',
+      page(gzipSync(`<style>${' '.repeat(2e6)}</style>${TAG}`), { 'content-encoding': 'gzip' }),
+    ],
+    ['tag_missing', page('<title>Bakery</title><p>Bread')],
+    ['tag_missing', answer(200, `<html>${TAG}`, { 'content-type': 'text/plain' })],
+    ['tag_misplaced', page(`<title>Bakery</title><p>Bread ${TAG}`)],
+    ['tag_redirect', redirect('/home')],
+    ['tag_refused', answer(404, TAG, HTML)],
+    ['connection_failed', brokenOff],
+  ])('is one request for the homepage, and gives %s (%#)', async (expected, handler) => {
+    const site = rig.internet.site({ '/': handler, '/home': page(TAG) });
+    const ticket = rig.service.offerCheck(site.target, 'meta_tag');
+    const { observed, obstacle } = await ticket.controlResult();
+    expect(obstacle?.reason ?? observed.join()).toBe(expected);
+    expect([ticket.count('control'), site.requests]).toEqual([1, ['https /']]);
+  });
+});
+
 describe('the DNS check', () => {
   test.concurrent.each([
     [['v=spf1 -all', '"ct-scan-verify=abc"']],

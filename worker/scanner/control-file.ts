@@ -14,24 +14,37 @@ import { Unreachable } from './obstacle';
 import { destinationOf } from './redirects';
 import { pageOf } from './site/session';
 
-export type FileReading = ({ text: string } | { obstacle: ControlObstacle }) &
+export type ProofReading = ({ observed: string[] } | { obstacle: ControlObstacle }) &
   Pick<Sighting, 'troubles'>;
 
-export async function readControlFile(get: Get, host: string): Promise<FileReading> {
+export async function readControlFile(get: Get, host: string): Promise<ProofReading> {
   try {
     const url = new URL(challengeFileUrl(host));
     const maxBytes = CONTROL.maxObservedBytes;
     const response = await get(url, { maxBytes, maxErrorBytes: maxBytes, delayMs: 0 });
-    const answer = whatAnswered(pageOf(response));
-    const troubles = findingsOfTrouble(answer.kind === 'trouble' ? answer : null);
+    const troubles = sightedIn(response);
     const obstacle = statusObstacle(response) ?? contentObstacle(response);
     return obstacle === null
-      ? { text: response.body.toString(), troubles }
+      ? { observed: [response.body.toString()], troubles }
       : { obstacle, troubles };
   } catch (error) {
-    if (!(error instanceof Unreachable)) throw error;
-    return { obstacle: error.obstacle, troubles: findingsOfTrouble(troubleOf(error, host)) };
+    return unreached(error, host);
   }
+}
+
+export function sightedIn(response: Response): Sighting['troubles'] {
+  const answer = whatAnswered(pageOf(response));
+  return findingsOfTrouble(answer.kind === 'trouble' ? answer : null);
+}
+
+export function unreached(error: unknown, host: string): ProofReading {
+  if (!(error instanceof Unreachable)) throw error;
+  return { obstacle: error.obstacle, troubles: findingsOfTrouble(troubleOf(error, host)) };
+}
+
+export function redirectDetail(response: Response): string {
+  const destination = destinationOf(response);
+  return destination === null ? '' : destination.origin + destination.pathname;
 }
 
 function troubleOf({ obstacle, tls }: Unreachable, host: string): Trouble | null {
@@ -45,9 +58,7 @@ function statusObstacle(response: Response): ControlObstacle | null {
   if (status === 200) return null;
   if (status === 404 || status === 410) return { reason: 'file_missing', detail: '' };
   if (!isRedirectStatus(response.status)) return { reason: 'file_refused', detail: String(status) };
-  const destination = destinationOf(response);
-  const detail = destination === null ? '' : destination.origin + destination.pathname;
-  return { reason: 'file_redirect', detail };
+  return { reason: 'file_redirect', detail: redirectDetail(response) };
 }
 
 function contentObstacle(response: Response): ControlObstacle | null {

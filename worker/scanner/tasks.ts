@@ -1,6 +1,7 @@
 import type { Task } from '../channel';
 import { compiledCode } from './compile';
 import { readControlFile } from './control-file';
+import { readControlTag } from './control-tag';
 import { buildHeaderResult } from './header-result';
 import { visitHomepage } from './homepage';
 import { createGet } from './http';
@@ -14,7 +15,8 @@ export async function perform(task: Task, connect: Connect, trust: Trust): Promi
   if (task.kind === 'compile') return compiledCode();
   if (task.kind === 'site_scan') return scanSite(task, connect, trust);
   const get = createGet(connect, trust.current, task.userAgent);
-  if (task.kind === 'control_file') return readControlFile(get, task.host);
+  if (task.kind !== 'scan')
+    return (task.kind === 'control_file' ? readControlFile : readControlTag)(get, task.host);
   const visit = await visitHomepage(get, task.target);
   return { result: buildHeaderResult(task.target, visit, new Date()), obstacle: visit.obstacle };
 }

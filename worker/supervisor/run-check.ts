@@ -27,6 +27,9 @@ const NOT_FOUND: ControlObstacle['reason'][] = [
   'cname',
   'file_missing',
   'file_redirect',
+  'tag_missing',
+  'tag_misplaced',
+  'tag_redirect',
 ];
 
 type Observation = string[] | ControlObstacle;
@@ -54,7 +57,7 @@ export async function runCheck(context: WorkerContext, task: ControlTask): Promi
     if (!hostsOf(task.target).includes(task.host)) throw new RunFailure('host_out_of_scope');
     look = await (task.method === 'dns_txt'
       ? lookInDns(network, task, guard)
-      : observeFile(context, network, task, guard));
+      : observeSite(context, network, task, guard));
   } catch (error) {
     if (!(error instanceof RunFailure)) throw error;
     log.warn({ job: task.id, error: error.category }, 'a control check was cut short');
@@ -126,14 +129,15 @@ async function observeRecord(
   return fits ? records : { reason: 'too_many_records', detail: '' };
 }
 
-async function observeFile(
+async function observeSite(
   { limits, pacer, pool }: WorkerContext,
   network: Network,
   task: ControlTask,
   guard: Guard,
 ): Promise<Look> {
   const { host } = task;
-  const order = { kind: 'control_file', host, userAgent: userAgent(task.scanner_url) } as const;
+  const kind = task.method === 'meta_tag' ? 'control_tag' : 'control_file';
+  const order = { kind, host, userAgent: userAgent(task.scanner_url) } as const;
   const { output } = await relay(await pool.take(), order, {
     guard,
     network,
@@ -152,5 +156,5 @@ async function observeFile(
   if ('obstacle' in reading) return { seen: reading.obstacle, troubles };
   // A match releases the scan to any worker, and only this one knows when the request ended.
   await pause(Math.max(0, pacer.quietAt(host, spacingMs) - performance.now()));
-  return { seen: [reading.text], troubles };
+  return { seen: reading.observed, troubles };
 }

@@ -52,7 +52,11 @@ const troubles = standIns
 
 const fileOutput = z.union([
   z.strictObject({
-    text: z.string().refine((text) => Buffer.byteLength(text) <= CONTROL.maxObservedBytes),
+    observed: z
+      .array(z.string())
+      .min(1)
+      .max(CONTROL.maxObservations)
+      .refine((texts) => Buffer.byteLength(texts.join('')) <= CONTROL.maxObservedBytes),
     troubles,
   }),
   z.strictObject({ obstacle: controlObstacle.extend({ detail }).refine(isTheSites), troubles }),

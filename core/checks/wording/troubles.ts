@@ -94,7 +94,7 @@ export const TROUBLE_PHRASES = {
   'finding.address-changed.why':
     'The proof that the website is yours went at the same time, so we have not looked at what that server shows. This is expected after a move to another host. Otherwise the domain may have expired or changed hands.',
   'finding.address-changed.fix':
-    'Open your website. If you have moved it, publish the DNS record or file for us again. If you have not, check with your registrar today that the domain is still yours, and who changed its DNS.',
+    'Open your website. If you have moved it, publish the DNS record, file or tag for us again. If you have not, check with your registrar today that the domain is still yours, and who changed its DNS.',
   'evidence.address_changed':
     'The DNS now gives {host} the address {now}. At the last check it was {before}.',
 

@@ -1,4 +1,5 @@
 import { hostOf, twinOf } from '../../../core/target';
+import type { ControlMethod } from '../control';
 import { PASSIVE_SITE_V1 } from './passive-site-v1';
 import type { Details, Profile } from './profile';
 import { R2_HEADER_V1 } from './r2-header-v1';
@@ -33,6 +34,11 @@ export function isProfileId(id: string): id is ProfileId {
 /** Undefined for a later release's, which allows nothing here. */
 export function profileOf({ profile }: { profile: string }): Profile | undefined {
   return isProfileId(profile) ? PROFILES[profile] : undefined;
+}
+
+/** The method of that name, if what was signed covers it. */
+export function signedMethod(row: { profile: string }, name: unknown): ControlMethod | undefined {
+  return profileOf(row)?.proofs.find((method) => method === name);
 }
 
 /** The twin that a profile's Target Summary names unless the customer declines it. */

@@ -37,6 +37,7 @@ export const PASSIVE_SITE_V1: Profile = {
   requestTimeoutMs: 10_000,
   authorizationDays: 60,
   coversTwin: true,
+  proofs: ['dns_txt', 'https_file'],
   looksUnasked: true,
   allowsTries: true,
   allowsSeries: true,

@@ -1,3 +1,4 @@
+import type { ControlMethod } from '../control';
 import type { SignedTerm } from '../series';
 
 /** What a customer fills in, and a Target Summary states. */
@@ -39,6 +40,8 @@ export interface Profile {
   authorizationDays: number;
   /** Whether the www twin can be signed for too. */
   coversTwin: boolean;
+  /** The proofs of control that may be looked for. */
+  proofs: readonly ControlMethod[];
   /** Whether we may look for the DNS record without being asked. */
   looksUnasked: boolean;
   /** Whether the customer may ask for further tries when we are turned away. */

@@ -9,6 +9,7 @@ export const R2_HEADER_V1: Profile = {
   requestTimeoutMs: 10_000,
   authorizationDays: 60,
   coversTwin: false,
+  proofs: ['dns_txt', 'https_file'],
   looksUnasked: false,
   allowsTries: false,
   allowsSeries: false,

@@ -42,6 +42,7 @@ export const SITE_CARE_V1: Profile = {
   requestTimeoutMs: 10_000,
   authorizationDays: 60,
   coversTwin: true,
+  proofs: ['dns_txt', 'https_file', 'meta_tag'],
   looksUnasked: true,
   allowsTries: true,
   allowsSeries: true,

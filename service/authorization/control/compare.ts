@@ -14,9 +14,19 @@ export function findProof(
 
 /** What the customer most likely got wrong. Only for observations that hold no proof. */
 export function diagnose(method: ControlMethod, observed: string[], token: string): Mismatch {
-  return method === 'dns_txt'
-    ? diagnoseRecords(observed, token)
-    : diagnoseFile(fileContent(observed[0] ?? ''), token);
+  if (method === 'dns_txt') return diagnoseRecords(observed, token);
+  const contents = observed.map(fileContent);
+  return method === 'meta_tag'
+    ? diagnoseTags(contents, token)
+    : diagnoseFile(contents[0] ?? '', token);
+}
+
+function diagnoseTags(contents: string[], token: string): Mismatch {
+  const near = contents.find((content) => content.includes(token));
+  if (near !== undefined) return diagnoseSurroundings(near, token);
+  return contents.some((content) => token.includes(content))
+    ? 'value_incomplete'
+    : 'value_different';
 }
 
 function fileContent(text: string): string {

@@ -9,7 +9,8 @@ import {
   type Mismatch,
 } from '../../../plugin/contract/obstacles';
 import { toJson } from '../../platform/tables/columns';
-import { hasSecondLook } from './record-name';
+import { signedHosts, unprovenHosts } from '../requests/hosts';
+import { hasSecondLook, isSecondLook } from './record-name';
 
 /** Why a check failed, for the customer. `detail` may be a site's own text. */
 export interface Hint {
@@ -30,7 +31,9 @@ export async function recordMiss(
   const { row } = request;
   const host = row.control_host ?? row.host;
   if (row.control_admitted === 1 && !isOwnFault(met.reason) && hasSecondLook(request))
-    return lookAtOtherName(request, { ...met, host });
+    return lookOnceMore(request, { ...met, host }, host);
+  const twin = twinLedTo(row, met);
+  if (twin !== undefined) return lookOnceMore(request, { ...met, host }, twin);
   const first = requests.read(row, 'control_first_miss');
   if (first !== null) await request.update({ control_first_miss: null });
   const hint = first !== null && weightOf(first) > weightOf(met) ? first : met;
@@ -59,10 +62,22 @@ export async function recordMiss(
   }
 }
 
-async function lookAtOtherName(request: LockedRequest, miss: StoredHint): Promise<void> {
+/** Site builders send one twin's visitors to the other's homepage. A tag there proves that twin alone. */
+function twinLedTo(row: RequestRow, { reason, detail }: Hint): string | undefined {
+  if (reason !== 'tag_redirect' || isSecondLook(row)) return undefined;
+  const hosts = isScheduled(row) ? signedHosts(row) : unprovenHosts(row);
+  return hosts.find((host) => host !== row.control_host && detail === `https://${host}/`);
+}
+
+async function lookOnceMore(
+  request: LockedRequest,
+  miss: StoredHint,
+  control_host: string,
+): Promise<void> {
   const { row, now, tx } = request;
   const idle = row.state === 'blocked' ? 'none' : 'pending';
   await request.update({
+    control_host,
     control_first_miss: toJson(miss),
     ...(row.control_automatic === 1
       ? { control_state: idle, look_at: now }

@@ -1,3 +1,4 @@
+import { asksTheSite } from '../../../plugin/contract/control';
 import { canonicalHash, sha256 } from '../../../plugin/contract/hashing';
 import { WorkerCallRefusal } from '../../../plugin/contract/refusals';
 import type { BasicRequest, ExtendedRequest } from '../../../plugin/contract/worker-routes';
@@ -18,6 +19,12 @@ import { type Hint, recordMiss } from './miss';
 
 type Observation = BasicRequest<'control/result'> | ExtendedRequest<'control/result'>;
 
+const NOTHING_THERE = {
+  dns_txt: 'no_record',
+  https_file: 'file_missing',
+  meta_tag: 'tag_missing',
+} as const;
+
 const invalid = (): WorkerCallRefusal => new WorkerCallRefusal('lease_invalid_or_expired');
 
 /** Compares what a worker saw with the challenge, and says whether control is proven. */
@@ -36,7 +43,7 @@ async function judge(request: LockedRequest, seen: Observation): Promise<boolean
   if (row.control_method !== method || !holdsControlLease(request, seen)) throw invalid();
   if (row.control_admitted === 0) throw new WorkerCallRefusal('no_admission');
   await demandLive(request);
-  await releaseSite(request, { traffic: method === 'https_file' });
+  await releaseSite(request, { traffic: asksTheSite(method) });
 
   const challenges = challengesOf(row);
   const proof = challenges.map((token) => findProof(method, seen.observed, token)).find(Boolean);
@@ -60,7 +67,7 @@ async function judge(request: LockedRequest, seen: Observation): Promise<boolean
     value_sha256: sha256(proof),
   };
   const control_evidence = toJson({ ...evidence, target: row.target, at: isoTime(now) });
-  // A record proves both twins; a file only the host that serves it.
+  // A record proves both twins; a file or a tag only the host that serves it.
   const proven_hosts = [
     ...new Set(method === 'dns_txt' ? signedHosts(row) : [...provenHosts(row), host]),
   ].join(' ');
@@ -89,7 +96,7 @@ function hintFor(seen: Observation, challenges: string[]): Hint {
   const { method, outcome, observed } = seen;
   if (outcome === 'error') return { reason: 'check_failed', detail: '' };
   if (outcome === 'not_found') {
-    return { reason: method === 'dns_txt' ? 'no_record' : 'file_missing', detail: '' };
+    return { reason: NOTHING_THERE[method], detail: '' };
   }
   const meant = challenges.find((token) => observed.some((value) => value.includes(token)));
   return { reason: diagnose(method, observed, meant ?? challenges[0] ?? ''), detail: '' };

@@ -1,5 +1,5 @@
 import { registeredDomain } from '../../../core/target';
-import { CONTROL, type ControlMethod } from '../../../plugin/contract/control';
+import { asksTheSite, CONTROL, type ControlMethod } from '../../../plugin/contract/control';
 import { dailyQuota, takeQuota } from '../requests/quota';
 import type { Context } from '../../platform/context';
 import { inboxOf } from '../../../core/mailbox';
@@ -30,7 +30,7 @@ export async function requestCheck(
   ctx: Context,
   id: number,
   method: ControlMethod,
-  /** For a file, which of the signed hosts it is on. */
+  /** For a file or a tag, which of the signed hosts it is on. */
   fileHost?: string,
 ): Promise<CheckRefusal | null> {
   return withRequest(ctx, id, (request) => askForCheck(request, method, fileHost));
@@ -46,7 +46,7 @@ export async function askForCheck(
     return 'not_waiting';
   if (isCheckAsked(row)) return null;
   if (nextCheckAt(row) > request.now) return 'too_soon';
-  if (method === 'https_file' && !(await takeFileCheck(request))) return 'file_quota';
+  if (asksTheSite(method) && !(await takeFileCheck(request))) return 'file_quota';
 
   // The customer's own check replaces one of ours that is under way.
   if (row.control_state === 'checking') await releaseSite(request, { traffic: false });
@@ -66,7 +66,7 @@ export async function askForCheck(
 }
 
 /**
- * A file check reaches a site before anything is proven, so strangers must not be able to send many,
+ * A look for a file or a tag reaches a site before anything is proven, so strangers must not be able to send many,
  * nor one of them use up them all. DNS checks are not counted, which always leaves the owner a way in.
  */
 async function takeFileCheck(request: LockedRequest): Promise<boolean> {

@@ -1,3 +1,4 @@
+import { signedMethod } from '../../../plugin/contract/profiles';
 import { MINUTE } from '../../../runtime/time';
 import { derivedToken, findLink, markLinkUsed, mintLink } from '../links/links';
 import { dailyQuota, takeQuota } from '../requests/quota';
@@ -79,9 +80,10 @@ export async function markConfirmed(
     { ...detail, ...(kept && { code_from: kept.id }) },
   );
   await mintLink(request, 'setup', setupToken(tx.ctx, row));
-  if (kept?.control_method === 'dns_txt' || kept?.control_method === 'https_file') {
-    const fileHost = signedHosts(row).find((host) => host === kept.control_host);
-    await askForCheck(request, kept.control_method, fileHost);
+  const method = signedMethod(row, kept?.control_method);
+  if (method !== undefined) {
+    const fileHost = signedHosts(row).find((host) => host === kept?.control_host);
+    await askForCheck(request, method, fileHost);
   }
 }
 

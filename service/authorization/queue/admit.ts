@@ -1,5 +1,5 @@
-import { CONTROL } from '../../../plugin/contract/control';
-import { type Profile, profileOf } from '../../../plugin/contract/profiles';
+import { asksTheSite, CONTROL } from '../../../plugin/contract/control';
+import { type Profile, profileOf, signedMethod } from '../../../plugin/contract/profiles';
 import { WorkerCallRefusal } from '../../../plugin/contract/refusals';
 import {
   type Answer,
@@ -80,10 +80,11 @@ async function admitHttp(
 async function admitCheck(request: LockedRequest, call: Admission): Promise<Grant> {
   const { row, now } = request;
   if (row.control_admitted === 1) throw new WorkerCallRefusal('already_admitted');
+  if (!signedMethod(row, row.control_method)) throw new WorkerCallRefusal('profile_unknown');
+  const isTraffic = asksTheSite(row.control_method);
   if (row.control_automatic === 1 || isSecondLook(row)) {
-    const isFile = row.control_method === 'https_file';
-    if (isFile) await demandQuiet(request, call);
-    await request.update({ control_admitted: 1, ...(isFile && { control_last_at: now }) });
+    if (isTraffic) await demandQuiet(request, call);
+    await request.update({ control_admitted: 1, ...(isTraffic && { control_last_at: now }) });
     await request.record('control_admitted', {
       automatic: true,
       host: row.control_host,
@@ -93,7 +94,7 @@ async function admitCheck(request: LockedRequest, call: Admission): Promise<Gran
   }
   if (row.control_attempts >= CONTROL.maxChecks) throw new WorkerCallRefusal('budget_exhausted');
   demandSpacing(row.control_last_at, CONTROL.spacingMs, now);
-  if (row.control_method === 'https_file') await demandQuiet(request, call);
+  if (isTraffic) await demandQuiet(request, call);
 
   const sequence = row.control_attempts + 1;
   await request.update({ control_attempts: sequence, control_last_at: now, control_admitted: 1 });

@@ -1,16 +1,18 @@
 import { NETWORK_FAILURES } from '../../../core/observation';
+import { asksTheSite } from '../../../plugin/contract/control';
 import { isOwnFault, type OwnFault } from '../../../plugin/contract/obstacles';
 import type { Sighting } from '../../../plugin/contract/sighting';
 import { HOUR, MINUTE } from '../../../runtime/time';
 import type { Hint } from '../control/miss';
 import type { LockedRequest } from '../requests/locked-request';
-import { events, type RequestRow } from '../../platform/tables/requests';
+import { events, type RequestRow, requests } from '../../platform/tables/requests';
 import { seriesOf } from './row';
 import { fileHosts } from './runs';
 import { saveLook } from './sightings';
 
 // What differs when a control check is the one before a scheduled run.
 
+const REFUSED: Hint['reason'][] = ['file_refused', 'tag_refused'];
 const MAX_LOOKS = 3;
 const LOOK_AGAIN_MS = 10 * MINUTE;
 const PROOF_FRESH_MS = HOUR;
@@ -21,7 +23,7 @@ export function isScheduled(row: Pick<RequestRow, 'run_number'>): boolean {
 
 /** Whether the look got no answer, and so says nothing about the proof. */
 export function isInconclusive({ reason, detail }: Hint): boolean {
-  if (reason === 'file_refused') return /^(5\d\d|408|429)$/.test(detail);
+  if (REFUSED.includes(reason)) return /^(5\d\d|408|429)$/.test(detail);
   if (reason === 'check_failed' || isOwnFault(reason)) return true;
   return NETWORK_FAILURES.some((known) => known === reason);
 }
@@ -38,18 +40,20 @@ export async function missBeforeRun(
   if (!isGone && run.row.control_attempts < MAX_LOOKS)
     return run.update({ look_at: run.now + LOOK_AGAIN_MS });
   if (isOwnFault(hint.reason)) return skipRun(run, hint.reason);
-  const gotAnswer = isGone && method === 'https_file' && hint.reason !== 'file_refused';
+  const gotAnswer = isGone && asksTheSite(method) && !REFUSED.includes(hint.reason);
   if (seen) await saveLook(run, seen, { isGone, gotAnswer });
   await skipRun(run, isGone ? 'proof_vanished' : 'proof_unchecked');
 }
 
-/** A file proves only the host that serves it, so each twin that had one is looked at in turn. */
+/** A file or a tag proves only the host that serves it, so each twin that had one is looked at in turn. */
 export async function nextFileHost(
   run: LockedRequest,
   proven: string[],
 ): Promise<string | undefined> {
   const series = isScheduled(run.row) ? await seriesOf(run.tx.db, run.row) : undefined;
-  return series && fileHosts(series).find((host) => !proven.includes(host));
+  // A host that now leads to its twin drops out.
+  const done = [...proven, requests.read(run.row, 'control_first_miss')?.host];
+  return series && fileHosts(series).find((host) => !done.includes(host));
 }
 
 /** A run's proof is as old as its first part: the look at a twin may have waited for a worker. */

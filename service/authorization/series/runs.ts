@@ -1,6 +1,6 @@
-import type { ControlMethod } from '../../../plugin/contract/control';
+import { asksTheSite, type ControlMethod } from '../../../plugin/contract/control';
 import { sha256 } from '../../../plugin/contract/hashing';
-import { type ProfileId, PROFILES } from '../../../plugin/contract/profiles';
+import { type ProfileId, PROFILES, signedMethod } from '../../../plugin/contract/profiles';
 import { DAY, isoTime, SECOND } from '../../../runtime/time';
 import { dailyQuota, takeQuota } from '../requests/quota';
 import type { Context } from '../../platform/context';
@@ -59,9 +59,9 @@ export async function startRun(
   await changeSeries(tx, series, { runs: run_number, latest_id: run.row.id, next_run_at: null });
   await closeIfBlocked(tx, series.latest_id);
 
-  // A look for the file is a request to the site, so once it is gone only the customer can ask for one.
-  const isFileExpected = series.proof_method === 'https_file' && series.proof_lost_at === null;
-  const method = asked ?? (isFileExpected ? 'https_file' : 'dns_txt');
+  // A look for a file or a tag is a request to the site, so once that is gone only the customer can ask for one.
+  const expected = series.proof_lost_at === null ? series.proof_method : null;
+  const method = signedMethod(row, asked ?? expected) ?? 'dns_txt';
   await run.move(
     'awaiting_control',
     'confirmed',
@@ -80,9 +80,9 @@ export async function startRun(
   return run;
 }
 
-/** The hosts on each of which the file was last seen. */
+/** The hosts on each of which the file or the tag was last seen. */
 export function fileHosts({ proof_method, proof_hosts }: SeriesRow): string[] {
-  return proof_method === 'https_file' ? (proof_hosts?.split(' ') ?? []) : [];
+  return asksTheSite(proof_method) ? (proof_hosts?.split(' ') ?? []) : [];
 }
 
 /** A further try of the first check could otherwise be reopened beside the new run. */

@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import { challengeFileUrl } from '../../../plugin/contract/control';
+import { asksTheSite, proofUrl } from '../../../plugin/contract/control';
 import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { isoTime } from '../../../runtime/time';
 import { filesOf } from '../../results/drafts/files';
@@ -20,7 +20,7 @@ import type { SeriesRow } from '../../platform/tables/series';
 
 export interface Admission {
   at: string;
-  kind: 'scan' | 'proof_file' | 'proof_dns';
+  kind: 'scan' | 'proof_file' | 'proof_tag' | 'proof_dns';
   host: string;
   /** For a scan these two are the worker's word, and go when the findings do. */
   url: string | null;
@@ -77,9 +77,10 @@ function admissionsOf(
       return [{ ...base, kind: 'scan', url, status }];
     }
     if (kind !== 'control_admitted') return [];
-    return detail.method === 'https_file'
-      ? [{ ...base, kind: 'proof_file', url: challengeFileUrl(host) }]
-      : [{ ...base, kind: 'proof_dns' }];
+    const { method } = detail;
+    if (!asksTheSite(method)) return [{ ...base, kind: 'proof_dns' }];
+    const url = proofUrl(method, host);
+    return [{ ...base, kind: method === 'meta_tag' ? 'proof_tag' : 'proof_file', url }];
   });
 }
 

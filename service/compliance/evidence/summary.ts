@@ -1,3 +1,4 @@
+import type { ControlMethod } from '../../../plugin/contract/control';
 import type { EndReason } from '../../../plugin/contract/series';
 import { isoTime } from '../../../runtime/time';
 import { REPORT_STYLE } from '../../results/report/html-style';
@@ -19,7 +20,14 @@ p, li, blockquote, td { overflow-wrap: anywhere; }`;
 const PURPOSES: Record<Admission['kind'], string> = {
   scan: 'Scan',
   proof_file: 'Looking for the proof file',
+  proof_tag: 'Looking for the proof tag',
   proof_dns: 'Looking up the DNS proof',
+};
+
+const PLACES: Record<ControlMethod, string> = {
+  dns_txt: 'in the site’s DNS',
+  https_file: 'in a file on the site',
+  meta_tag: 'in a tag in the head of the site’s homepage',
 };
 
 const ENDINGS: Record<EndReason, string> = {
@@ -146,7 +154,7 @@ function proof({ row, proof: seen, files }: TryRecord, link: Link): Html {
   const at = when(row.control_verified_at);
   const covers = `This covers ${provenHosts(row).join(' and ')}.`;
   if (row.control_method !== 'manual_review') {
-    const place = row.control_method === 'dns_txt' ? 'in the site’s DNS' : 'in a file on the site';
+    const place = PLACES[row.control_method ?? 'https_file'];
     return html`<p>On ${at}, a random value that had been given to the confirmed contact was found published ${place}. ${covers}</p>`;
   }
   return html`<p>On ${at}, <bdi>${String(seen?.reviewer ?? 'a reviewer')}</bdi> accepted other evidence of the signer’s authority, in place of a published proof. ${covers} Their reason:</p>

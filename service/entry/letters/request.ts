@@ -1,3 +1,4 @@
+import { signedMethod } from '../../../plugin/contract/profiles';
 import { linkUrl, mintLink } from '../../authorization/links/links';
 import { showedTrouble } from '../../authorization/series/sightings';
 import type { LinkPurpose } from '../../platform/tables/access';
@@ -13,6 +14,7 @@ import { LockedRequest } from '../../authorization/requests/locked-request';
 import { applyTimers } from '../../authorization/requests/timers';
 import { isOpen } from '../../authorization/requests/states';
 import { sayLastDay } from '../pages/series';
+import { builderSteps } from '../views/builder-steps';
 import { seriesOf, stateOf } from '../../authorization/series/row';
 import type { SeriesRow } from '../../platform/tables/series';
 import { type Block, fact, heading, paragraph, verbatim } from '../../platform/language/blocks';
@@ -75,7 +77,13 @@ const KINDS = {
       if (state === 'cancelled' || state === 'expired') return null;
       const proof = isCheckAsked(request.row) ? 'mail.next_steps_kept' : 'mail.next_steps_control';
       const text = state === 'awaiting_control' ? proof : 'mail.next_steps';
-      return statusLetter(request, say, 'mail.next_steps_subject', text);
+      return statusLetter(
+        request,
+        say,
+        'mail.next_steps_subject',
+        text,
+        ...(text === 'mail.next_steps_control' ? tagOffer(request, say) : []),
+      );
     },
   },
 
@@ -89,7 +97,13 @@ const KINDS = {
       const { row, tx } = request;
       if (row.state !== 'awaiting_control' || !(await needsReminder(tx.db, row))) return null;
       const text = (await provenMeanwhile(tx.db, row)) ? 'mail.reminder_second' : 'mail.reminder';
-      return statusLetter(request, say, 'mail.reminder_subject', text);
+      return statusLetter(
+        request,
+        say,
+        'mail.reminder_subject',
+        text,
+        ...(text === 'mail.reminder' ? tagOffer(request, say) : []),
+      );
     },
   },
 
@@ -219,18 +233,24 @@ async function statusLetter(
   request: LockedRequest,
   say: Say,
   subject: Phrase,
-  ...texts: Phrase[]
+  ...texts: (Phrase | Block)[]
 ): Promise<Letter> {
   const { host } = request.row;
   return {
     subject: say(subject, { host }),
     blocks: [
-      ...texts.map((text) => paragraph(say(text, { host }))),
+      ...texts.map((text) => (typeof text === 'string' ? paragraph(say(text, { host })) : text)),
       await button(request, say, 'status', 'mail.open_status'),
       paragraph(say('mail.private')),
       ...(await stopLink(request, say)),
     ],
   };
+}
+
+function tagOffer({ row }: LockedRequest, say: Say): Block[] {
+  if (!signedMethod(row, 'meta_tag')) return [];
+  const steps = builderSteps(say).map(([builder, text]) => `${builder}: ${text}`);
+  return [say('mail.tag'), ...steps, say('mail.tag_after')].map((text) => paragraph(text));
 }
 
 async function freshUrl(request: LockedRequest, purpose: LinkPurpose): Promise<string> {

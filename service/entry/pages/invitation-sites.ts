@@ -1,5 +1,6 @@
 import { readableHost } from '../../../core/readable-host';
 import { CONTROL, type ControlMethod } from '../../../plugin/contract/control';
+import { signedMethod } from '../../../plugin/contract/profiles';
 import { hintOf } from '../../authorization/control/miss';
 import { isCheckAsked } from '../../authorization/control/request-check';
 import { paced } from '../../../runtime/paced';
@@ -8,7 +9,7 @@ import { findRequest } from '../../authorization/requests/row';
 import { type Hindrance, hindranceOf } from './hindrance';
 import { type Page, pathTo } from './layout';
 import { actionButton, notice } from './parts';
-import { fileSteps, recordFields, recordOf } from './proof-instructions';
+import { fileSteps, lookLabel, recordFields, recordOf, tagSteps } from './proof-instructions';
 import { unprovenHosts } from '../../authorization/requests/hosts';
 import { sayLastDay } from './series';
 import { type Content, type Html, html } from '../../platform/language/html';
@@ -102,14 +103,19 @@ function proof(ctx: PageContext, path: string, { row, state }: SignedSite): Cont
   if (isCheckAsked(row)) return [notice(say('proof.checking')), record];
 
   const hint = unlessDamaged(ctx.log, () => hintOf(row));
-  const button = (label: string, method: ControlMethod, host = ''): Html =>
-    actionButton(ctx, `${path}/look`, label, {
+  const button = (method: ControlMethod, host = ''): Html =>
+    actionButton(ctx, `${path}/look`, lookLabel(say, method, host), {
       look: 'secondary',
       fields: { site: String(row.id), method, host },
     });
   const attempts = { left: CONTROL.maxChecks - row.control_attempts, total: CONTROL.maxChecks };
   return html`${hint && notice(html`<strong>${say('proof.missed')}</strong><p>${sayHint(say, hint)} ${say('proof.attempts', attempts)}</p>`, 'problem')}
-${record}${button(say('proof.dns_submit'), 'dns_txt')}
+${record}${button('dns_txt')}
 <details><summary>${say('invite.or_file')}</summary>${fileSteps(say, row)}
-${unprovenHosts(row).map((host) => button(say('proof.file_submit_on', { host }), 'https_file', host))}</details>`;
+${unprovenHosts(row).map((host) => button('https_file', host))}</details>
+${
+  signedMethod(row, 'meta_tag') &&
+  html`<details><summary>${say('invite.or_tag')}</summary>${tagSteps(say, row)}
+${unprovenHosts(row).map((host) => button('meta_tag', host))}</details>`
+}`;
 }

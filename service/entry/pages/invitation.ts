@@ -1,4 +1,4 @@
-import { CONTROL_METHODS } from '../../../plugin/contract/control';
+import { signedMethod } from '../../../plugin/contract/profiles';
 import { PROFILES } from '../../../plugin/contract/profiles';
 import { derivedToken, passOnLink } from '../../authorization/links/links';
 import { requestCheck } from '../../authorization/control/request-check';
@@ -122,7 +122,7 @@ async function chosenSite(
 async function look(ctx: PageContext, visit: Visit): Promise<Reply> {
   const opened = await chosenSite(ctx, visit);
   const { site, sites, path } = opened;
-  const method = CONTROL_METHODS.find((known) => known === visit.field('method'));
+  const method = signedMethod(site.row, visit.field('method'));
   if (method === undefined) return messagePage(ctx, 400, 'error.bad_request');
   const host = signedHosts(site.row).find((signed) => signed === visit.field('host'));
   const refusal = await requestCheck(ctx, site.row.id, method, host);

@@ -5,12 +5,14 @@ import {
   type ControlMethod,
   safeRecordName,
 } from '../../../plugin/contract/control';
+import { signedMethod } from '../../../plugin/contract/profiles';
 import { challengesOf } from '../../authorization/control/challenge';
 import { shownRecordName } from '../../authorization/control/record-name';
 import { recordHost, unprovenHosts } from '../../authorization/requests/hosts';
 import type { RequestRow } from '../../platform/tables/requests';
 import { type Content, type Html, html } from '../../platform/language/html';
 import type { Say } from '../../platform/language/wording';
+import { builderSteps } from '../views/builder-steps';
 import { copyable, notice } from './parts';
 
 /** How to publish the proof. `after` adds what the reader can do next, if anything. */
@@ -22,7 +24,17 @@ export function proofInstructions(
   fileHosts?: string[],
 ): Html {
   return html`${recordInstructions(say, row, after('dns_txt'))}
-${fileInstructions(say, row, after('https_file'), fileHosts)}`;
+${fileInstructions(say, row, after('https_file'), fileHosts)}
+${signedMethod(row, 'meta_tag') && tagInstructions(say, row, after('meta_tag'))}`;
+}
+
+/** What a button says. `host` is named where there are two to choose from. */
+export function lookLabel(say: Say, method: ControlMethod, host?: string): string {
+  if (method === 'dns_txt') return say('proof.dns_submit');
+  const what = method === 'meta_tag' ? 'tag' : 'file';
+  return host === undefined
+    ? say(`proof.${what}_submit`)
+    : say(`proof.${what}_submit_on`, { host });
 }
 
 /** `name` is as most DNS panels want it: without the domain. */
@@ -101,5 +113,31 @@ ${copyable(say, 'proof.file_content', token)}
 ${!fileHosts && hosts.length > 1 && say('proof.file_either')}
 ${hosts.map((host) => copyable(say, 'proof.file_address', challengeFileUrl(host)))}
 </li>
+</ol>`;
+}
+
+function tagInstructions(say: Say, row: RequestRow, after: Content): Html {
+  return html`<section class="card">
+<h2>${say('proof.tag_heading')}</h2>
+<p>${say('proof.tag_intro')}</p>
+${tagSteps(say, row)}
+${after}
+</section>`;
+}
+
+export function tagSteps(say: Say, row: RequestRow): Html {
+  const [token = ''] = challengesOf(row);
+  const places = [
+    ...builderSteps(say),
+    [say('proof.tag_elsewhere_label'), say('proof.tag_elsewhere')],
+  ];
+  return html`<ol>
+<li>${say('proof.tag_step_1')}
+${copyable(say, 'proof.tag_label', `<meta name="${CONTROL.tagName}" content="${token}">`)}
+</li>
+<li>${say('proof.tag_step_2')}
+${places.map(([name, steps]) => html`<p><strong>${name}:</strong> ${steps}</p>`)}
+</li>
+<li>${say('proof.tag_step_3')}</li>
 </ol>`;
 }

@@ -1,6 +1,7 @@
 import { dayOf } from '../../../core/day';
 import { showedTrouble } from '../../authorization/series/sightings';
-import { CONTROL_METHODS, type ControlMethod } from '../../../plugin/contract/control';
+import type { ControlMethod } from '../../../plugin/contract/control';
+import { signedMethod } from '../../../plugin/contract/profiles';
 import { SERIES_LIMITS } from '../../../plugin/contract/series';
 import { DAY } from '../../../runtime/time';
 import { hintOf } from '../../authorization/control/miss';
@@ -8,7 +9,7 @@ import { type Hindrance, hindranceOf, isHeld } from './hindrance';
 import { pathTo } from './layout';
 import { type OpenedLink, openLink } from './open-link';
 import { actionButton, messagePage, notice } from './parts';
-import { proofInstructions, recordInstructions } from './proof-instructions';
+import { lookLabel, proofInstructions, recordInstructions } from './proof-instructions';
 import type { PageContext, PageRoutes } from './visit';
 import { sayDate } from '../../results/report/reading';
 import { findRequest } from '../../authorization/requests/row';
@@ -25,8 +26,8 @@ export function seriesPages(ctx: PageContext): PageRoutes {
   return {
     '/status/:token/look': {
       async post({ token, field }) {
-        const { series, path } = await openLink(ctx, 'status', token);
-        const method = CONTROL_METHODS.find((known) => known === field('method'));
+        const { row, series, path } = await openLink(ctx, 'status', token);
+        const method = signedMethod(row, field('method'));
         if (!series || !method) return messagePage(ctx, 400, 'error.bad_request');
         if (await lookAgain(ctx, series.request_id, method)) return { redirect: path };
         const body = html`<p>${ctx.language.say('series.too_many_looks')}</p>
@@ -139,14 +140,9 @@ async function paused(
   const isLooking = isOpen(latest.state);
   const button = (method: ControlMethod): Content =>
     !isLooking &&
-    actionButton(
-      ctx,
-      `${path}/look`,
-      say(method === 'dns_txt' ? 'proof.dns_submit' : 'proof.file_submit'),
-      {
-        fields: { method },
-      },
-    );
+    actionButton(ctx, `${path}/look`, lookLabel(say, method), {
+      fields: { method },
+    });
   const since = { host: latest.host, date: sayTime(say, series.proof_lost_at ?? 0) };
   const hosts = fileHosts(series);
   return html`<h2>${say('series.paused_heading')}</h2><p>${say('series.paused', since)} ${say('series.paused_dns')}</p>

@@ -29,7 +29,7 @@ import { isHeld } from './hindrance';
 import { type Page, pathTo } from './layout';
 import type { OpenedLink } from './open-link';
 import { actionButton, copyable, newRequestLink, notice } from './parts';
-import { proofInstructions } from './proof-instructions';
+import { lookLabel, proofInstructions } from './proof-instructions';
 import { openableReport, reportStage } from './report';
 import { dataLink } from './status-data';
 import type { PageContext } from './visit';
@@ -220,11 +220,11 @@ function proofStage(ctx: PageContext, { row, path }: OpenedLink): Html {
   const button = (name: string, value: string, label: string): Html =>
     html`<form method="post" action="${pathTo(ctx, path)}"><button name="${name}" value="${value}">${label}</button></form>`;
   const checkButton = (method: ControlMethod): Content => {
-    if (method === 'dns_txt') return button('method', method, say('proof.dns_submit'));
-    const label = (host: string): string =>
-      say(row.twin ? 'proof.file_submit_on' : 'proof.file_submit', { host });
+    if (method === 'dns_txt') return button('method', method, lookLabel(say, method));
+    const label = (host: string): string => lookLabel(say, method, row.twin ? host : undefined);
+    const onHost = method === 'meta_tag' ? 'tag_on' : 'file_on';
     return hosts.map((host, index) =>
-      index === 0 ? button('method', method, label(host)) : button('file_on', host, label(host)),
+      index === 0 ? button('method', method, label(host)) : button(onHost, host, label(host)),
     );
   };
   return html`${lastMiss(say, row)}

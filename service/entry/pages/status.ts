@@ -1,4 +1,4 @@
-import { CONTROL_METHODS } from '../../../plugin/contract/control';
+import { signedMethod } from '../../../plugin/contract/profiles';
 import {
   type CheckRefusal,
   renewChallenge,
@@ -27,10 +27,9 @@ export function statusPages(ctx: PageContext): PageRoutes {
       get: async ({ token }) => statusPage(ctx, await openLink(ctx, 'status', token)),
       async post({ token, field }) {
         const { row, path } = await openLink(ctx, 'status', token);
-        const host = field('file_on') || undefined;
-        const method = host
-          ? 'https_file'
-          : CONTROL_METHODS.find((known) => known === field('method'));
+        const host = field('file_on') || field('tag_on') || undefined;
+        const onHost = field('file_on') ? 'https_file' : 'meta_tag';
+        const method = signedMethod(row, host ? onHost : field('method'));
         const isUnsigned = host !== undefined && !signedHosts(row).includes(host);
         if (method === undefined || isUnsigned) return messagePage(ctx, 400, 'error.bad_request');
         const refusal = await requestCheck(ctx, row.id, method, host);

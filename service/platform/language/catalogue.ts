@@ -2,6 +2,7 @@ import { FINDING_WORDING } from '../../../core/checks/wording';
 import { REPORT_WORDING } from './report-phrases';
 import { INVITATION_WORDING } from './invitation-phrases';
 import { SERIES_WORDING } from './series-phrases';
+import { TAG_WORDING } from './tag-phrases';
 
 /**
  * Everything that a customer reads, as plain text. `{name}` marks a value that is filled in.
@@ -235,7 +236,7 @@ export const CATALOGUE = {
 
   'proof.heading': 'Next: show that the website is yours',
   'proof.intro':
-    'Publish the code below in one of two ways, then ask us to look for it. Please do this by {date}.',
+    'Publish the code below in one of these ways, then ask us to look for it. Please do this by {date}.',
   'proof.attempts': 'Attempts left: {left} of {total}.',
   'proof.checking_heading': 'We are looking for your proof',
   'proof.checking':
@@ -284,7 +285,7 @@ export const CATALOGUE = {
     'There is nothing new to publish. If you want this one as well, ask us to look.',
   'proof.too_soon': 'Please wait a minute between attempts. This one was not counted.',
   'proof.file_quota':
-    'We have looked for a file on this domain as often as we allow in one day. Use the DNS record, or try again tomorrow. This attempt was not counted.',
+    'We have asked websites on this domain for a proof as often as we allow in one day. Use the DNS record, or try again tomorrow. This attempt was not counted.',
   'proof.not_waiting': 'That is not possible at this stage of your request.',
 
   'setup.title': 'Set-up instructions for {host}',
@@ -294,9 +295,9 @@ export const CATALOGUE = {
     'When it is published, tell the person who sent you this link. They start the next step from their own page.',
   'setup.over': 'Nothing needs to be published any more.',
   'setup.removable':
-    'A record or file with this request’s code ({codes}) can be removed. Leave any that has another code: other checks may need it.',
+    'A record, file or tag with this request’s code ({codes}) can be removed. Leave any that has another code: other checks may need it.',
   'setup.keep':
-    'We found the record or file, and nothing more needs to be published. Please leave it in place: we look for it before each check, and make none without it.',
+    'We found the record, file or tag, and nothing more needs to be published. Please leave it in place: we look for it before each check, and make none without it.',
   'setup.leave': 'Please leave it in place afterwards: we look for it before each regular check.',
 
   'hint.no_record':
@@ -334,7 +335,7 @@ export const CATALOGUE = {
   'hint.file_text_added':
     'Something on the website adds text after the code. Exclude this file from your caching plugin.',
   'hint.no_https':
-    'We got no answer from https://{host}, and we may only ask for the file over HTTPS. If your website opens only with http://, the file cannot be used: add the DNS record instead, or ask your host to turn on HTTPS. If it does open with https://, a firewall may be keeping us out.',
+    'We got no answer from https://{host}, and we may only ask a website for the proof over HTTPS. If yours opens only with http://, add the DNS record instead, or ask your host to turn on HTTPS. If it does open with https://, a firewall may be keeping us out.',
   'hint.use_record': 'The DNS record works without a certificate.',
   'hint.check_failed':
     'We could not finish looking, and it may not be your fault. Please try again.',
@@ -400,6 +401,7 @@ export const CATALOGUE = {
     'The check was interrupted on our side and its result was lost. We never repeat a check without your permission, but you are welcome to ask for a new one.',
 
   ...SERIES_WORDING,
+  ...TAG_WORDING,
   ...INVITATION_WORDING,
   ...REPORT_WORDING,
   ...FINDING_WORDING,
@@ -425,7 +427,7 @@ export const CATALOGUE = {
     'Here is a new link for your check of {host}. If you did not ask for it, ignore this email.',
   'mail.reminder_subject': 'One step left for your check of {host}',
   'mail.reminder':
-    'We have not found the DNS record or the file for {host} yet, so the check has not started. Your status page has the instructions, and a link that you can send to whoever looks after your website.',
+    'We have not found the proof that {host} is yours yet, so the check has not started. Your status page has the instructions, and a link that you can send to whoever looks after your website.',
   'mail.reminder_second':
     'You signed more than once for {host}. Your single check went ahead, but the regular checks have not begun. Your status page shows how to start them.',
   'mail.proof_found_subject': 'We found your DNS record for {host}',

@@ -13,7 +13,7 @@ export const INVITATION_WORDING = {
   'invite.mail_move':
     '{organization} already checks your website regularly, and can now look at more of it. That goes beyond what you have allowed, so it needs your signature. One signature covers every website below.',
   'invite.mail_move_steps':
-    'Until you sign, your checks go on as they are. A DNS record or file that you have published for us stays good. This invitation is good until {date}.',
+    'Until you sign, your checks go on as they are. A DNS record, file or tag that you have published for us stays good. This invitation is good until {date}.',
   'invite.mail_link': 'Read the details and decide',
   'invite.mail_private':
     'Please do not forward this email: whoever has its link can sign in your name.',
@@ -37,7 +37,7 @@ export const INVITATION_WORDING = {
   'invite.statement':
     'I own each website that is ticked above, or am authorized by its owner, and I accept the terms and its Target Summary.',
   'invite.kept_proof':
-    'If you have shown us before that a website is yours, signing also asks us to look for that DNS record or file again.',
+    'If you have shown us before that a website is yours, signing also asks us to look for that DNS record, file or tag again.',
   'invite.submit': 'Sign',
   'invite.decline': 'No thanks, do not ask again',
   'invite.decline_title': 'Decline this invitation?',
@@ -61,9 +61,9 @@ export const INVITATION_WORDING = {
     'Add the DNS record shown for each website, where its domain is managed. We look for it by ourselves for seven days, and the checks begin when we find it. Please leave it in place.',
   'invite.all_records': 'All the records, to pass on to whoever manages your domains',
   'invite.or_file': 'Or upload a file instead',
-  'invite.state_pending': 'Waiting for your DNS record or file',
+  'invite.state_pending': 'Waiting for your DNS record, file or tag',
   'invite.state_active': 'Checked regularly',
-  'invite.state_paused': 'Paused: we no longer find your DNS record or file',
+  'invite.state_paused': 'Paused: we no longer find your DNS record, file or tag',
   'invite.state_ended': 'Ended',
   'invite.state_stopped': 'Stopped by you',
   'invite.state_renewed': 'Renewed by a later signature',
@@ -91,7 +91,7 @@ export const INVITATION_WORDING = {
     'We found what you published. Please leave it in place: we look for it before each check. This is where your websites stand.',
   'invite.proof_lost_subject': 'Checks of {hosts} are paused',
   'invite.proof_lost_mail':
-    'Before each check we make sure that a website is still yours. For these we found no DNS record or file that shows it. Your page explains how to start the checks again, or to stop them if a website is no longer yours.',
+    'Before each check we make sure that a website is still yours. For these we found no DNS record, file or tag that shows it. Your page explains how to start the checks again, or to stop them if a website is no longer yours.',
   'invite.series_ending_subject': 'Checks of {hosts} end soon',
   'invite.series_ending_mail':
     'Your permission for these checks does not renew by itself. To keep them going, renew each on your page, or ask us for one new invitation for all. If you do nothing, they simply end.',

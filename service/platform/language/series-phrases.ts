@@ -12,14 +12,14 @@ export const SERIES_WORDING = {
   'form.repeat_unavailable':
     'We cannot offer regular checks with these details. Continue to ask for a single check.',
   'form.again':
-    'These are the details of your last request. If your DNS record or file is still in place, you do not have to publish anything: we look for it when you confirm your email address.',
+    'These are the details of your last request. If your DNS record, file or tag is still in place, you do not have to publish anything: we look for it when you confirm your email address.',
   'form.again_afresh':
     'These are the details of your last request. Its proof was withdrawn, so you will get a new code to publish.',
 
   'sign.standing':
     'You are allowing regular checks until {date}. They do not renew by themselves, and every email from us lets you stop them.',
   'confirm.kept_proof':
-    'If you have shown us before that this website is yours, confirming also asks us to look for that DNS record or file again.',
+    'If you have shown us before that this website is yours, confirming also asks us to look for that DNS record, file or tag again.',
   'status.again': 'Check again',
   'status.again_hint': 'Changed something? Ask for another check, with your details filled in.',
 
@@ -31,7 +31,7 @@ export const SERIES_WORDING = {
   'series.active':
     'We do not write after every check: you get a report when a person has reviewed one. No news from us is not a sign that the website is secure.',
   'series.keep_proof':
-    'Please leave your DNS record or file in place: we look for it before each check.',
+    'Please leave your DNS record, file or tag in place: we look for it before each check.',
   'series.review_until':
     'We accepted other evidence that the website is yours, until {date}. For the checks to go on after that, add this DNS record.',
   'series.paused_heading': 'Your checks are paused',
@@ -72,20 +72,20 @@ export const SERIES_WORDING = {
     'This ends the regular checks of {host}, and any that is under way. We will make no further request under your permission. It cannot be undone, but you can always sign again.',
   'stop.series_done_title': 'Checks of {host} are stopped',
   'stop.series_done':
-    'We will make no further request to {host} under your permission. One that was already under way ends within ten seconds. You can remove the DNS record or file.',
+    'We will make no further request to {host} under your permission. One that was already under way ends within ten seconds. You can remove the DNS record, file or tag.',
   'stop.shared':
     'Everything else that your email address has for this website, with or without www, ends too.',
   'stop.void_hint':
-    'We would still accept your DNS record or file for a new request that you sign and confirm. You can withdraw that too.',
+    'We would still accept your DNS record, file or tag for a new request that you sign and confirm. You can withdraw that too.',
   'stop.void': 'Withdraw my proof',
 
   'mail.next_steps_kept':
-    'Thank you for confirming. We are looking for the DNS record or file that you published for {host} before. Your status page shows whether we found it.',
+    'Thank you for confirming. We are looking for the DNS record, file or tag that you published for {host} before. Your status page shows whether we found it.',
   'mail.proof_found_routine':
     'That shows that {host} is yours, so the regular checks can begin. Please leave the record in place.',
   'mail.proof_lost_subject': 'Checks of {host} are paused',
   'mail.proof_lost':
-    'Before each check we make sure that {host} is still yours. This time we found no DNS record or file that shows it, so we have paused the checks. Your status page explains how to start them again. If the website is no longer yours, please stop them.',
+    'Before each check we make sure that {host} is still yours. This time we found no DNS record, file or tag that shows it, so we have paused the checks. Your status page explains how to start them again. If the website is no longer yours, please stop them.',
   'mail.series_ending_subject': 'Checks of {host} end on {date}',
   'mail.series_ending':
     'Your permission for regular checks of {host} ends on {date}, and does not renew by itself. To keep them going, sign again. If you do nothing, they simply end.',

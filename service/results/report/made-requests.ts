@@ -1,4 +1,4 @@
-import { challengeFileUrl } from '../../../plugin/contract/control';
+import { asksTheSite, proofUrl } from '../../../plugin/contract/control';
 import type { SiteResult } from '../../../plugin/contract/site-result';
 import { isoTime } from '../../../runtime/time';
 import { lookupsIn } from '../../authorization/queue/admit-lookup';
@@ -14,14 +14,14 @@ export function listRequests(
   reported: SiteResult['requests'],
 ): Pick<ReportDocument, 'requests' | 'requestNotes'> {
   const checks = [...earlier, ...events].filter(({ kind }) => kind === 'control_admitted');
-  const fileChecks = checks.filter(({ detail }) => detail.method === 'https_file');
+  const fileChecks = checks.filter(({ detail }) => asksTheSite(detail.method));
   const admitted = events.filter(({ kind }) => kind === 'http_admitted');
   // If the two lists differ in length, nothing says which admission was for which address.
   const match = admitted.length === reported.length;
 
   const requests: MadeRequest[] = [
     ...fileChecks.map((event) =>
-      admission(say, event, challengeFileUrl(String(event.detail.host))),
+      admission(say, event, proofUrl(event.detail.method, String(event.detail.host))),
     ),
     ...earlier
       .filter(({ kind }) => kind === 'http_admitted')

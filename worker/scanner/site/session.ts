@@ -14,11 +14,11 @@ export const MAX_ERROR_BYTES = 256 * 1024;
 export const MAX_SITE_HEAD_BYTES = 256 * 1024;
 
 /** Some applications serve their page only to those who ask for HTML, or fail without a language. */
-const PAGE_HEADERS = { Accept: 'text/html,application/xhtml+xml,*/*;q=0.8' };
+export const PAGE_HEADERS = { Accept: 'text/html,application/xhtml+xml,*/*;q=0.8' };
 const PAGE_PURPOSES: Purpose[] = ['homepage', 'plain_http', 'from_search', 'page'];
 /** What planning allows for one answer, on top of the pause before it. */
 const USUAL_ANSWER_MS = 500;
-const COMMON_HEADERS = { 'Accept-Encoding': ACCEPT_ENCODING, 'Accept-Language': '*' };
+export const COMMON_HEADERS = { 'Accept-Encoding': ACCEPT_ENCODING, 'Accept-Language': '*' };
 
 export interface Ask extends Pick<GetOptions, 'maxBytes' | 'askedAs'> {
   purpose: Purpose;
