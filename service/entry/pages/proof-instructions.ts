@@ -135,7 +135,7 @@ export function tagSteps(say: Say, row: RequestRow): Html {
 <li>${say('proof.tag_step_1')}
 ${copyable(say, 'proof.tag_label', `<meta name="${CONTROL.tagName}" content="${token}">`)}
 </li>
-<li>${say('proof.tag_step_2')}
+<li><p>${say('proof.tag_step_2')}</p>
 ${places.map(([name, steps]) => html`<p><strong>${name}:</strong> ${steps}</p>`)}
 </li>
 <li>${say('proof.tag_step_3')}</li>
