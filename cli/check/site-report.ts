@@ -16,6 +16,7 @@ import {
   titleOf,
   worded,
 } from '../../core/checks/explain';
+import { type ShownDomain, shownDomain } from '../../core/domain/observed';
 import { detectFirewall } from '../../core/firewall';
 import type { Unread } from '../../core/observation';
 import { headerValue } from '../../core/php-verdict';
@@ -47,6 +48,8 @@ export interface SiteReport extends Pick<AdvisedAssessment, 'php' | 'software' |
   /** The certificate could not be verified, so nothing passed. */
   unverified: boolean;
   certificate_expires_at: string | null;
+  /** Only where the profile has the domain looked up. */
+  domain?: ShownDomain;
   findings: (WordedFinding & Omit<Explanation, 'group'>)[];
   not_checked: Assessment['notChecked'];
   advisories: AdvisoryDates | null;
@@ -108,6 +111,7 @@ function reportOf(data: AdvisoryData, result: SiteResult, known: Problem | null)
   const advised = advise(result.assessment, data, new Date());
   const problem = whyNotAssessed(advised.findings, known);
   const site = { host: hostOf(result.input_url), platform: advised.platform };
+  const { domain } = advised;
   return {
     target: result.input_url,
     status: problem === null ? 'assessed' : 'not_assessed',
@@ -118,6 +122,7 @@ function reportOf(data: AdvisoryData, result: SiteResult, known: Problem | null)
     page_cut: result.page_cut,
     unverified: advised.unverified ?? false,
     certificate_expires_at: result.certificate_expires_at,
+    ...(domain && { domain: shownDomain(domain) }),
     php: advised.php,
     software: advised.software.map(named),
     findings: sortFindings(advised.findings).map((finding) => {

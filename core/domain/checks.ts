@@ -42,7 +42,8 @@ export function ofMail(check: MailCheck): Run {
 
 export const checkExpiry = ofOwnDomain((domain, _seen, asOf) => checkRegistration(domain, asOf));
 
-export const checkRenewal = ofOwnDomain(({ answers }, { hops = [] }) => {
-  const byHost = new Map(hops.flatMap((hop) => (hop.tls ? [[hostnameOf(hop), hop.tls]] : [])));
+export const checkRenewal = ofOwnDomain(({ answers }, { hops = [], beyond }) => {
+  const all = [...(beyond?.twin?.hops ?? []), ...hops];
+  const byHost = new Map(all.flatMap((hop) => (hop.tls ? [[hostnameOf(hop), hop.tls]] : [])));
   return checkCaa([...byHost.values()], readerOf(answers));
 });

@@ -77,3 +77,14 @@ export function factsOf({ name, answers, registration }: ObservedDomain): Domain
     expiresAt: 'expiresAt' in registration ? registration.expiresAt : null,
   };
 }
+
+/** As the admin API and `--json` give the facts. */
+export interface ShownDomain {
+  name: string;
+  name_servers: string[];
+  expires_at: string | null;
+}
+
+export function shownDomain({ name, nameServers, expiresAt }: DomainFacts): ShownDomain {
+  return { name, name_servers: nameServers, expires_at: expiresAt };
+}

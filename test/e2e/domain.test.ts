@@ -1,3 +1,4 @@
+import { runCheck } from '../lab/check-command';
 import { Domains, REGISTRANT } from '../lab/domains';
 import { Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
@@ -7,13 +8,14 @@ const DOMAIN = 'example.org';
 
 describeWith(['lab'], 'a domain under site-care-v1', () => {
   let lab: Lab;
+  let domains: Domains;
   beforeAll(async () => {
     lab = await Lab.start();
+    domains = await Domains.start(lab);
   });
   afterAll(() => lab?.stop());
 
   test('is proven by a tag, looked up in real DNS and at a registry, and judged by its real certificate', async () => {
-    const domains = await Domains.start(lab);
     await domains.register(DOMAIN, { daysLeft: 10, spfLookups: 11, dmarc: null });
     const issuer = lab.authority.intermediate('R1', 'Sectigo Limited');
     const site = await lab.addSite({ host: DOMAIN, issuer });
@@ -43,5 +45,22 @@ describeWith(['lab'], 'a domain under site-care-v1', () => {
     expect(domain.nameServers).toEqual(['ns1.example.net', 'ns2.example.net']);
     expect(domains.registry.requestLines()).toEqual([`GET /v1/domain/${DOMAIN}`]);
     expect(JSON.stringify(request)).not.toContain(REGISTRANT);
+  });
+
+  test('is judged by `check` too, even when the site has gone from the DNS', async () => {
+    await domains.register('lapsed-bakery.com', { daysLeft: -3 });
+    const { stdout } = await runCheck(
+      lab,
+      'lapsed-bakery.com',
+      '--profile',
+      'site-care-v1',
+      '--json',
+    );
+    const [{ findings, passed, domain }] = JSON.parse(stdout);
+    expect(findings).toContainEqual(
+      expect.objectContaining({ id: 'domain-expiring', severity: 'critical' }),
+    );
+    expect(passed).toEqual(expect.arrayContaining(['spf-invalid', 'dmarc-weak', 'mx-broken']));
+    expect(domain.name_servers).toHaveLength(2);
   });
 });

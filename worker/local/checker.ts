@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { ObservedDomain } from '../../core/domain/observed';
 import { hostOf, siteOf } from '../../core/target';
 import { isOwnFault } from '../../plugin/contract/obstacles';
 import { type ProfileId, PROFILES } from '../../plugin/contract/profiles';
@@ -9,6 +10,8 @@ import type { Config } from '../../runtime/config';
 import { userAgent } from '../identity';
 import { loadScanner, type ScannerOptions, WALL_LIMITS_MS } from '../set-up';
 import { AddressLimits } from '../supervisor/address-limits';
+import { lookUpDomain } from '../supervisor/domain/look-up';
+import { Registries } from '../supervisor/domain/registries';
 import { RunFailure } from '../supervisor/failure';
 import { type Network, systemNetwork } from '../supervisor/network/network';
 import { OwnNetwork } from '../supervisor/network/own-network';
@@ -38,6 +41,13 @@ export interface CheckerOptions extends ScannerOptions {
 /** `failure` is a category of a failed receipt, or `interrupted`. */
 export type LocalOutcome = SiteOutcome | { failure: string; spent: number };
 
+interface Attempt {
+  target: string;
+  domain: ObservedDomain | undefined;
+  /** Requests that an earlier attempt has made. */
+  spent: number;
+}
+
 /** How many homepages' worth of memory and processor time one scan takes. */
 export function weightOf(profile: ProfileId): number {
   return 1 + (PROFILES[profile].reach?.pages ?? 0);
@@ -54,6 +64,7 @@ export class LocalChecker {
   private readonly guards = new Set<LocalGuard>();
   private readonly userAgent: string;
   private readonly profile: ProfileId;
+  private readonly registries: Registries;
   private readonly interruption = new AbortController();
 
   private constructor(
@@ -65,6 +76,7 @@ export class LocalChecker {
     readonly caveat: string | null,
   ) {
     this.profile = profile;
+    this.registries = new Registries(recipe.extraCertificates);
     this.shared = new SharedSandboxes(recipe, weightOf(profile));
     this.slots = new Slots(concurrency);
     this.limits = new AddressLimits(concurrency);
@@ -129,26 +141,55 @@ export class LocalChecker {
   }
 
   private async scanAndRetry(target: string): Promise<LocalOutcome> {
-    const first = await this.slots.run(() => this.scanShared(target));
+    let domain: ObservedDomain | undefined;
+    const first = await this.slots.run(async () => {
+      domain = await this.lookUp(target);
+      return this.scanShared({ target, domain, spent: 0 });
+    });
     if (!('failure' in first) || isOwnFault(first.failure)) return first;
     // The fault may have been a neighbour's. Alone, a site can only fail by itself.
-    return this.secondTries.run(() => this.scanAlone(target, first.spent));
+    return this.secondTries.run(() => this.scanAlone({ target, domain, spent: first.spent }));
   }
 
-  private async scanShared(target: string): Promise<LocalOutcome> {
+  /** No lease is running out here, so a long list may wait longer for its turn at a registry. */
+  private async lookUp(target: string): Promise<ObservedDomain | undefined> {
+    const { lookups: limits, requestTimeoutMs } = PROFILES[this.profile];
+    if (limits === undefined || this.interrupted) return undefined;
+    const { userAgent, registries } = this;
+    const guard = new LocalGuard(WALL_LIMITS_MS.scan, requestTimeoutMs);
+    this.guards.add(guard);
+    try {
+      const network = this.network.watch();
+      return await lookUpDomain({
+        hosts: hostsOf(target),
+        limits,
+        userAgent,
+        guard,
+        network,
+        registries,
+      });
+    } catch (error) {
+      if (this.interrupted) return undefined;
+      throw error;
+    } finally {
+      this.guards.delete(guard);
+    }
+  }
+
+  private async scanShared(attempt: Attempt): Promise<LocalOutcome> {
     if (this.interrupted) return { failure: INTERRUPTED, spent: 0 };
     const seat = await this.shared.seat().catch(() => null);
-    const outcome = await this.scan(seat, target, 0);
+    const outcome = await this.scan(seat, attempt);
     if ('failure' in outcome && !isOwnFault(outcome.failure)) seat?.distrust();
     return outcome;
   }
 
-  private async scanAlone(target: string, spent: number): Promise<LocalOutcome> {
-    if (this.interrupted) return { failure: INTERRUPTED, spent };
-    return this.scan(await Sandbox.start(this.recipe).catch(() => null), target, spent);
+  private async scanAlone(attempt: Attempt): Promise<LocalOutcome> {
+    if (this.interrupted) return { failure: INTERRUPTED, spent: attempt.spent };
+    return this.scan(await Sandbox.start(this.recipe).catch(() => null), attempt);
   }
 
-  private async scan(seat: Seat | null, target: string, spent: number): Promise<LocalOutcome> {
+  private async scan(seat: Seat | null, { target, domain, spent }: Attempt): Promise<LocalOutcome> {
     if (seat === null) return { failure: 'scanner_failed', spent };
     const wallLimitMs = WALL_LIMITS_MS.scan;
     const hosts = hostsOf(target);
@@ -157,6 +198,7 @@ export class LocalChecker {
       hosts,
       userAgent: this.userAgent,
       wallLimitMs,
+      domain,
       spent,
     });
     const guard = new LocalGuard(wallLimitMs, plan.requestTimeoutMs);

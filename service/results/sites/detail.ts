@@ -5,6 +5,7 @@ import {
   sortFindings,
   titleOf,
 } from '../../../core/checks/explain';
+import { shownDomain } from '../../../core/domain/observed';
 import { SITE_FINDING_STATES, type SiteDetail } from '../../../plugin/contract/sites';
 import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { isoTime } from '../../../runtime/time';
@@ -131,8 +132,7 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
 async function domainOf(ctx: Context, row: SiteRow): Promise<SiteDetail['domain']> {
   for (const id of new Set([row.request_id, row.assessed_id])) {
     const facts = id === null ? undefined : await domainIn(ctx, ctx.db, id);
-    if (facts)
-      return { name: facts.name, name_servers: facts.nameServers, expires_at: facts.expiresAt };
+    if (facts) return shownDomain(facts);
   }
   return null;
 }

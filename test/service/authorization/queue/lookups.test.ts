@@ -70,7 +70,7 @@ test('changed name servers reach Sites and the digest, across a lookup that fail
       ...seen.assessment,
       domain: { name: 'example.com', nameServers, expiresAt },
     };
-    const result = { ...seen, assessment };
+    const result = { ...seen, profile: 'site-care-v1', assessment };
     await callExtended(s, 'result', { ...completed(refOf(job), result), obstacle: null }).expect(
       200,
     );
