@@ -47,8 +47,10 @@ describeWith(['lab'], 'a domain under site-care-v1', () => {
     expect(JSON.stringify(request)).not.toContain(REGISTRANT);
   });
 
-  test('is judged by `check` too, even when the site has gone from the DNS', async () => {
+  test('is judged by `check` too, even when the site keeps the scanner out', async () => {
     await domains.register('lapsed-bakery.com', { daysLeft: -3 });
+    const site = await lab.addSite({ host: 'lapsed-bakery.com' });
+    site.publishFile('robots.txt', 'User-agent: *\nDisallow: /\n');
     const { stdout } = await runCheck(
       lab,
       'lapsed-bakery.com',

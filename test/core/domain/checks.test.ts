@@ -3,6 +3,8 @@ import { compareFindings, openFindingOf } from '../../../core/changes';
 import { explainFinding } from '../../../core/checks/explain';
 import { withNameServerChange } from '../../../core/domain/name-servers';
 import { registeredDomainOf } from '../../../core/domain/registered';
+import { checkSiteResult } from '../../../plugin/contract/site-result';
+import { buildSiteResult } from '../../../worker/scanner/site/result';
 import { answersFor, assessed, IN_ORDER, NAME, NOW, outcomeOf, type Zone } from './given';
 
 const IDS = [
@@ -26,6 +28,23 @@ test('lookups that fail pass nothing and blame nothing', () => {
     'registry_failed',
     ...Array(8).fill('dns_failed'),
   ]);
+});
+
+test('a result may pass the domain’s checks though the site got no request', () => {
+  const target = `https://${NAME}/`;
+  const answers = answersFor(NAME, [NAME], (question) => IN_ORDER[question] ?? []);
+  const domain = {
+    name: NAME,
+    isPlatform: false,
+    answers,
+    registration: { expiresAt: null, isLapsed: false },
+  };
+  const result = buildSiteResult(target, { page: null, domain }, NOW, {
+    profile: 'site-care-v1',
+    hops: [],
+  });
+  const checked = checkSiteResult(result, { profile: 'site-care-v1', target, hosts: [NAME] });
+  expect(checked.assessment.passed).toContain('spf-invalid');
 });
 
 test('a platform’s tenant is not judged by the platform’s records', () => {
