@@ -241,6 +241,8 @@ describeWith(['lab'], 'connecting WordPress to the service', () => {
       global $wpdb;
       foreach ($wpdb->tables('ms_global') as $name => $table) $wpdb->$name = $table;
       install_network();
+      $wpdb->update($wpdb->options, ['option_value' => WP_SITEURL], ['option_name' => 'siteurl']);
+      $wpdb->update($wpdb->options, ['option_value' => WP_HOME], ['option_name' => 'home']);
       populate_network(1, '${main.site.host}', 'admin@example.com', 'Network', '/', false);`);
     main.wordpress.configure(`
       define('MULTISITE', true);
