@@ -30,7 +30,11 @@ export function everywhere(
     for (const found of findingsIn(outcome)) sighted.push([resource, found]);
   };
   for (const page of pages) note(page.resource, onPage?.(page, home));
-  for (const each of followed) note(each.reading?.url?.pathname ?? HOMEPAGE, onAnswer?.(each));
+  for (const link of followed) {
+    const resource = link.reading?.url?.pathname ?? HOMEPAGE;
+    // A link that ends at a homepage, this one or the twin's, adds nothing to what that showed.
+    if (resource !== HOMEPAGE) note(resource, onAnswer?.(link));
+  }
   for (const file of scripts) note(file.resource, onScript?.(file, home));
   // The order in which pages were read must not make a dismissed finding look new.
   sighted.sort(([a], [b]) => Number(a > b) - Number(a < b));

@@ -1,7 +1,7 @@
 import type { Page } from '../observation';
 import { headerValue } from '../php-verdict';
 import type { Reading } from '../troubles/reading';
-import type { SitePage } from './check';
+import type { CheckOutcome, SitePage } from './check';
 import { readPolicies } from './policies';
 
 export function sitePage(
@@ -31,4 +31,8 @@ export function sitePage(
 /** Whether all of a page was examined, down to its links and scripts. */
 export function isAllRead({ gap, reading }: SitePage): boolean {
   return gap === null && !reading.outline.content.overflowed && !reading.scripts.overflowed;
+}
+
+export function passedIfAllRead(site: SitePage): CheckOutcome {
+  return isAllRead(site) ? 'passed' : { reason: site.gap ?? 'page_too_complex' };
 }

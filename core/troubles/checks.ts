@@ -7,7 +7,7 @@ import {
   type SitePage,
 } from '../checks/check';
 import type { Followed, ScriptFile } from '../checks/further';
-import { isAllRead } from '../checks/site-page';
+import { passedIfAllRead } from '../checks/site-page';
 import { plainText } from '../page-content';
 import type { Observation } from '../observation';
 import type { Trouble, TroubleId } from './answer';
@@ -116,8 +116,4 @@ export function inAllCode(
     return found.length === 0 ? passedIfAllRead(site) : found;
   };
   return { run, onPage: run, onScript: ({ scripts }, home) => sign(home.reading, scripts) };
-}
-
-function passedIfAllRead(site: SitePage): CheckOutcome {
-  return isAllRead(site) ? 'passed' : { reason: site.gap ?? 'page_too_complex' };
 }

@@ -7,8 +7,10 @@ import {
   type SitePage,
 } from '../checks/check';
 import type { Further } from '../checks/further';
-import { isAllRead, sitePage } from '../checks/site-page';
+import { passedIfAllRead, sitePage } from '../checks/site-page';
+import type { Page } from '../observation';
 import { plainText } from '../page-content';
+import { headerValue } from '../php-verdict';
 import { judgeObservation } from './observed';
 import { quoted } from './quote';
 import type { Reading } from './reading';
@@ -28,6 +30,7 @@ const found = (evidence: KnownEvidence): Found => ({ severity: 'high', evidence 
 export function checkCloaking(home: SitePage, { beyond: { fromSearch } }: Further): CheckOutcome {
   const scripted = findSearchForward(home.reading, home.reading.scripts);
   if (fromSearch === null) return scripted ?? { reason: 'search_visit_unread' };
+  if (isSameAnswer(fromSearch.page, home.reading.page)) return scripted ?? passedIfAllRead(home);
   const { answer, reading } = judgeObservation(fromSearch);
   if (answer.kind === 'trouble' && answer.id === 'site-defaced')
     return found({ code: 'cloaked_text', quote: answer.evidence.quote });
@@ -45,8 +48,16 @@ export function checkCloaking(home: SitePage, { beyond: { fromSearch } }: Furthe
   const sign =
     findAddition(reading, home.reading) ?? scripted ?? findSearchForward(reading, reading.scripts);
   if (sign !== null) return sign;
-  const page = sitePage(reading, reading.url, fromSearch.redirects, home.asOf);
-  return isAllRead(page) ? 'passed' : { reason: page.gap ?? 'page_too_complex' };
+  return passedIfAllRead(sitePage(reading, reading.url, fromSearch.redirects, home.asOf));
+}
+
+/** Most sites give both visitors the very same, which then need not be read twice. */
+function isSameAnswer(shown: Page | null, usual: Page): boolean {
+  return (
+    shown?.status === usual.status &&
+    headerValue(shown.headers, 'refresh') === headerValue(usual.headers, 'refresh') &&
+    Buffer.compare(shown.body, usual.body) === 0
+  );
 }
 
 /** The same page can go to all, with a script that picks out those who come from a search. */

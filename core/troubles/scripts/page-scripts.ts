@@ -157,10 +157,11 @@ class ScriptReader {
       this.searchPage(origin);
     // The old way to load a counter: only the brackets are escaped, and the address is in plain sight.
     const isOldIdiom = !origin.decoded && code.includes('%3Cscript ');
-    const asksWhence =
-      code.length <= MIDDLING && code.includes('.referrer') && SEARCH_ENGINE.test(code);
+    const asksWhence = code.length <= MIDDLING && code.includes('.referrer');
     for (const effect of effects ?? []) {
-      if (asksWhence && effect.kind === 'leads' && !effect.always)
+      const isChoice = asksWhence && effect.kind === 'leads' && !effect.always;
+      // Sending unwanted visitors to a search engine is another thing.
+      if (isChoice && SEARCH_ENGINE.test(code.replaceAll(effect.text, '')))
         this.forSearchers.push(effect.text);
       const from = {
         decoded: origin.decoded || effect.decoded,

@@ -174,7 +174,7 @@ export const REPORT_WORDING = {
   'report.changes_withdrawn': 'Withdrawn: {count}.',
   'report.label_no_longer_seen': 'No longer seen',
   'report.label_no_longer_seen_note':
-    'We reported a flaw in each of these, and your homepage no longer shows them. If they were removed or updated, there is nothing more to do. A tool that speeds up pages can also hide them from us, so please make sure.',
+    'We reported a flaw in each of these, and the pages that we read no longer show them. If they were removed or updated, there is nothing more to do. A tool that speeds up pages can also hide them from us, so please make sure.',
   'report.label_withdrawn': 'Withdrawn',
   'report.label_withdrawn_note':
     'We reported these before, but the published advisories, or our own checks, no longer count them as faults. You need do nothing about them.',

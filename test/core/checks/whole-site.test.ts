@@ -247,6 +247,11 @@ describe('cloaking', () => {
     ],
     ['other news', bakery({ extra: '<p>We now deliver to the casino.</p>' }), 'passed'],
     ['an app banner', gate(`b.onclick=function(){location.href='https://app.example/'}`), 'passed'],
+    [
+      'a script against one referrer',
+      gate(`if(document.referrer.includes('junk.example'))location.href='https://www.google.com'`),
+      'passed',
+    ],
     ['an m. subdomain', movedTo('https://m.example.com/'), 'mobile_elsewhere'],
     ['a .mobi name', movedTo('https://example.mobi/'), 'mobile_elsewhere'],
     ['an app store', movedTo('https://apps.apple.com/app/1'), 'mobile_elsewhere'],
