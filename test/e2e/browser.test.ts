@@ -1,4 +1,4 @@
-import { resolve4 } from 'node:dns/promises';
+import { Resolver } from 'node:dns/promises';
 import type { Browser } from 'playwright-core';
 import { launchChromium } from '../lab/chromium';
 import { Installation } from '../lab/installation';
@@ -67,6 +67,8 @@ describeWith(['lab', 'chromium'], 'in Chromium with JavaScript off', () => {
     expect(site.requestLines()).toContain('GET /');
     // The name below the host is the one that does the harm.
     await owner.publishRecord();
-    await expect(resolve4(site.host)).rejects.toThrow('ENODATA');
+    const resolver = new Resolver();
+    resolver.setServers([ADDRESSES.dns]);
+    await expect(resolver.resolve4(site.host)).rejects.toThrow('ENODATA');
   });
 });

@@ -32,7 +32,7 @@ async function inspect(page: Page, name: string, part = 'html'): Promise<void> {
   expect({ name, serious }).toEqual({ name, serious: [] });
 }
 
-describeWith(['lab', 'chromium'], 'WordPress in Chromium', () => {
+describeWith(['lab', 'chromium', 'certutil'], 'WordPress in Chromium', () => {
   let lab: Lab;
   let browser: Browser;
   let product: Installation;
@@ -101,7 +101,8 @@ describeWith(['lab', 'chromium'], 'WordPress in Chromium', () => {
     product = await Installation.create(lab, { database: 'MariaDB' });
     [agency, browser] = await Promise.all([
       Agency.create(lab, { plugin: 'absent', nginx: 'client_max_body_size 2m;' }),
-      launchChromium(),
+      // Chromium keeps no page for its Back button that came with a certificate error.
+      launchChromium(lab.authority.file),
       product.start(),
     ]);
     lab.onStop(() => browser.close());

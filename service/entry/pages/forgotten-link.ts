@@ -9,7 +9,8 @@ import { asksForAll, siteList, stopAllButton, stopAllSection, stopEverything } f
 import type { PageContext, Visit } from './visit';
 import { journalByTrace } from '../../authorization/requests/traced-stops';
 
-const WAYS_OUT = /^\/(stop\/[^/]+|leave\/[^/]+|status\/[^/]+\/withdraw|invite\/[^/]+\/leave)\/?$/;
+const WAYS_OUT =
+  /^\/(stop\/[^/]+|leave\/[^/]+|(status|confirm|waiting)\/[^/]+\/withdraw|invite\/[^/]+\/leave)\/?$/;
 
 /** For a mailed link that a restore has forgotten, whichever page it led to. It can still stop. */
 export async function forgottenLinkPage(
