@@ -5,7 +5,7 @@ import type { Page } from './observation';
 import { assess } from './checks/assess';
 import { worded } from './checks/explain';
 
-export interface Analysis extends Omit<AdvisedAssessment, 'findings'> {
+export interface Analysis extends Omit<AdvisedAssessment, 'findings' | 'cleared'> {
   findings: WordedFinding[];
 }
 
@@ -13,7 +13,11 @@ export interface Analysis extends Omit<AdvisedAssessment, 'findings'> {
 export function analyze(page: Page, options: { asOf?: Date } = {}): Analysis {
   const { asOf = new Date() } = options;
   if (Number.isNaN(asOf.getTime())) throw new RangeError('asOf is not a valid date');
-  const advised = advise(assess({ page }, asOf), BUNDLED_ADVISORIES, asOf);
+  const { cleared: _cleared, ...advised } = advise(
+    assess({ page }, asOf),
+    BUNDLED_ADVISORIES,
+    asOf,
+  );
   return {
     ...advised,
     software: advised.software.map(named),

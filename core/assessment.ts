@@ -22,6 +22,8 @@ export const SERVER_KINDS = ['apache', 'nginx', 'litespeed', 'iis', 'caddy'] as 
 export interface About {
   /** Of a library: the content system that ships this copy, or the plugin or theme that does. */
   partOf?: string;
+  /** Of a library that the homepage does not load: the first page that does. */
+  seenOn?: string;
   /** From a readme.txt or style.css, in a form that is only for comparing. */
   title?: string;
   authors?: string[];
@@ -75,7 +77,7 @@ export interface Finding {
   /** What it is about, where an id can occur more than once: a plugin's slug, say. */
   subject?: string;
   /** What the subject is. A plugin and a theme can have the same slug. */
-  kind?: 'plugin' | 'theme';
+  kind?: Software['kind'];
   /** The pages and files that it was seen on. Absent where only the homepage was asked. */
   resources?: string[];
   fixedIn?: string;
@@ -127,11 +129,13 @@ export function isOwnPage({ read }: Pick<Assessment, 'read'>): boolean {
 export interface AdvisoryDates {
   asOf: string;
   stale: boolean;
-  /** Null without a feed: plugins and themes were then not checked for vulnerabilities. */
+  /** Null without a feed or a lookup: plugins and themes were then not checked for vulnerabilities. */
   components: { asOf: string; stale: boolean; attribution: string } | null;
 }
 
 /** An assessment with the advisory checks added. */
 export interface AdvisedAssessment extends Assessment {
   advisories: AdvisoryDates;
+  /** The identities of the findings on single pieces of software that current data rules out. */
+  cleared: string[];
 }

@@ -1,3 +1,4 @@
+import { isItemCheck } from './advisories/item-checks';
 import { isVersion } from './advisories/version-range';
 import { branchOf, compareVersions, startsLong } from './advisories/versions';
 import {
@@ -55,6 +56,7 @@ export interface Checked
     CheckResults,
     Pick<Assessment, 'read' | 'unverified' | 'marks' | 'links' | 'domain' | 'software' | 'php'> {
   advisories: AdvisedAssessment['advisories'] | null;
+  cleared?: AdvisedAssessment['cleared'];
   /** Those that were asked again, and that answered. */
   sources?: Source[];
   /** The hosts that answered over HTTPS. */
@@ -76,8 +78,6 @@ const TEMPLATE_PAGES = 6;
 const MAX_UNREAD = 50;
 
 const OF_PHP = new Set(['php-cve', 'php-end-of-life']);
-/** These rest on versions in the page, which the unread part of a cut page may contradict. */
-const OF_WORDPRESS = new Set(['wordpress-outdated', 'component-vulnerable']);
 
 export function openFindingOf(
   finding: Finding & Pick<OpenFinding, 'byVerdict' | 'source' | 'unread'>,
@@ -219,13 +219,16 @@ function fateOfVersion(finding: OpenFinding, now: Checked): Fate {
   const { id, byVerdict } = finding;
   const { passed } = now;
   if (byVerdict && now.php.verdict === 'fixed_version_reported') return 'fixed';
-  if (OF_WORDPRESS.has(id) && !passed.includes('page-cut')) return asItWas(finding);
-  if (id === 'component-vulnerable') {
+  // The others rest on versions in the page, which the unread part of a cut page may contradict.
+  if (!OF_PHP.has(id) && !passed.includes('page-cut')) return asItWas(finding);
+  if (isItemCheck(id)) {
     if (now.basic) return asItWas(finding);
     if (softwareBehind(finding, now) === undefined) return 'noLongerSeen';
   }
   const version = versionBehind(finding, now);
-  if (version === null) return 'notAssessed';
+  // That a plugin is closed or abandoned does not depend on its version.
+  if (version === null)
+    return isOfAnyVersion(id) && isPassed(finding, now) ? 'withdrawn' : 'notAssessed';
   if (startsLong(version) && finding.version !== undefined && !startsLong(finding.version))
     return 'notAssessed';
   if (isOutgrown(finding, version, now)) return 'fixed';
@@ -234,10 +237,14 @@ function fateOfVersion(finding: OpenFinding, now: Checked): Fate {
 }
 
 /** Whether current advisories have nothing against the version that the site shows now. */
-function isPassed({ id }: OpenFinding, { passed, advisories }: Checked): boolean {
-  // One outcome stands for all plugins and themes, so it says nothing about this one.
-  if (id === 'component-vulnerable') return advisories?.components?.stale === false;
-  return passed.includes(id);
+function isPassed(finding: OpenFinding, { passed, cleared = [] }: Checked): boolean {
+  return isItemCheck(finding.id)
+    ? cleared.includes(identityOf(finding))
+    : passed.includes(finding.id);
+}
+
+function isOfAnyVersion(id: string): boolean {
+  return id === 'component-closed' || id === 'component-abandoned';
 }
 
 /** A partial or old list passes no version, but it does know where the flaws that it named end. */

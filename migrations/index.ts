@@ -21,6 +21,7 @@ import * as stops from './020-stops';
 import * as recordNames from './021-record-names';
 import * as previews from './022-previews';
 import * as losses from './023-losses';
+import * as software from './024-software';
 import type { Step } from './steps';
 
 /** In order. A released migration never changes. */
@@ -48,4 +49,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '021-record-names': recordNames,
   '022-previews': previews,
   '023-losses': losses,
+  '024-software': software,
 };

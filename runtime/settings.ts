@@ -162,6 +162,7 @@ export const settingsSchema = z.strictObject({
   privacy_provider_secret_file: path.optional(),
 
   advisory_updates: flag.optional(),
+  component_lookups: flag.default(true),
   wordfence_api_key: z
     .string()
     .regex(/^[\x21-\x7e]+$/, 'expected the key alone, without spaces')

@@ -190,7 +190,10 @@ export function Health({
               advisories.components ? (
                 <DataAge {...advisories.components} now={now} />
               ) : (
-                __('No feed, so they are not checked for known vulnerabilities.', 'ct-scan')
+                __(
+                  'None has been looked up, so none is checked for known vulnerabilities yet.',
+                  'ct-scan',
+                )
               ),
             ],
           ]}

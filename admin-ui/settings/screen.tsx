@@ -8,6 +8,7 @@ import { useMay } from '../shell/session';
 import { SettingsForm } from './form';
 import { Profile } from './profile';
 import { Terms } from './terms';
+import { Wordfence } from './wordfence';
 
 export default function SettingsScreen(): ReactElement {
   const answer = useAnswer('showSettings', {});
@@ -27,6 +28,7 @@ export default function SettingsScreen(): ReactElement {
             <div className="ct-stack">
               <Profile onSwitched={() => setSwitches(switches + 1)} />
               <Terms key={switches} />
+              <Wordfence />
             </div>
           </div>
         )}

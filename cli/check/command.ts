@@ -17,6 +17,7 @@ import { Archive, MAX_ENTRY_MEGABYTES } from './har-entries';
 import { recordedSites } from './har-sites';
 import { withBytesOf } from './json-items';
 import { parseList } from './list';
+import { lookUpSeen } from './look-up';
 import { type Format, printReports, printTargets } from './output';
 import { reportOfRecording, reportOfScan, type SiteReport } from './site-report';
 import { collectSites, type Mention, type Sites } from './sites';
@@ -40,8 +41,8 @@ export async function check(urls: string[], options: Options, command: Command):
   const misuse = misuseOf(urls, options);
   if (misuse !== null) command.error(`error: ${misuse}`);
   const config = loadConfig();
-  const advisories = await currentData({ config });
   if (options.har !== undefined) {
+    const advisories = await currentData({ config });
     finish(
       options.har.flatMap((file) => checkRecording(advisories, file, options.profile)),
       options,
@@ -57,7 +58,7 @@ export async function check(urls: string[], options: Options, command: Command):
     printTargets(targets, options);
     return;
   }
-  finish(await checkLive(config, advisories, targets, options), options);
+  finish(await checkLive(config, targets, options), options);
   // The lines themselves have scrolled away by now.
   if (faults.length > 0)
     warn(`Entries that could not be read and were not checked: ${faults.length}.`);
@@ -106,7 +107,6 @@ function checkRecording(advisories: AdvisoryData, file: string, profile: Profile
 
 async function checkLive(
   config: Config,
-  advisories: AdvisoryData,
   targets: string[],
   { profile, concurrency = Math.ceil(HOMEPAGES_AT_ONCE / weightOf(profile)) }: Options,
 ): Promise<SiteReport[]> {
@@ -120,22 +120,33 @@ async function checkLive(
   setFlagsFromString('--semi-space-growth-factor=1');
   const shutdown = shutdownRequested();
   const checker = await LocalChecker.start({ config, concurrency, profile });
-  void shutdown.then(() => checker.interrupt());
+  const interrupted = new AbortController();
+  void shutdown.then(() => {
+    interrupted.abort();
+    checker.interrupt();
+  });
   if (checker.caveat !== null) warn(checker.caveat);
-  try {
-    return await withProgress((progress) => {
-      progress.step('Checking', targets.length);
-      return Promise.all(
-        targets.map(async (target) => {
-          const report = reportOfScan(advisories, target, await checker.check(target));
-          progress.advance();
-          return report;
-        }),
-      );
-    });
-  } finally {
-    await checker.close();
-  }
+  const scans = await withProgress((progress) => {
+    progress.step('Checking', targets.length);
+    return Promise.all(
+      targets.map(async (target) => {
+        const outcome = await checker.check(target);
+        progress.advance();
+        return { target, outcome };
+      }),
+    );
+  }).finally(() => checker.close());
+
+  const software = scans.flatMap(({ outcome }) =>
+    'failure' in outcome ? [] : outcome.result.assessment.software,
+  );
+  const notes = await withProgress((progress) => {
+    progress.step('Looking up plugins and libraries');
+    return lookUpSeen(config, software, interrupted.signal);
+  });
+  for (const note of notes) warn(note);
+  const advisories = await currentData({ config });
+  return scans.map(({ target, outcome }) => reportOfScan(advisories, target, outcome));
 }
 
 function finish(reports: SiteReport[], options: Options): void {

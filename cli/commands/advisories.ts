@@ -7,7 +7,11 @@ export function addAdvisories(program: Command): void {
     .command('advisories')
     .description('the data on vulnerable and outdated versions');
 
-  task(advisories, 'update', 'fetch it from php.net, endoflife.date, wordpress.org and Wordfence')
+  task(
+    advisories,
+    'update',
+    'fetch it from its sources, and look up the plugins and themes of your sites',
+  )
     .option('--file <paths...>', 'read saved copies of their documents, and fetch nothing')
     .addOption(new Option('--as-of <date>', 'the day those files were downloaded').argParser(day))
     .option('--force', 'take a document even if it has shrunk or is older than the one in use')

@@ -1,5 +1,5 @@
 import { PHP2SHELL } from '../php-verdict';
-import type { AdvisoryData } from './data';
+import { type AdvisoryData, NO_LOOKUPS, type SystemSupport } from './data';
 import { branchOf } from './versions';
 
 // Sources: PHP's NEWS file and security advisories, WordPress's release history, and
@@ -23,6 +23,10 @@ const WORDPRESS_FIXES = `
   .split(/\s+/);
 
 /** What is known without any download. `ct-scan advisories update` supersedes it. */
+function ended(lastDay: SystemSupport['lastDay']): SystemSupport {
+  return { asOf: '2026-02-20', partial: true, lastDay };
+}
+
 export const BUNDLED_ADVISORIES: AdvisoryData = {
   phpReleases: {
     asOf: '2026-12-17',
@@ -98,5 +102,21 @@ export const BUNDLED_ADVISORIES: AdvisoryData = {
     latest: '7.1.5',
     secureFrom: Object.fromEntries(WORDPRESS_FIXES.map((fix) => [branchOf(fix) ?? fix, fix])),
   },
+  // From endoflife.date. Only what has ended is listed, with the series to move to.
+  systems: {
+    drupal: ended({ 7: '2025-01-05', 8: '2021-11-02', 9: '2023-11-01', 11: null }),
+    joomla: ended({ 3: '2023-08-17', 4: '2025-10-17', 5: null }),
+    typo3: ended({
+      7: '2018-12-01',
+      8: '2020-03-31',
+      9: '2021-09-30',
+      10: '2023-04-30',
+      11: '2024-10-31',
+      12: '2026-04-30',
+      13: null,
+    }),
+  },
+  libraries: null,
   components: null,
+  lookups: NO_LOOKUPS,
 };

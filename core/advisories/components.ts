@@ -1,69 +1,70 @@
-import type { Severity, Software } from '../assessment';
+import type { Component } from '../assessment';
 import type { CheckOutcome, Found } from '../checks/check';
-import { type Bound, canClear, type ComponentFeed, type Vulnerability } from './data';
+import { type AdvisoryData, canClear, type Vulnerability } from './data';
+import { affects, flawsIn, isWithin, linksTo, NAMED_AT_MOST, severityOf } from './flaws';
+import { isNamesake } from './namesakes';
 import { isVersion } from './version-range';
 import { compareVersions, newest, startsLong } from './versions';
 
-type Component = Software & { kind: 'plugin' | 'theme' };
-
-// An old plugin can have dozens. The worst few make the case, and each needs its link.
-const NAMED_AT_MOST = 5;
-
-export function checkComponents(
-  software: readonly Software[],
-  feed: ComponentFeed | null,
-  now: Date,
-): CheckOutcome {
-  if (feed === null) return { reason: 'no_feed' };
-  const components = software.filter(
-    (item): item is Component => item.kind === 'plugin' || item.kind === 'theme',
-  );
-  const findings = components.flatMap((component) => findingsOf(component, feed));
-  if (findings.length > 0) return findings;
-  if (components.length === 0 || components.some((item) => versionOf(item, feed) === null)) {
-    return { reason: 'version_unknown' };
-  }
-  return canClear(feed, 'components', now) ? 'passed' : { reason: 'not_covered' };
-}
-
-function findingsOf(component: Component, feed: ComponentFeed): Found[] {
+/** Wordfence's records, and then those that were looked up. */
+export function knownFlaws(component: Component, data: AdvisoryData): Vulnerability[] {
   const { kind, name } = component;
-  const known = feed.vulnerabilitiesOf(kind, name);
-  const version = comparableVersion(component.version, known);
-  const present = known
-    .filter((flaw) => affects(flaw, version))
-    .sort((a, b) => (b.score ?? UNRATED) - (a.score ?? UNRATED));
-  const [worst] = present;
-  if (worst === undefined) return [];
-
-  const named = present.slice(0, NAMED_AT_MOST);
-  const advice = adviceOn(version, present, known);
-  const count = present.length;
-  const extent = count === 1 ? 'flaw' : count > named.length ? 'worst_flaws' : 'flaws';
-  const seen = {
-    kind,
-    name,
-    count,
-    flaws: named.map((flaw) => flaw.title).join('; '),
-    ...('note' in advice && { notes: [advice.note] }),
-  };
+  if (isNamesake(component, data.lookups)) return [];
   return [
-    {
-      severity: severityOf(worst.score),
-      evidence:
-        version === null
-          ? { code: `any_version_${extent}`, ...seen }
-          : { code: `version_${extent}`, version, ...seen },
-      subject: name,
-      kind,
-      ...('fixedIn' in advice && advice),
-      references: named.map((flaw) => ({ label: flaw.cve ?? flaw.title, url: flaw.url })),
-    },
+    ...(data.components?.vulnerabilitiesOf(kind, name) ?? []),
+    ...(data.lookups.flawsOf(kind, name)?.flaws ?? []),
   ];
 }
 
-function versionOf({ kind, name, version }: Component, feed: ComponentFeed): string | null {
-  return comparableVersion(version, feed.vulnerabilitiesOf(kind, name));
+export function checkComponent(component: Component, data: AdvisoryData, now: Date): CheckOutcome {
+  const { kind, name } = component;
+  const { components: feed, lookups } = data;
+  if (isNamesake(component, lookups)) return { reason: 'own_work' };
+  const known = knownFlaws(component, data);
+  const version = comparableVersion(component.version, known);
+  const present = flawsIn(version, known);
+  if (present.length > 0) {
+    const listing = lookups.listingOf(kind, name);
+    const latest = listing?.state === 'open' ? listing.version : undefined;
+    return findingOf(component, version, present, adviceOn(version, present, known, latest));
+  }
+
+  const answer = lookups.flawsOf(kind, name);
+  const lists = [...(feed ? [feed] : []), ...(answer?.flaws ? [answer] : [])];
+  if (lists.length === 0)
+    return {
+      reason: answer || lookups.isListed(kind, name, now) === false ? 'not_listed' : 'no_feed',
+    };
+  if (version === null) return { reason: 'version_unknown' };
+  return lists.some((list) => canClear(list, 'components', now))
+    ? 'passed'
+    : { reason: 'not_covered' };
+}
+
+type Advice = { fixedIn?: string; note?: 'no_fixed_release' | 'later_flaw' };
+
+function findingOf(
+  { kind, name }: Component,
+  version: string | null,
+  present: Vulnerability[],
+  { fixedIn, note }: Advice,
+): Found {
+  const named = present.slice(0, NAMED_AT_MOST);
+  const count = present.length;
+  const extent = count === 1 ? 'flaw' : count > named.length ? 'worst_flaws' : 'flaws';
+  const flaws = named.map((flaw) => flaw.title).join('; ');
+  const seen = { kind, name, count, flaws, ...(note && { notes: [note] }) };
+  return {
+    severity: severityOf(named[0]?.score ?? null),
+    evidence:
+      version === null
+        ? { code: `any_version_${extent}`, ...seen }
+        : { code: `version_${extent}`, version, ...seen },
+    subject: name,
+    kind,
+    ...(fixedIn !== undefined && { fixedIn }),
+    references: linksTo(named),
+  };
 }
 
 /** On a plugin whose records all read like 1.2.3, a 2309 is a cache buster that would clear every flaw. */
@@ -75,47 +76,31 @@ export function comparableVersion(seen: string | null, known: Vulnerability[]): 
   return known.some(hasLong) ? seen : null;
 }
 
-/** An unknown version is affected only by a flaw that every version has. */
-export function affects(flaw: Vulnerability, version: string | null): boolean {
-  return flaw.affected.some(
-    ({ from, to }) => isWithin(version, from, 1) && isWithin(version, to, -1),
-  );
-}
-
-/** `side` is 1 for a range's lower bound, and -1 for its upper. */
-function isWithin(version: string | null, bound: Bound, side: 1 | -1): boolean {
-  if (bound === null) return true;
-  if (version === null) return false;
-  const order = compareVersions(version, bound.version);
-  return order === side || (order === 0 && bound.inclusive);
-}
-
 /**
  * The newest patched release: an older one may be on a line that its author has left, and an update
  * would not install it anyway. If it, or a later release, has a flaw of its own, there is none to advise.
+ * Where a record says that there is a fix but not which, the directory's `latest` stands in.
  */
 function adviceOn(
   version: string | null,
   present: Vulnerability[],
   known: Vulnerability[],
-): { fixedIn: string } | { note: 'no_fixed_release' | 'later_flaw' } {
-  const release = newest(known.flatMap((flaw) => flaw.patched));
+  latest: string | undefined,
+): Advice {
+  const isUnnamed = known.some((flaw) => flaw.fixUnnamed);
+  const release = newest([
+    ...known.flatMap((flaw) => flaw.patched),
+    ...(isUnnamed && latest !== undefined ? [latest] : []),
+  ]);
   const isLater =
     version !== null && release !== undefined && compareVersions(release, version) > 0;
+  const isFixed = ({ patched, fixUnnamed }: Vulnerability): boolean =>
+    patched.length > 0 || fixUnnamed === true;
+  const reaching = known.filter(({ affected }) =>
+    affected.some(({ to }) => isWithin(release ?? null, to, -1)),
+  );
   if (!isLater || present.some((flaw) => affects(flaw, release)))
-    return { note: 'no_fixed_release' };
-  const reachesIt = ({ affected }: Vulnerability): boolean =>
-    affected.some(({ to }) => isWithin(release, to, -1));
-  return known.some(reachesIt) ? { note: 'later_flaw' } : { fixedIn: release };
-}
-
-/** A record without a score counts as the middle of "medium". */
-const UNRATED = 5.5;
-
-/** The qualitative scale of CVSS 3. */
-export function severityOf(rated: number | null): Severity {
-  const score = rated ?? UNRATED;
-  if (score >= 9) return 'critical';
-  if (score >= 7) return 'high';
-  return score >= 4 ? 'medium' : 'low';
+    return isUnnamed && present.every(isFixed) ? {} : { note: 'no_fixed_release' };
+  if (reaching.length === 0) return { fixedIn: release };
+  return reaching.every((flaw) => flaw.fixUnnamed) ? {} : { note: 'later_flaw' };
 }

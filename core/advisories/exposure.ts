@@ -8,8 +8,10 @@ import {
 } from '../assessment';
 import type { CheckOutcome } from '../checks/check';
 import { resultsOf } from '../checks/results';
-import { affects, checkComponents, comparableVersion, severityOf } from './components';
-import type { AdvisoryData, PhpFlaw, Vulnerability } from './data';
+import { comparableVersion, knownFlaws } from './components';
+import { type AdvisoryData, isDatedSystem, type PhpFlaw, type Vulnerability } from './data';
+import { distinct, flawsIn, linksTo, severityOf } from './flaws';
+import { checkEach, itemChecksOf } from './item-checks';
 import { checkPhpFixes, checkPhpSupport } from './php';
 import { branchOf, compareVersions } from './versions';
 import { checkWordPress } from './wordpress';
@@ -27,17 +29,21 @@ export function isPhp({ kind, name }: Pick<Software, 'kind' | 'name'>): boolean 
   return kind === 'server' && name === 'php';
 }
 
+/** The ids of the advisory checks that bear on it. */
+export function checksOf(item: Pick<Software, 'kind' | 'name'>): string[] {
+  if (isWordPress(item)) return ['wordpress-outdated'];
+  return isPhp(item) ? ['php-cve', 'php-end-of-life'] : itemChecksOf(item);
+}
+
 /** By the id of each advisory check that bears on it. */
 export function outcomesFor(
   item: Software,
   data: AdvisoryData,
   now: Date,
-): [string, CheckOutcome][] {
+): [string, CheckOutcome | null][] {
   if (isWordPress(item))
     return [['wordpress-outdated', checkWordPress(item.version, data.wordpress, now)]];
-  if (isComponent(item))
-    return [['component-vulnerable', checkComponents([item], data.components, now)]];
-  if (!isPhp(item)) return [];
+  if (!isPhp(item)) return itemChecksOf(item).map((id) => [id, checkEach(id, [item], data, now)]);
   return [
     ['php-cve', checkPhpFixes(item.version, data, now)],
     ['php-end-of-life', checkPhpSupport(item.version, data, now)],
@@ -52,11 +58,16 @@ export function exposureOf(
   now: Date,
 ): Exposed | null {
   const reference = wanted === item.name.toLowerCase() ? null : wanted;
-  if (item.kind === 'plugin' || item.kind === 'theme') {
-    const flaws = data.components?.vulnerabilitiesOf(item.kind, item.name) ?? [];
+  if (isComponent(item) || item.kind === 'library') {
+    const flaws = isComponent(item)
+      ? knownFlaws(item, data)
+      : (data.libraries?.vulnerabilitiesOf(item.kind, item.name) ?? []);
     return componentExposure(
       comparableVersion(item.version, flaws),
-      flaws.filter(({ cve, url }) => reference === null || refersTo(reference, cve, url)),
+      flaws.filter(
+        ({ cve, url, aliases = [] }) =>
+          reference === null || [cve, ...aliases].some((label) => refersTo(reference, label, url)),
+      ),
     );
   }
   if (reference === null) return releaseExposure(outcomesFor(item, data, now));
@@ -70,7 +81,8 @@ export function isAdvised(wanted: string, data: AdvisoryData): boolean {
     wanted === 'php' ||
     wanted === 'wordpress' ||
     phpFlawOf(wanted, data) !== undefined ||
-    data.components?.mentions(wanted) === true
+    isDatedSystem(wanted) ||
+    [data.components, data.lookups, data.libraries].some((list) => list?.mentions(wanted))
   );
 }
 
@@ -93,19 +105,19 @@ function phpFlawOf(reference: string, { phpFlaws }: AdvisoryData): PhpFlaw | und
 }
 
 function componentExposure(version: string | null, flaws: Vulnerability[]): Exposed | null {
-  const present = flaws.filter((flaw) => affects(flaw, version));
-  const listed = (present.length > 0 || version !== null ? present : flaws)
+  const present = flawsIn(version, flaws);
+  const listed = (present.length > 0 || version !== null ? present : distinct(flaws))
     .map((flaw) => ({ ...flaw, severity: severityOf(flaw.score) }))
     .sort(worstFirst);
   if (listed[0] === undefined) return null;
   return {
     certain: present.length > 0,
     severity: listed[0].severity,
-    advisories: listed.map(({ cve, title, url }) => ({ label: cve ?? title, url })),
+    advisories: linksTo(listed),
   };
 }
 
-function releaseExposure(outcomes: [string, CheckOutcome][]): Exposed | null {
+function releaseExposure(outcomes: [string, CheckOutcome | null][]): Exposed | null {
   const found = resultsOf(outcomes)
     // A WordPress that is only not the newest has every security fix.
     .findings.filter(({ id, severity }) => id !== 'wordpress-outdated' || severity !== 'low')
@@ -134,7 +146,7 @@ function phpExposure(
   return fixedIn.every((release) => compareVersions(version, release) > 0) ? null : perhaps;
 }
 
-function hidesFixes(outcome: CheckOutcome): boolean {
-  const reason = typeof outcome === 'object' && 'reason' in outcome && outcome.reason;
+function hidesFixes(outcome: CheckOutcome | null): boolean {
+  const reason = outcome !== null && outcome !== 'passed' && 'reason' in outcome && outcome.reason;
   return reason === 'version_unknown' || reason === 'vendor_build';
 }

@@ -71,7 +71,10 @@ type Run =
   /** The same, but left out under a profile that reads only the homepage. */
   | { needs: 'site'; run(home: SitePage, further: Further): CheckOutcome }
   /** Run outside the sandbox, whenever a result is read. */
-  | { needs: 'advisories'; run(seen: Assessment, data: AdvisoryData, now: Date): CheckOutcome }
+  | {
+      needs: 'advisories';
+      run(seen: Assessment, data: AdvisoryData, now: Date): CheckOutcome | null;
+    }
   /** Raised by comparing a check with the site's earlier ones. */
   | { needs: 'history' };
 

@@ -1,4 +1,4 @@
-import { checkComponents } from '../advisories/components';
+import { checkEach, type ItemCheckId } from '../advisories/item-checks';
 import { checkPhpFixes, checkPhpSupport } from '../advisories/php';
 import { checkWordPress } from '../advisories/wordpress';
 import { type Assessment, isWordPress } from '../assessment';
@@ -117,6 +117,10 @@ const CSP = {
   'Content-Security-Policy-Report-Only': "script-src 'self'; object-src 'none'; base-uri 'self'",
 };
 
+const onEach =
+  (id: ItemCheckId): Extract<Check, { needs: 'advisories' }>['run'] =>
+  ({ software }, data, now) =>
+    checkEach(id, software, data, now);
 const runsWordPress = ({ platform, software }: Assessment): boolean =>
   platform.wordpress || software.some(isWordPress);
 
@@ -446,10 +450,20 @@ export const CHECKS: Registry = {
     ...ADVISORY,
     run: (seen, data, now) =>
       runsWordPress(seen)
-        ? checkComponents(seen.software, data.components, now)
+        ? (checkEach('component-vulnerable', seen.software, data, now) ?? {
+            reason:
+              data.components === null && data.lookups.asOf === null
+                ? 'no_feed'
+                : 'version_unknown',
+          })
         : { reason: 'not_wordpress' },
     fixer: 'you',
   },
+  'component-closed': { ...ADVISORY, run: onEach('component-closed'), fixer: 'you' },
+  'component-abandoned': { ...ADVISORY, run: onEach('component-abandoned'), fixer: 'you' },
+  'component-outdated': { ...ADVISORY, run: onEach('component-outdated'), fixer: 'you' },
+  'library-vulnerable': { ...ADVISORY, run: onEach('library-vulnerable'), fixer: 'developer' },
+  'cms-end-of-life': { ...ADVISORY, run: onEach('cms-end-of-life'), fixer: 'developer' },
 };
 
 export const EVERY_CHECK: [id: string, check: Check][] = Object.entries(CHECKS);

@@ -1,9 +1,10 @@
 import { compareVersions } from '../advisories/versions';
-import type { Software } from '../assessment';
+import { resourceOf, type Software } from '../assessment';
 import type { Page } from '../observation';
 import { type PageOutline, resolveReference } from '../page-outline';
 import { librariesAt, type NamedLibrary } from './library-address';
 import { LIBRARIES, type Library } from './library-catalogue';
+import { PAGE_PATH } from './version-files';
 
 interface Sighting {
   library: Library;
@@ -55,13 +56,12 @@ export function detectLibraries(
     const versions = found.get(name) ?? new Map<string | null, Software>();
     found.set(name, versions);
     const partOf = systemOf(url, others) ?? COMPONENT_FOLDER.exec(url.pathname)?.[1];
-    if (!versions.has(version))
-      versions.set(version, {
-        kind: 'library',
-        name,
-        version,
-        ...(partOf && { about: { partOf } }),
-      });
+    const seenOn = innerPageOf(url, pages);
+    // One that the homepage loads goes before the same version elsewhere.
+    if (versions.has(version) && (seenOn !== null || !versions.get(version)?.about?.seenOn))
+      continue;
+    const about = { ...(partOf && { partOf }), ...(seenOn && { seenOn }) };
+    versions.set(version, { kind: 'library', name, version, ...((partOf ?? seenOn) && { about }) });
   }
   return [...found.values()].flatMap((versions) => {
     if (versions.size > 1) versions.delete(null);
@@ -69,6 +69,22 @@ export function detectLibraries(
       .sort((a, b) => compareVersions(a.version ?? '', b.version ?? ''))
       .slice(0, MAX_VERSIONS);
   });
+}
+
+/** Its flaw is not mended just because a later check does not read that page. */
+function innerPageOf(
+  script: URL,
+  pages: readonly { outline: PageOutline; url: URL }[],
+): string | null {
+  if (pages.length < 2) return null;
+  const file = script.pathname.slice(script.pathname.lastIndexOf('/') + 1);
+  const first = pages.find(({ outline, url }) =>
+    outline.resources.some(
+      (it) => it.address.includes(file) && resolveReference(it, url)?.href === script.href,
+    ),
+  );
+  const path = first === undefined || first === pages[0] ? '' : resourceOf(first.url.href);
+  return PAGE_PATH.test(path) ? path : null;
 }
 
 function addressesOf(
@@ -143,11 +159,10 @@ function systemOf({ pathname }: URL, others: readonly Software[]): string | unde
   )?.[0];
 }
 
-function bannersOf(script: Page): Sighting[] {
-  const url = URL.parse(script.url);
-  const { buffer, byteOffset, length } = script.body;
-  const text = Buffer.from(buffer, byteOffset, length).toString('latin1');
-  if (url === null || /^\W{0,20}<(!doctype|html)/i.test(text)) return [];
+function bannersOf({ url: address, body }: Page): Sighting[] {
+  const url = URL.parse(address);
+  if (url === null) return [];
+  const text = Buffer.from(body.buffer, body.byteOffset, body.length).toString('latin1');
   const comments = [text.slice(0, BANNER.first).replace(/^\xEF\xBB\xBF/, '')];
   for (const { index } of text.matchAll(KEPT_COMMENT))
     if (comments.push(text.slice(index, index + BANNER.length)) > BANNER.count) break;

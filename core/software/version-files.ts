@@ -15,7 +15,8 @@ export interface VersionFile {
 }
 
 export const FILE_OF = { plugin: 'readme.txt', theme: 'style.css' } as const;
-export const ABOUT_LIMITS = { title: 80, authors: 10, author: 30 };
+export const ABOUT_LIMITS = { title: 80, authors: 10, author: 30, json: 600 };
+export const PAGE_PATH = /^\/[!#-[\]-~]{0,300}$/;
 
 const PATH = /\/(?:plugins\/([^/]+)\/readme\.txt|themes\/([^/]+)\/style\.css)$/i;
 /** As much of a style.css as WordPress reads. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Finding, SEVERITIES } from '../../core/assessment';
+import { type Finding, SEVERITIES, SOFTWARE_KINDS } from '../../core/assessment';
 import type { Evidence } from '../../core/findings/evidence';
 import { fromFirstFormat } from '../../core/findings/first-format';
 import { SITE_RESULT_LIMITS } from './site-result-limits';
@@ -35,7 +35,7 @@ export const storedFinding = z
     severity: z.enum(SEVERITIES),
     evidence: z.union([z.string(), storedEvidence]),
     subject: z.string().optional(),
-    kind: z.enum(['plugin', 'theme']).optional(),
+    kind: z.enum(SOFTWARE_KINDS).optional(),
     resources: z.array(z.string()).optional(),
     fixedIn: z.string().optional(),
     references: z.array(z.object({ label: z.string(), url: z.string() })).optional(),

@@ -12,7 +12,7 @@ import { MAX_NAME_SERVERS } from '../../core/domain/observed';
 import { fromFirstFormat } from '../../core/findings/first-format';
 import { UNREAD_KINDS, UNREAD_REASONS } from '../../core/observation';
 import { assessPhp, PHP_VERDICTS, phpCandidates } from '../../core/php-verdict';
-import { ABOUT_LIMITS } from '../../core/software/version-files';
+import { ABOUT_LIMITS, PAGE_PATH } from '../../core/software/version-files';
 import { STAND_INS } from '../../core/troubles/answer';
 import { name, reportedFinding as finding, slug, text, url } from './finding';
 import { isProfileId, narrowerThan, PROFILE_IDS, PROFILES } from './profiles';
@@ -29,13 +29,20 @@ const list = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
 const host = z.string().regex(/^[\w.-]{1,253}$/);
 const nameServers = z.array(host).max(MAX_NAME_SERVERS);
 
-export const about = z.strictObject({
-  partOf: name.optional(),
-  title: z.string().max(ABOUT_LIMITS.title).optional(),
-  authors: z.array(z.string().max(ABOUT_LIMITS.author)).max(ABOUT_LIMITS.authors).optional(),
-  updatedElsewhere: z.literal(true).optional(),
-  namedAfterSite: z.literal(true).optional(),
-});
+const plain = z.string().regex(/^[a-z\d ]*$/);
+export const about = z
+  .strictObject({
+    partOf: z
+      .string()
+      .regex(/^[\w.-]{1,100}$/)
+      .optional(),
+    seenOn: z.string().regex(PAGE_PATH).optional(),
+    title: plain.max(ABOUT_LIMITS.title).optional(),
+    authors: z.array(plain.max(ABOUT_LIMITS.author)).max(ABOUT_LIMITS.authors).optional(),
+    updatedElsewhere: z.literal(true).optional(),
+    namedAfterSite: z.literal(true).optional(),
+  })
+  .refine((values) => JSON.stringify(values).length <= ABOUT_LIMITS.json);
 
 export const assessment = z.strictObject({
   read: list(url),

@@ -229,7 +229,9 @@ test('whatever a site shows, each check ends in one list, and advising again cha
         ...advised.passed,
         ...advised.notChecked.map(({ id }) => id),
       ];
-      expect(ended.sort()).toEqual(IDS.toSorted());
+      const ofDirectory = ['component-abandoned', 'component-closed', 'component-outdated'];
+      const applying = [...IDS, ...(Object.keys(seen.plugins).length > 0 ? ofDirectory : [])];
+      expect(ended.sort()).toEqual(applying.sort());
       expect(advise(advised, COMPLETE, TODAY)).toEqual(advised);
     }),
     { seed: 4, numRuns: 300 },

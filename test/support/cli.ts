@@ -5,7 +5,14 @@ import { packageFile } from '../../runtime/package-files';
 export function ctScan(home: string, args: (string | number)[], env = {}) {
   return new Promise<{ code: number; stdout: string; stderr: string; json: () => never }>(
     (resolve) => {
-      const options = { env: { PATH: process.env.PATH, CT_SCAN_HOME: home, ...env } };
+      const options = {
+        env: {
+          PATH: process.env.PATH,
+          CT_SCAN_HOME: home,
+          CT_SCAN_COMPONENT_LOOKUPS: 'false',
+          ...env,
+        },
+      };
       execFile(
         process.execPath,
         [packageFile('dist/cli.js'), ...args.map(String)],

@@ -50,6 +50,9 @@ export class TestService {
     };
     const log = createLogger('debug', { write: (line) => this.logs.push(line) });
     const config = loadConfig({ CT_SCAN_HOME: this.home, ...env });
+    // Only the lab has stand-ins at the sources' real names.
+    config.component_lookups = false;
+    config.advisory_updates ??= false;
     await copySchemaTo(config);
     this.service = await startService(config, log, clock);
     running.add(this);

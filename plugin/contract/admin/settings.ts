@@ -68,6 +68,17 @@ const offer = z.object({
   sites_to_move: z.int(),
 });
 
+const wordfence = z.object({
+  /** The key itself is never sent back. `fixed` is one in config.json or the environment. */
+  key: z.enum(['none', 'saved', 'fixed']),
+  /** False if `advisory_updates` is off. */
+  downloads: z.boolean(),
+  /** The day of the feed in use. */
+  as_of: z.string().nullable(),
+  /** Why the last download failed, if it did. */
+  failure: z.string().nullable(),
+});
+
 export const SETTINGS_ROUTES = {
   showSettings: {
     method: 'GET',
@@ -83,6 +94,21 @@ export const SETTINGS_ROUTES = {
     summary: 'Change some of them',
     input: z.strictObject({ ...withFiles, revision: z.int(), values: editableSettings.partial() }),
     answer: settings,
+  },
+  showWordfence: {
+    method: 'GET',
+    path: '/wordfence',
+    capability: 'view',
+    summary: 'Whether there is a Wordfence key, and how its feed is doing',
+    answer: wordfence,
+  },
+  saveWordfenceKey: {
+    method: 'POST',
+    path: '/wordfence',
+    capability: 'manage',
+    summary: 'Save a key and fetch the feed; an empty one removes it',
+    input: z.strictObject({ key: z.string().max(500) }),
+    answer: wordfence,
   },
   listTerms: {
     method: 'GET',

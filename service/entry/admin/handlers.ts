@@ -21,6 +21,8 @@ import type { RequestRow } from '../../platform/tables/requests';
 import { currentDetail } from '../views/request';
 import { withRequest } from '../../authorization/requests/with-request';
 import { demandVersion } from '../../results/review/save';
+import { lookUpForReport } from '../../results/advisories/lookups/service';
+import { saveWordfenceKey, showWordfence } from '../../results/advisories/wordfence-key';
 import { saveSettings, showSettings } from './settings';
 import { listTerms, showProfile } from './terms';
 import { siteHandlers } from './sites-handlers';
@@ -134,8 +136,9 @@ export function adminHandlers(ctx: Context): Handlers {
       return outcome;
     },
 
-    sendReport: ({ id, input, actor }) =>
-      thenShow(
+    sendReport: async ({ id, input, actor }) => {
+      await lookUpForReport(ctx, id);
+      return thenShow(
         id,
         change(id, input, async (request) => {
           await demandVersion(request, input.review_version);
@@ -146,7 +149,8 @@ export function adminHandlers(ctx: Context): Handlers {
             previewed: input.previewed,
           });
         }),
-      ),
+      );
+    },
     recordDelivery: ({ id, input, actor }) =>
       thenShow(id, recordDelivery(ctx, id, actor.name, unlessStale(input))),
 
@@ -173,6 +177,9 @@ export function adminHandlers(ctx: Context): Handlers {
     showSettings: () => showSettings(ctx),
     saveSettings: ({ input, actor }) =>
       saveSettings(ctx, input, draftOf(actor, input.draft)).then(() => showSettings(ctx)),
+    showWordfence: () => showWordfence(ctx),
+    saveWordfenceKey: ({ input }) =>
+      saveWordfenceKey(ctx, input.key).then(() => showWordfence(ctx)),
     listTerms: () => listTerms(ctx),
     async showTerms({ sha256 }) {
       const text = await termsText(ctx.db, sha256);

@@ -1,6 +1,7 @@
 import type { Draft } from '../../../plugin/contract/review';
 import type { Context } from '../../platform/context';
 import { rehearse } from '../../platform/context/transaction';
+import { lookUpForReport } from '../../results/advisories/lookups/service';
 import { addFinding, bind, editFinding, unbind } from '../../results/drafts/bindings';
 import { blobStore } from '../../platform/context/blob-store';
 import { discardDrafts } from '../../results/drafts/discard';
@@ -78,7 +79,7 @@ export function reviewHandlers(ctx: Context): Pick<Handlers, Names> {
     });
 
   return {
-    showReview: ({ id }) => withRequest(ctx, id, viewReview),
+    showReview: ({ id }) => lookUpForReport(ctx, id).then(() => withRequest(ctx, id, viewReview)),
     saveReview: ({ id, input, actor }) =>
       withRequest(ctx, id, async (request) => {
         await demandVersion(request, input.version);

@@ -3,7 +3,10 @@ import { dayOf } from '../../../core/day';
 import { homePath, loadConfig } from '../../../runtime/config';
 import { OperatorError } from '../../../runtime/errors';
 import { EXIT, output, type OutputOptions, table } from '../../../runtime/terminal';
+import { HOUR } from '../../../runtime/time';
+import type { Context } from '../../platform/context';
 import { SQLITE_FILE } from '../../platform/db/connect';
+import { lookUpInventory } from '../../results/advisories/lookups/service';
 import { sourceStatuses, type SourceStatus } from '../../results/advisories/status';
 import { type Store, syncCopies, updatingAlone } from '../../results/advisories/store';
 import {
@@ -11,6 +14,7 @@ import {
   updateFromSources,
   type UpdateResult,
 } from '../../results/advisories/update';
+import { catchUp } from '../../results/sites/catch-up';
 import { withContext } from './context';
 
 const WAIT_SECONDS = 60;
@@ -22,12 +26,13 @@ interface UpdateFlags extends OutputOptions {
 }
 
 export function update(flags: UpdateFlags): Promise<void> {
-  return withStore(async (store, nowMs) => {
+  return withStore(async (store, nowMs, ctx) => {
     const results = await updatingAlone(store, WAIT_SECONDS, () => runUpdate(store, flags, nowMs));
     if (results === undefined)
       throw new OperatorError(
         'Another node is updating the advisories. Try again when it has ended.',
       );
+    if (ctx && flags.file === undefined) results.push(...(await updateLookups(ctx, flags)));
     printUpdate(flags, results, await sourceStatuses(store, nowMs));
   });
 }
@@ -39,13 +44,15 @@ export function status(options: OutputOptions): Promise<void> {
 }
 
 /** A home that only `ct-scan check` uses has no database, and is not given one. */
-function withStore(command: (store: Store, nowMs: number) => Promise<void>): Promise<void> {
+function withStore(
+  command: (store: Store, nowMs: number, ctx?: Context) => Promise<void>,
+): Promise<void> {
   const config = loadConfig();
   const sign = config.database_url === undefined ? homePath(config, SQLITE_FILE) : config.home;
   if (!existsSync(sign)) return command({ config }, Date.now());
   return withContext(async (ctx) => {
     await syncCopies(ctx);
-    await command(ctx, await ctx.clock.shared(ctx.db));
+    await command(ctx, await ctx.clock.shared(ctx.db), ctx);
   });
 }
 
@@ -89,6 +96,27 @@ async function runUpdate(
   return results;
 }
 
+/** Asks again about the plugins and themes that the sites run. */
+async function updateLookups(ctx: Context, { force }: UpdateFlags): Promise<UpdateResult[]> {
+  await catchUp(ctx);
+  const done = await lookUpInventory(ctx, { maxAgeMs: force ? 0 : HOUR });
+  if (done === null) return [];
+  const { answered, left, failures } = done;
+  const rest = left > 0 ? `; ${left} more at the next run` : '';
+  const ending: Pick<UpdateResult, 'outcome' | 'detail'> =
+    answered > 0
+      ? { outcome: 'updated', detail: `${answered} plugins and themes${rest}` }
+      : { outcome: 'skipped', detail: 'no plugin or theme was due' };
+  const failed = Array.from(failures, ([host, why]) => ({
+    outcome: 'failed' as const,
+    detail: `${host}: ${why}`,
+  }));
+  return [...(answered > 0 || failed.length === 0 ? [ending] : []), ...failed].map((each) => ({
+    source: 'lookups',
+    ...each,
+  }));
+}
+
 function describe(sources: SourceStatus[]): string {
   const rows = sources.map((status) => [
     status.source,
@@ -101,8 +129,9 @@ function describe(sources: SourceStatus[]): string {
   return `${table([['SOURCE', 'FOR', 'IN USE', 'AS OF', ''], ...rows])}\n\n${credits.join('\n')}`;
 }
 
-function remarkOn({ damaged, stale, using }: SourceStatus): string {
+function remarkOn({ source, damaged, stale, using }: SourceStatus): string {
   if (damaged) return 'the stored copy cannot be read';
   if (stale) return 'stale';
-  return using === 'none' ? 'not checked without this feed' : '';
+  if (using !== 'none') return '';
+  return source === 'wordfence' ? 'optional; it needs a key' : 'not checked without this list';
 }

@@ -18,6 +18,7 @@ import {
   saveReview,
   startCorrection,
 } from '../../results/review/save';
+import { lookUpForReport } from '../../results/advisories/lookups/service';
 import { viewReview } from '../../results/review/view';
 
 interface ReviewOptions extends OutputOptions, ActorOptions {
@@ -42,6 +43,7 @@ export function review(
       );
       return;
     }
+    await lookUpForReport(ctx, id);
     const saved = await withRequest(ctx, id, async (request) => {
       const shown = await viewReview(request);
       if (path === undefined && !shown.frozen) await notePreview(request, operatorName({}));

@@ -18,6 +18,7 @@ import { daily, type Task } from '../../platform/tasks/task';
 import { endpointOf, purgeWebhookCalls } from '../../platform/webhooks/calls';
 import { sendDue } from '../../platform/webhooks/send';
 import { updateAdvisories } from '../../results/advisories/daily';
+import { lookUpInventory, lookUpNew } from '../../results/advisories/lookups/service';
 import { syncCopies } from '../../results/advisories/store';
 import { runDailyPurge } from '../../results/drafts/purge';
 import { nextDigest, sendDigestIfDue } from '../../results/news/schedule';
@@ -79,7 +80,20 @@ export function taskTable(ctx: Context): Task[] {
       every: DAY,
       // A service that keeps crashing must not keep downloading.
       first: 10 * MINUTE,
+      wokenBy: ['wordfence'],
       run: (stopped) => updateAdvisories(ctx, stopped),
+    },
+    {
+      name: 'new software',
+      every: HOUR,
+      wokenBy: ['software'],
+      run: (stopped) => lookUpNew(ctx, stopped),
+    },
+    {
+      name: 'software lookups',
+      every: 10 * MINUTE,
+      lock: 'lookups',
+      run: (signal) => lookUpInventory(ctx, { signal }),
     },
     { name: 'sites', every: MINUTE, run: (signal) => catchUp(ctx, { signal }) },
     { name: 'spent rows', every: MINUTE, first: 0, lock: 'spent', run: () => purgeSpent(ctx) },

@@ -11,6 +11,7 @@ import {
   type WorkerRoute,
 } from '../../../plugin/contract/worker-routes';
 import { publicUrl } from '../../authorization/links/links';
+import { noteResult } from '../../results/advisories/lookups/service';
 import type { Context } from '../../platform/context';
 import { checksOf } from '../../authorization/control/claim-check';
 import { recordCheck } from '../../authorization/control/record-check';
@@ -91,6 +92,7 @@ export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): W
     async result(receipt) {
       const ended = await recordReceipt(ctx, receipt);
       if (ended) metrics?.scanEnded(ended);
+      if (ended) noteResult(ctx, receipt.id);
       return { ok: true };
     },
     async 'control/claim'(body, call) {

@@ -13,6 +13,10 @@ export type Signal =
   | 'work'
   /** Some time has passed, which may have freed work. */
   | 'time'
+  /** A scan has seen software that may have to be looked up. */
+  | 'software'
+  /** An admin has entered a Wordfence key. */
+  | 'wordfence'
   /** The outbox has a new row. */
   | 'mail'
   /** WordPress has connected. */

@@ -37,6 +37,9 @@ export type Fact =
   | 'backup_tried_at'
   | 'recovery_key'
   | 'wordfence_not_before'
+  /** A secret that an admin has entered. Nothing may show it. */
+  | 'wordfence_key'
+  | 'wordfence_failure'
   /** When a task with a time of day last ran. A new one needs no name here. */
   | `${string}_ran_at`
   | 'purged_at';

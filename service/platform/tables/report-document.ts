@@ -30,7 +30,7 @@ export type Picture = z.infer<typeof picture>;
 
 const namedFinding = z.object({
   id: text,
-  kind: z.enum(['plugin', 'theme']).optional(),
+  kind: z.enum(SOFTWARE_KINDS).optional(),
   /** Both as in an `OpenFinding`. */
   resources: z.array(text).optional(),
   unread: z.array(text).optional(),

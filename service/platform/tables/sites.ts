@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { SOURCES } from '../../../core/changes';
-import type { Severity, Software } from '../../../core/assessment';
+import type { About, Severity, Software } from '../../../core/assessment';
 import { storedFinding } from '../../../plugin/contract/finding';
 import type { SITE_FINDING_STATES, SiteOutcome } from '../../../plugin/contract/sites';
+import { about as aboutSchema } from '../../../plugin/contract/site-result';
 import { flag, instant, integer, json, text } from './columns';
 import { AS_FINDINGS } from './requests';
 import { type RowOf, table } from './table';
@@ -133,6 +134,8 @@ export const siteSoftware = table(
     name: text.key,
     /** Empty if it is unknown. */
     version: text,
+    /** Its `About` as JSON, or empty. Rows are grouped by it, so it is read with `softwareOf`. */
+    about: text,
     /** A digest of what the advisories said about this version, to tell when they say something else. */
     matched: text,
     request_id: integer,
@@ -145,6 +148,20 @@ export const siteSoftware = table(
   },
 );
 export type SiteSoftwareRow = RowOf<typeof siteSoftware>;
+export type Item = Pick<SiteSoftwareRow, 'kind' | 'name' | 'version' | 'about'>;
+
+export function softwareOf({ kind, name, version, about }: Item): Software {
+  return { kind, name, version: version || null, ...(about && { about: aboutIn(about) }) };
+}
+
+/** Every site's rows are matched together, so a damaged one must not throw. The next check replaces it. */
+function aboutIn(stored: string): About {
+  try {
+    return aboutSchema.parse(JSON.parse(stored));
+  } catch {
+    return {};
+  }
+}
 
 /** A note, written with a change, that a site's entry has to follow it. */
 export const staleSites = table(

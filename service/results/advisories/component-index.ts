@@ -1,7 +1,7 @@
-import type { ComponentFeed, Vulnerability } from '../../../core/advisories/data';
+import type { FlawList, Vulnerability } from '../../../core/advisories/data';
 import type { Copy } from './copy';
 
-// One line to a plugin or theme: its key, a tab, and its vulnerabilities as JSON.
+// One line to a plugin, theme or library: its key, a tab, and its vulnerabilities as JSON.
 // A report parses only the lines that it needs.
 
 function keyOf(kind: string, slug: string): string {
@@ -29,7 +29,7 @@ export class IndexWriter {
   }
 }
 
-export function openIndex({ asOf, attribution, body }: Copy): ComponentFeed {
+export function openIndex({ asOf, attribution, body }: Copy): FlawList {
   let lines: Map<string, number> | undefined;
   return {
     asOf,

@@ -1,8 +1,20 @@
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
+import { DATED_SYSTEMS } from '../../../core/advisories/data';
 import { DAY } from '../../../runtime/time';
 
-export const SOURCE_NAMES = ['php.net', 'endoflife.date', 'wordpress.org', 'wordfence'] as const;
+export const SOURCE_NAMES = [
+  'php.net',
+  'endoflife.date',
+  'wordpress.org',
+  'wordfence',
+  'retire.js',
+  ...DATED_SYSTEMS.map((system) => `endoflife.date-${system}` as const),
+  // These are fetched only for what the sites run.
+  'plugin-index',
+  'theme-index',
+  'lookups',
+] as const;
 export type SourceName = (typeof SOURCE_NAMES)[number];
 
 /** One source's data, reduced to what the checks need. */

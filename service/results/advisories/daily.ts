@@ -2,6 +2,7 @@ import { dayOf } from '../../../core/day';
 import { isLoopbackUrl } from '../../../runtime/config';
 import { scrub } from '../../../runtime/log';
 import type { Context } from '../../platform/context';
+import { readFacts } from '../../platform/db/installation';
 import { sound } from './copy';
 import type { Source } from './sources/source';
 import { readCopies, updatingAlone } from './store';
@@ -17,7 +18,9 @@ export async function updateAdvisories(
 ): Promise<void> {
   const { config, db, log } = ctx;
   const isProduction = config.url !== undefined && !isLoopbackUrl(config.url);
-  if (!(config.advisory_updates ?? isProduction)) return;
+  // Whoever enters a key on the Settings screen expects it to be used.
+  const isWanted = config.advisory_updates ?? (isProduction || (await readFacts(db)).wordfence_key);
+  if (!isWanted) return;
 
   // Loaded only now: a trial never needs the parser.
   const { SOURCES } = await import('./sources');

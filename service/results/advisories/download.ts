@@ -19,20 +19,43 @@ export class NotServed extends Error {
   }
 }
 
+interface Options {
+  key?: string | undefined;
+  signal?: AbortSignal | undefined;
+  accept?: string;
+  timeoutMs?: number;
+  /** Besides 200, the status that comes with an answer. */
+  alsoStatus?: number;
+}
+
+export async function downloadText(
+  url: string,
+  options: Options & { maxBytes: number },
+): Promise<string> {
+  const chunks = [];
+  let size = 0;
+  for await (const chunk of download(url, options)) {
+    size += chunk.length;
+    if (size > options.maxBytes) throw new Error(`it is over ${options.maxBytes / 2 ** 20} MB`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}
+
 /** A document's bytes, decompressed, as they arrive. It honours HTTPS_PROXY and NO_PROXY. */
 export async function* download(
   url: string,
-  { key, signal }: { key?: string | undefined; signal?: AbortSignal | undefined },
+  { key, signal, accept = 'application/json', timeoutMs = DEADLINE, alsoStatus }: Options,
 ): AsyncGenerator<Uint8Array> {
   const dispatcher = isLoopbackUrl(url) ? new Agent(SILENCE) : new EnvHttpProxyAgent(SILENCE);
-  const deadline = AbortSignal.timeout(DEADLINE);
+  const deadline = AbortSignal.timeout(timeoutMs);
   try {
     const response = await fetch(url, {
       dispatcher,
       signal: AbortSignal.any(signal ? [signal, deadline] : [deadline]),
       // A redirect to another origin drops the key: fetch sees to that.
       headers: {
-        accept: 'application/json',
+        accept,
         'user-agent': `ct-scan/${version}`,
         ...(key !== undefined && { authorization: `Bearer ${key}` }),
       },
@@ -41,10 +64,10 @@ export async function* download(
     });
 
     const { status, body } = response;
-    if (status !== 200 || body === null) {
+    if ((status !== 200 && status !== alsoStatus) || body === null) {
       const isKeyRefused = key !== undefined && (status === 401 || status === 403);
       const hint = isKeyRefused ? '; check wordfence_api_key' : '';
-      const wait = Number(response.headers.get('retry-after')) * SECOND || 0;
+      const wait = waitOf(response.headers.get('retry-after') ?? '');
       throw new NotServed(`it answered HTTP ${status}${hint}`, status, wait);
     }
     if (new URL(response.url).protocol !== new URL(url).protocol) {
@@ -53,11 +76,17 @@ export async function* download(
     try {
       yield* body as AsyncIterable<Uint8Array>;
     } catch (error) {
-      throw new Error(`the download broke off: ${causeOf(error)}`, { cause: error });
+      throw new NotServed(`the download broke off: ${causeOf(error)}`, status);
     }
   } finally {
     await dispatcher.destroy();
   }
+}
+
+/** Retry-After is a number of seconds, or a date. */
+function waitOf(header: string): number {
+  const wait = /^\d*$/.test(header) ? Number(header) * SECOND : Date.parse(header) - Date.now();
+  return wait > 0 ? wait : 0;
 }
 
 function causeOf(error: unknown): string {

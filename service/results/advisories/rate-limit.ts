@@ -31,6 +31,10 @@ async function note(store: Store, until: number | null): Promise<void> {
   else await writeInFolder(notePath(store), `${isoTime(until)}\n`);
 }
 
+export function forgetWait(store: Store): Promise<void> {
+  return note(store, null);
+}
+
 /** Notes the request before it is made, so that another node, or a restart, holds off too. */
 export async function spendRequest<Result>(
   store: Store,

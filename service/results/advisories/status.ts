@@ -17,32 +17,40 @@ export interface SourceStatus {
   attribution: string | null;
 }
 
-const PART_OF = {
-  'php.net': 'phpReleases',
-  'endoflife.date': 'phpSupport',
-  'wordpress.org': 'wordpress',
-  wordfence: 'components',
-} as const satisfies Record<SourceName, keyof AdvisoryData>;
-
 export async function sourceStatuses(store: Store, nowMs: number): Promise<SourceStatus[]> {
   const copies = await readCopies(store);
   const data = dataOf(copies);
   return SOURCES.map(({ name, subject, url, credit }) => {
-    const part = PART_OF[name];
-    const inUse: Dated | null = data[part];
+    const inUse = partOf(data, name);
     const copy = sound(copies[name]);
     const stored = copy?.asOf === inUse?.asOf ? copy : undefined;
-    const fallback = BUNDLED_ADVISORIES[part] === null ? 'none' : 'bundled';
-    const kind = part === 'components' ? part : 'releases';
+    const fallback = partOf(BUNDLED_ADVISORIES, name) === null ? 'none' : 'bundled';
+    // What is bundled about other systems says only what has ended, which stays true.
+    const ages = stored !== undefined || !name.startsWith('endoflife.date-');
+    const kind = name === 'wordfence' ? 'components' : 'releases';
     return {
       source: name,
       subject,
       url,
       using: stored === undefined ? fallback : 'stored',
       asOf: inUse?.asOf ?? null,
-      stale: inUse !== null && isStale(inUse, kind, new Date(nowMs)),
+      stale: inUse !== null && ages && isStale(inUse, kind, new Date(nowMs)),
       damaged: copies[name] !== copy,
       attribution: inUse && (stored?.attribution ?? credit),
     };
   });
+}
+
+function partOf(data: AdvisoryData, source: SourceName): Dated | null {
+  const parts: Partial<Record<SourceName, Dated | null>> = {
+    'php.net': data.phpReleases,
+    'endoflife.date': data.phpSupport,
+    'wordpress.org': data.wordpress,
+    wordfence: data.components,
+    'retire.js': data.libraries,
+    'endoflife.date-drupal': data.systems.drupal,
+    'endoflife.date-joomla': data.systems.joomla,
+    'endoflife.date-typo3': data.systems.typo3,
+  };
+  return parts[source] ?? null;
 }

@@ -17,6 +17,11 @@ export interface Store {
 
 export type Copies = Partial<Record<SourceName, StoredCopy>>;
 
+/** Whether what a scan has seen may be looked up. */
+export function mayLookUp({ component_lookups, advisory_updates }: Config): boolean {
+  return component_lookups && advisory_updates !== false;
+}
+
 interface Memory {
   copies: Partial<Record<SourceName, Copy | undefined>>;
   /** The state of the file and of the rows when they were last found to agree. */

@@ -1,6 +1,7 @@
 import { promisify } from 'node:util';
 import { gunzipSync, gzip } from 'node:zlib';
 import type { Knex } from 'knex';
+import { demandSchema } from '../../platform/db/schema';
 import { advisoryParts } from '../../platform/tables/advisories';
 import { type Copy, decodeCopy, encodeCopy, type SourceName, type StoredCopy } from './copy';
 
@@ -49,5 +50,7 @@ export async function writeCopyRows(db: Knex, source: SourceName, copy: Copy): P
     await advisoryParts(trx).where({ source }).where('part', '>', 0).delete();
     for (let part = 1; part * PART_CHARACTERS < packed.length; part += 1)
       await advisoryParts(trx).insert({ source, part, saved_at, content: contentOf(part) });
+    // As `transact` does, which needs a service's context: a download can outlast the start of an upgrade.
+    await demandSchema(trx);
   });
 }

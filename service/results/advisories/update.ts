@@ -2,6 +2,8 @@ import { createReadStream, statSync } from 'node:fs';
 import { dayOf } from '../../../core/day';
 import { errorMessage } from '../../../runtime/errors';
 import { isoTime } from '../../../runtime/time';
+import { writeFact } from '../../platform/db/installation';
+import { SchemaMismatch } from '../../platform/db/schema';
 import { sound, type SourceName } from './copy';
 import { currentData } from './current';
 import { download } from './download';
@@ -10,6 +12,7 @@ import { spendRequest, waitUntil, WORDFENCE_INTERVAL } from './rate-limit';
 import { SOURCES } from './sources';
 import { type Reading, type Source, Suspicious } from './sources/source';
 import { readCopies, saveCopy, type Store } from './store';
+import { wordfenceKey } from './wordfence-key';
 
 export interface UpdateResult {
   /** Null for a file that is none of the sources'. */
@@ -30,6 +33,9 @@ export interface UpdateOptions {
 
 /** Sources only grow, apart from the odd withdrawn entry. */
 const SMALLEST_SHARE = 0.9;
+
+/** endoflife.date names its product in the fourth. */
+const TELLING_ENTRIES = 8;
 
 /** Asks each source in turn. One that fails leaves its last good copy, and doesn't stop the rest. */
 export async function updateFromSources(
@@ -67,18 +73,33 @@ export async function updateFromFile(
 
 type Ending = Pick<UpdateResult, 'outcome' | 'detail'>;
 
-async function updateFrom(source: Source, store: Store, options: UpdateOptions): Promise<Ending> {
+export async function fetchAndKeep(
+  source: Source,
+  store: Store,
+  options: UpdateOptions,
+  key?: string,
+): Promise<Ending> {
   const { nowMs, signal } = options;
-  const fetchAndKeep = async (key?: string): Promise<Ending> => {
-    const reading = await read(source, () => download(source.url, { key, signal }), store, options);
-    return keep(source, reading, dayOf(nowMs), store, options);
-  };
-  if (source.name !== 'wordfence') return fetchAndKeep();
+  const reading = await read(source, () => download(source.url, { key, signal }), store, options);
+  return keep(source, reading, dayOf(nowMs), store, options);
+}
 
-  const key = store.config.wordfence_api_key;
+async function updateFrom(source: Source, store: Store, options: UpdateOptions): Promise<Ending> {
+  const { nowMs } = options;
+  if (source.name !== 'wordfence') return fetchAndKeep(source, store, options);
+
+  const key = await wordfenceKey(store);
   if (key === undefined) return { outcome: 'skipped', detail: 'wordfence_api_key is not set' };
   const until = await waitUntil(store, nowMs);
-  if (until === null) return spendRequest(store, nowMs, () => fetchAndKeep(key));
+  if (until === null) {
+    const request = (): Promise<Ending> => fetchAndKeep(source, store, options, key);
+    const { outcome, detail: said } = await spendRequest(store, nowMs, request).catch(failure);
+    const detail = said.replaceAll(key, '…');
+    // For the Settings screen, where the key may have been entered.
+    if (store.db && !options.signal?.aborted)
+      await writeFact(store.db, 'wordfence_failure', outcome === 'failed' ? detail : '');
+    return { outcome, detail };
+  }
 
   const savedAt = sound((await readCopies(store))[source.name])?.savedAt ?? 0;
   return {
@@ -89,10 +110,11 @@ async function updateFrom(source: Source, store: Store, options: UpdateOptions):
 }
 
 async function sourceOf(file: string): Promise<Source> {
-  for await (const first of jsonEntries(createReadStream(file), Infinity)) {
-    const source = SOURCES.find((candidate) => candidate.recognizes(first));
+  let count = 0;
+  for await (const entry of jsonEntries(createReadStream(file), Infinity)) {
+    const source = SOURCES.find((candidate) => candidate.recognizes(entry));
     if (source !== undefined) return source;
-    break;
+    if (++count === TELLING_ENTRIES) break;
   }
   throw new Error('it is not one of the documents that "ct-scan advisories status" lists');
 }
@@ -107,8 +129,8 @@ async function read(
   return source.read(jsonEntries(open(), source.maxBytes), held);
 }
 
-async function keep(
-  source: Source,
+export async function keep(
+  source: Pick<Source, 'name' | 'credit'>,
   { count, body, note, attribution = source.credit }: Reading,
   asOf: string,
   store: Store,
@@ -128,6 +150,7 @@ async function keep(
 }
 
 function failure(error: unknown): Ending {
+  if (error instanceof SchemaMismatch) throw error;
   const hint = error instanceof Suspicious ? '; --force takes it anyway' : '';
   return { outcome: 'failed', detail: errorMessage(error) + hint };
 }

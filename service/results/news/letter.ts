@@ -11,6 +11,7 @@ import type { Item, Outage } from '../../platform/tables/digest';
 import { type Advised, linesOf, titleOfNews } from './lines';
 import { troublesOf } from './news';
 import type { DigestRow } from './rows';
+import { creditsOf } from '../../../core/advisories/data';
 import { attributionFor } from '../../../core/advisories/attribution';
 import { currentData } from '../advisories/current';
 import type { Store } from '../advisories/store';
@@ -98,7 +99,7 @@ export function digestLetter(
 /** The feed's notices, if any of this news comes from it. */
 export async function attributionOf(store: Store, items: Item[]): Promise<string | null> {
   const findings = items.flatMap(({ news }) => news.filter((each) => 'id' in each));
-  return attributionFor(findings, (await currentData(store)).components);
+  return attributionFor(findings, creditsOf(await currentData(store)));
 }
 
 /** Every item with all its lines, for a terminal. */

@@ -1,5 +1,10 @@
 import { advise, type AdvisoryData } from '../../../core/advisories/advise';
-import { type Assessment, type Finding, HOMEPAGE } from '../../../core/assessment';
+import {
+  type AdvisedAssessment,
+  type Assessment,
+  type Finding,
+  HOMEPAGE,
+} from '../../../core/assessment';
 import type { Checked, Source } from '../../../core/changes';
 import { hostOf } from '../../../core/target';
 import type { HeaderResult } from '../../../plugin/contract/header-result';
@@ -18,6 +23,13 @@ export interface CheckedScan extends Checked, Pick<Assessment, 'platform'> {
   findings: CheckedFinding[];
 }
 
+interface Advisories {
+  data: AdvisoryData;
+  now: number;
+  /** The scan's assessment under them, if the caller has that already. */
+  advised?: AdvisedAssessment | undefined;
+}
+
 const SEEN_IN_DNS = ['no_address', 'no_dns_answer', 'private_address', 'address_changed'];
 
 const NOTHING_SEEN: CheckedScan = {
@@ -32,11 +44,7 @@ const NOTHING_SEEN: CheckedScan = {
 };
 
 /** A run of any profile as the rule for "fixed" reads it. Null if it saw nothing of the site. */
-export function checkedOf(
-  say: Say,
-  scan: Scan,
-  advisories: { data: AdvisoryData; now: number } | null,
-): CheckedScan | null {
+export function checkedOf(say: Say, scan: Scan, advisories: Advisories | null): CheckedScan | null {
   const { result, sighting } = scan;
   const checked = result && checkedResult(say, { ...scan, result }, advisories);
   if (!sighting) return checked;
@@ -50,14 +58,14 @@ export function checkedOf(
 function checkedResult(
   say: Say,
   { result, obstacle }: Scan & { result: object },
-  advisories: { data: AdvisoryData; now: number } | null,
+  advisories: Advisories | null,
 ): CheckedScan {
   const isBasic = !isSiteResult(result);
   const seen = isBasic ? versionsOf(result) : result.assessment;
   const gotThrough = isBasic ? wasRead(result) : obstacle === null;
   const advised =
     advisories && (gotThrough || !isBasic)
-      ? advise(seen, advisories.data, new Date(advisories.now))
+      ? (advisories.advised ?? advise(seen, advisories.data, new Date(advisories.now)))
       : { ...seen, advisories: null };
   const checked = gotThrough ? advised : { ...advised, read: [], passed: [] };
   if (!isBasic) return { ...checked, hosts: secureHostsOf(result) };

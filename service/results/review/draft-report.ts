@@ -1,4 +1,3 @@
-import type { Finding } from '../../../core/assessment';
 import { profileOf } from '../../../plugin/contract/profiles';
 import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { advise } from '../../../core/advisories/advise';
@@ -62,31 +61,32 @@ export async function scanReading(
 ): Promise<{ scan: Findings | undefined; reading: Reading; history: History }> {
   const scan = await findingsOf(request.tx.db, request.row.id);
   const { row, tx, now } = request;
-  // A basic report applies no advisories.
-  const advisories =
-    profileOf(row)?.scan === 'header'
-      ? null
-      : { data: await currentData({ config: tx.ctx.config, db: tx.db }), now };
-  const checked = scan ? checkedOf(language.say, scan, advisories) : null;
-  const history = await historyOf(tx, language.say, row, checked);
-  return { scan, reading: await read(request, language, scan, history.change), history };
-}
-
-async function read(
-  { row, tx, now }: LockedRequest,
-  { say }: Language,
-  scan: Findings | undefined,
-  change: Finding | null,
-): Promise<Reading> {
-  const { config } = tx.ctx;
+  const { say } = language;
+  const data = await currentData({ config: tx.ctx.config, db: tx.db });
   const result = scan?.result ?? null;
-  const data = await currentData({ config, db: tx.db });
-  if (result === null)
-    return profileOf(row)?.scan === 'header'
-      ? readHeaderResult(say, null, { data, now })
-      : unreadSite(say, row.host, scan?.sighting?.troubles);
-  if (!isSiteResult(result)) return readHeaderResult(say, result, { data, now });
-  const advised = advise(result.assessment, data, new Date(now));
-  if (change) advised.findings.unshift(change);
-  return readSiteResult(say, result, advised, scan?.obstacle ?? null);
+  // A basic report applies no advisories.
+  const isBasic = profileOf(row)?.scan === 'header';
+  const full =
+    result && isSiteResult(result)
+      ? { result, advised: advise(result.assessment, data, new Date(now)) }
+      : null;
+  const checked = scan
+    ? checkedOf(say, scan, isBasic ? null : { data, now, advised: full?.advised })
+    : null;
+  const history = await historyOf(tx, say, row, checked);
+
+  const read = (): Reading => {
+    if (full !== null) {
+      const findings = [...(history.change ? [history.change] : []), ...full.advised.findings];
+      return readSiteResult(
+        say,
+        full.result,
+        { ...full.advised, findings },
+        scan?.obstacle ?? null,
+      );
+    }
+    if (result === null && !isBasic) return unreadSite(say, row.host, scan?.sighting?.troubles);
+    return readHeaderResult(say, result && !isSiteResult(result) ? result : null, { data, now });
+  };
+  return { scan, reading: read(), history };
 }

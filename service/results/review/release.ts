@@ -8,6 +8,7 @@ import type { LockedRequest } from '../../authorization/requests/locked-request'
 import type { RequestRow } from '../../platform/tables/requests';
 import { isScanned } from '../../authorization/requests/states';
 import { withRequest } from '../../authorization/requests/with-request';
+import { lookUpForReport } from '../advisories/lookups/service';
 import { isFrozen, savedReview, tidy, writeReview } from './reviews';
 import { hasUnsavedReview } from '../drafts/drafts';
 import { demandAsPreviewed, findingsChanged, forgetPreviews, notePreview } from './previews';
@@ -59,6 +60,7 @@ export async function previewReport(
   { notes, revision, viewer, sender }: Preview = {},
 ): Promise<ReportDocument> {
   const cleaned = cleanNotes(notes);
+  if (revision === undefined) await lookUpForReport(ctx, id);
   return withRequest(ctx, id, async (request) => {
     if (revision === undefined) await demandReportable(request);
     if (revision === undefined && !isFrozen(request.row)) {
@@ -77,7 +79,8 @@ export async function previewReport(
   });
 }
 
-export function releaseReport(ctx: Context, id: number, review: Review): Promise<number> {
+export async function releaseReport(ctx: Context, id: number, review: Review): Promise<number> {
+  await lookUpForReport(ctx, id);
   return withRequest(ctx, id, (request) => releaseSaved(request, review));
 }
 

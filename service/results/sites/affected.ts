@@ -1,7 +1,7 @@
-import type { AdvisoryData, Vulnerability } from '../../../core/advisories/data';
+import { type AdvisoryData, creditsOf, type Vulnerability } from '../../../core/advisories/data';
 import { type Exposed, exposureOf, isAdvised } from '../../../core/advisories/exposure';
 import { compareVersions } from '../../../core/advisories/versions';
-import { worstFirst } from '../../../core/assessment';
+import { isComponent, worstFirst } from '../../../core/assessment';
 import type { AdminAnswer } from '../../../plugin/contract/admin-routes';
 import type { Exposure } from '../../../plugin/contract/sites';
 import { isoTime } from '../../../runtime/time';
@@ -10,8 +10,7 @@ import type { Context } from '../../platform/context';
 import { inChunks } from '../../../runtime/lists';
 import { countOf } from '../../platform/db/count';
 import { ActionRefusal } from '../../platform/refusal';
-import { type Item, softwareOf } from './matcher';
-import { siteRuns, sites, siteSoftware } from '../../platform/tables/sites';
+import { type Item, siteRuns, sites, siteSoftware, softwareOf } from '../../platform/tables/sites';
 
 const NAMES_A_QUERY = 500;
 
@@ -43,7 +42,7 @@ export async function affectedSites(
     ),
   ]);
   if (wanted !== null && !isAdvised(wanted, data) && !seen.some(({ name }) => name === wanted)) {
-    const feed = data.components === null ? ' There is no feed for plugins and themes.' : '';
+    const feed = creditsOf(data) === null ? ' There is no feed for plugins and themes.' : '';
     throw new ActionRefusal(
       'advisory_unknown',
       `The advisories in use have nothing called “${wanted}”, so they cannot tell which sites it affects.${feed}`,
@@ -69,8 +68,8 @@ export async function affectedSites(
       limit,
     );
   const [affected, unknown] = await Promise.all([listOf(true), listOf(false)]);
-  const feed = data.components;
-  const showsRecords = groups.some(({ kind }) => kind === 'plugin' || kind === 'theme');
+  const feed = creditsOf(data);
+  const showsRecords = groups.some(isComponent);
   return {
     affected,
     unknown,
@@ -84,8 +83,14 @@ async function versionsOf({ db }: Context, names: string[]): Promise<(Item & { n
   const counted = inChunks(names, NAMES_A_QUERY).map((some) =>
     siteSoftware(db)
       .whereIn('name', some)
-      .groupBy('name', 'kind', 'version')
-      .select<(Item & { n: number })[]>('name', 'kind', 'version', db.raw('count(*) as n')),
+      .groupBy('name', 'kind', 'version', 'about')
+      .select<(Item & { n: number })[]>(
+        'name',
+        'kind',
+        'version',
+        'about',
+        db.raw('count(*) as n'),
+      ),
   );
   return (await Promise.all(counted)).flat();
 }
@@ -96,17 +101,17 @@ async function listed(
   limit: number,
 ): Promise<Affected['affected']> {
   const items: Exposure[] = [];
-  for (const { kind, name, version, severity, advisories, count } of groups) {
+  for (const { kind, name, version, about, severity, advisories, count } of groups) {
     if (items.length >= limit) break;
     const rows = await siteSoftware(db)
       .join('sites', 'sites.id', 'site_id')
-      .where({ name, kind, version })
+      .where({ name, kind, version, about })
       .orderBy('site')
       .limit(Math.min(count, limit - items.length))
       .select<{ site: string; seen_at: number }[]>('site', 'seen_at');
-    const about = { kind, name, version: version || null };
+    const seen = { kind, name, version: version || null };
     for (const { site, seen_at } of rows)
-      items.push({ site, ...about, seen_at: isoTime(seen_at), severity, advisories });
+      items.push({ site, ...seen, seen_at: isoTime(seen_at), severity, advisories });
   }
   return { count: groups.reduce((sum, { count }) => sum + count, 0), items };
 }

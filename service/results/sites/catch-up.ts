@@ -7,8 +7,8 @@ import { isMysql } from '../../platform/db/connect';
 import { SchemaMismatch } from '../../platform/db/schema';
 import { inChunks } from '../../../runtime/lists';
 import { deriveSites } from './derive';
-import { type Item, Matcher } from './matcher';
-import { siteSoftware, staleSites } from '../../platform/tables/sites';
+import { Matcher } from './matcher';
+import { type Item, siteSoftware, staleSites } from '../../platform/tables/sites';
 import { DamagedValue } from '../../platform/tables/damaged';
 
 const SITES_AT_A_TIME = 50;
@@ -109,7 +109,7 @@ export async function deriveAfresh({ db }: Context, names: string[]): Promise<vo
 
 /** The advisories are asked about each version once, and only sites with a changed answer are noted. */
 async function noteOutdatedMatches({ db }: Context, matcher: Matcher): Promise<void> {
-  const columns = ['name', 'kind', 'version', 'matched'];
+  const columns = ['name', 'kind', 'version', 'about', 'matched'];
   const stored = await siteSoftware(db).distinct<(Item & { matched: string })[]>(columns);
   const outdated = stored.filter((item) => matcher.match(item).digest !== item.matched);
   const names = new Set<string>();

@@ -27,6 +27,7 @@ import {
   sites,
   siteSoftware,
 } from '../../platform/tables/sites';
+import { creditsOf } from '../../../core/advisories/data';
 import { attributionFor } from '../../../core/advisories/attribution';
 
 /** `typed` may be any address on the site. */
@@ -96,7 +97,7 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
         closed: closing ? { by: closing.decided_by, at: isoTime(closing.decided_at) } : null,
       };
     }),
-    attribution: attributionFor(findings, (await currentData(ctx)).components),
+    attribution: attributionFor(findings, creditsOf(await currentData(ctx))),
     accepted: acceptance
       ? {
           by: acceptance.decided_by,

@@ -9,8 +9,8 @@ import { findingsOfEach } from '../../authorization/queue/results';
 import { checkedOf, type CheckedScan, type Scan } from '../report/checked';
 import { isLeftOut, isScanned } from '../../authorization/requests/states';
 import { foreignText } from '../../platform/language/blocks';
-import type { Item, Matcher } from './matcher';
-import type { SiteRunRow } from '../../platform/tables/sites';
+import type { Matcher } from './matcher';
+import type { Item, SiteRunRow } from '../../platform/tables/sites';
 import { unlessDamaged } from '../../platform/tables/damaged';
 
 const RESULTS_AT_A_TIME = 200;
@@ -115,8 +115,13 @@ function inventoryOf({ software, php, platform }: CheckedScan): Item[] {
     ...(platform.wordpress ? [{ kind: 'core', name: 'wordpress', version: null } as const] : []),
   ];
   const items = new Map<string, Item>();
-  for (const { kind, name, version } of all) {
-    const item = { kind, name: storable(name), version: storable(version ?? '') };
+  for (const { kind, name, version, about } of all) {
+    const item = {
+      kind,
+      name: storable(name),
+      version: storable(version ?? ''),
+      about: about ? JSON.stringify(about) : '',
+    };
     if (!items.has(itemKey(item))) items.set(itemKey(item), item);
   }
   return [...items.values()];

@@ -1,4 +1,5 @@
-import { isPhp } from '../../../core/advisories/exposure';
+import { checksOf, isPhp } from '../../../core/advisories/exposure';
+import { isItemCheck, listsFlaws } from '../../../core/advisories/item-checks';
 import { isVersion } from '../../../core/advisories/version-range';
 import {
   type Finding,
@@ -17,10 +18,11 @@ import {
 } from '../../../core/changes';
 import { isTrouble, sortFindings } from '../../../core/checks/explain';
 import { type Baseline, followSite } from '../../../core/site-change';
-import type { Item, Matcher } from './matcher';
+import type { Matcher } from './matcher';
 import {
   type Counts,
   type Found,
+  type Item,
   type SiteFindingRow,
   siteFindings,
   type SiteRow,
@@ -52,14 +54,6 @@ export interface Stored {
   findings: SiteFindingRow[];
   software: SiteSoftwareRow[];
 }
-
-const CHECKS_OF: Record<Item['kind'], string[]> = {
-  core: ['wordpress-outdated'],
-  plugin: ['component-vulnerable'],
-  theme: ['component-vulnerable'],
-  library: [],
-  server: ['php-cve', 'php-end-of-life'],
-};
 
 /** What is known of one site. It takes checks in their order, and touches no database. */
 export class SiteState {
@@ -138,12 +132,13 @@ export class SiteState {
   /** Applies today's advisories to the versions that were seen. That alone never fixes anything. */
   rematch(): void {
     for (const seen of this.software.values()) {
-      const { checked, flaws, digest } = this.matcher.match(seen);
+      const { checked, digest, ...match } = this.matcher.match(seen);
       const isOutdated = digest !== seen.matched;
       seen.matched = digest;
       const { request_id, seen_at, kind, name } = seen;
-      for (const id of CHECKS_OF[kind]) {
-        const about = kind === 'plugin' || kind === 'theme' ? { kind, subject: name } : {};
+      for (const id of checksOf(seen)) {
+        const flaws = listsFlaws(id) ? match.flaws : [];
+        const about = isItemCheck(id) ? { kind, subject: name } : {};
         const key = keyOf({ id, ...about });
         const known = this.findings.get(key);
         const isOfThisVersion = known?.request_id === request_id && !hasEnded(known);

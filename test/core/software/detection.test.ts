@@ -6,7 +6,10 @@ const css = (address, more = '') => `<link rel=stylesheet href="${address}" ${mo
 const generator = (text) => `<meta name=generator content="${text}">`;
 const API = '<link rel="https://api.w.org/" href="/wp-json/">';
 const names = ({ software }) =>
-  software.map(({ name, version }) => (version ? `${name}@${version}` : name)).join(' ');
+  software
+    .filter(({ kind }) => kind !== 'library')
+    .map(({ name, version }) => (version ? `${name}@${version}` : name))
+    .join(' ');
 
 test.each([
   ['a link', '<a href="/wp-content/plugins/a/a.js">a</a>', ''],

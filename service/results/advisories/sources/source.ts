@@ -22,8 +22,8 @@ export interface Source {
   credit: string;
   /** After decompression. */
   maxBytes: number;
-  /** Whether a document that begins with this entry is this source's. */
-  recognizes(first: JsonMember): boolean;
+  /** Whether a document that has this among its first entries is this source's. */
+  recognizes(entry: JsonMember): boolean;
   /** Throws if the document is unsound. With `held`, also if it is behind what is already known. */
   read(entries: AsyncIterable<JsonMember>, held: AdvisoryData | null): Promise<Reading>;
 }

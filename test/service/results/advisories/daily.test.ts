@@ -1,6 +1,12 @@
 import { DAY } from '../../../../runtime/time';
 import { updateAdvisories } from '../../../../service/results/advisories/daily';
+import {
+  saveWordfenceKey,
+  showWordfence,
+} from '../../../../service/results/advisories/wordfence-key';
+import { showSettings } from '../../../../service/entry/admin/settings';
 import { TestService } from '../../../support/service';
+import { feed } from './given';
 import { standInSources } from './stand-in';
 
 const KEY = 'the-operators-key';
@@ -18,8 +24,10 @@ test.each([
   [{ url: 'https://checks.example.com', advisory_updates: false }, false],
   [{ advisory_updates: true }, true],
 ])('with %j it runs: %s', async (settings, runs) => {
-  await look(await start(settings));
-  expect(standIn.requests).toHaveLength(runs ? 4 : 0);
+  const s = await start(settings);
+  s.ctx.config.advisory_updates = settings.advisory_updates;
+  await look(s);
+  expect(standIn.requests).toHaveLength(runs ? 8 : 0);
 });
 
 test('it fetches only what has not been fetched today, and logs a failure', async () => {
@@ -28,15 +36,47 @@ test('it fetches only what has not been fetched today, and logs a failure', asyn
   standIn.answers['php.net'] = 'down';
   await look(s);
   await look(s);
-  expect(standIn.requests.slice(4)).toMatchObject([{ name: 'php.net' }]);
+  expect(standIn.requests.slice(8)).toMatchObject([{ name: 'php.net' }]);
   expect(logged(s).filter(({ outcome }) => outcome !== 'updated')).toMatchObject(
     Array(2).fill({ source: 'php.net', outcome: 'failed' }),
   );
 
   s.advance(DAY);
   await look(s);
-  expect(standIn.requests).toHaveLength(9);
+  expect(standIn.requests).toHaveLength(17);
   expect(s.logs.join()).not.toContain(KEY);
+});
+
+test('a key from the Settings screen is used at once, and is shown nowhere', async () => {
+  const s = await TestService.start();
+  s.ctx.config.advisory_updates = undefined;
+  // The task would ask the real sources.
+  s.ctx.signals.removeAllListeners('wordfence');
+  const woken = jest.fn();
+  s.ctx.signals.on('wordfence', woken);
+  await expect(saveWordfenceKey(s.ctx, 'two words')).rejects.toMatchObject({
+    reason: 'setting_invalid',
+  });
+
+  await saveWordfenceKey(s.ctx, 'a-mistyped-key');
+  standIn.answers.wordfence = (response) => response.writeHead(403).end();
+  await look(s);
+  expect(await showWordfence(s.ctx)).toMatchObject({
+    key: 'saved',
+    failure: expect.stringContaining('403'),
+  });
+
+  await saveWordfenceKey(s.ctx, ` ${KEY}\n`);
+  standIn.answers.wordfence = feed();
+  await look(s);
+  expect(standIn.requests.at(-1)).toEqual({ name: 'wordfence', authorization: `Bearer ${KEY}` });
+  const shown = await showWordfence(s.ctx);
+  expect(shown).toMatchObject({ as_of: expect.any(String), failure: null });
+  expect(JSON.stringify([shown, await showSettings(s.ctx), s.logs])).not.toContain(KEY);
+  expect(woken).toHaveBeenCalledTimes(2);
+
+  await saveWordfenceKey(s.ctx, '');
+  expect((await showWordfence(s.ctx)).key).toBe('none');
 });
 
 test('a shutdown ends a download at once, and quietly', async () => {

@@ -50,6 +50,20 @@ export function phpSupport(generatedAt = '2099-01-01T08:04:15+00:00') {
   return { schema_version: '1.2.1', generated_at: generatedAt, result: { name: 'php', releases } };
 }
 
+export function systemSupport(name) {
+  const releases = [
+    { name: '20', isEol: false, eolFrom: null },
+    { name: '3', isEol: true, eolFrom: '2023-08-17' },
+  ];
+  return { schema_version: '1.2.1', result: { name, releases } };
+}
+
+export function libraryList() {
+  const identifiers = { summary: 'Markup can run as script.', CVE: ['CVE-2099-9'] };
+  const flaw = { below: '3.5.0', severity: 'medium', identifiers, info: ['https://example.org/9'] };
+  return { jquery: { vulnerabilities: [flaw] }, 'dont check': { extractors: {} } };
+}
+
 export function wordpressReleases() {
   return {
     '1.5.1.3': 'insecure',

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { SOURCES } from '../../../../service/results/advisories/sources';
 import * as given from './given';
 
-/** The four sources, on loopback. An answer is a document, its text, or a function of the response. */
+/** The sources, on loopback. An answer is a document, its text, or a function of the response. */
 export function standInSources() {
   const standIn = { answers: {}, requests: [], sources: [] };
   const server = createServer((request, response) => {
@@ -29,6 +29,13 @@ export function standInSources() {
       'endoflife.date': given.phpSupport(),
       'wordpress.org': given.wordpressReleases(),
       wordfence: given.feed(),
+      'retire.js': given.libraryList(),
+      ...Object.fromEntries(
+        ['drupal', 'joomla', 'typo3'].map((name) => [
+          `endoflife.date-${name}`,
+          given.systemSupport(name),
+        ]),
+      ),
     };
   });
   return standIn;

@@ -80,7 +80,7 @@ test('bundled data that is newer than the stored copy wins', async () => {
   await update(Date.parse('2026-12-01'));
   expect((await sourceStatuses({ config }, NOW)).map(({ using }) => using)).toEqual([
     ...Array(3).fill('bundled'),
-    'stored',
+    ...Array(5).fill('stored'),
   ]);
   expect(await judged({ wordpress: '7.1.5' }, 'wordpress-outdated')).toBe('not_covered');
 });
@@ -136,7 +136,7 @@ test.each([
   expect(result).toMatch(/^failed: /);
   expect(result).toMatch(cause);
   expect(readFileSync(copyPath(config, name))).toEqual(before);
-  expect(Object.values(others)).toEqual(Array(3).fill(expect.stringMatching(/^updated/)));
+  expect(Object.values(others)).toEqual(Array(7).fill(expect.stringMatching(/^updated/)));
 });
 
 test('a document is refused once it passes its size limit, however well it compresses', async () => {
@@ -180,7 +180,9 @@ test('a damaged feed clears no plugin, and the next update replaces it', async (
   const path = copyPath(config, 'wordfence');
   writeFileSync(path, readFileSync(path, 'utf8').replace(/^.*"plugin-3".*\n/m, ''));
   expect(await judgedPlugin('plugin-3', '1')).toBe('no_feed');
-  expect((await sourceStatuses({ config }, NOW)).at(-1)).toMatchObject({
+  expect(
+    (await sourceStatuses({ config }, NOW)).find(({ source }) => source === 'wordfence'),
+  ).toMatchObject({
     using: 'none',
     damaged: true,
   });

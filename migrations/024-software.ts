@@ -1,0 +1,7 @@
+import { alterTable, type Step } from './steps';
+
+export const steps: Step[] = [
+  alterTable('site_software', (table) => {
+    table.string('about', 600).notNullable().defaultTo('');
+  }),
+];

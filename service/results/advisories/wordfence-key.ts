@@ -1,0 +1,49 @@
+import { settingsSchema } from '../../../runtime/settings';
+import type { AdminAnswer } from '../../../plugin/contract/admin-routes';
+import type { Context } from '../../platform/context';
+import { transact } from '../../platform/context/transaction';
+import { readFacts, writeFact } from '../../platform/db/installation';
+import { ActionRefusal } from '../../platform/refusal';
+import { sound } from './copy';
+import { forgetWait } from './rate-limit';
+import { readCopies, type Store } from './store';
+
+// The key has a fact of its own, since the saved settings are shown to admins and written to the journal.
+
+/** The configuration's, or else the one that an admin has entered. */
+export async function wordfenceKey({ config, db }: Store): Promise<string | undefined> {
+  return config.wordfence_api_key ?? (db && ((await readFacts(db)).wordfence_key || undefined));
+}
+
+export async function showWordfence(ctx: Context): Promise<AdminAnswer<'showWordfence'>> {
+  const { wordfence_key: saved, wordfence_failure: failure } = await readFacts(ctx.db);
+  return {
+    key: ctx.config.wordfence_api_key === undefined ? (saved ? 'saved' : 'none') : 'fixed',
+    downloads: ctx.config.advisory_updates !== false,
+    as_of: sound((await readCopies(ctx)).wordfence)?.asOf ?? null,
+    failure: failure || null,
+  };
+}
+
+/** An empty text removes it. */
+export async function saveWordfenceKey(ctx: Context, typed: string): Promise<void> {
+  if (ctx.config.wordfence_api_key !== undefined)
+    throw new ActionRefusal(
+      'setting_locked',
+      'The key is fixed in the service’s configuration.',
+      'key',
+    );
+  const key = typed.trim().replace(/^Bearer\s+/i, '');
+  if (key !== '' && !settingsSchema.shape.wordfence_api_key.safeParse(key).success)
+    throw new ActionRefusal('setting_invalid', 'Paste the key alone, without spaces.', 'key');
+  const isOther = await transact(ctx, async ({ db }) => {
+    const earlier = (await readFacts(db)).wordfence_key;
+    await writeFact(db, 'wordfence_key', key);
+    await writeFact(db, 'wordfence_failure', '');
+    return key !== earlier;
+  });
+  if (key === '') return;
+  // The wait was the earlier key's.
+  if (isOther) await forgetWait(ctx);
+  ctx.signals.emit('wordfence');
+}
