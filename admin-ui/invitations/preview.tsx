@@ -17,14 +17,14 @@ import type { Import } from './use-import';
 const ROWS_AT_A_TIME = 200;
 const VERDICTS = ['invalid', 'skipped', 'ready'] as const;
 
-const COLUMNS: Column<ImportRow>[] = [
+const columns = (hasLines: boolean): Column<ImportRow>[] => [
   {
     label: __('Site', 'ct-scan'),
     render: ({ website, line }) => (
       <span className="ct-cell">
         <bdi>{siteName(website)}</bdi>
-        {/* translators: %d: a line's number in a list. */}
-        <span className="ct-muted">{sprintf(__('Line %d', 'ct-scan'), line)}</span>
+        {/* translators: %d: a line's number in a file. */}
+        {hasLines && <span className="ct-muted">{sprintf(__('Line %d', 'ct-scan'), line)}</span>}
       </span>
     ),
   },
@@ -45,9 +45,12 @@ const COLUMNS: Column<ImportRow>[] = [
 export function Preview({
   preview: { rows, counts, notes },
   send,
+  hasLines = true,
 }: {
   preview: ImportPreview;
   send: Import['send'];
+  /** False if the rows come from no file. */
+  hasLines?: boolean;
 }): ReactElement {
   const toast = useToast();
   const sending = useTask();
@@ -111,7 +114,7 @@ export function Preview({
       )}
       <Table
         label={__('Rows', 'ct-scan')}
-        columns={COLUMNS}
+        columns={columns(hasLines)}
         rows={ordered.slice(0, shown)}
         keyOf={(row) => `${row.line} ${row.website}`}
       />

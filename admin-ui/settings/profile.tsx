@@ -166,17 +166,23 @@ function MoveDialog({ onClose }: { onClose: () => void }): ReactElement {
       size="large"
       onClose={onClose}
     >
-      <p>
-        {__(
-          'Each gets one mail, and signs once for all their sites. Until then their checks go on as they are.',
-          'ct-scan',
-        )}
-      </p>
-      <Loaded answer={useAnswer('previewMove', {})}>
-        {(preview) => (
-          <Preview preview={preview} send={() => call('sendMove', { plan: preview.plan })} />
-        )}
-      </Loaded>
+      <div className="ct-stack">
+        <p>
+          {__(
+            'Each gets one mail, and signs once for all their sites. Until then their checks go on as they are.',
+            'ct-scan',
+          )}
+        </p>
+        <Loaded answer={useAnswer('previewMove', {})}>
+          {(preview) => (
+            <Preview
+              preview={preview}
+              hasLines={false}
+              send={() => call('sendMove', { plan: preview.plan })}
+            />
+          )}
+        </Loaded>
+      </div>
     </Dialog>
   );
 }

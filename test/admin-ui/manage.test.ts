@@ -3,9 +3,11 @@ import { setPendingAside } from '../../service/authorization/requests/set-aside'
 import { outbox } from '../../service/platform/tables/mail';
 import { isEnabled } from '../../service/authorization/queue/kill-switch';
 import { sweepAllTimers } from '../../service/authorization/requests/timers';
+import { switchProfile } from '../../service/authorization/intake/offer';
 import { describeWith } from '../lab/requirements';
 import { signIn } from '../support/admin';
 import { givenQueued, givenSigned } from '../support/given';
+import { givenSeries } from '../support/series';
 import { button, inspect, panel, toast, useBrowser } from './rig';
 import { givenScanned, givenStuck, site, startService } from './sample-data';
 
@@ -177,6 +179,28 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
       logo: null,
       values: { review_days: 9 },
     });
+  });
+
+  test('an admin switches the profile with its terms in sight, and invites clients to move', async () => {
+    const s = await startService({ profile: undefined, offer_standing: true });
+    await switchProfile(s.ctx, 'passive-site-v1', undefined);
+    await givenSeries(s, site('bakery'));
+    const page = await open(s, '?view=settings');
+    await button(page, 'Switch').click();
+    await page.getByRole('dialog').getByText('up to 12 more pages').waitFor();
+    await inspect(page, 'profile-switch');
+    await button(page, 'Switch').click();
+    await panel(page, 'Terms')
+      .getByRole('listitem')
+      .filter({ hasText: '2027-01-02-r1In use' })
+      .waitFor();
+    await inspect(page, 'profile-switched');
+    await button(page, 'Invite their owners').click();
+    await button(page, 'Send 1 invitation').waitFor();
+    await inspect(page, 'profile-move');
+    await button(page, 'Send 1 invitation').click();
+    await toast(page, '1 invitation is queued.');
+    expect(await s.db('invited_sites').pluck('site')).toEqual(['bakery.example.com']);
   });
 
   test('new terms are published, and an old version cannot be overwritten', async () => {
