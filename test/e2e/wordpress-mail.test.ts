@@ -64,16 +64,10 @@ describeWith(['lab'], 'mail through wp_mail', () => {
     }));
     key = parseKey(readFileSync(`${product.home}/keys/bridge.key`, 'utf8'));
     folder = mkdtempSync(`${lab.folder}/mail-`);
-    const { hostname, port, username, password } = new URL(lab.mail.url);
+    agency.sendMailBySmtp(lab);
     agency.addSnippet(
-      'smtp',
-      `add_action('phpmailer_init', function ($mailer) {
-        $mailer->isSMTP();
-        [$mailer->Host, $mailer->Port] = defined('SMTP_PORT') ? ['127.0.0.1', SMTP_PORT] : ['${hostname}', ${port}];
-        if (defined('COPY_TO')) $mailer->addBCC(COPY_TO);
-        [$mailer->SMTPAuth, $mailer->Username, $mailer->Password] = [true, '${username}', '${password}'];
-        $mailer->SMTPOptions = ['ssl' => ['cafile' => '${lab.authority.file}']];
-      });
+      'mail-hooks',
+      `if (defined('COPY_TO')) add_action('phpmailer_init', fn($mailer) => $mailer->addBCC(COPY_TO));
       add_action('wp_mail_succeeded', fn() => file_put_contents('${folder}.eml', $GLOBALS['phpmailer']->getSentMIMEMessage()));
       if (defined('MAIL_FAILS')) add_filter('pre_wp_mail', '__return_false');
       if (defined('DIES_ON')) add_action(DIES_ON, fn() => wp_die('Gone', 500));`,

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { waitFor } from '../lab/wait';
 import { Board } from './board';
 import type { Deployment } from './deployment';
-import { FAULTS, planFaults } from './faults';
+import { FAULTS, planFaults, RESTORE } from './faults';
 import type { Random } from './random';
 import { RepeatJob } from './repeat-job';
+import { backUp, restore } from './restores';
 import { Job, type Promises } from './workload';
 
 const JOBS_AT_ONCE = 48;
@@ -14,9 +15,12 @@ const REPEAT_EVERY = 5;
 const JOB_GAP_MS = 100;
 /** The last jobs come after the last fault, so that every trap has something to catch. */
 const CLOSING_JOBS = 5;
+const LATE_JOBS = 3;
 /** When no request has moved for this long, what is left is waiting for a lease or a retry. */
 const STALL_MS = 4000;
 const GIVE_UP_MS = 90_000;
+/** From a backup to its restore. */
+const UNDONE_MS = [2000, 6000] as const;
 
 export interface FaultRun {
   promises: Promises[];
@@ -37,22 +41,44 @@ export async function conduct(
   const plan = planFaults(size.faults, random.stream('faults'));
   const [jobs, faults, traps] = [new Underway(), new Underway(), new Underway()];
 
+  let isRestoring = false;
   const watchdog = setInterval(() => {
+    if (isRestoring) return;
     const stalledMs = performance.now() - board.movedAt;
     if (stalledMs > GIVE_UP_MS) abandoned.abort(new Error('Nothing moved any more.'));
     else if (stalledMs > STALL_MS) deployment.leap();
   }, STALL_MS / 2);
 
+  const begun: Job[] = [];
+  function begin(number: number): void {
+    const Kind = number % REPEAT_EVERY === 0 ? RepeatJob : Job;
+    const job = new Kind(number, deployment, board, random.stream(`${number}`), abandoned.signal);
+    begun.push(job);
+    outcome.promises.push(job.promises);
+    jobs.add(job.ended);
+  }
+
+  /** No other fault strikes meanwhile: a backup needs its database, and a restore has no process to kill. */
+  async function rewind(stream: Random): Promise<void> {
+    await faults.fewerThan(1);
+    const backup = await backUp(deployment);
+    // Owners whom the backup never knew.
+    for (let late = 1; late <= LATE_JOBS; late += 1) begin(size.jobs + begun.length + 1);
+    await sleep(stream.between(...UNDONE_MS));
+    isRestoring = true;
+    await restore(deployment, backup, begun, stream);
+    [isRestoring, board.movedAt] = [false, performance.now()];
+    outcome.struck.push(RESTORE);
+  }
+
   let injected = 0;
   for (let number = 1; number <= size.jobs && !abandoned.signal.aborted; number += 1) {
     await jobs.fewerThan(JOBS_AT_ONCE);
-    const Kind = number % REPEAT_EVERY === 0 ? RepeatJob : Job;
-    const job = new Kind(number, deployment, board, random.stream(`${number}`), abandoned.signal);
-    outcome.promises.push(job.promises);
-    jobs.add(job.run());
+    begin(number);
     const due = (plan.length * number) / Math.max(1, size.jobs - CLOSING_JOBS);
     for (; injected < Math.min(due, plan.length); injected += 1) {
       const kind = plan[injected];
+      if (kind === RESTORE) await rewind(random.stream(`restore ${injected}`));
       const { inject, liesInWait } = FAULTS[kind];
       await faults.fewerThan(FAULTS_AT_ONCE);
       const strike = inject(deployment, random.stream(`fault ${injected}`));

@@ -1,29 +1,40 @@
+import { mkdirSync } from 'node:fs';
 import { createPool, type Pool } from 'mysql2/promise';
 import { INTERRUPTED } from '../../plugin/contract/obstacles';
 import type { Receipt } from '../../plugin/contract/worker-routes';
+import { Spool } from '../../worker/supervisor/spool';
 import { MovableClock } from '../lab/clock';
 import { Installation } from '../lab/installation';
 import type { Lab } from '../lab/lab';
 import { type MariaDb, startMariaDb } from '../lab/mariadb';
 import { freePort } from '../lab/ports';
 import { type Call, type Mishap, startRelay } from '../lab/relay';
+import { SmallDisk } from '../lab/small-disk';
 import type { Breakage, ReceivedMail } from '../lab/smtp';
-import { SpoolDisk } from './spool-disk';
+import { Agency } from '../lab/wordpress-agency';
 import { Supervised } from './supervised';
 import { Traps } from './traps';
 
 /** Longer than any lease. */
 const LEAP_S = 310;
 const NO_QUOTA = 1_000_000;
+const MB = 1024 * 1024;
 
-/** Two services behind a relay, three workers on two spools, and a MariaDB that may be killed. */
+/** Two services behind a relay, three workers on two spools, WordPress, and a MariaDB that may be killed. */
 export class Deployment {
   readonly calls = new Traps<Call, Mishap>();
   readonly mails = new Traps<ReceivedMail, Breakage>();
   /** By lease: each scan's own receipt that was sent, or that a killed worker left on its disk. */
   readonly receipts = new Map<string, Receipt>();
   readonly databaseClock: MovableClock;
-  readonly disks: SpoolDisk[];
+  readonly disks: SmallDisk[];
+  readonly spools: Spool[];
+  readonly homeDisk: SmallDisk;
+  /** Every event that was ever stored, in order, with those that a restore has since undone. */
+  readonly history = new Map<string, Record<string, never>>();
+  /** The confirmed requests that a restore lost, and whether `reconcile` said so. */
+  readonly losses: { id: number; isNamed: boolean }[] = [];
+  agency: Agency;
   database: MariaDb;
   product: Installation;
   services: Supervised[];
@@ -33,7 +44,10 @@ export class Deployment {
 
   constructor(readonly lab: Lab) {
     this.databaseClock = new MovableClock(lab.folder);
-    this.disks = [new SpoolDisk(lab), new SpoolDisk(lab)];
+    this.disks = [new SmallDisk(4 * MB), new SmallDisk(4 * MB)];
+    this.spools = this.disks.map(({ folder }) => new Spool(`${folder}/spool`));
+    this.homeDisk = new SmallDisk(64 * MB);
+    lab.onStop(() => [...this.disks, this.homeDisk].forEach((disk) => disk.remove()));
     lab.mail.breakageFor = (mail) => this.mails.spring(mail);
   }
 
@@ -52,6 +66,8 @@ export class Deployment {
       database: 'MariaDB',
       databaseServer: this.database.url,
       settings: {
+        home: `${this.homeDisk.folder}/home`,
+        backup_folder: `${lab.folder}/backups`,
         url,
         site_url: url,
         profile: 'passive-site-v1',
@@ -60,23 +76,32 @@ export class Deployment {
         poll_seconds: 1,
         global_daily_limit: NO_QUOTA,
         target_daily_limit: 10,
+        unconfirmed_daily_limit: NO_QUOTA,
         client_hourly_limit: NO_QUOTA,
         domain_daily_file_checks: NO_QUOTA,
       },
     });
-    this.pool = createPool({ uri: this.product.databaseUrl, connectionLimit: 2 });
+    mkdirSync(this.product.home);
+    this.openPool();
     lab.onStop(() => this.pool.end().catch(() => undefined));
     this.token = (await this.product.command('operators', 'add', 'admin')).token;
 
-    this.services = ports.map(
-      (port) => new Supervised(lab.folder, (env) => this.product.serve({ port }, env)),
+    // One mails by SMTP, and the other through WordPress.
+    this.services = [{ port: ports[0] }, { port: ports[1], smtp_url: '' }].map(
+      (settings) => new Supervised(lab.folder, (env) => this.product.serve(settings, env)),
     );
     this.workers = [0, 0, 1].map((disk) => {
-      const spool = this.disks[disk].spool.root;
+      const spool = this.spools[disk].root;
       return new Supervised(lab.folder, (env) => this.product.worker({ spool }, env));
     });
-    await Promise.all(this.nodes.map((node) => node.start()));
+    [this.agency] = await Promise.all([
+      Agency.create(lab, { databaseServer: this.database.url }),
+      ...this.nodes.map((node) => node.start()),
+    ]);
     lab.onStop(() => Promise.all(this.nodes.map((node) => node.stop('SIGKILL'))));
+    this.agency.sendMailBySmtp(lab);
+    await this.agency.connect(this.product);
+    await this.agency.press(await this.agency.signIn(), 'mail', { wp_mail: 'on' });
   }
 
   get nodes(): Supervised[] {
@@ -89,9 +114,30 @@ export class Deployment {
   }
 
   async noteSpooledReceipts(): Promise<void> {
-    for (const { spool } of this.disks) {
+    for (const spool of this.spools) {
       for (const { receipt } of (await spool.pending()).entries) this.noteReceipt(receipt);
     }
+  }
+
+  /** Gives the keys of the events that the database has now. */
+  async noteHistory(): Promise<Set<string>> {
+    const keys = new Set<string>();
+    for (const event of await this.query('select * from events order by id')) {
+      const key = JSON.stringify(event);
+      this.history.set(key, event);
+      keys.add(key);
+    }
+    return keys;
+  }
+
+  /** With none of our own connections open, since `restore` refuses a database that is in use. */
+  async alone(work: () => Promise<unknown>): Promise<void> {
+    await this.pool.end();
+    await work().finally(() => this.openPool());
+  }
+
+  private openPool(): void {
+    this.pool = createPool({ uri: this.product.databaseUrl, connectionLimit: 2 });
   }
 
   async query(sql: string, ...values: unknown[]) {

@@ -29,8 +29,11 @@ export interface Evidence {
   /** In the order in which they were written. */
   events: StoredEvent[];
   outbox: MailRow[];
+  /** Those that a restore undid. */
+  lostEvents: StoredEvent[];
   /** What `reconcile --apply` left for a person. */
   mismatches: { id: number | null; kind: string; action: string | null; explanation: string }[];
+  losses: Deployment['losses'];
   crashes: string[];
 }
 
@@ -38,26 +41,30 @@ export async function gatherEvidence(
   deployment: Deployment,
   promises: Promises[],
 ): Promise<Evidence> {
-  const { lab, product, disks, nodes, databaseClock } = deployment;
+  const { lab, product, spools, nodes, databaseClock } = deployment;
   await deployment.noteSpooledReceipts();
   // The next spool may hold the answer to what the first leaves open, so only its files count.
   const mismatches = [];
-  for (const { spool } of disks) {
+  for (const spool of spools) {
     const lines = await product.mismatches('--apply', '--spool', spool.root);
-    const isLast = spool === disks.at(-1).spool;
+    const isLast = spool === spools.at(-1);
     mismatches.push(...lines.filter(({ applied, file }) => !applied && (isLast || file)));
   }
-  const events = await deployment.query('select * from events order by id');
+  const kept = await deployment.noteHistory();
+  const isKept = [...deployment.history.keys()].map((key) => kept.has(key));
+  const events = inRealTime([...deployment.history.values()], databaseClock.offsetsS);
   return {
     promises,
-    accessLog: lab.nginx.accessLog(),
+    accessLog: lab.nginx.accessLog().filter(({ host }) => /(plain|hops)-\d+\./.test(host)),
     mails: lab.mail.received,
     receipts: [...deployment.receipts.values()],
     requests: await deployment.query('select * from requests order by id'),
     series: await deployment.query('select * from series'),
-    events: inRealTime(events, databaseClock.offsetsS),
+    events: events.filter((_, at) => isKept[at]),
+    lostEvents: events.filter((_, at) => !isKept[at]),
     outbox: await deployment.query('select * from outbox'),
     mismatches,
+    losses: deployment.losses,
     crashes: nodes.flatMap(({ crashes }) => crashes),
   };
 }

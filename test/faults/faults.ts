@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { HEADER } from '../../plugin/contract/signing';
 import type { MovableClock } from '../lab/clock';
 import type { Call, Mishap } from '../lab/relay';
+import type { SmallDisk } from '../lab/small-disk';
 import type { Breakage } from '../lab/smtp';
 import { waitFor } from '../lab/wait';
 import type { Deployment } from './deployment';
@@ -18,6 +19,8 @@ export interface Fault {
   inject(deployment: Deployment, random: Random): Promise<boolean | void>;
 }
 
+export const RESTORE = 'restored from an earlier backup';
+
 /** Calls that nearly every job makes. */
 const CALLS = [
   ...['claim', 'start', 'admit', 'admit', 'result', 'result'].map((route) => `/v1/${route}`),
@@ -29,6 +32,7 @@ const RARE_WAIT_MS = 3000;
 
 /** A process takes up to two seconds to notice that its clock has moved. */
 const SKEW_MS = 2500;
+const FIRST_RESTORE = 5;
 const STEP_BACK_S = 150;
 /** Within a signature's tolerance, beyond it, and beyond the time for which a receipt is retried. */
 const SKEWS_S = [-86_400, -600, -120, 120, 600, 86_400];
@@ -80,18 +84,15 @@ export const FAULTS: Record<string, Fault> = {
     },
   },
 
-  'spool full': {
-    weight: 4,
-    inject: ({ disks }, random) =>
-      alone(random.pick(disks), async (disk) => {
-        // Again and again, because each delivered receipt makes room.
-        for (let left = random.between(5, 20); left > 0; left -= 1) {
-          disk.fill();
-          await sleep(100);
-        }
-        disk.makeRoom();
-      }),
+  'spool full': { weight: 4, inject: ({ disks }, random) => fill(random.pick(disks), random) },
+  'home full': { weight: 3, inject: ({ homeDisk }, random) => fill(homeDisk, random) },
+  'WordPress in maintenance': {
+    weight: 3,
+    inject: ({ agency }, random) =>
+      alone(agency, () => agency.inMaintenance(() => sleep(random.between(1000, 3000)))),
   },
+  // The conductor sees to this one, since it ends the jobs that are under way.
+  [RESTORE]: { weight: 1, inject: async () => false },
 
   'mail kept, but not answered': onMail(6, 'kept_unanswered'),
   'mail dropped after DATA': onMail(3, 'dropped_unanswered'),
@@ -112,7 +113,9 @@ export const FAULTS: Record<string, Fault> = {
 export function planFaults(count: number, random: Random): string[] {
   const kinds = Object.keys(FAULTS);
   const deck = kinds.flatMap((kind) => Array(FAULTS[kind].weight).fill(kind));
-  const plan = random.shuffle(kinds);
+  const plan = random.shuffle(kinds.filter((kind) => kind !== RESTORE));
+  // Early, so that most jobs of a short run are judged by every invariant.
+  plan.splice(FIRST_RESTORE, 0, RESTORE);
   while (plan.length < count) plan.push(...random.shuffle(deck));
   return plan.slice(0, count);
 }
@@ -155,6 +158,17 @@ async function restart(deployment: Deployment, node: Supervised): Promise<void> 
   await node.stop('SIGKILL');
   await deployment.noteSpooledReceipts();
   await node.start();
+}
+
+function fill(disk: SmallDisk, random: Random): Promise<void> {
+  return alone(disk, async () => {
+    // Again and again, because each file that is deleted makes room.
+    for (let left = random.between(5, 20); left > 0; left -= 1) {
+      disk.fill();
+      await sleep(100);
+    }
+    disk.makeRoom();
+  });
 }
 
 function skew(clock: MovableClock, seconds: number): Promise<void> {

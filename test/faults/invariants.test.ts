@@ -35,6 +35,8 @@ function goodRun() {
     outbox: [{ request_id: 1, kind: 'report', state: 'accepted' }],
     mismatches: [],
     crashes: [],
+    lostEvents: [],
+    losses: [],
   };
 }
 
@@ -67,6 +69,18 @@ test.each([
   ['after it was stopped', (run) => run.events.push(event(4, 'stopped', 3000))],
   ['after it was stopped', (run) => (run.promises[0].stoppedAt = 2000)],
   ['request 2 had an admission after it was stopped', (run) => signedTwice(run, false)],
+  [
+    "after its owner's Stop",
+    (run) => {
+      Object.assign(run.promises[0], { rewound: true, stoppedAt: 1500 });
+      run.lostEvents.push(run.events.pop());
+    },
+  ],
+  ['got 2 reports', (run) => (run.promises[0].rewound = run.mails.push(run.mails[0]))],
+  [
+    'ended as unknown',
+    (run) => run.outbox.push({ state: 'unknown', fault: 'WordPress answered 503' }),
+  ],
   ['after it ended', (run) => inSeries(run).events.push(event(4, 'series_ended', 1500))],
   ['past its end date', (run) => inSeries(run, 2000)],
   ['ended as', (run) => (inSeries(run).series[0].end_reason = 'authorization_changed')],
@@ -94,6 +108,7 @@ test.each([
   ['silent on the unknown outcome', (run) => (run.row.state = 'failed_unknown')],
   ['silent on the unknown report', (run) => (run.outbox[0].state = 'unknown')],
   ['reconcile left', (run) => run.mismatches.push({ id: 1, action: 'record' })],
+  ['a restore lost', (run) => run.losses.push({ id: 2, isNamed: false })],
   ['a process ended', (run) => run.crashes.push('ended with 1')],
 ])('“%s” is noticed (%#)', (words, spoil) => {
   const run = goodRun();

@@ -26,15 +26,24 @@ export const INVARIANTS: Record<string, Invariant[]> = {
     everyRequestAdmitted,
     withinBudget,
     nothingAfterStop,
+    nothingAfterStopByTheOwner,
     nothingAfterSeries,
     provenBeforeEachRun,
   ],
-  'nothing repeated or lost': [startedOnce, oneRunAtATime, receiptsKept, promisesKept],
-  'no mail twice or astray': [mailToItsOwner, mailOnce],
+  'nothing repeated or lost': [startedOnce, oneRunAtATime, receiptsKept, promisesKept].map(
+    unlessRewound,
+  ),
+  'no mail twice or astray': [
+    mailToItsOwner,
+    unlessRewound(mailOnce),
+    reportOnce,
+    mailOutlivesMaintenance,
+  ],
   'every job explained': [
     everyJobEnded,
     nothingTakenForTampering,
-    reconcileExplains,
+    unlessRewound(reconcileExplains),
+    lossesNamed,
     nothingCrashed,
   ],
 };
@@ -45,8 +54,28 @@ export function findViolations(evidence: Evidence): string[] {
   );
 }
 
-function* everyRequestAdmitted({ accessLog, events }: Evidence) {
-  const forTraffic = events.filter(
+/** For an invariant that needs a job's whole record. */
+function unlessRewound(invariant: Invariant): Invariant {
+  return (evidence) => {
+    const { promises, requests, series, receipts, outbox, lostEvents } = evidence;
+    const hosts = new Set(promises.filter(({ rewound }) => rewound).map(({ host }) => host));
+    const own = new Set(requests.filter(({ host }) => hosts.has(host)).map(({ id }) => id));
+    // The number of a request that was lost is given out again.
+    const lost = new Set(lostEvents.map(({ request_id }) => request_id));
+    return invariant({
+      ...evidence,
+      promises: promises.filter(({ rewound }) => !rewound),
+      requests: requests.filter(({ host }) => !hosts.has(host)),
+      series: series.filter(({ request_id }) => !own.has(request_id)),
+      outbox: outbox.filter(({ request_id }) => !own.has(request_id)),
+      receipts: receipts.filter(({ id }) => !own.has(id) && !lost.has(id)),
+    });
+  };
+}
+
+function* everyRequestAdmitted({ accessLog, events, lostEvents }: Evidence) {
+  const ever = [...events, ...lostEvents].toSorted((a, b) => a.at - b.at);
+  const forTraffic = ever.filter(
     ({ kind, detail }) =>
       kind === 'http_admitted' || (kind === 'control_admitted' && detail.method === 'https_file'),
   );
@@ -95,6 +124,8 @@ function* nothingAfterStop({ requests, events, promises }: Evidence) {
   const signingsOf = signingsByContact(requests);
   for (const { id, contact_email } of requests) {
     const told = promisesTo(contact_email)[0];
+    // A restore may have lost the requests by which the new one is told from the old.
+    if (told?.rewound && told.signedAfterStop) continue;
     const isNew =
       told?.signedAfterStop && signingsOf(contact_email)[told.signatures - 1]?.id === id;
     const { stoppedAt = Infinity, revokedAt = Infinity } = (!isNew && told) || {};
@@ -105,6 +136,21 @@ function* nothingAfterStop({ requests, events, promises }: Evidence) {
     if (eventsOf(id).some((event) => ADMISSIONS.includes(event.kind) && isLate(event))) {
       yield `request ${id} had an admission after it was stopped or revoked`;
     }
+  }
+}
+
+/** The owner's own view, which no restore can blur: their Stop was answered, and their site's log. */
+function* nothingAfterStopByTheOwner({ promises, accessLog, events, lostEvents }: Evidence) {
+  const admissions = [...events, ...lostEvents].filter(({ kind }) => ADMISSIONS.includes(kind));
+  const admissionsTo = groupBy(admissions, ({ detail }) => detail.host);
+  const arrivalsAt = groupBy(accessLog, ({ host }) => host);
+  for (const { host, stoppedAt, signedAfterStop } of promises) {
+    if (stoppedAt === undefined || signedAfterStop) continue;
+    // One request may have been under way.
+    const late = arrivalsAt(host).filter(({ arrivedAt }) => arrivedAt > stoppedAt);
+    const isLate = late.length > 1 || late[0]?.arrivedAt > stoppedAt + ADMISSION_LASTS_MS;
+    if (isLate || admissionsTo(host).some(({ at }) => at > stoppedAt + ROUNDING_MS))
+      yield `${host} was reached after its owner's Stop had been answered`;
   }
 }
 
@@ -199,7 +245,7 @@ function* promisesKept({ promises, requests, outbox }: Evidence) {
 function* mailToItsOwner({ mails, promises }: Evidence) {
   const ownerOf = new Map(promises.map(({ host, email }) => [host, email]));
   for (const { subject, text, recipients } of mails) {
-    const hosts = `${subject} ${text}`.match(/\b[a-z]+-\d+\.example\.com/g) ?? [];
+    const hosts = `${subject} ${text}`.match(/\b(plain|hops)-\d+\.example\.com/g) ?? [];
     if (hosts.some((host) => ownerOf.get(host) !== recipients.join())) {
       yield `“${subject}” went to ${recipients.join()}`;
     }
@@ -225,6 +271,21 @@ function* mailOnce({ mails, requests, outbox, promises }: Evidence) {
         yield `a ${kind} for ${host} is recorded as accepted, and never arrived`;
     }
   }
+}
+
+/** No job releases more than one, and a restore must not send it again. */
+function* reportOnce({ mails }: Evidence) {
+  const reports = mails.filter(({ subject }) => subject.startsWith(SENT_ONCE.report));
+  const reportsTo = groupBy(reports, ({ recipients }) => recipients[0]);
+  for (const email of new Set(reports.map(({ recipients }) => recipients[0])))
+    if (reportsTo(email).length > 1) yield `${email} got ${reportsTo(email).length} reports`;
+}
+
+/** WordPress's 503 is certain to have sent nothing. */
+function* mailOutlivesMaintenance({ outbox }: Evidence) {
+  for (const { id, state, fault } of outbox)
+    if (state !== 'skipped' && /WordPress.*503/.test(fault ?? ''))
+      yield `mail ${id} ended as ${state}: ${fault}`;
 }
 
 function* everyJobEnded({ requests, promises }: Evidence) {
@@ -264,6 +325,11 @@ function* reconcileExplains({ requests, outbox, mismatches }: Evidence) {
   for (const { id, kind, action, explanation } of mismatches) {
     if (action !== null || id === null) yield `reconcile left ${kind} ${id}: ${explanation}`;
   }
+}
+
+function* lossesNamed({ losses }: Evidence) {
+  for (const { id, isNamed } of losses)
+    if (!isNamed) yield `reconcile is silent on request ${id}, whose confirmation a restore lost`;
 }
 
 function* nothingCrashed({ crashes }: Evidence) {

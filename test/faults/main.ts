@@ -49,6 +49,12 @@ function summarize({ struck }: FaultRun, evidence: Evidence) {
           .filter(({ error_code }) => error_code === 'authorization_expired')
           .map(({ started_at }) => (started_at === null ? 'before the scan' : 'during the scan')),
       ),
+      Restores: tally([
+        ...evidence.promises
+          .filter(({ rewound }) => rewound)
+          .map(({ stoppedAt }) => `owners rewound, ${stoppedAt ? 'stopped' : 'not stopped'}`),
+        ...evidence.losses.map(() => 'confirmations lost'),
+      ]),
       Mail: tally(outbox.map(({ kind, state }) => `${kind} ${state}`)),
     },
   };

@@ -16,7 +16,9 @@ const NAME = 'Pat Doe';
 const MAIL_PATIENCE_MS = 8000;
 /** About as long as a run takes from falling due to its last request. */
 const LAST_RUN_MS = 8000;
-const EVIDENCE = 'The registrar confirmed the owner by letter.';
+/** In the past, but after the last restore: a run that fell due before that waits for a person. */
+export const DUE = "coalesce((select value + 1 from installation where name = 'restored_at'), 0)";
+export const EVIDENCE = 'The registrar confirmed the owner by letter.';
 
 /** What one customer and the admin were told. The product must stand by all of it. */
 export interface Promises {
@@ -32,8 +34,18 @@ export interface Promises {
   signedAfterStop?: boolean;
   revokedAt?: number;
   reportReleased: boolean;
+  /** A restore undid part of its record, so it is judged by what the site and the owner saw. */
+  rewound?: boolean;
   /** Why the job was not seen to its end. */
   unfinished?: string;
+}
+
+/** Through WordPress, a page's path is a parameter. */
+export function linksIn(mails: { text: string }[], kind: 'confirm' | 'stop') {
+  const pattern = new RegExp(`http://\\S+(?:/|%2F)${kind}(?:/|%2F)([\\w.-]+)`, 'g');
+  return mails.flatMap(({ text }) =>
+    [...text.matchAll(pattern)].map(([url, token]) => ({ url, token })),
+  );
 }
 
 /** Every name is a site. The homepages of `hops-…` are three redirects away, so their scans last. */
@@ -54,6 +66,11 @@ export async function publishSites(lab: Lab): Promise<void> {
 /** One site's way from the form to the report. Whoever gets no answer tries again, as people do. */
 export class Job {
   readonly promises: Promises;
+  /** Never rejects. */
+  readonly ended: Promise<void>;
+  private readonly rewound = new AbortController();
+  private readonly abandoned: AbortSignal;
+  private isOver = false;
   private lastFailure = 'nothing failed';
 
   constructor(
@@ -61,7 +78,7 @@ export class Job {
     protected readonly deployment: Deployment,
     private readonly board: Board,
     protected readonly random: Random,
-    private readonly abandoned: AbortSignal,
+    abandoned: AbortSignal,
   ) {
     this.promises = {
       host: `${random.chance(0.1) ? 'hops' : 'plain'}-${number}.example.com`,
@@ -71,13 +88,19 @@ export class Job {
       standing: random.stream('standing').chance(0.25),
       reportReleased: false,
     };
+    this.abandoned = AbortSignal.any([abandoned, this.rewound.signal]);
+    this.ended = this.act()
+      .catch((error) => {
+        if (this.rewound.signal.aborted) return;
+        this.promises.unfinished = `${error.message} (last failure: ${this.lastFailure})`;
+      })
+      .finally(() => (this.isOver = true));
   }
 
-  /** Never rejects. */
-  async run(): Promise<void> {
-    await this.act().catch((error) => {
-      this.promises.unfinished = `${error.message} (last failure: ${this.lastFailure})`;
-    });
+  /** Gives up, because the database is about to be put back. False if it had ended already. */
+  rewind(): boolean {
+    this.rewound.abort();
+    return !this.isOver;
   }
 
   protected async act(): Promise<void> {
@@ -130,7 +153,7 @@ export class Job {
   /** Days cannot be waited out, so the series' own dates are brought forward. False while a run is open. */
   protected async fallDue(id: number, endsAt?: number): Promise<boolean> {
     const { affectedRows } = (await this.deployment.query(
-      `update series set next_run_at = 0, due_at = 0, ends_at = coalesce(?, ends_at)
+      `update series set next_run_at = ${DUE}, due_at = 0, ends_at = coalesce(?, ends_at)
         where request_id = ? and next_run_at is not null`,
       endsAt ?? null,
       id,
@@ -248,21 +271,15 @@ export class Job {
 
   /** If the mail was lost, the admin sends another. Undefined if the request ended without one. */
   protected async mailedLink(kind: 'confirm' | 'stop', id: number): Promise<string | undefined> {
-    const pattern = new RegExp(`http://\\S+/${kind}/(\\w+)`, 'g');
     do {
       const patientUntil = performance.now() + MAIL_PATIENCE_MS;
       while (performance.now() < patientUntil) {
-        const mails = this.deployment.lab.mail.mailTo(this.promises.email);
-        const found = [
-          ...mails
-            .map(({ text }) => text)
-            .join(' ')
-            .matchAll(pattern),
-        ];
+        this.abandoned.throwIfAborted();
+        const found = linksIn(this.deployment.lab.mail.mailTo(this.promises.email), kind);
         // The mails about two requests read alike.
         const own = found.length > 0 ? await this.persist(() => this.linksOf(id)) : [];
-        const link = found.find(([, token]) => own.includes(sha256(token)));
-        if (link) return link[0];
+        const link = found.find(({ token }) => own.includes(sha256(token)));
+        if (link) return link.url;
         await sleep(150);
       }
       await this.admin(`/requests/${id}/resend`);

@@ -30,7 +30,13 @@ const ROOMY_QUOTAS = {
   domain_daily_file_checks: 10_000,
 };
 
-const OPEN_STATES = ['awaiting_confirmation', 'awaiting_control', 'queued', 'leased', 'running'];
+export const OPEN_STATES = [
+  'awaiting_confirmation',
+  'awaiting_control',
+  'queued',
+  'leased',
+  'running',
+];
 
 const launched: Daemon[] = [];
 

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { Installation } from './installation';
 import type { Lab } from './lab';
 import type { Site } from './site';
@@ -8,6 +8,7 @@ export interface AgencyOptions {
   plugin?: 'active' | 'must-use' | 'absent';
   /** More directives for the site's `server` block. */
   nginx?: string;
+  databaseServer?: string;
 }
 
 // On a busy machine the plugin's short timeouts would take a slow service for a silent one.
@@ -36,8 +37,8 @@ export class Agency {
     this.pagesUrl = `${this.url}/wp-admin/admin-post.php?action=ct_scan&path=`;
   }
 
-  static async create(lab: Lab, { plugin = 'active', nginx }: AgencyOptions = {}) {
-    const wordpress = await lab.installWordPress();
+  static async create(lab: Lab, { plugin = 'active', nginx, databaseServer }: AgencyOptions = {}) {
+    const wordpress = await lab.installWordPress(databaseServer);
     const application = { root: wordpress.root, php: await lab.startPhp() };
     const addHost = (nginx?: string) => lab.addSite({ application, nginx });
     const agency = new Agency(wordpress, await addHost(nginx), addHost);
@@ -82,6 +83,27 @@ export class Agency {
   addSnippet(name: string, code: string): void {
     mkdirSync(`${this.wordpress.root}/wp-content/mu-plugins`, { recursive: true });
     writeFileSync(`${this.wordpress.root}/wp-content/mu-plugins/${name}.php`, `<?php\n${code}`);
+  }
+
+  /** As an SMTP plugin would. The constant SMTP_PORT names another server on loopback. */
+  sendMailBySmtp(lab: Lab): void {
+    const { hostname, port, username, password } = new URL(lab.mail.url);
+    this.addSnippet(
+      'smtp',
+      `add_action('phpmailer_init', function ($mailer) {
+        $mailer->isSMTP();
+        [$mailer->Host, $mailer->Port] = defined('SMTP_PORT') ? ['127.0.0.1', SMTP_PORT] : ['${hostname}', ${port}];
+        [$mailer->SMTPAuth, $mailer->Username, $mailer->Password] = [true, '${username}', '${password}'];
+        $mailer->SMTPOptions = ['ssl' => ['cafile' => '${lab.authority.file}']];
+      });`,
+    );
+  }
+
+  /** As during an update: every call is answered with 503. */
+  async inMaintenance(meanwhile: () => Promise<unknown>): Promise<void> {
+    const file = `${this.wordpress.root}/.maintenance`;
+    writeFileSync(file, '<?php $upgrading = time();');
+    await meanwhile().finally(() => rmSync(file));
   }
 
   publishPage(content = '<!-- wp:ct-scan/form /-->'): Promise<string> {
