@@ -11,6 +11,7 @@ import { LOADS } from './loads';
 import { retention } from './retention';
 import { features } from './features';
 import { scans } from './scans';
+import { siteCare } from './site-care';
 import { sites } from './sites';
 import { idle, soak } from './soak';
 import { stop } from './stop';
@@ -23,6 +24,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   admissions,
   'check-list': checkList,
   scans,
+  'site-care': siteCare,
   wake,
   admin,
   sites,

@@ -1,5 +1,6 @@
 import { __ } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
+import type { Unread } from '../../core/observation';
 import type { HeaderResult } from '../../plugin/contract/header-result';
 import type { RequestDetail } from '../../plugin/contract/requests';
 import type { WordedSiteResult } from '../../plugin/contract/site-result';
@@ -11,6 +12,23 @@ import { Time } from '../parts/time';
 import { counted } from '../wording/format';
 import { SEVERITY_LABELS, spellOut, VERDICT_LABELS } from '../wording/labels';
 import { Attribution, References } from '../parts/advisory-sources';
+
+const UNREAD_KINDS: Record<Unread['kind'], string> = {
+  sitemap: __('Sitemaps', 'ct-scan'),
+  page: __('Pages', 'ct-scan'),
+  script: __('Scripts', 'ct-scan'),
+  file: __('Version files', 'ct-scan'),
+  twin: __('The www twin', 'ct-scan'),
+  from_search: __('The visit from a search engine', 'ct-scan'),
+  second_look: __('The second look', 'ct-scan'),
+};
+const UNREAD_REASONS: Record<Unread['reason'], string> = {
+  budget: __('past the limit of one check', 'ct-scan'),
+  robots: __('not allowed by robots.txt', 'ct-scan'),
+  size: __('too large', 'ct-scan'),
+  time: __('out of time', 'ct-scan'),
+  refused: __('the site turned us away', 'ct-scan'),
+};
 
 /** While the review form lists the findings, they are left out here. */
 export function Result({
@@ -69,6 +87,7 @@ function siteFacts({
   assessment,
   certificate_expires_at,
   page_cut,
+  unread = [],
 }: WordedSiteResult): [string, ReactNode][] {
   const software = assessment.software.map(
     ({ name, version }) => `${name} ${version ?? __('(version not shown)', 'ct-scan')}`,
@@ -81,6 +100,15 @@ function siteFacts({
       certificate_expires_at && <Time at={certificate_expires_at} />,
     ],
     [__('Page length', 'ct-scan'), page_cut && __('Only its first part was read', 'ct-scan')],
+    [
+      __('Not read', 'ct-scan'),
+      lines(
+        unread.map(
+          ({ kind, reason, count }) =>
+            `${counted(UNREAD_KINDS[kind], count)}: ${UNREAD_REASONS[reason]}`,
+        ),
+      ),
+    ],
   ];
 }
 

@@ -5,7 +5,7 @@ import { STATES } from '../api/contract-values';
 import { Panel } from '../parts/layout';
 import { Time } from '../parts/time';
 import { oneOf } from '../shell/location';
-import { formatDate, formatTime } from '../wording/format';
+import { counted, formatDate, formatTime } from '../wording/format';
 import {
   mailKindLabel,
   proofMethodLabel,
@@ -125,17 +125,58 @@ function describe({ kind, detail }: Event): string {
     .join(' · ');
 }
 
+/** More would push the rest of the story off the screen. */
+const MAX_LISTED_ADMISSIONS = 5;
+
+/** Each event by itself, except that a scan's admissions stay together. */
+function runsOf(events: Event[]): Event[][] {
+  const runs: Event[][] = [];
+  for (const event of events) {
+    const run = runs.at(-1);
+    if (event.kind === 'http_admitted' && run?.[0]?.kind === event.kind) run.push(event);
+    else runs.push([event]);
+  }
+  return runs;
+}
+
+function Step({ event }: { event: Event }): ReactElement {
+  return (
+    <li className={event.kind.endsWith('_admitted') ? 'is-traffic' : undefined}>
+      <strong>{eventLabel(event.kind)}</strong>
+      <div>{describe(event)}</div>
+      <Time at={event.at} exact />
+    </li>
+  );
+}
+
+function Admissions({ run }: { run: Event[] }): ReactElement {
+  return (
+    <li className="is-traffic">
+      <details>
+        <summary>
+          <strong>{counted(__('Requests admitted for the scan', 'ct-scan'), run.length)}</strong>
+        </summary>
+        {run.map((event, index) => (
+          <div key={index}>
+            {describe(event)} · <Time at={event.at} exact />
+          </div>
+        ))}
+      </details>
+    </li>
+  );
+}
+
 export function Timeline({ events }: { events: Event[] }): ReactElement {
   return (
     <Panel title={__('Timeline', 'ct-scan')}>
       <ol className="ct-timeline">
-        {events.map((event, index) => (
-          <li key={index} className={event.kind.endsWith('_admitted') ? 'is-traffic' : undefined}>
-            <strong>{eventLabel(event.kind)}</strong>
-            <div>{describe(event)}</div>
-            <Time at={event.at} exact />
-          </li>
-        ))}
+        {runsOf(events).map((run, index) =>
+          run.length > MAX_LISTED_ADMISSIONS ? (
+            <Admissions key={index} run={run} />
+          ) : (
+            run.map((event, place) => <Step key={`${index} ${place}`} event={event} />)
+          ),
+        )}
       </ol>
     </Panel>
   );

@@ -8,6 +8,15 @@ export function residentMib(pid: number): number {
   return sumOverTree(pid, 'status', (text) => Number(/VmRSS:\s+(\d+)/.exec(text)?.[1] ?? 0) / 1024);
 }
 
+/** The same, but what they share, such as Node itself, counts once. */
+export function sharedMib(pid: number): number {
+  return sumOverTree(
+    pid,
+    'smaps_rollup',
+    (text) => Number(/Pss:\s+(\d+)/.exec(text)?.[1] ?? 0) / 1024,
+  );
+}
+
 /** Of a process and all its descendants, living or reaped. */
 export function cpuSeconds(pid: number): number {
   return sumOverTree(pid, 'stat', (text) => secondsIn(text, 4));

@@ -195,7 +195,12 @@ function overclaims({
     return resources.every((resource) => paths.has(resource));
   };
   // A scanner has neither the advisories nor the site's history.
-  const lacking = ['advisories', 'history', ...(isRead ? [] : ['page', 'site'])];
+  const lacking = [
+    'advisories',
+    'history',
+    ...(isRead ? [] : ['page']),
+    ...(further.length > 0 ? [] : ['site']),
+  ];
   return (
     !areAmong(
       read,

@@ -48,7 +48,7 @@ describe('control characters from a scanner', () => {
 
   test('are blanked in what a look for the proof saw', () => {
     const troubles = [{ ...DOWN, evidence: { code: 'no_connection', host: ESCAPE } }];
-    expect(readFileOutput({ text: '', troubles }).troubles[0]?.evidence.host).toBe(' [2J');
+    expect(readFileOutput({ observed: [''], troubles }).troubles[0]?.evidence.host).toBe(' [2J');
   });
 
   test.each([

@@ -247,7 +247,7 @@ test('a recording of the same requests gives the same findings and software', as
   expect(told(findings)).not.toContain(undefined);
   expect(told(findings)).toEqual(told(result.assessment.findings));
   expect(software).toEqual(result.assessment.software);
-  expect(paths(recorded.observation.beyond.files)).toEqual([`${plugin}/readme.txt`]);
+  expect(software).toContainEqual(expect.objectContaining({ name: 'oven', version: '2.4.1' }));
   expect([others, recorded.notRecorded]).toEqual([[], { page: 0, script: 1, file: 0 }]);
 });
 

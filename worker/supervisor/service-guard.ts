@@ -45,6 +45,7 @@ export class ServiceGuard extends Guard {
   charged = false;
 
   private lastSequence = 0;
+  private readonly probing: NodeJS.Timeout;
 
   constructor(
     private readonly client: ServiceClient,
@@ -55,7 +56,8 @@ export class ServiceGuard extends Guard {
     if (authorizedMs < terms.wallLimitMs) {
       this.timers.push(setTimeout(() => this.abort('admission_expired'), authorizedMs));
     }
-    this.timers.push(setInterval(() => void this.probe(), PROBE_INTERVAL_MS));
+    this.probing = setInterval(() => void this.probe(), PROBE_INTERVAL_MS);
+    this.timers.push(this.probing);
   }
 
   async admit(host: string, lookup?: Lookup): Promise<Permit> {
@@ -73,6 +75,8 @@ export class ServiceGuard extends Guard {
         const permit = this.permitOf(reply.answer, askedAt);
         if (performance.now() - askedAt <= SLOW_GRANT_MS + slackMs) {
           this.admitted = true;
+          // A grant says all that a probe would.
+          this.probing.refresh();
           return permit;
         }
         discarded += 1;

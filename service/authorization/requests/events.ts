@@ -2,6 +2,9 @@ import type { Knex } from 'knex';
 import { type EventDetail, type EventKind, events } from '../../platform/tables/requests';
 import { toJson } from '../../platform/tables/columns';
 
+/** Fewer are not worth two more statements. */
+const FOLDED_FROM = 10;
+
 export interface RequestEvent {
   kind: EventKind;
   at: number;
@@ -21,7 +24,51 @@ export async function appendEvent(db: Knex, requestId: number, event: RequestEve
 
 export async function eventsOf(db: Knex, requestId: number): Promise<RequestEvent[]> {
   const rows = await events(db).where({ request_id: requestId }).orderBy('id');
-  return rows.map((row) => ({ kind: row.kind, at: row.at, detail: events.read(row, 'detail') }));
+  return rows.flatMap((row) =>
+    unfolded({ kind: row.kind, at: row.at, detail: events.read(row, 'detail') }),
+  );
+}
+
+/**
+ * Stores a finished scan's admissions as one row, which `eventsOf` reads as the same events. As 60
+ * rows they would be most of the database. `gaps` lists the milliseconds to each next admission,
+ * with its host where that changes: `1042 1038@www.example.com 1051`.
+ */
+export async function foldAdmissions(db: Knex, requestId: number): Promise<void> {
+  const all = await events(db).where({ request_id: requestId }).orderBy('id');
+  const isAdmission = ({ kind }: { kind: EventKind }): boolean => kind === 'http_admitted';
+  const rows = all.slice(all.findIndex(isAdmission), all.findLastIndex(isAdmission) + 1);
+  // An event in between keeps its place.
+  const admitted = rows.every(isAdmission)
+    ? rows.map((row) => ({ kind: row.kind, at: row.at, detail: events.read(row, 'detail') }))
+    : [];
+  const [first, ...later] = admitted;
+  const [keptId, ...others] = rows.map(({ id }) => id);
+  if (first === undefined || later.length < FOLDED_FROM) return;
+  const steps = later.map(({ at, detail: { host } }, index) => {
+    const before = admitted[index] ?? first;
+    return `${at - before.at}${host === before.detail.host ? '' : `@${String(host)}`}`;
+  });
+  const detail = { ...first.detail, gaps: steps.join(' ') };
+  if (toJson(unfolded({ ...first, detail })) !== toJson(admitted)) return;
+  await events(db)
+    .where({ id: keptId })
+    .update({ detail: toJson(detail) });
+  await events(db).whereIn('id', others).delete();
+}
+
+function unfolded(event: RequestEvent): RequestEvent[] {
+  const { gaps, ...detail } = event.detail;
+  if (event.kind !== 'http_admitted' || typeof gaps !== 'string') return [event];
+  let last: RequestEvent = { ...event, detail };
+  const all = [last];
+  for (const step of gaps.split(' ')) {
+    const [gap, host = String(last.detail.host)] = step.split('@');
+    const sequence = Number(last.detail.sequence) + 1;
+    last = { kind: last.kind, at: last.at + Number(gap), detail: { sequence, host } };
+    all.push(last);
+  }
+  return all;
 }
 
 /** Of any request; 0 when there is none. */

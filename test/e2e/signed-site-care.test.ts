@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Domains } from '../lab/domains';
+import { eventTimes, Installation } from '../lab/installation';
+import { Lab } from '../lab/lab';
+import { ADDRESSES } from '../lab/network';
+import { describeWith } from '../lab/requirements';
+import { waitFor } from '../lab/wait';
+
+const PLUGIN = '/wp-content/plugins/oven';
+const FORBIDDEN = [
+  '/?add-to-cart=1',
+  '/logout/',
+  '/private/',
+  '/wp-login.php',
+  'https://example.net/',
+];
+const HOMEPAGE = `<title>Bakery</title><p>Fresh bread every morning.
+  ${['/contact/', ...FORBIDDEN].map((address) => `<a href="${address}">More</a>`).join('')}
+  <script src="${PLUGIN}/oven.js?ver=2.1"></script>`;
+const PASSIVE = ['https://H/robots.txt', 'https://H/', 'http://H/'];
+
+describeWith(['lab'], 'under site-care-v1 the access logs show only what was signed', () => {
+  let lab: Lab;
+  let product: Installation;
+  const owners: Record<string, ReturnType<Installation['customer']>> = {};
+
+  const logOf = ({ host }) =>
+    lab.nginx.accessLog().filter((line) => line.host.replace(/^www\./, '') === host);
+  const linesOf = (owner) =>
+    logOf(owner).map(
+      ({ scheme, host, path }) => `${scheme}://${host.replace(owner.host, 'H')}${path}`,
+    );
+
+  async function sign(name: string, wishes = {}) {
+    const host = `${name}.example.com`;
+    const site = await lab.addSite({
+      host,
+      nginx: 'location = /contact/ { return 302 /logout/; }',
+    });
+    await lab.nginx.addServer(
+      [`www.${host}`],
+      lab.authority.issue([`www.${host}`]),
+      `location = / { return 301 https://${host}/; }`,
+    );
+    await lab.dns.publish({ name: `www.${host}`, type: 'A', value: ADDRESSES.web });
+    site.publishFile('index.html', HOMEPAGE);
+    site.publishFile('robots.txt', 'User-agent: *\nDisallow: /private/\n');
+    site.publishFile(`${PLUGIN}/oven.js`, 'window.oven = 1;');
+    owners[name] = await product.customer(host, product.url, wishes).signAndConfirm();
+    await owners[name].proveByDns();
+  }
+
+  beforeAll(async () => {
+    lab = await Lab.start();
+    await Domains.start(lab);
+    product = await Installation.create(lab, {
+      settings: { profile: 'site-care-v1', offer_standing: 'true', component_lookups: 'false' },
+    });
+    const earlier = await product.serve({ profile: 'passive-site-v1' });
+    await sign('earlier', { repeat: 'daily', months: '12' });
+    await earlier.stop();
+    await product.serve();
+    await sign('whole');
+    await sign('stopped');
+    await product.worker();
+  });
+  afterAll(() => lab?.stop());
+
+  test('nothing arrives after Stop', async () => {
+    const { stopped } = owners;
+    await waitFor('the scan to pass the homepage', () => logOf(stopped).length >= 4);
+    await stopped.stop();
+    const stoppedAt = Date.now();
+    const request = await product.finished(stopped);
+    await sleep(Math.max(0, stoppedAt + 3000 - Date.now()));
+
+    expect(request.state).toBe('cancelled');
+    // A request that was admitted just before the Stop may still arrive.
+    const admissions = eventTimes(request, 'http_admitted');
+    expect(Math.max(...admissions)).toBeLessThanOrEqual(stoppedAt);
+    expect(logOf(stopped).length).toBeLessThanOrEqual(admissions.length);
+    expect(admissions.length).toBeLessThan(11);
+  });
+
+  test('a whole scan makes GET requests in our name, each admitted, a second apart', async () => {
+    const request = await product.finished(owners.whole);
+    const log = logOf(owners.whole);
+
+    expect(request.state).toBe('completed');
+    expect(linesOf(owners.whole)).toEqual([
+      ...PASSIVE,
+      'https://H/',
+      ...PASSIVE.map((line) => line.replace('H', 'www.H')),
+      'https://H/sitemap.xml',
+      'https://H/contact/',
+      `https://H${PLUGIN}/oven.js?ver=2.1`,
+      `https://H${PLUGIN}/readme.txt`,
+    ]);
+    expect(
+      log.filter(({ method, agent }) => method !== 'GET' || !/\bct-scan\//.test(agent)),
+    ).toEqual([]);
+    const admissions = eventTimes(request, 'http_admitted');
+    expect(admissions).toHaveLength(log.length);
+    const story = log.flatMap(({ arrivedAt }, index) => [admissions[index], arrivedAt]);
+    expect(story).toEqual(story.toSorted((a, b) => a - b));
+    for (const [index, { arrivedAt }] of log.slice(1).entries()) {
+      expect(arrivedAt - log[index].endedAt).toBeGreaterThanOrEqual(1000);
+    }
+    expect(request.result.unread).toEqual([{ kind: 'page', reason: 'robots', count: 1 }]);
+  });
+
+  test('a series that was signed under passive-site-v1 gets no request beyond that', async () => {
+    expect(await product.finished(owners.earlier)).toMatchObject({
+      state: 'completed',
+      profile: 'passive-site-v1',
+    });
+    expect(linesOf(owners.earlier)).toEqual(PASSIVE);
+  });
+});
