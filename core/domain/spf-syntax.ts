@@ -102,19 +102,17 @@ function isVast(digits: string | undefined, bits: 32 | 128): boolean {
 
 /** Null if the name depends on who sends. `d` is the record's domain, and `o` the one in the address. */
 export function expandMacros(spec: string, known: { d: string; o: string }): string | null {
-  let isKnown = true;
+  if (/%\{[^do]/i.test(spec.replaceAll('%%', ''))) return null;
   const name = spec.replace(
     MACRO,
     (macro, letter?: string, keep?: string, reverse?: string, delimiters?: string) => {
       if (letter === undefined) return { '%_': ' ', '%-': '%20' }[macro] ?? '%';
-      const value = (known as Record<string, string>)[letter.toLowerCase()];
-      if (value === undefined) isKnown = false;
+      const value = letter.toLowerCase() === 'd' ? known.d : known.o;
       const separators = new RegExp(`[${(delimiters || '.').replaceAll('-', '\\-')}]`);
-      const parts = (value ?? '').split(separators);
+      const parts = value.split(separators);
       return (reverse ? parts.reverse() : parts).slice(-Number(keep ?? 0)).join('.');
     },
   );
-  if (!isKnown) return null;
   // A name that is too long loses labels from its left (section 7.3).
   const bare = name.replace(/\.$/, '');
   return bare.length > 253 ? bare.slice(-254).replace(/^[^.]*\./, '') : bare;

@@ -146,12 +146,12 @@ describe('a worker', () => {
   beforeAll(() => rig.startWorker());
 
   test('has every lookup admitted, and none but those', async () => {
-    const site = rig.internet.site();
+    const site = rig.internet.site({ '/robots.txt': answer(200, 'User-agent: *\nDisallow: /') });
     rig.internet.zone['TXT example.com'] = ['v=spf1 include:gone.example.net -all', 'secret=1'];
     const ticket = rig.service.offerJob(site.target, {}, { profile: 'site-care-v1' });
-    const { assessment } = (await ticket.receipt()).result as any;
+    const { assessment } = (await ticket.receipt()).result;
 
-    const admitted = ticket.calls.flatMap(({ body }: any) => body.lookup ?? []);
+    const admitted = ticket.calls.flatMap(({ body }) => body.lookup ?? []);
     expect(admitted.flatMap(({ questions = [] }) => questions)).toEqual(rig.internet.questions);
     expect(admitted.flatMap(({ registry = [] }) => registry)).toEqual([
       'https://data.iana.org/rdap/dns.json',

@@ -169,7 +169,8 @@ export class LocalChecker {
         registries,
       });
     } catch (error) {
-      if (this.interrupted) return undefined;
+      // It was interrupted, and the scan will say so.
+      if (error instanceof RunFailure) return undefined;
       throw error;
     } finally {
       this.guards.delete(guard);

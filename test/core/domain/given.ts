@@ -19,7 +19,11 @@ export const IN_ORDER: Zone = {
 };
 
 /** Asks round by round, as the supervisor does. */
-export function answersFor(name: string, hosts: string[], answer: (question: string) => any) {
+export function answersFor(
+  name: string,
+  hosts: string[],
+  answer: (question: string) => Zone[string],
+) {
   const answers: DnsAnswers = {};
   for (let round = 0; round < 30; round += 1)
     for (const question of nextQuestions(name, hosts, answers))

@@ -13,7 +13,7 @@ const file = process.env.TEST_SPF_SUITE;
 const INVALID_FOR_OTHER_SENDERS = ['include-at-limit'];
 
 /** By the suite's convention, an SPF record is served as TXT too unless the name has a TXT entry. */
-function answerFrom(zone: Map<string, any[]>, question: string, aliases = 0): string[] | null {
+function answerFrom(zone, question: string, aliases = 0): string[] | null {
   const [type, name] = question.split(' ');
   const entries = zone.get(name) ?? [];
   const valuesOf = (wanted: string) =>
@@ -32,8 +32,8 @@ function casesIn(path: string) {
   return parseAllDocuments(readFileSync(path, 'utf8'), { uniqueKeys: false }).flatMap(
     (document) => {
       const { tests, zonedata } = document.toJS();
-      const zone = new Map(Object.entries<any[]>(zonedata).map(([name, all]) => [bare(name), all]));
-      return Object.entries<any>(tests).map(([name, { mailfrom, helo, result }]) => {
+      const zone = new Map(Object.entries(zonedata).map(([name, all]) => [bare(name), all]));
+      return Object.entries(tests).map(([name, { mailfrom, helo, result }]) => {
         const domain = bare(mailfrom.split('@').at(-1) || helo);
         const answers = answersFor(domain, [], (question) => answerFrom(zone, question));
         const outcome = checkSpfValid(domain, readerOf(answers));
