@@ -14,7 +14,7 @@ import { scans } from './scans';
 import { siteCare } from './site-care';
 import { sites } from './sites';
 import { idle, soak } from './soak';
-import { stop } from './stop';
+import { stop, stopAll } from './stop';
 import { importing } from './import';
 import { troubles } from './troubles';
 import { upload } from './upload';
@@ -29,6 +29,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   admin,
   sites,
   stop,
+  'stop-all': stopAll,
   features,
   idle,
   soak,

@@ -8,6 +8,7 @@ import { admitUntil, workerKeyOf } from './load/callers';
 import { seedRunningJobs, withService } from './load/seed';
 import { addUsualSites, requestScans } from './load/sites';
 import { BUSY_WORKER } from './scans';
+import { clientList, signedForm } from '../test/support/invitations';
 
 const STOPS = 300;
 const PAUSE_MS = 25;
@@ -58,4 +59,35 @@ export const stop: Benchmark = async (lab, databaseServer) => {
   console.error(`  median ${Math.round(percentile(times, 50))} ms, at ${perSecond} admissions/s`);
   await product.stop();
   return [{ name: 'stop', ours: Math.round(percentile(times, 99)), peer: null, unit: 'ms (p99)' }];
+};
+
+/** "Stop all checks" for one client with 150 weekly series. */
+export const stopAll: Benchmark = async (lab, databaseServer) => {
+  const product = await Installation.create(lab, {
+    database: 'MariaDB',
+    databaseServer,
+    settings: { profile: 'passive-site-v1', offer_standing: 'true', contact_daily_limit: 1000 },
+  });
+  await product.serve();
+  await product.worker().then((worker) => worker.stop());
+  const email = 'client@example.org';
+  let leave = '';
+  // An invitation holds 100 sites at most.
+  for (const half of ['first', 'second']) {
+    const rows = Array.from({ length: 75 }, (_, n) => `${half}-${n}.example.com,${email},Anna`);
+    writeFileSync(`${lab.folder}/clients.csv`, clientList(...rows));
+    await product.command('invitations', 'import', `${lab.folder}/clients.csv`, '--send');
+    const { text } = await lab.mail.waitForMail(email, (mail) => mail.text.includes(`${half}-0.`));
+    const invite = /http\S+\/invite\/\w+/.exec(text)![0];
+    leave = /http\S+\/leave\/\w+/.exec(text)![0];
+    const body = new URLSearchParams(signedForm(await (await fetch(invite)).text()));
+    await fetch(invite, { method: 'POST', body, redirect: 'manual' });
+  }
+  const askedAt = performance.now();
+  await (await fetch(leave, { method: 'POST' })).text();
+  const ours = Math.round(performance.now() - askedAt);
+  const ended = await withService(product, ({ db }) => db('series').whereNotNull('ended_at'));
+  if (ended.length !== 150) throw new Error(`Only ${ended.length} series were ended.`);
+  await product.stop();
+  return [{ name: 'stop-all', ours, peer: null, unit: 'ms' }];
 };

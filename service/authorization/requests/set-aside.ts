@@ -50,6 +50,14 @@ export async function setPendingAside(ctx: Context): Promise<void> {
     .update(RESTORED_MAIL);
 }
 
+/** It was scanned after the backup. The result is lost, but a started scan is never repeated. */
+export async function noteScanned(request: LockedRequest, started_at: number): Promise<void> {
+  if (request.row.state === 'queued') await request.move('leased', 'restored');
+  if (request.row.state !== 'leased') return;
+  await request.move('running', 'restored', { started_at, lease_until: request.now });
+  await request.move('failed_unknown', 'finished', { error_code: 'lease_expired' });
+}
+
 /** That revision is then mailed only by someone who says that a second copy is meant. */
 export async function noteReportMayBeSent(request: LockedRequest, revision: number): Promise<void> {
   const { tx, row, now } = request;

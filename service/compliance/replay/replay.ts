@@ -23,6 +23,7 @@ import { lengthOf, storeEntries } from '../../platform/journal/record';
 import {
   findSetAside,
   noteReportMayBeSent,
+  noteScanned,
   setPendingAside,
 } from '../../authorization/requests/set-aside';
 import { newestEventId } from '../../authorization/requests/events';
@@ -235,6 +236,9 @@ async function redo(
       break;
     case 'series_ended':
       await endSeries(tx, row.id, entry.detail.reason, { by: BY });
+      break;
+    case 'happened':
+      if (entry.detail.event === 'started') await noteScanned(request, entry.at);
       break;
     case 'report_mailed':
       await noteReportMayBeSent(request, entry.detail.revision);

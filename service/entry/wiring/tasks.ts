@@ -113,7 +113,13 @@ export function taskTable(ctx: Context): Task[] {
       lock: 'backup',
       run: (stopped) => takeDailyBackup(ctx, stopped),
     },
-    { name: 'replaced copies', every: HOUR, first: 5 * MINUTE, run: () => dropReplacedCopies(ctx) },
+    {
+      name: 'replaced copies',
+      behindJournal: 'They hold personal data, and go by their age alone.',
+      every: HOUR,
+      first: 5 * MINUTE,
+      run: () => dropReplacedCopies(ctx),
+    },
     {
       name: 'digest send',
       every: MINUTE,

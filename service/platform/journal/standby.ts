@@ -46,7 +46,9 @@ async function noticeCopy(ctx: Context, facts: Facts): Promise<Standby | null> {
   const here = await placeOf(ctx);
   const known = jsonFact(facts, 'place') ?? { ...here, nodes: [] };
   const isVouchedFor = here.node !== null && known.nodes.includes(here.node);
-  const isSame = known.database === here.database && (known.made === here.made || isVouchedFor);
+  // Two new disks give out the same inodes, so those count only where no time can be had.
+  const isItself = known.made && here.made ? known.made === here.made : known.inode === here.inode;
+  const isSame = known.database === here.database && (isItself || isVouchedFor);
   const standby = isSame ? null : await standBy(ctx, 'copied');
 
   const nodes = new Set([
@@ -56,6 +58,7 @@ async function noticeCopy(ctx: Context, facts: Facts): Promise<Standby | null> {
   const place = JSON.stringify({
     database: here.database,
     made: here.made,
+    inode: here.inode,
     nodes: [...nodes].slice(-NODES_KEPT),
   } satisfies FactValue<'place'>);
   if (place !== facts.place) await writeFact(ctx.db, 'place', place);
@@ -67,25 +70,26 @@ async function placeOf({
   config,
   db,
   secret,
-}: Context): Promise<{ database: string; made: string; node: string | null }> {
+}: Context): Promise<Omit<FactValue<'place'>, 'nodes'> & { node: string | null }> {
   if (config.database_url === undefined)
-    return { database: '', made: await birthOf(homePath(config, SQLITE_FILE)), node: null };
+    return { database: '', ...(await birthOf(homePath(config, SQLITE_FILE))), node: null };
   // No upgrade alters this table.
   const [[{ name, made }]] = (await db.raw(
     `select table_schema as name, unix_timestamp(create_time) as made from information_schema.tables
       where table_schema = database() and table_name = 'installation'`,
   )) as [[{ name: string; made: number | null }]];
-  const node = `node|${await birthOf(config.home)}|${new URL(config.database_url).host}`;
-  return { database: name, made: String(made), node: hmac(secret, node).slice(0, 16) };
+  const home = await birthOf(config.home);
+  const node = `node|${home.made ?? home.inode}|${new URL(config.database_url).host}`;
+  return { database: name, made: String(made), inode: '', node: hmac(secret, node).slice(0, 16) };
 }
 
-/** It outlasts restarts, renaming and being mounted elsewhere. The device's number would not. */
-async function birthOf(path: string): Promise<string> {
+/** Both outlast restarts, renaming and being mounted elsewhere. The device's number would not. */
+async function birthOf(path: string): Promise<{ inode: string; made: string | null }> {
   const [file, other] = await Promise.all([
     stat(path, { bigint: true }),
     stat('/proc/self', { bigint: true }).catch(() => undefined),
   ]);
   // Linux gives no birth for /proc. If one shows there, Node is passing off the time of change as it.
   const isTrue = file.birthtimeNs > 0n && (other?.birthtimeNs ?? 0n) === 0n;
-  return isTrue ? `born ${file.birthtimeNs}` : `inode ${file.ino}`;
+  return { inode: String(file.ino), made: isTrue ? String(file.birthtimeNs) : null };
 }

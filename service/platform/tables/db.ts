@@ -66,7 +66,12 @@ export const JSON_FACTS = {
   /** Present until an operator says that this is the live installation. */
   standby: z.object({ cause: z.enum(['restored', 'copied']), since: z.int() }),
   /** What a copy does not share with its original: see `noticeCopy`. */
-  place: z.object({ database: z.string(), made: z.string(), nodes: z.array(z.string()) }),
+  place: z.object({
+    database: z.string(),
+    made: z.string().nullable(),
+    inode: z.string(),
+    nodes: z.array(z.string()),
+  }),
   /** A keyed digest of each setting from the file or the environment, as of the last start. */
   configured: z.record(z.string(), z.string()),
   /** The latest run that saw every closed request. Null if the clocks have been in doubt since. */

@@ -54,6 +54,7 @@ class History {
   private readonly signatures = new Map<string, Signature>();
   private readonly stopLinks: { path: string; email: string; site: string }[] = [];
   private readonly reported: string[] = [];
+  private readonly scanned = new Set<string>();
   private readonly tokens = new Map<string, string>();
   private readonly removedTokens: string[] = [];
   private readonly retiredKeys: string[] = [];
@@ -263,6 +264,8 @@ class History {
       const row = await s.row(job.id);
       const signature = this.signatures.get((await s.row(row.series_id ?? row.id)).identity)!;
       expect({ scanned: signature }).toMatchObject({ scanned: { isEnded: false } });
+      expect({ scannedBefore: this.scanned.has(row.identity) }).toEqual({ scannedBefore: false });
+      this.scanned.add(row.identity);
       if (row.run_number === 1) this.note(signature, 'scanned');
       const obstacle = { reason: 'page_error', detail: '500' };
       await callExtended(s, 'result', { ...failed(refOf(job), 'page_error'), obstacle }).expect(

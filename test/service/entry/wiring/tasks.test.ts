@@ -124,9 +124,13 @@ onEachDatabase((database) => {
       (a, b) => +(a.name === 'journal') - +(b.name === 'journal'),
     );
     const written = await walk(s, tasks);
-    expect(written).toEqual({ keys: ['signing_keys'], journal: expect.any(Array) });
+    expect(written).toEqual({
+      keys: ['signing_keys'],
+      journal: expect.any(Array),
+      'replaced copies': [],
+    });
     expect((await s.row(queued)).state).toBe('cancelled');
-    expect(Object.keys(await walk(s))).toEqual(['journal', 'keys']);
+    expect(Object.keys(await walk(s))).toEqual(['journal', 'keys', 'replaced copies']);
     await goLive(s.ctx);
     expect(Object.keys(await walk(s))).toEqual(namesOf(taskTable(s.ctx)));
   });
@@ -134,7 +138,7 @@ onEachDatabase((database) => {
   test('while another node’s journal is awaited, no task writes, unless its entry says that it may', async () => {
     const { s } = await givenWorkDue(await database());
     await writeFact(s.db, 'journal_awaits', 'f'.repeat(32));
-    expect(await walk(s)).toEqual({ journal: [], keys: [] });
+    expect(await walk(s)).toEqual({ journal: [], keys: [], 'replaced copies': [] });
 
     const excused = taskTable(s.ctx).map((task) =>
       task.name === 'expiry' ? { ...task, behindJournal: 'By mistake.' } : task,
