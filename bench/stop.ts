@@ -76,7 +76,7 @@ export const stopAll: Benchmark = async (lab, databaseServer) => {
   for (const half of ['first', 'second']) {
     const rows = Array.from({ length: 75 }, (_, n) => `${half}-${n}.example.com,${email},Anna`);
     writeFileSync(`${lab.folder}/clients.csv`, clientList(...rows));
-    await product.command('invitations', 'import', `${lab.folder}/clients.csv`, '--send');
+    await product.command('sites', 'import', `${lab.folder}/clients.csv`, '--send');
     const { text } = await lab.mail.waitForMail(email, (mail) => mail.text.includes(`${half}-0.`));
     const invite = /http\S+\/invite\/\w+/.exec(text)![0];
     leave = /http\S+\/leave\/\w+/.exec(text)![0];
