@@ -6,7 +6,6 @@ import { replayJournal } from '../../../../service/compliance/replay/replay';
 import {
   decideSetAside,
   findSetAside,
-  noteJournalLost,
   setPendingAside,
 } from '../../../../service/authorization/requests/set-aside';
 import {
@@ -30,6 +29,7 @@ import {
   STANDING_SETTINGS,
 } from '../../../support/series';
 import { TestService } from '../../../support/service';
+import { noteJournalLost } from '../../../../service/compliance/replay/gap';
 
 async function twoRuns(s: TestService) {
   const signed = await givenSeries(s, { repeat: 'monthly' });
