@@ -43,9 +43,9 @@ export async function forgottenLinkPage(
   const { say } = ctx.language;
   const offer = link.isAboutAll
     ? others.length > 0 &&
-      html`<p>${say('invite.stop_all')}</p>${siteList(ctx, others)}${stopAllButton(ctx, stopPath, 'danger')}`
+      html`<h2>${say('invite.stop_all_title')}</h2><p>${say('invite.stop_all')}</p>${siteList(ctx, others)}${stopAllButton(ctx, stopPath, 'danger')}`
     : own &&
-      html`<p>${say('stop.intro', { host: own.host })} ${say('stop.shared')}</p>
+      html`<h2>${say('stop.title', { host: own.host })}</h2><p>${say('stop.intro', { host: own.host })} ${say('stop.shared')}</p>
 ${actionButton(ctx, stopPath, say('stop.submit', { host: own.host }), { look: 'danger' })}${rest}`;
   if (!offer) return messagePage(ctx, 200, 'link.forgotten_ended', { after: rest });
   const after = [!WAYS_OUT.test(path) && lostLinkButton(ctx), offer];
