@@ -49,10 +49,16 @@ export default defineConfig(
     files: ['assets/**/*.js'],
     languageOptions: {
       globals: Object.fromEntries(
-        ['document', 'navigator', 'location', 'fetch', 'setTimeout'].map((name) => [
-          name,
-          'readonly',
-        ]),
+        [
+          'document',
+          'navigator',
+          'fetch',
+          'setTimeout',
+          'clearTimeout',
+          'AbortSignal',
+          'DOMParser',
+          'crypto',
+        ].map((name) => [name, 'readonly']),
       ),
     },
   },
@@ -68,8 +74,8 @@ export default defineConfig(
         {
           patterns: [
             {
-              // The screens and the service must merge drafts alike, so that one module is for both.
-              regex: '^(\\.\\./)+(core/(?!merge$)|plugin/)|^zod$|^node:',
+              // The screens and the service must merge drafts and show hosts alike, so they share those modules.
+              regex: '^(\\.\\./)+(core/(?!(merge|readable-host)$)|plugin/)|^zod$|^node:',
               allowTypeImports: true,
               message: 'That would reach the browser. Take values from api/contract-values.ts.',
             },
