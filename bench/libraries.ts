@@ -70,7 +70,9 @@ function rulesOf(list: Rules): (address: string) => string[] {
     const texts = { uri: address, filename: address.replace(/\?.*/, '').replace(/.*\//, '') };
     return rules.flatMap(({ name, part, pattern }) => {
       const version = pattern.exec(texts[part])?.[1];
-      return version && /^\d/.test(version) ? `${name} ${version.replace(/[.-]min$/, '')}` : [];
+      return version && /^\d/.test(version)
+        ? `${name} ${version.replace(/[.-](min|slim)\b.*/, '')}`
+        : [];
     });
   };
 }

@@ -47,7 +47,7 @@ export function AdvisoryGaps({ dates }: { dates: AdvisoryDates | undefined }): R
       {!dates.components && (
         <p>
           {__(
-            'There is no vulnerability feed, so plugins and themes are not checked for known flaws.',
+            'No plugin or theme has been looked up, so none is checked for known flaws yet.',
             'ct-scan',
           )}
         </p>

@@ -1,7 +1,7 @@
 import { compareVersions } from '../advisories/versions';
-import { resourceOf, type Software } from '../assessment';
+import type { Software } from '../assessment';
 import type { Page } from '../observation';
-import { type PageOutline, resolveReference } from '../page-outline';
+import { type PageOutline, resolveReference, type Resource } from '../page-outline';
 import { librariesAt, type NamedLibrary } from './library-address';
 import { LIBRARIES, type Library } from './library-catalogue';
 import { PAGE_PATH } from './version-files';
@@ -10,10 +10,25 @@ interface Sighting {
   library: Library;
   version: string | null;
   url: URL;
+  /** The first that loads it. */
+  page: LoadingPage | undefined;
+}
+
+interface LoadingPage {
+  outline: PageOutline;
+  url: URL;
+}
+
+interface Load {
+  resource: Resource;
+  page: LoadingPage;
 }
 
 const SCRIPT_KINDS = new Set(['script', 'deferred-code', 'preload']);
 const MAX_SCRIPTS = 1000;
+const MAX_LIBRARY_FILES = 100;
+/** Of the files that carry one `?ver=`, enough to tell whose it is. */
+const MAX_SHARING = 30;
 const MAX_VERSIONS = 4;
 /** Only these are worth parsing as an address. */
 const MAY_BE_LIBRARY = new RegExp(
@@ -29,7 +44,8 @@ const SHIPPED_IN: [system: string, folder: RegExp][] = [
   ['drupal', /\/core\/assets\/vendor\/|^\/misc\/(ui\/)?jquery[^/]*$/],
   ['joomla', /\/media\/(jui|vendor|system)\//],
 ];
-const COMPONENT_FOLDER = /\/wp-content\/(?:cache\/.*\/)?(?:plugins|themes)\/(\w[\w.-]{0,99})\//;
+const COMPONENT_FOLDER =
+  /\/wp-content\/(?:cache\/.{0,100}\/)?(?:plugins|themes)\/(\w[\w.-]{0,99})\//;
 /** Minifiers keep these comments, so a bundle has one for each library in it. */
 const KEPT_COMMENT = /\/[/*]!|\/\*\*?\s{1,4}(?:\* )?(?:@license|Swiper )/g;
 const BANNER = { first: 1500, length: 300, count: 200 };
@@ -39,24 +55,31 @@ const BANNER = { first: 1500, length: 300, count: 200 };
  * overrules its address. `others` is the rest of the site's software.
  */
 export function detectLibraries(
-  pages: readonly { outline: PageOutline; url: URL }[],
+  pages: readonly LoadingPage[],
   scripts: readonly Page[],
   others: readonly Software[],
 ): Software[] {
-  const bannered = scripts.flatMap(bannersOf);
+  const loads = loadsOf(pages);
+  const bannered = scripts.flatMap((script) => {
+    const url = URL.parse(script.url);
+    const banners = bannersOf(script);
+    if (url === null || banners.length === 0) return [];
+    const load = loads.find((it) => resolveReference(it.resource, it.page.url)?.href === url.href);
+    return banners.map((banner) => ({ ...banner, url, page: load?.page }));
+  });
   const isOverruled = ({ library, url }: Sighting): boolean =>
     bannered.some((it) => it.library === library && it.url.pathname === url.pathname);
-  const seen = new Set<string>();
-  const addressed = pages.flatMap((page) => addressesOf(page.outline, page.url, others, seen));
-  const sightings = [...bannered, ...addressed.filter((it) => !isOverruled(it))];
+  const addressed = addressesOf(loads, others).filter((it) => !isOverruled(it));
 
   const found = new Map<string, Map<string | null, Software>>();
-  for (const { library, version, url } of sightings) {
+  for (const { library, version, url, page } of [...bannered, ...addressed]) {
     const { name } = library;
     const versions = found.get(name) ?? new Map<string | null, Software>();
     found.set(name, versions);
     const partOf = systemOf(url, others) ?? COMPONENT_FOLDER.exec(url.pathname)?.[1];
-    const seenOn = innerPageOf(url, pages);
+    // Its flaw is not mended just because a later check does not read that page.
+    const path = page === undefined || page === pages[0] ? '' : page.url.pathname;
+    const seenOn = PAGE_PATH.test(path) ? path : null;
     // One that the homepage loads goes before the same version elsewhere.
     if (versions.has(version) && (seenOn !== null || !versions.get(version)?.about?.seenOn))
       continue;
@@ -71,39 +94,30 @@ export function detectLibraries(
   });
 }
 
-/** Its flaw is not mended just because a later check does not read that page. */
-function innerPageOf(
-  script: URL,
-  pages: readonly { outline: PageOutline; url: URL }[],
-): string | null {
-  if (pages.length < 2) return null;
-  const file = script.pathname.slice(script.pathname.lastIndexOf('/') + 1);
-  const first = pages.find(({ outline, url }) =>
-    outline.resources.some(
-      (it) => it.address.includes(file) && resolveReference(it, url)?.href === script.href,
-    ),
-  );
-  const path = first === undefined || first === pages[0] ? '' : resourceOf(first.url.href);
-  return PAGE_PATH.test(path) ? path : null;
+/** Each address of a script once, with the first page that has it. */
+function loadsOf(pages: readonly LoadingPage[]): Load[] {
+  const loads = new Map<string, Load>();
+  for (const page of pages) {
+    for (const resource of page.outline.resources) {
+      if (loads.size === MAX_SCRIPTS) break;
+      if (SCRIPT_KINDS.has(resource.kind) && !loads.has(resource.address))
+        loads.set(resource.address, { resource, page });
+    }
+  }
+  return [...loads.values()];
 }
 
-function addressesOf(
-  outline: PageOutline,
-  page: URL,
-  others: readonly Software[],
-  seen: Set<string>,
-): Sighting[] {
+function addressesOf(loads: Load[], others: readonly Software[]): Sighting[] {
   const sightings: Sighting[] = [];
-  for (const resource of outline.resources) {
-    const { kind, address } = resource;
-    if (!SCRIPT_KINDS.has(kind) || seen.has(address) || seen.size >= MAX_SCRIPTS) continue;
-    seen.add(address);
-    const url = MAY_BE_LIBRARY.test(address) ? resolveReference(resource, page) : null;
+  let count = 0;
+  for (const { resource, page } of loads) {
+    const url = MAY_BE_LIBRARY.test(resource.address) ? resolveReference(resource, page.url) : null;
     if (url === null) continue;
     for (const named of librariesAt(url)) {
-      const version = named.version ?? versionInQuery(named, url, outline, others);
+      if (++count > MAX_LIBRARY_FILES) return sightings;
+      const version = named.version ?? versionInQuery(named, url, page.outline, others);
       if (version !== null || named.isUnmistakable)
-        sightings.push({ library: named.library, version, url });
+        sightings.push({ library: named.library, version, url, page });
     }
   }
   return sightings;
@@ -131,9 +145,9 @@ function versionInQuery(
   const kin = new RegExp(library.name.replace(/[.-]?js$|[.-].*/, ''), 'i');
   const stamp = `=${version}${mark}`;
   const folder = SHIPPED_IN.find(([name]) => name === system)?.[1];
-  const sharing = resources.filter(
-    ({ address }) => address.endsWith(stamp) || address.includes(`${stamp}&`),
-  );
+  const sharing = resources
+    .filter(({ address }) => address.endsWith(stamp) || address.includes(`${stamp}&`))
+    .slice(0, MAX_SHARING);
   const strangers = sharing.filter(({ address }) => !kin.test(pathOf(address)));
   const isStamp =
     folder === undefined
@@ -159,9 +173,7 @@ function systemOf({ pathname }: URL, others: readonly Software[]): string | unde
   )?.[0];
 }
 
-function bannersOf({ url: address, body }: Page): Sighting[] {
-  const url = URL.parse(address);
-  if (url === null) return [];
+function bannersOf({ body }: Page): Pick<Sighting, 'library' | 'version'>[] {
   const text = Buffer.from(body.buffer, body.byteOffset, body.length).toString('latin1');
   const comments = [text.slice(0, BANNER.first).replace(/^\xEF\xBB\xBF/, '')];
   for (const { index } of text.matchAll(KEPT_COMMENT))
@@ -170,10 +182,9 @@ function bannersOf({ url: address, body }: Page): Sighting[] {
   const lines = comments.map((comment) => comment.replace(/[\d.]+$/, '…')).join('…\n');
   return LIBRARIES.flatMap((library) => {
     if (library.banner === undefined) return [];
-    return Array.from(lines.matchAll(library.banner), ([, version = null]) => ({
-      library,
-      version,
-      url,
-    }));
+    const versions = new Set(
+      Array.from(lines.matchAll(library.banner), ([, version = null]) => version),
+    );
+    return [...versions].slice(0, MAX_VERSIONS).map((version) => ({ library, version }));
   });
 }

@@ -24,10 +24,13 @@ const PACKAGE_HOST = /^(cdn\.jsdelivr\.net|unpkg\.com|cdnjs\.cloudflare\.com|esm
 const UI_WIDGET = /\/(?:jquery\/ui|jquery\.ui\/ui)\/(core|dialog|tooltip|autocomplete|version)\b/;
 const COMMON_WORD = /^(video|pdf|three|chart|highlight|purify|c3|marked|prototype|alpine)$/;
 
+const MAX_PATH = 600;
+
 const BY_FOLDER = new Map(LIBRARIES.toReversed().flatMap((it) => it.folders.map((f) => [f, it])));
 const ANY_FILE = new RegExp(LIBRARIES.map(({ file }) => file.source).join('|'));
 
 export function librariesAt({ hostname, pathname }: URL): NamedLibrary[] {
+  if (pathname.length > MAX_PATH) return [];
   const path = pathname.toLowerCase().replaceAll('%40', '@');
   const isCombined = hostname === 'cdn.jsdelivr.net' && path.startsWith('/combine/');
   return (isCombined ? path.split(',', 50) : [path]).flatMap(

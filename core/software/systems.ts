@@ -38,7 +38,7 @@ const SYSTEMS: System[] = [
   { name: 'concrete', generator: /^(?:concrete5|Concrete CMS)(?: - (\d[\d.]{0,12}))?/ },
   { name: 'silverstripe', generator: /^SilverStripe\b/i },
   { name: 'prestashop', generator: /^PrestaShop\b/ },
-  { name: 'magento', file: /\/static\/(?:version\d+\/)?frontend\/.*\/mage\/|^\/js\/mage\// },
+  { name: 'magento', file: /\/static\/(?:version\d+\/)?frontend\/.{0,100}\/mage\/|^\/js\/mage\// },
   { name: 'ghost', generator: /^Ghost (\d{1,2}\.\d{1,3})$/ },
   { name: 'mediawiki', generator: /^MediaWiki (\d\.\d{1,2}(?:\.\d{1,2})?)/ },
   { name: 'dokuwiki', generator: /^DokuWiki\b/ },

@@ -76,7 +76,7 @@ export async function* download(
     try {
       yield* body as AsyncIterable<Uint8Array>;
     } catch (error) {
-      throw new NotServed(`the download broke off: ${causeOf(error)}`, status);
+      throw new Error(`the download broke off: ${causeOf(error)}`, { cause: error });
     }
   } finally {
     await dispatcher.destroy();

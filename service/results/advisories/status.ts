@@ -1,5 +1,6 @@
 import { BUNDLED_ADVISORIES } from '../../../core/advisories/bundled';
 import { type AdvisoryData, type Dated, isStale } from '../../../core/advisories/data';
+import { readFacts } from '../../platform/db/installation';
 import { sound, type SourceName } from './copy';
 import { dataOf } from './current';
 import { SOURCES } from './sources';
@@ -20,13 +21,19 @@ export interface SourceStatus {
 export async function sourceStatuses(store: Store, nowMs: number): Promise<SourceStatus[]> {
   const copies = await readCopies(store);
   const data = dataOf(copies);
+  // No update can freshen the feed then, so its age is nothing to be told about.
+  const isKeyRemoved =
+    store.config.wordfence_api_key === undefined &&
+    store.db !== undefined &&
+    (await readFacts(store.db)).wordfence_key === '';
   return SOURCES.map(({ name, subject, url, credit }) => {
     const inUse = partOf(data, name);
     const copy = sound(copies[name]);
     const stored = copy?.asOf === inUse?.asOf ? copy : undefined;
     const fallback = partOf(BUNDLED_ADVISORIES, name) === null ? 'none' : 'bundled';
     // What is bundled about other systems says only what has ended, which stays true.
-    const ages = stored !== undefined || !name.startsWith('endoflife.date-');
+    const isTimeless = stored === undefined && name.startsWith('endoflife.date-');
+    const ages = !isTimeless && !(name === 'wordfence' && isKeyRemoved);
     const kind = name === 'wordfence' ? 'components' : 'releases';
     return {
       source: name,

@@ -66,6 +66,11 @@ describe('a library’s address', () => {
     ]);
   });
 
+  test('thousands of copies are read only up to a limit', () => {
+    const copies = Array.from({ length: 5000 }, (_, n) => `/${n}/jquery.min.js?ver=3.5.1`);
+    expect(shown(seen(js(...copies)), 'library')).toBe('jquery@3.5.1');
+  });
+
   test('one that only an inner page loads says so', () => {
     const pages = [
       page(js('/jquery-3.7.1.js')),

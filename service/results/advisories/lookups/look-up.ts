@@ -8,7 +8,7 @@ import { inChunks } from '../../../../runtime/lists';
 import { DAY, SECOND } from '../../../../runtime/time';
 import { sound, type SourceName } from '../copy';
 import { answersOf } from '../current';
-import { downloadText, NotServed } from '../download';
+import { downloadText } from '../download';
 import { SOURCES } from '../sources';
 import type { Source } from '../sources/source';
 import { type Copies, mayLookUp, readCopies, saveCopy, type Store } from '../store';
@@ -201,8 +201,7 @@ async function fetchJson(url: string, signal: AbortSignal | undefined): Promise<
   try {
     return JSON.parse(text);
   } catch {
-    // A firewall's page, say, which the next slug would get too.
-    throw new NotServed('its answer is not JSON', 200);
+    throw new Error('its answer is not JSON');
   }
 }
 

@@ -47,7 +47,9 @@ export async function lookUpNew(ctx: Context, signal: AbortSignal): Promise<void
 export async function lookUpForReport(ctx: Context, requestId: number): Promise<void> {
   if (!mayLookUp(ctx.config)) return;
   const signal = AbortSignal.timeout(PATIENCE);
-  await inTurn(ctx, await softwareIn(ctx, requestId), signal);
+  await inTurn(ctx, await softwareIn(ctx, requestId), signal).catch((err: unknown) =>
+    ctx.log.error({ err }, 'the lookups for a report failed'),
+  );
 }
 
 export async function lookUpInventory(

@@ -5,6 +5,7 @@ import {
   showWordfence,
 } from '../../../../service/results/advisories/wordfence-key';
 import { showSettings } from '../../../../service/entry/admin/settings';
+import { sourceStatuses } from '../../../../service/results/advisories/status';
 import { TestService } from '../../../support/service';
 import { feed } from './given';
 import { standInSources } from './stand-in';
@@ -77,6 +78,9 @@ test('a key from the Settings screen is used at once, and is shown nowhere', asy
 
   await saveWordfenceKey(s.ctx, '');
   expect((await showWordfence(s.ctx)).key).toBe('none');
+  expect(await sourceStatuses(s.ctx, s.now() + 9 * DAY)).toContainEqual(
+    expect.objectContaining({ source: 'wordfence', using: 'stored', stale: false }),
+  );
 });
 
 test('a shutdown ends a download at once, and quietly', async () => {

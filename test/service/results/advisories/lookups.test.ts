@@ -129,6 +129,19 @@ test.each([
   },
 );
 
+test('a source that keeps failing is left alone, and a slug that does holds up no other', async () => {
+  const names = ['a', 'b', 'c', 'd', 'shop'];
+  for (const name of names) sources.plugins[name] ??= { version: '1.2' };
+  const software = names.map((name) => plugin(name, '1.2'));
+  sources.broken['www.wpvulnerability.net'] = (response) => response.writeHead(500).end();
+  await judged(software);
+  await judged(software, NOW + MINUTE);
+  expect(asked('www.wpvulnerability.net')).toHaveLength(3);
+  delete sources.broken['www.wpvulnerability.net'];
+  expect(outcomes(await judged(software, NOW + 10 * MINUTE))[0]).toMatch(/^high/);
+  expect(asked('www.wpvulnerability.net')).toHaveLength(5);
+});
+
 test('without the index nothing is sent', async () => {
   sources.broken['plugins.svn.wordpress.org'] = (response) =>
     response.end('<ul><li><a href="shop/">');

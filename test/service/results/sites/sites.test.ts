@@ -2,6 +2,7 @@ import { parse } from 'csv-parse/sync';
 import { steps } from '../../../../migrations/011-sites';
 import { runSteps } from '../../../../service/platform/db/run-steps';
 import * as troubles from '../../../../migrations/017-troubles';
+import * as software from '../../../../migrations/024-software';
 import { SITE_ROUTES } from '../../../../plugin/contract/sites';
 import { DAY } from '../../../../runtime/time';
 import { placeHold } from '../../../../service/compliance/holds/holds';
@@ -126,6 +127,7 @@ onEachDatabase((database) => {
     await s.db.schema.alterTable('requests', (table) => table.dropIndex(['site']));
     await runSteps(s.db, '011-sites', steps);
     await runSteps(s.db, 'troubles', troubles.steps);
+    await runSteps(s.db, 'software', software.steps);
     expect(await show(site)).toEqual(later);
 
     await nextRun(s, owner.id);
