@@ -39,10 +39,12 @@ export function checkLibrary(library: Software, data: AdvisoryData, now: Date): 
       severity: 'info',
       evidence: { ...seen, system, notes: ['library_shipped'] },
     };
+  const severity = severityOf(named[0].score);
   const fixedIn = firstSound(version, known);
   return {
     ...found,
-    severity: severityOf(named[0].score),
+    // A plugin uses little of a library, and only its maker can replace the copy.
+    severity: partOf !== undefined && severity === 'high' ? 'medium' : severity,
     evidence: { ...seen, ...(partOf && { partOf, notes: ['library_part_of'] }) },
     ...(fixedIn !== undefined && { fixedIn }),
   };
@@ -50,9 +52,13 @@ export function checkLibrary(library: Software, data: AdvisoryData, now: Date): 
 
 /** The nearest one, since a library's next series often breaks the code that uses it. */
 function firstSound(version: string, known: Vulnerability[]): string | undefined {
-  return known
-    .flatMap(({ patched }) => patched)
-    .filter((release) => compareVersions(release, version) > 0)
-    .sort(compareVersions)
-    .find((release) => !known.some((flaw) => affects(flaw, release)));
+  return (
+    known
+      .flatMap(({ patched }) => patched)
+      // The list often names the trial release that first had a fix.
+      .map((release) => release.replace(/-.*/, ''))
+      .filter((release) => compareVersions(release, version) > 0)
+      .sort(compareVersions)
+      .find((release) => !known.some((flaw) => affects(flaw, release)))
+  );
 }

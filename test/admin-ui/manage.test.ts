@@ -114,6 +114,23 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     expect((await holds())[0].status).toBe('grace');
   });
 
+  test('settings: a Wordfence key is saved, and never comes back', async () => {
+    const page = await open(await startService(), '?view=settings');
+    await button(page, 'Enter a key').click();
+    await page.getByLabel('Key', { exact: true }).fill('two words');
+    await button(page, 'Save the key').click();
+    await page.getByRole('dialog').getByText('without spaces').waitFor();
+    await inspect(page, 'settings-key-refused');
+    await page.getByLabel('Key', { exact: true }).fill('the-secret-key');
+    await button(page, 'Save the key').click();
+    await toast(page, 'The key is saved.');
+    await page.reload();
+    await page.getByText('A key is saved.').waitFor();
+    await inspect(page, 'settings-key');
+    const kept = await page.evaluate('JSON.stringify([sessionStorage, localStorage])');
+    expect((await page.content()) + kept).not.toContain('the-secret-key');
+  });
+
   test('settings: a bad value is named, and another admin’s save costs neither of them an edit', async () => {
     const s = await startService();
     const other = await signIn(s);

@@ -29,7 +29,9 @@ test('files are recognised by their content, however they were saved', async () 
 
   const status = await ctScan(home, ['advisories', 'status', '--json']);
   expect(status.code).toBe(0);
-  expect(status.json()).toMatchObject(Array(4).fill({ using: 'stored', stale: false }));
+  expect(status.json().filter(({ using }) => using === 'stored')).toMatchObject(
+    Array(4).fill({ using: 'stored', stale: false }),
+  );
   // A home that only `check` uses gets no database and no keys.
   expect(readdirSync(home).sort()).toEqual(['a', 'advisories', 'b', 'c', 'config.json', 'd']);
 });

@@ -1,6 +1,7 @@
 import { sayEvidence } from '../../core/checks/explain';
 import { Readable } from 'node:stream';
-import { checkComponents } from '../../core/advisories/components';
+import { checkComponent } from '../../core/advisories/components';
+import { NO_LOOKUPS } from '../../core/advisories/data';
 import { isStale } from '../../core/advisories/data';
 import { IndexWriter } from '../../service/results/advisories/component-index';
 import { jsonEntries } from '../../service/results/advisories/json-entries';
@@ -63,7 +64,11 @@ test('a finding names five flaws, and of six the worst five', () => {
       patched: [],
     }));
     const plugin = { kind: 'plugin', name: 'shop', version: '1.0' };
-    return checkComponents([plugin], { vulnerabilitiesOf: () => flaws }, new Date())[0];
+    return checkComponent(
+      plugin,
+      { components: { vulnerabilitiesOf: () => flaws }, lookups: NO_LOOKUPS },
+      new Date(),
+    );
   };
   const [five, six] = [findingFor(5), findingFor(6)];
   expect(sayEvidence(five.evidence)).toContain('5 known vulnerabilities: F4; F3; F2; F1; F0.');

@@ -11,7 +11,8 @@ export const SOURCES: readonly Source[] = [
   phpNet,
   endOfLife('php'),
   wordpressOrg,
-  wordfence,
   retireJs,
   ...DATED_SYSTEMS.map(endOfLife),
+  // Last, since it takes minutes.
+  wordfence,
 ];

@@ -94,10 +94,10 @@ describeWith(['mariadb'], 'two nodes with homes of their own', () => {
     await Promise.all([look(a), look(b)]);
     await look(a);
     await look(b);
-    expect(standIn.requests).toHaveLength(4);
+    expect(standIn.requests).toHaveLength(8);
     for (const home of [a.home, otherHome])
       expect(await sourceStatuses(withoutDatabase(home), a.now())).toMatchObject(
-        Array(4).fill({ using: 'stored' }),
+        Array(8).fill({ using: 'stored' }),
       );
   });
 
