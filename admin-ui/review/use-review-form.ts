@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from '@wordpress/element';
+import { __ } from '@wordpress/i18n';
 import { isSame, merge } from '../../core/merge';
 import type { Draft, Review } from '../../plugin/contract/review';
 import { type Arguments, call } from '../api/client';
@@ -69,7 +70,8 @@ export function useReviewForm(
   function follow(current: Draft): void {
     const { key, typed, before } = latest.current;
     const stored = valuesIn(current);
-    if (stored === null && key === current.key) return;
+    if (key !== current.key) setMerged(false);
+    else if (stored === null) return;
     if (typed === null || before === null) {
       set({ key: current.key, typed: stored });
       return;
@@ -130,8 +132,15 @@ export function useReviewForm(
       });
       setFailure(undefined);
     } catch (error) {
-      setFailure(asFailure(error));
-      throw error;
+      const fault = asFailure(error);
+      // Unlike an action, this is repeated by itself, and there is nothing to check.
+      const message = __(
+        'The server does not answer. Your draft is sent as soon as it does.',
+        'ct-scan',
+      );
+      const told = fault.code === 'no_answer' ? new Failure({ code: fault.code, message }) : fault;
+      setFailure(told);
+      throw told;
     }
   }
 

@@ -222,6 +222,8 @@ describeWith(['chromium'], 'the review workspace', () => {
     await summary(second).click();
     await summary(second).fill('On the train.');
     await second.getByText('only in this tab').waitFor();
+    await second.getByRole('alert').getByText('sent as soon as it does').waitFor();
+    expect(await second.getByText('also changed in another tab').count()).toBe(0);
     await inspect(second, 'review-offline');
     const [question] = await Promise.all([
       second.waitForEvent('dialog'),
