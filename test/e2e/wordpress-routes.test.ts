@@ -253,7 +253,7 @@ describeWith(['lab'], 'the REST routes of the WordPress plugin', () => {
 
   test('the largest receipt passes, and one byte more is refused in the protocol’s words', async () => {
     const recorder = await withRecorder();
-    const roomy = await agency.connectedAlias('client_max_body_size 2m;');
+    const roomy = await agency.alias('client_max_body_size 2m;');
     const send = (size: number) =>
       roomy.rest('/result', { method: 'POST', headers: JSON_BODY, body: ' '.repeat(size) });
 

@@ -57,7 +57,7 @@ export async function startRefusingServer() {
   const sockets = new Set<Socket>();
   const state = {
     /** Gives the answer to a command, or undefined for the usual one. */
-    answer: (_step: string, _text: string): string | undefined | Promise<string> => undefined,
+    answer: (() => undefined) as (step: string, text: string) => string | Promise<string>,
     refuse(refusal?: Refusal) {
       state.answer = (step) => (step === refusal?.[1] ? refusal[2] : undefined);
     },

@@ -4,6 +4,7 @@ import { showedTrouble } from '../../authorization/series/sightings';
 import type { LinkPurpose } from '../../platform/tables/access';
 import { isCheckAsked } from '../../authorization/control/request-check';
 import { needsReminder, provenMeanwhile } from '../../authorization/control/same-site';
+import { isFlooded } from '../../authorization/intake/flood';
 import { evidenceOf } from '../../authorization/intake/evidence';
 import { foldIntoClientMail } from '../../authorization/invitations/mail';
 import { isEnabled } from '../../authorization/queue/kill-switch';
@@ -34,6 +35,8 @@ declare module '../../platform/outbox/kinds' {
 const TO_UNCONFIRMED = {
   priority: 'unconfirmed',
   room: async (ctx) => ((await isEnabled(ctx)) ? Infinity : 0),
+  // Whoever got in after the limit was reached must not wait behind the junk.
+  newestFirst: (ctx, now) => isFlooded(ctx, ctx.db, now),
 } satisfies Partial<MailKind<LockedRequest>>;
 
 const KINDS = {

@@ -21,10 +21,12 @@ export async function nextDueMail(
     const rules = rulesOf(registry, which);
     if (rules === undefined) continue;
     const { correspondence, kind } = rules;
+    const order = (await kind.newestFirst?.(ctx, now)) ? 'desc' : 'asc';
     const mail = await outbox(ctx.db)
       .where({ state: 'pending', ...which })
       .where('due_at', '<=', now)
-      .orderBy(['due_at', 'id'])
+      .orderBy('due_at', order)
+      .orderBy('id', order)
       .first();
     if (mail === undefined) continue;
     const room = Math.min(

@@ -19,6 +19,8 @@ export interface MailKind<Locked> {
   priority?: (typeof PRIORITIES)[number];
   /** How many may leave now. The rest wait, and that does not count as a try. */
   room?(ctx: Context, now: number): number | Promise<number>;
+  /** Whether the newest is to leave first just now, and not the oldest. */
+  newestFirst?(ctx: Context, now: number): Promise<boolean>;
   /** It fails the first time that it is put off. Any other is tried for three days. */
   triedOnce?: true;
   /** Runs in the transaction that records a hand-off. `mail` is the row as that leaves it. */

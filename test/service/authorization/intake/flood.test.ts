@@ -3,6 +3,8 @@ import { deriveKey } from 'altcha-lib/algorithms/pbkdf2';
 import { decodeHTML } from 'entities';
 import { DAY } from '../../../../runtime/time';
 import { setPaused } from '../../../../service/authorization/queue/kill-switch';
+import { MAIL } from '../../../../service/entry/letters/registry';
+import { nextDueMail } from '../../../../service/platform/outbox/due';
 import { launchChromium } from '../../../lab/chromium';
 import { describeWith } from '../../../lab/requirements';
 import { signIn } from '../../../support/admin';
@@ -69,6 +71,15 @@ onEachDatabase((database) => {
     await (await signIn(s)).post(`/requests/${id}/resend`).expect(200);
     expect(await last.mails()).toBe(1);
   });
+});
+
+test('a real visitor’s mail does not wait behind the junk', async () => {
+  const s = await TestService.start(SETTINGS);
+  await s.service.tasks.close();
+  await flood(s);
+  const { email } = await visitor(s, 2);
+  const { mail } = await nextDueMail(s.ctx, MAIL);
+  expect((await s.row(mail.request_id)).contact_email).toBe(email);
 });
 
 test('customers who confirm use none of the limit', async () => {
