@@ -12,6 +12,7 @@ import { Recipient, ReportFrame } from '../request/report-dialogs';
 import { useMay } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { siteName } from '../wording/format';
+import { whyNotMailed } from '../review/not-mailed';
 
 /** Opens the dialog. A refresh may take the row away, so the screen shows it. */
 export const ApprovalContext = createContext<(item: RequestSummary) => void>(() => undefined);
@@ -45,9 +46,17 @@ export function ApproveDialog({ item, onChange, onClose }: Props): ReactElement 
   const refusal = preview.failure?.status === 409 ? preview.failure : undefined;
 
   async function send(): Promise<void> {
-    await call('sendReport', { id, expected_state: state, previewed: preview.data?.previewed });
+    const sent = await call('sendReport', {
+      id,
+      expected_state: state,
+      previewed: preview.data?.previewed,
+    });
     /* translators: %s: a site's name. */
-    toast(sprintf(__('The report on %s is queued for mailing.', 'ct-scan'), siteName(target)));
+    const queued = sprintf(
+      __('The report on %s is queued for mailing.', 'ct-scan'),
+      siteName(target),
+    );
+    toast(whyNotMailed(sent) ?? queued);
     onChange();
   }
 

@@ -20,6 +20,7 @@ import { SavedReview } from './saved';
 import { findingsOf, onTopOf, valuesOf } from './typed';
 import { type ReviewForm, useReviewForm } from './use-review-form';
 import { Attribution } from '../parts/advisory-sources';
+import { whyNotMailed } from './not-mailed';
 
 interface Props {
   request: RequestDetail;
@@ -85,9 +86,12 @@ export function ReviewEditor({
         }),
       );
     });
+    const notMailed = send
+      ? await call('showRequest', { id }).then(whyNotMailed, () => null)
+      : null;
     toast(
       send
-        ? __('The report is queued for mailing.', 'ct-scan')
+        ? (notMailed ?? __('The report is queued for mailing.', 'ct-scan'))
         : __('The review was saved.', 'ct-scan'),
     );
   }

@@ -334,8 +334,13 @@ onEachDatabase((database) => {
   test.each(seeds)('history %i keeps both rules of a restore', async (seed) => {
     const random = new Random(`restore ${seed}`);
     const history = new History(random);
-    const before = ['staff', 'sign', 'sign', ...history.someActions(isQuick ? 2 : 8)];
     // A quick run has few histories, so each has everything in it once.
+    const before = [
+      'staff',
+      'sign',
+      'sign',
+      ...(isQuick ? ['scan', 'sign', 'sign'] : history.someActions(8)),
+    ];
     const everything = 'scan report resend stop hold erase staff staff key limit sign'.split(' ');
     const after = isQuick
       ? [...random.shuffle(everything), 'pause']
