@@ -12,10 +12,8 @@ export interface NetworkObstacle {
   detail: string;
 }
 
-export interface SiteTask {
-  kind: 'site_scan';
-  profile: ProfileId;
-  reach: Profile['reach'];
+/** What a run of several requests to a site keeps to. */
+export interface Bounds {
   target: string;
   /** The hosts that may be visited. The scan starts at the first. */
   hosts: string[];
@@ -23,6 +21,14 @@ export interface SiteTask {
   maxRequests: number;
   /** How long after the start the last request may begin. */
   lastRequestMs: number;
+  /** No plain HTTP, and no answer over a certificate chain that could not be verified. */
+  verifiedOnly?: true;
+}
+
+export interface SiteTask extends Bounds {
+  kind: 'site_scan';
+  profile: ProfileId;
+  reach: Profile['reach'];
   /** What the supervisor has looked up. A scanner cannot ask for more. */
   domain?: ObservedDomain | undefined;
 }
@@ -30,7 +36,8 @@ export interface SiteTask {
 export type Task =
   | SiteTask
   | { kind: 'scan'; target: string; userAgent: string }
-  | { kind: 'control_file' | 'control_tag'; host: string; userAgent: string }
+  | { kind: 'control_file'; host: string; userAgent: string }
+  | ({ kind: 'control_tag' } & Bounds)
   | { kind: 'compile' }
   | { kind: 'self_test'; port: number; files: string[] };
 

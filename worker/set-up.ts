@@ -4,7 +4,7 @@ import { packageFile } from '../runtime/package-files';
 import { readTextFile } from '../runtime/text-file';
 import type { SandboxRecipe } from './supervisor/sandbox/sandbox';
 
-export const WALL_LIMITS_MS = { scan: 180_000, check: 30_000 };
+export const WALL_LIMITS_MS = { scan: 180_000, check: 80_000 };
 
 export interface ScannerOptions {
   /** PEM certificates to trust beside Node's own. The default is NODE_EXTRA_CA_CERTS's. */

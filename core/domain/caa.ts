@@ -13,7 +13,7 @@ const AUTHORITIES: [organization: RegExp, names: string][] = [
   ],
   [
     /^DigiCert/i,
-    'digicert.com digicert.ne.jp cybertrust.ne.jp symantec.com geotrust.com thawte.com rapidssl.com digitalcertvalidation.com quovadisglobal.com',
+    'digicert.com digicert.ne.jp cybertrust.ne.jp symantec.com geotrust.com thawte.com rapidssl.com digitalcertvalidation.com quovadisglobal.com pkioverheid.nl amazon.com amazontrust.com awstrust.com amazonaws.com',
   ],
   [/^GlobalSign/i, 'globalsign.com'],
   [/^(GoDaddy|Starfield)/i, 'godaddy.com starfieldtech.com'],
@@ -68,8 +68,8 @@ function judge(
 
   const allowed = deciding.map(({ value }) => (value.split(';')[0] ?? '').trim().toLowerCase());
   const names = accepted.split(' ');
-  if (allowed.some((each) => names.some((own) => each === own || each === `www.${own}`)))
-    return 'passed';
+  // DigiCert has a name for each of its large resellers, such as 1and1.digitalcertvalidation.com.
+  if (allowed.some((each) => names.some((own) => `.${each}`.endsWith(`.${own}`)))) return 'passed';
   const others = examples(allowed.filter(Boolean).sort());
   const needed = `0 ${wild.length > 0 ? 'issuewild' : 'issue'} "${names[0]}"`;
   const code = others.items.length > 0 ? 'caa_others' : 'caa_nobody';

@@ -11,6 +11,8 @@ export const CONTROL = {
   filePath: '/.well-known/ct-scan-challenge.txt',
   tagName: 'ct-scan-verify',
   maxChecks: 3,
+  /** In one look for the tag: robots.txt, the homepage, and their redirects. */
+  tagRequests: 6,
   spacingMs: 60_000,
   timeoutMs: 10_000,
   maxObservations: 8,
@@ -44,9 +46,9 @@ export function asksTheSite(method: unknown): boolean {
   return method === 'https_file' || method === 'meta_tag';
 }
 
-/** The address that such a look asks for. */
-export function proofUrl(method: unknown, host: string): string {
-  return method === 'meta_tag' ? `https://${host}/` : challengeFileUrl(host);
+/** The address that such a look asks for. Null for the tag, where the site's redirects decide. */
+export function proofUrl(method: unknown, host: string): string | null {
+  return method === 'meta_tag' ? null : challengeFileUrl(host);
 }
 
 export function challengeFileUrl(host: string): string {

@@ -29,6 +29,7 @@ export const CONTROL_OBSTACLES = [
   'tag_missing',
   'tag_misplaced', // it is in the page, but no element of the head
   'tag_redirect', // the destination
+  'tag_disallowed', // by robots.txt
   'tag_refused', // the HTTP status
   'check_failed',
 ] as const;

@@ -41,7 +41,7 @@ describeWith(['lab'], 'a domain under site-care-v1', () => {
         ...['domain-expiring', 'caa-blocks-renewal', 'mx-broken', 'spf-invalid', 'dmarc-weak'],
       ]),
     );
-    expect(site.requestLines().slice(0, 2)).toEqual(['GET /', 'GET /robots.txt']);
+    expect(site.requestLines().slice(0, 2)).toEqual(['GET /robots.txt', 'GET /']);
     expect(domain.nameServers).toEqual(['ns1.example.net', 'ns2.example.net']);
     expect(domains.registry.requestLines()).toEqual([`GET /v1/domain/${DOMAIN}`]);
     expect(JSON.stringify(request)).not.toContain(REGISTRANT);

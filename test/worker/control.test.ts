@@ -32,15 +32,40 @@ describe('the look for the tag', () => {
     ['tag_missing', page('<title>Bakery</title><p>Bread')],
     ['tag_missing', answer(200, `<html>${TAG}`, { 'content-type': 'text/plain' })],
     ['tag_misplaced', page(`<title>Bakery</title><p>Bread ${TAG}`)],
-    ['tag_redirect', redirect('/home')],
     ['tag_refused', answer(404, TAG, HTML)],
     ['connection_failed', brokenOff],
-  ])('is one request for the homepage, and gives %s (%#)', async (expected, handler) => {
-    const site = rig.internet.site({ '/': handler, '/home': page(TAG) });
+  ])('asks for robots.txt and the homepage, and gives %s (%#)', async (expected, handler) => {
+    const site = rig.internet.site({ '/': handler });
     const ticket = rig.service.offerCheck(site.target, 'meta_tag');
     const { observed, obstacle } = await ticket.controlResult();
     expect(obstacle?.reason ?? observed.join()).toBe(expected);
-    expect([ticket.count('control'), site.requests]).toEqual([1, ['https /']]);
+    expect([ticket.count('control'), site.requests]).toEqual([2, ['https /robots.txt', 'https /']]);
+  });
+
+  const barring = (path: string) => answer(200, `User-agent: *\nDisallow: ${path}`);
+  const toPlain: Handler = (response) =>
+    response.writeHead(301, { location: `http://${response.req.headers.host}/robots.txt` }).end();
+  const onAndOn = Object.fromEntries(
+    ['', 1, 2, 3, 4, 5].map((at) => [`/${at}`, redirect(`/${Number(at) + 1}`)]),
+  );
+
+  test.concurrent.each<[string, Record<string, Handler>, string[]]>([
+    ['abc', {}, ['/', '/en/']],
+    ['tag_disallowed', { '/robots.txt': barring('/') }, []],
+    ['tag_disallowed', { '/robots.txt': barring('/en/') }, ['/']],
+    ['tag_refused', { '/robots.txt': answer(503) }, []],
+    ['tag_redirect', { '/robots.txt': toPlain }, []],
+    ['tag_redirect', { '/': toPlain }, ['/']],
+    ['tag_redirect', { '/': redirect('https://elsewhere.example.net/') }, ['/']],
+    ['tag_redirect', { '/': redirect('/wp-login.php') }, ['/']],
+    ['tag_redirect', onAndOn, ['/', '/1', '/2', '/3', '/4']],
+  ])('keeps to the host and its rules, and gives %s (%#)', async (expected, routes, paths) => {
+    const site = rig.internet.site({ '/': redirect('/en/'), '/en/': page(TAG), ...routes });
+    const ticket = rig.service.offerCheck(site.target, 'meta_tag');
+    const { observed, obstacle } = await ticket.controlResult();
+    expect(obstacle?.reason ?? observed.join()).toBe(expected);
+    expect(site.requests).toEqual(['/robots.txt', ...paths].map((path) => `https ${path}`));
+    expect(ticket.count('control')).toBe(site.requests.length);
   });
 });
 

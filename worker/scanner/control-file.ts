@@ -1,4 +1,4 @@
-import { isRedirectStatus } from '../../core/observation';
+import { isRedirectStatus, type Page } from '../../core/observation';
 import { isUtf8 } from 'node:buffer';
 import { isHtmlType, looksLikeHtml } from '../../core/html';
 import { headerValue } from '../../core/php-verdict';
@@ -22,7 +22,7 @@ export async function readControlFile(get: Get, host: string): Promise<ProofRead
     const url = new URL(challengeFileUrl(host));
     const maxBytes = CONTROL.maxObservedBytes;
     const response = await get(url, { maxBytes, maxErrorBytes: maxBytes, delayMs: 0 });
-    const troubles = sightedIn(response);
+    const troubles = sightedIn(pageOf(response));
     const obstacle = statusObstacle(response) ?? contentObstacle(response);
     return obstacle === null
       ? { observed: [response.body.toString()], troubles }
@@ -32,8 +32,8 @@ export async function readControlFile(get: Get, host: string): Promise<ProofRead
   }
 }
 
-export function sightedIn(response: Response): Sighting['troubles'] {
-  const answer = whatAnswered(pageOf(response));
+export function sightedIn(page: Page): Sighting['troubles'] {
+  const answer = whatAnswered(page);
   return findingsOfTrouble(answer.kind === 'trouble' ? answer : null);
 }
 
@@ -42,8 +42,7 @@ export function unreached(error: unknown, host: string): ProofReading {
   return { obstacle: error.obstacle, troubles: findingsOfTrouble(troubleOf(error, host)) };
 }
 
-export function redirectDetail(response: Response): string {
-  const destination = destinationOf(response);
+export function redirectDetail(destination: URL | null): string {
   return destination === null ? '' : destination.origin + destination.pathname;
 }
 
@@ -58,7 +57,7 @@ function statusObstacle(response: Response): ControlObstacle | null {
   if (status === 200) return null;
   if (status === 404 || status === 410) return { reason: 'file_missing', detail: '' };
   if (!isRedirectStatus(response.status)) return { reason: 'file_refused', detail: String(status) };
-  return { reason: 'file_redirect', detail: redirectDetail(response) };
+  return { reason: 'file_redirect', detail: redirectDetail(destinationOf(response)) };
 }
 
 function contentObstacle(response: Response): ControlObstacle | null {

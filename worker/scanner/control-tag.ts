@@ -1,50 +1,58 @@
-import { detectFirewall } from '../../core/firewall';
+import { mayAct } from '../../core/crawl/addresses';
 import { decodeHtml, isHtmlType, looksLikeHtml } from '../../core/html';
-import { isRedirectStatus } from '../../core/observation';
+import { NETWORK_FAILURES, type Stop } from '../../core/observation';
 import { readHead } from '../../core/page-head';
 import { headerValue } from '../../core/php-verdict';
 import { CONTROL } from '../../plugin/contract/control';
 import type { ControlObstacle } from '../../plugin/contract/obstacles';
 import { type ProofReading, redirectDetail, sightedIn, unreached } from './control-file';
-import type { Get, Response } from './http';
-import { decompress } from './site/decompress';
-import {
-  COMMON_HEADERS,
-  MAX_ERROR_BYTES,
-  MAX_SITE_HEAD_BYTES,
-  PAGE_HEADERS,
-  pageOf,
-} from './site/session';
+import type { Response } from './http';
+import { Obstructed, Unreachable } from './obstacle';
+import { followForwards } from './site/forwards';
+import { Rules } from './site/rules';
+import { pageOf, type Session } from './site/session';
 
 /** Site builders put megabytes of styles into the head. */
 const MAX_PAGE_BYTES = 3 * 1024 * 1024;
 /** Room for a code with a mistake in it. */
 const MAX_CONTENT_LENGTH = 128;
 
-/** Asks for the homepage once, and follows nothing. */
-export async function readControlTag(get: Get, host: string): Promise<ProofReading> {
-  try {
-    const packed = await get(new URL(`https://${host}/`), {
-      maxBytes: MAX_PAGE_BYTES,
-      maxErrorBytes: MAX_ERROR_BYTES,
-      maxHeadBytes: MAX_SITE_HEAD_BYTES,
-      headers: { ...COMMON_HEADERS, ...PAGE_HEADERS },
-      delayMs: 0,
-    });
-    const response = await decompress(packed, MAX_PAGE_BYTES);
-    const seen = tagsIn(response);
-    const troubles = sightedIn(response);
+/** Reads the homepage of the session's one host, as far as its robots.txt allows and its redirects lead. */
+export async function readControlTag(session: Session): Promise<ProofReading> {
+  const [host = ''] = session.task.hosts;
+  const rules = new Rules(session);
+  const { end, stop } = await followForwards(session, {
+    purpose: 'homepage',
+    start: new URL(`https://${host}/`),
+    async fetch(url, cookie) {
+      // Nothing is proven yet, so a sign-in page or an installer is left alone.
+      if (mayAct(url) || !session.mayAsk(url)) throw new Obstructed('redirect_invalid');
+      await rules.demandAllowed(url);
+      return session.get(url, { purpose: 'homepage', maxBytes: MAX_PAGE_BYTES, cookie });
+    },
+  });
+  if (stop === null) {
+    const seen = tagsIn(end);
+    const troubles = sightedIn(pageOf(end));
     return Array.isArray(seen) ? { observed: seen, troubles } : { obstacle: seen, troubles };
-  } catch (error) {
-    return unreached(error, host);
   }
+  const reason = NETWORK_FAILURES.find((known) => known === stop.reason);
+  if (reason === undefined)
+    return { obstacle: obstacleOf(stop), troubles: stop.answer ? sightedIn(stop.answer) : [] };
+  const tls = session.hops.at(-1)?.tls;
+  return unreached(new Unreachable({ reason, detail: stop.detail }, tls), host);
 }
 
-function tagsIn(response: Response): string[] | ControlObstacle {
-  const { status, headers, body, cut } = response;
-  if (isRedirectStatus(status)) return { reason: 'tag_redirect', detail: redirectDetail(response) };
-  if (status !== 200 || detectFirewall(pageOf(response)) !== null)
-    return { reason: 'tag_refused', detail: String(status) };
+function obstacleOf({ reason, answer, leadsTo, url }: Stop): ControlObstacle {
+  if (reason.startsWith('redirect_'))
+    return { reason: 'tag_redirect', detail: redirectDetail(URL.parse(leadsTo ?? url)) };
+  return answer === null || reason === 'robots_other_host'
+    ? { reason: 'tag_disallowed', detail: '' }
+    : { reason: 'tag_refused', detail: String(answer.status) };
+}
+
+function tagsIn({ status, headers, body, cut }: Response): string[] | ControlObstacle {
+  if (status !== 200) return { reason: 'tag_refused', detail: String(status) };
 
   const type = headerValue(headers, 'content-type');
   const isPage = type === '' ? looksLikeHtml(body) : isHtmlType(type);

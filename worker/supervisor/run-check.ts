@@ -5,6 +5,7 @@ import type { ControlObstacle } from '../../plugin/contract/obstacles';
 import { BASIC_PROFILE, PROFILES } from '../../plugin/contract/profiles';
 import type { Sighting } from '../../plugin/contract/sighting';
 import type { ControlTask } from '../../plugin/contract/worker-routes';
+import type { Task } from '../channel';
 import { userAgent } from '../identity';
 import { MAX_RECEIVED_BYTES } from '../size-limits';
 import type { WorkerContext } from './context';
@@ -14,7 +15,7 @@ import { findDestinations } from './network/destination';
 import type { Network } from './network/network';
 import { relay } from './relay';
 import { repeatCall } from './repeat-call';
-import { hostsOf } from './scan-plan';
+import { hostsOf, lastRequestMsOf } from './scan-plan';
 import { readFileOutput, tidyDetail } from './scanner-output';
 import { refOf } from './service-client';
 import { ServiceGuard } from './service-guard';
@@ -129,22 +130,35 @@ async function observeRecord(
   return fits ? records : { reason: 'too_many_records', detail: '' };
 }
 
+function orderFor({ method, target, host, scanner_url }: ControlTask, wallLimitMs: number): Task {
+  const agent = userAgent(scanner_url);
+  if (method !== 'meta_tag') return { kind: 'control_file', host, userAgent: agent };
+  return {
+    kind: 'control_tag',
+    target,
+    hosts: [host],
+    userAgent: agent,
+    maxRequests: CONTROL.tagRequests,
+    lastRequestMs: lastRequestMsOf(wallLimitMs),
+    verifiedOnly: true,
+  };
+}
+
 async function observeSite(
-  { limits, pacer, pool }: WorkerContext,
+  { limits, pacer, pool, wallLimitsMs }: WorkerContext,
   network: Network,
   task: ControlTask,
   guard: Guard,
 ): Promise<Look> {
   const { host } = task;
-  const kind = task.method === 'meta_tag' ? 'control_tag' : 'control_file';
-  const order = { kind, host, userAgent: userAgent(task.scanner_url) } as const;
+  const order = orderFor(task, wallLimitsMs.check);
   const { output } = await relay(await pool.take(), order, {
     guard,
     network,
     pacer,
     limits,
     spacingMs,
-    maxRequests: 1,
+    maxRequests: 'maxRequests' in order ? order.maxRequests : 1,
     maxReceivedBytes: MAX_RECEIVED_BYTES.headerScan,
     origins: [`https://${host}`],
     admitsUnresolved: true,

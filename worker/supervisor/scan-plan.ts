@@ -39,6 +39,11 @@ export function hostsOf(target: string): string[] {
   return twin === null ? [host] : [host, twin];
 }
 
+/** When a run's last request may begin. A sixth is left for that request and for the checks. */
+export function lastRequestMsOf(wallLimitMs: number): number {
+  return Math.floor((wallLimitMs * 5) / 6);
+}
+
 export function planScan(id: ProfileId, order: ScanOrder): ScanPlan<HeaderOutcome | SiteOutcome> {
   return { header: planHeaderScan, site: planSiteScan }[PROFILES[id].scan](id, order);
 }
@@ -71,8 +76,6 @@ export function planSiteScan(id: ProfileId, order: ScanOrder): ScanPlan<SiteOutc
   const hosts = hostsOf(target).filter((host) => order.hosts.includes(host));
   const [firstHost] = hosts;
   if (firstHost === undefined) throw new RunFailure(PROTOCOL_VIOLATION);
-  // A sixth is left for that request and for the checks.
-  const lastRequestMs = Math.floor((order.wallLimitMs * 5) / 6);
   return {
     task: {
       kind: 'site_scan',
@@ -82,7 +85,7 @@ export function planSiteScan(id: ProfileId, order: ScanOrder): ScanPlan<SiteOutc
       hosts,
       userAgent,
       maxRequests,
-      lastRequestMs,
+      lastRequestMs: lastRequestMsOf(order.wallLimitMs),
       domain,
     },
     firstHost,

@@ -7,7 +7,7 @@ const READS =
 const REACH =
   'at most 60 requests to these hosts (HTTP 80 / HTTPS 443), one at a time, at most one per second, 10 seconds each; at most 60 DNS questions and 4 registry requests';
 const PROOF =
-  'Proof of control: a DNS record, a file or a meta tag, or our review of your authority';
+  'Proof of control: a DNS record, a file or a meta tag (at most 6 requests to find it), or our review of your authority';
 
 const HOW_OFTEN = {
   daily: 'one check a day',

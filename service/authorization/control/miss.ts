@@ -62,11 +62,11 @@ export async function recordMiss(
   }
 }
 
-/** Site builders send one twin's visitors to the other's homepage. A tag there proves that twin alone. */
+/** Site builders send one twin's visitors on to the other. A tag there proves that twin alone. */
 function twinLedTo(row: RequestRow, { reason, detail }: Hint): string | undefined {
   if (reason !== 'tag_redirect' || isSecondLook(row)) return undefined;
   const hosts = isScheduled(row) ? signedHosts(row) : unprovenHosts(row);
-  return hosts.find((host) => host !== row.control_host && detail === `https://${host}/`);
+  return hosts.find((host) => host !== row.control_host && host === URL.parse(detail)?.host);
 }
 
 async function lookOnceMore(

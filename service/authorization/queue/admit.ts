@@ -8,8 +8,10 @@ import {
   type Grant,
   GRANT_VALID_MS,
 } from '../../../plugin/contract/worker-routes';
+import { SECOND } from '../../../runtime/time';
 import { isSecondLook } from '../control/record-name';
 import type { Evidence } from '../intake/evidence';
+import { eventsOf } from '../requests/events';
 import { provenHosts } from '../requests/hosts';
 import { demandLive } from '../requests/liveness';
 import type { LockedRequest } from '../requests/locked-request';
@@ -79,7 +81,7 @@ async function admitHttp(
 
 async function admitCheck(request: LockedRequest, call: Admission): Promise<Grant> {
   const { row, now } = request;
-  if (row.control_admitted === 1) throw new WorkerCallRefusal('already_admitted');
+  if (row.control_admitted === 1) return admitNextStep(request);
   if (!signedMethod(row, row.control_method)) throw new WorkerCallRefusal('profile_unknown');
   const isTraffic = asksTheSite(row.control_method);
   if (row.control_automatic === 1 || isSecondLook(row)) {
@@ -104,6 +106,22 @@ async function admitCheck(request: LockedRequest, call: Admission): Promise<Gran
     method: row.control_method,
   });
   return grant(sequence, CONTROL.maxChecks, CONTROL.timeoutMs);
+}
+
+/** Only the look for the tag is more than one request. Together they are one attempt. */
+async function admitNextStep(request: LockedRequest): Promise<Grant> {
+  const { row, now, tx } = request;
+  const { control_method: method, control_host: host } = row;
+  if (method !== 'meta_tag') throw new WorkerCallRefusal('already_admitted');
+  const last = (await eventsOf(tx.db, row.id)).findLast(({ kind }) => kind === 'control_admitted');
+  const step = Number(last?.detail.step ?? 1) + 1;
+  if (step > CONTROL.tagRequests) throw new WorkerCallRefusal('budget_exhausted');
+  demandSpacing(row.control_last_at, SECOND, now);
+  await request.update({ control_last_at: now });
+  await request.record('control_admitted', { step, host, method });
+  // A worker takes only rising numbers, and the look's first was that of the attempt.
+  const before = CONTROL.maxChecks;
+  return grant(before + step, before + CONTROL.tagRequests, CONTROL.timeoutMs);
 }
 
 function demandSpacing(lastAt: number | null, spacingMs: number, now: number): void {

@@ -152,6 +152,7 @@ export const REPORT_WORDING = {
   'report.unread_by_answer':
     '{count}, because we got a firewall’s page, an error, or something else that was not the page or file itself.',
   'report.request_unrecorded': 'A request to {host}; its address was not recorded',
+  'report.request_for_tag': 'The look for the tag: robots.txt or the homepage of {host}',
   'report.request_unanswered': 'No answer',
   'report.requests_none': 'No request was made to your website.',
   'report.requests_imported':

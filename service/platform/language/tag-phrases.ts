@@ -6,7 +6,7 @@ export const TAG_WORDING = {
   'proof.tag_label': 'Tag',
   'proof.tag_step_2': 'Paste it into the head of your homepage.',
   'proof.tag_on_wix':
-    'In your dashboard, open Settings → Custom Code and add the tag. Choose All pages and Head, apply it, and publish the site. This needs a connected domain.',
+    'In your dashboard, open Settings → Custom Code and add the tag. Choose All pages, Head and the code type Essential, and apply it. The site must be published and have a connected domain.',
   'proof.tag_on_squarespace':
     'Open Code Injection, which the search in your dashboard finds. Paste the tag into Header and save. Not every plan has Code Injection.',
   'proof.tag_on_shopify':
@@ -21,11 +21,13 @@ export const TAG_WORDING = {
   'invite.or_tag': 'Or add a tag to the homepage (Wix, Squarespace, Shopify)',
 
   'hint.tag_missing':
-    'The homepage of {host} does not have the tag. Check that the change is published, and clear the website’s cache if it has one.',
+    'The homepage of {host} does not have the tag. Check that the change is published and that the website needs no password, and clear the website’s cache if it has one.',
   'hint.tag_misplaced':
     'The tag is not where it counts. Copy it again exactly as it is shown here, and put it directly after <head>, outside any comment or script.',
   'hint.tag_redirect':
-    'The homepage of {host} redirects to {detail}, and a tag there does not count. If that is a password page, open the website to the public. Otherwise use the DNS record, or start a new request for the address where your website really lives.',
+    '{host} redirects to {detail}, where we cannot look for the tag. If that is a sign-in page, open the website to the public. Otherwise use the DNS record, or start a new request for the address where your website really lives.',
+  'hint.tag_disallowed':
+    'The robots.txt file of {host} keeps us from reading the homepage, and would keep the check out too. On a site builder, look for the setting that hides the website from search engines or crawlers.',
   'hint.tag_refused':
     'The website would not give us its homepage (status {detail}). A password or a firewall may be in the way. The DNS record avoids that.',
 

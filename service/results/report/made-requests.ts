@@ -49,7 +49,8 @@ export function listRequests(
 }
 
 function admission(say: Say, event: RequestEvent, url: string | null): MadeRequest {
-  const what = url ?? say('report.request_unrecorded', { host: String(event.detail.host) });
+  const unnamed = event.kind === 'control_admitted' ? 'for_tag' : 'unrecorded';
+  const what = url ?? say(`report.request_${unnamed}`, { host: String(event.detail.host) });
   return { at: timeOf(event), url, status: null, what, outcome: '–' };
 }
 

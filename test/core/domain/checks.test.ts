@@ -198,6 +198,13 @@ describe('caa-blocks-renewal of www.example.com', () => {
     ['both', apex(THEIRS, '0 ISSUE LetsEncrypt.org ; validationmethods=dns-01'), {}, 'passed'],
     ['nobody', apex('0 issue ;'), {}, /allow no issuer/],
     ['only an address for reports', apex('0 iodef mailto:a@example.com'), {}, 'passed'],
+    [
+      'a reseller’s name',
+      apex('0 issue 1and1.digitalcertvalidation.com'),
+      { issuer: 'DigiCert Inc' },
+      'passed',
+    ],
+    ['a name that only ends alike', apex('0 issue notletsencrypt.org'), {}, /^high/],
     ['a nearer record', { ...apex(THEIRS), 'CAA www.example.com': [OURS] }, {}, 'passed'],
     ['a nearer failure', { ...apex(THEIRS), 'CAA www.example.com': null }, {}, 'dns_failed'],
     ['a failure further up', { ...apex(OURS), 'CAA com': null }, {}, 'passed'],

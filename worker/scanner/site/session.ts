@@ -1,6 +1,6 @@
 import { detectFirewall } from '../../../core/firewall';
 import type { Hop, Page, Purpose } from '../../../core/observation';
-import type { SiteTask } from '../../channel';
+import type { Bounds } from '../../channel';
 import { fromSearchHeaders } from '../../identity';
 import { createGet, type GetOptions, type Response } from '../http';
 import type { Connect } from '../link';
@@ -11,14 +11,14 @@ import { ACCEPT_ENCODING, decompress } from './decompress';
 /** Enough of a refusal to tell a firewall's page from the site's. */
 export const MAX_ERROR_BYTES = 256 * 1024;
 /** Chromium's limit. Long security policies and many cookies come near it. */
-export const MAX_SITE_HEAD_BYTES = 256 * 1024;
+const MAX_SITE_HEAD_BYTES = 256 * 1024;
 
 /** Some applications serve their page only to those who ask for HTML, or fail without a language. */
-export const PAGE_HEADERS = { Accept: 'text/html,application/xhtml+xml,*/*;q=0.8' };
+const PAGE_HEADERS = { Accept: 'text/html,application/xhtml+xml,*/*;q=0.8' };
 const PAGE_PURPOSES: Purpose[] = ['homepage', 'plain_http', 'from_search', 'page'];
 /** What planning allows for one answer, on top of the pause before it. */
 const USUAL_ANSWER_MS = 500;
-export const COMMON_HEADERS = { 'Accept-Encoding': ACCEPT_ENCODING, 'Accept-Language': '*' };
+const COMMON_HEADERS = { 'Accept-Encoding': ACCEPT_ENCODING, 'Accept-Language': '*' };
 
 export interface Ask extends Pick<GetOptions, 'maxBytes' | 'askedAs'> {
   purpose: Purpose;
@@ -72,7 +72,7 @@ export class Session {
   private readonly lastRequestAt: number;
 
   constructor(
-    readonly task: SiteTask,
+    readonly task: Bounds,
     private readonly connect: Connect,
     private readonly trust: Trust,
   ) {
@@ -125,6 +125,7 @@ export class Session {
 
   /** Where HTTPS works, one plain request was signed for. Without HTTPS, a site is read over HTTP. */
   mayAsk(url: URL): boolean {
+    if (this.task.verifiedOnly) return url.protocol === 'https:';
     return !this.isPlainSpent || !this.isRationed(url);
   }
 
@@ -184,7 +185,7 @@ export class Session {
         askedAs,
         maxHeadBytes: MAX_SITE_HEAD_BYTES,
         maxErrorBytes: MAX_ERROR_BYTES,
-        readsUnverified: true,
+        readsUnverified: !task.verifiedOnly,
         headers: {
           ...COMMON_HEADERS,
           ...(PAGE_PURPOSES.includes(purpose) && PAGE_HEADERS),

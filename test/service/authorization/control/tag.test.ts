@@ -1,4 +1,4 @@
-import { MINUTE } from '../../../../runtime/time';
+import { MINUTE, SECOND } from '../../../../runtime/time';
 import { callExtended, refOf } from '../../../support/basic-worker';
 import { givenConfirmed } from '../../../support/given';
 import {
@@ -13,7 +13,7 @@ import {
 import { TestService } from '../../../support/service';
 
 const start = (profile = 'site-care-v1') => TestService.start({ ...STANDING_SETTINGS, profile });
-const toHost = (host: string) => ({ reason: 'tag_redirect', detail: `https://${host}/` });
+const toHost = (host: string) => ({ reason: 'tag_redirect', detail: `https://${host}/robots.txt` });
 const TWINS = { website: 'example.org' };
 
 async function offered(s: TestService, { status }) {
@@ -53,6 +53,33 @@ test('a tag proves the twin that the homepage leads to, in one attempt', async (
     proven_hosts: 'www.example.org',
     control_attempts: 1,
   });
+});
+
+test('one look has six requests, a second apart, and none after Stop', async () => {
+  const s = await start();
+  const owner = await givenConfirmed(s);
+  async function begin() {
+    s.advance(2 * MINUTE);
+    await s.db('requests').update({ look_at: null, control_state: 'pending' });
+    await s.post(owner.status, { method: 'meta_tag' }).expect(303);
+    const task = await claimLook(s);
+    return async (waitMs = SECOND) => {
+      s.advance(waitMs);
+      const call = { ...refOf(task), kind: 'control', host: task.host };
+      const { body } = await callExtended(s, 'admit', call);
+      return body.reason ?? body.sequence;
+    };
+  }
+  let admit = await begin();
+  const answers = [await admit(), await admit(-SECOND / 2)];
+  for (let more = 0; more < 6; more += 1) answers.push(await admit(2 * SECOND));
+  expect(answers).toEqual([1, 'rate_wait', 5, 6, 7, 8, 9, 'budget_exhausted']);
+  expect((await s.row(owner.id)).control_attempts).toBe(1);
+
+  admit = await begin();
+  expect([await admit(), await admit()]).toEqual([2, 5]);
+  await s.post(owner.stop).expect(200);
+  expect(await admit()).toBe('job_cancelled');
 });
 
 test('no other redirect is followed, and a miss says what is wrong', async () => {
