@@ -42,7 +42,7 @@ const RUNS_WHAT_IS_ELSEWHERE = /(?:eval|Function|write)\((?:window\.)?atob\([a-z
 const PUT_OFF = /javascript|lazy|delay|rocket/i;
 const SEARCH_ENGINE = /\b(?:google|bing|yahoo|yandex|baidu|duckduckgo)\b(?!-|\.com\/\w)/i;
 const MODULE_SYNTAX =
-  /(?<=^|[;}\n])(?:(?:import|export)[\w\s$,*{}]{0,2000}?(?:\bfrom\s?|(?<=import\s?))["'][^"']{1,500}["']|export\s?\{[\w\s$,]*\}|export (?:default )?)/g;
+  /(?<=^|[;}\n])(?:(?:import|export)[\w\s$,*{}]{0,1000}?(?:\bfrom\s?|(?<=import\s?))["'][^"']{1,500}["']|export\s?\{[\w\s$,]*\}|export (?:default )?)/g;
 const ADDRESSES = /https?:\/\/[a-z\d.-]+/gi;
 
 export function readScripts(content: PageContent, source: string): PageScripts {
@@ -143,7 +143,9 @@ class ScriptReader {
 
   /** Part of a module cannot be parsed with imports and exports, whose names are in other parts. */
   readPiece(code: string): void {
-    if (givesReason(code)) this.readCode(code.replace(MODULE_SYNTAX, ''), IN_SIGHT);
+    if (!givesReason(code)) return;
+    if (code.length > this.allowance.left) this.overflowed = true;
+    else this.readCode(code.replace(MODULE_SYNTAX, ''), IN_SIGHT);
   }
 
   private readIfWorthIt(code: string, origin: Origin): void {
