@@ -127,6 +127,7 @@ describeWith(['lab'], 'a real WordPress under site-care-v1, on a fresh home with
     const found = troubled.report.findings.filter(({ severity }) => severity !== 'info');
     expect(found.map(({ id, subject, resources }) => [id, subject, resources]).sort()).toEqual([
       ['cloaking', null, ['/']],
+      ['component-outdated', 'order-slips', undefined],
       ['component-vulnerable', 'order-slips', undefined],
       ['domain-expiring', null, undefined],
       ['script-suspicious', null, [THEME_SCRIPT]],

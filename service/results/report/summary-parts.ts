@@ -1,4 +1,4 @@
-import { fact, paragraph } from '../../platform/language/blocks';
+import { paragraph } from '../../platform/language/blocks';
 import type { Action, EarlierFinding, ReportDocument } from '../../platform/tables/report-document';
 import {
   anchorOf,
@@ -40,7 +40,7 @@ export function summaryParts(document: ReportDocument, form: Form): Part[] {
 
   // The first is always told in full, and each of the rest while there is room.
   const lines = summary.actions.map(({ fixer }, index) =>
-    fact(cards[index]?.badge ?? '', `${cards[index]?.title} (${document.words.fixers[fixer]})`),
+    paragraph(`${cards[index]?.title} (${cards[index]?.badge} · ${document.words.fixers[fixer]})`),
   );
   for (let full = cards.length; ; full -= 1) {
     const parts = around([...cards.slice(0, full), ...lines.slice(full)]);

@@ -109,6 +109,7 @@ export function sampleReport(
   const target = `https://${HOST}/`;
   const site = {
     profile: 'passive-site-v1',
+    assessment,
     input_url: target,
     final_url: target,
     server: 'nginx',
