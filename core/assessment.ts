@@ -137,5 +137,5 @@ export interface AdvisoryDates {
 export interface AdvisedAssessment extends Assessment {
   advisories: AdvisoryDates;
   /** The identities of the findings on single pieces of software that current data rules out. */
-  cleared: string[];
+  cleared?: string[];
 }

@@ -91,7 +91,7 @@ test.each([
   ],
   ['/*! A slider. Requires jQuery v1.7.1 | MIT\n * jQuery v1.7 or later */', 'jquery@3.7.1'],
 ])('a banner overrules its file’s address: case %#', (text, expected) => {
-  const scripts = [{ url: `${SITE}jquery-3.7.1.js`, text }];
+  const scripts = [answer('/jquery-3.7.1.js', text)];
   expect(shown(seen(js('/jquery-3.7.1.js'), { scripts }), 'library')).toBe(expected);
 });
 

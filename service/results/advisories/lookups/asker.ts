@@ -51,7 +51,7 @@ export class Asker {
     request: () => Promise<Answer>,
     isWhole = false,
   ): Promise<Answer | undefined> {
-    const { nowMs, gapMs, signal } = this.options;
+    const { gapMs, signal } = this.options;
     const { host } = new URL(url);
     const state = this.hosts.get(host) ?? {
       nextTurn: 0,
