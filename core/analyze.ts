@@ -13,11 +13,9 @@ export interface Analysis extends Omit<AdvisedAssessment, 'findings' | 'cleared'
 export function analyze(page: Page, options: { asOf?: Date } = {}): Analysis {
   const { asOf = new Date() } = options;
   if (Number.isNaN(asOf.getTime())) throw new RangeError('asOf is not a valid date');
-  const { cleared: _cleared, ...advised } = advise(
-    assess({ page }, asOf),
-    BUNDLED_ADVISORIES,
-    asOf,
-  );
+  const advised = advise(assess({ page }, asOf), BUNDLED_ADVISORIES, asOf);
+  // It serves only to compare one check with the next.
+  delete advised.cleared;
   return {
     ...advised,
     software: advised.software.map(named),

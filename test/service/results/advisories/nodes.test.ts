@@ -219,7 +219,8 @@ onEachDatabase((database) => {
     const [file, home] = [join(s.home, 'move.tar'), makeHome()];
     expect((await ctScan(s.home, ['backup', file])).code).toBe(0);
     expect(existsSync(join(home, 'advisories'))).toBe(false);
-    await ctScan(home, ['restore', file]);
+    const { key } = (await ctScan(s.home, ['keys', 'recovery', '--json'])).json();
+    await ctScan(home, ['restore', file, '--recovery-key', key]);
     expect(await cvesIn(withoutDatabase(home))).toEqual(['CVE-2099-1']);
   });
 });
