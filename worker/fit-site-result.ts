@@ -36,7 +36,7 @@ export function fitSiteResult(result: SiteResult): SiteResult {
         version: php.version && name(php.version),
       },
       software: software.slice(0, LIMITS.items).map((seen) => ({
-        kind: seen.kind,
+        ...seen,
         name: name(seen.name),
         version: seen.version && name(seen.version),
       })),

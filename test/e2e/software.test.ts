@@ -11,7 +11,7 @@ const PAGE = `<!doctype html><title>Bakery</title><meta name=generator content="
 <script src="/wp-content/plugins/shop/shop.js?ver=1.2"></script>
 <script src="/wp-content/plugins/gone/a.js"></script>
 <script src="/wp-content/plugins/acme-intranet/a.js?ver=2.0"></script>
-<script src="/js/jquery-1.8.3.min.js"></script><p>Fresh bread`;
+<script src="/wp-includes/js/jquery/jquery.js?ver=1.12.4"></script><p>Fresh bread`;
 const EXPECTED = [
   'component-closed',
   'component-outdated',
@@ -55,6 +55,8 @@ describeWith(['lab'], 'on a fresh home with no key', () => {
     expect(softwareIds(report.findings)).toEqual(EXPECTED);
     const { findings } = await product.command('sites', 'show', site.host);
     expect(softwareIds(findings)).toEqual(EXPECTED);
+    // That the copy is WordPress's own has come all the way from the scanner.
+    expect(findings.find(({ id }) => id === 'library-vulnerable').severity).toBe('info');
     const { affected } = await product.command('advisories', 'affected', 'CVE-2099-1');
     expect(affected).toMatchObject([{ name: 'shop', version: '1.2' }]);
   });

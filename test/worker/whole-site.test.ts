@@ -1,4 +1,3 @@
-import { named } from '../../core/assessment';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -247,7 +246,7 @@ test('a recording of the same requests gives the same findings and software', as
   const told = (found) => ids.map((id) => found.find((each) => each.id === id));
   expect(told(findings)).not.toContain(undefined);
   expect(told(findings)).toEqual(told(result.assessment.findings));
-  expect(software).toEqual(result.assessment.software.map(named));
+  expect(software).toEqual(result.assessment.software);
   expect(software).toContainEqual(expect.objectContaining({ name: 'oven', version: '2.4.1' }));
   expect([others, recorded.notRecorded]).toEqual([[], { page: 0, script: 1, file: 0 }]);
 });
