@@ -5,17 +5,20 @@ const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 /** These give their customers a name under their own, and the Public Suffix List does not say so. */
 const UNLISTED_PLATFORMS = words(`
   000webhostapp.com bandcamp.com beehiiv.com bigcartel.com business.site canva.site cargo.site
-  clickfunnels.com cloudwaysapps.com company.site e-monsite.com ecwid.com flywheelsites.com
-  format.com free.fr ghost.io godaddysites.com gumroad.com home.blog hostingersite.com hs-sites.com
-  hubspotpagebuilder.com instawp.xyz ionos.space jimdo.com jimdofree.com jimdosite.com jouwweb.nl
-  kinsta.cloud livejournal.com mailchimpsites.com medium.com mitiendanube.com multiscreensite.com
-  mybigcommerce.com mybluehost.me myclickfunnels.com myftpupload.com mykajabi.com mypixieset.com
-  myportfolio.com myshopline.com myshoptet.com mystrikingly.com myvolusion.com neocities.org
-  odoo.com over-blog.com pixieset.com sg-host.com shoplightspeed.com showit.site site123.me
-  smugmug.com squarespace.com storenvy.com stores.jp substack.com sumupstore.com systeme.io
-  teachable.com thebase.in thinkific.com tilda.ws tumblr.com typepad.com ucoz.com ucraft.site
-  webador.com webnode.com webnode.page webshopapp.com weebly.com weeblysite.com wix.com
-  wordpress.com wpcomstaging.com wpengine.com zenfolio.com zohosites.com
+  clickfunnels.com cloudwaysapps.com company.site deviantart.com e-monsite.com ecwid.com fc2.com
+  flywheelsites.com format.com free.fr gamma.site ghost.io godaddysites.com gumroad.com home.blog
+  hostingersite.com hs-sites.com hubspotpagebuilder.com instawp.xyz ionos.space itch.io jimdo.com
+  jimdofree.com jimdosite.com jouwweb.nl kinsta.app kinsta.cloud libsyn.com livejournal.com
+  mailchimpsites.com medium.com mitiendanube.com mobirisesite.com mozellosite.com
+  multiscreensite.com mybigcommerce.com mybluehost.me myclickfunnels.com myftpupload.com
+  mykajabi.com mypixieset.com myportfolio.com myshopline.com myshoptet.com mystrikingly.com
+  myvolusion.com neocities.org nxcli.io odoo.com onrocket.site over-blog.com pixieset.com pixnet.net
+  sg-host.com shoplightspeed.com showit.site site123.me smugmug.com squarespace.com storenvy.com
+  stores.jp strikingly.com substack.com sumupstore.com systeme.io teachable.com thebase.in
+  thinkific.com tilda.ws tumblr.com typepad.com ucoz.com ucraft.site ueniweb.com webador.com
+  webnode.com webnode.com.br webnode.cz webnode.es webnode.fr webnode.hu webnode.it webnode.nl
+  webnode.page webnode.sk webshopapp.com weebly.com weeblysite.com wix.com wordpress.com
+  wpcomstaging.com wpengine.com zenfolio.com zohosites.com zyrosite.com
 `);
 
 /** The list has these among the platforms, but a name under them is a domain with its own DNS. */

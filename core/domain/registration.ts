@@ -1,15 +1,24 @@
-import type { CheckOutcome } from '../checks/check';
+import { getDomain } from 'tldts';
+import type { CheckOutcome, Found } from '../checks/check';
 import type { ObservedDomain } from './observed';
+
+export const DOMAIN_EXPIRING = 'domain-expiring';
 
 const DAY_MS = 86_400_000;
 export const NOTICE_DAYS = 30;
 const URGENT_DAYS = 14;
 
 export function checkRegistration(
-  { name, registration }: ObservedDomain,
+  { name, registration, answers }: ObservedDomain,
   asOf: Date,
-): CheckOutcome {
-  if ('unknown' in registration) return { reason: registration.unknown };
+): Exclude<CheckOutcome, Found[]> {
+  if ('unknown' in registration) {
+    // The registry of .com has no entry for a name under uk.com, registered or not.
+    const isUnlisted = registration.unknown === 'not_in_registry' && getDomain(name) === name;
+    return isUnlisted && answers[`NS ${name}`]?.length === 0
+      ? { severity: 'critical', evidence: { code: 'domain_unregistered', domain: name } }
+      : { reason: registration.unknown };
+  }
   const { expiresAt, isLapsed } = registration;
   if (isLapsed) return { severity: 'critical', evidence: { code: 'domain_lapsed', domain: name } };
   if (expiresAt === null) return { reason: 'registry_gives_no_end' };
@@ -21,4 +30,13 @@ export function checkRegistration(
     severity: daysLeft <= URGENT_DAYS ? 'high' : 'medium',
     evidence: { code: 'domain_ends', ...seen },
   };
+}
+
+/** For a run that reads nothing of its site, where a registration that has ended may be the cause. */
+export function findingsOfRegistration(
+  domain: ObservedDomain,
+  asOf: Date,
+): (Found & { id: typeof DOMAIN_EXPIRING })[] {
+  const outcome = checkRegistration(domain, asOf);
+  return outcome !== 'passed' && 'evidence' in outcome ? [{ id: DOMAIN_EXPIRING, ...outcome }] : [];
 }

@@ -70,6 +70,8 @@ const extendedTask = leased.extend({
   scanner_url: z.url(),
   /** It is a scheduled look, and a miss should come with a sighting. Only if the claim offered one. */
   wants_sighting: z.literal(true).optional(),
+  /** The sighting should tell of the domain's registration, within this many registry requests. */
+  registry_requests: z.int().min(1).optional(),
   /** Which of the host's record names to ask for. Only if the claim offered to take one. */
   record: z.string().optional(),
 });

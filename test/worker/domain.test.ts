@@ -143,7 +143,8 @@ test('nothing is asked about a platform’s tenant', async () => {
 });
 
 describe('a worker', () => {
-  beforeAll(() => rig.startWorker());
+  // With no room for the second look at a site that is down.
+  beforeAll(() => rig.startWorker({ wallLimitsMs: { scan: 50_000, check: 50_000 } }));
 
   test('has every lookup admitted, and none but those', async () => {
     const site = rig.internet.site({ '/robots.txt': answer(200, 'User-agent: *\nDisallow: /') });
@@ -171,5 +172,26 @@ describe('a worker', () => {
     expect(rig.internet.questions).toContain('TXT example.com');
     expect(rig.internet.questions).not.toContain('TXT next.example.net');
     expect([...site.hits, ...iana.hits]).toEqual([]);
+  });
+
+  test('tells of a lapsed domain where there is no site to scan and no proof to find', async () => {
+    const site = rig.internet.site({}, 'lapsed-bakery.com');
+    site.lookUp = () => [];
+    registry.routes['/v1/domain/lapsed-bakery.com'] = record(-3);
+    const scheduled = { wants_sighting: true, registry_requests: 4 } as const;
+    const ends = await Promise.all([
+      rig.service.offerJob(site.target, {}, { profile: 'site-care-v1' }).receipt(),
+      rig.service.offerCheck(site.target, 'dns_txt', {}, scheduled).controlResult(),
+      rig.service.offerCheck(site.target, 'meta_tag', {}, scheduled).controlResult(),
+    ]);
+    for (const { sighting } of ends) {
+      expect(sighting).toMatchObject({
+        troubles: [{ id: 'site-down' }],
+        registration: [{ id: 'domain-expiring', evidence: { code: 'domain_ended' } }],
+      });
+    }
+    const earlier = rig.service.offerCheck(site.target, 'dns_txt', {}, { wants_sighting: true });
+    await earlier.controlResult();
+    expect(earlier.count('lookup')).toBe(0);
   });
 });

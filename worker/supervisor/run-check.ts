@@ -1,3 +1,4 @@
+import { findingsOfRegistration } from '../../core/domain/registration';
 import { findingsOfTrouble } from '../../core/troubles/checks';
 import { troubleOfFailure } from '../../core/troubles/observed';
 import { challengeRecordName, CONTROL, recordNames } from '../../plugin/contract/control';
@@ -9,6 +10,7 @@ import type { Task } from '../channel';
 import { userAgent } from '../identity';
 import { MAX_RECEIVED_BYTES } from '../size-limits';
 import type { WorkerContext } from './context';
+import { lookUpInLease } from './domain/in-lease';
 import { RunFailure } from './failure';
 import { demandFresh, type Guard } from './guard';
 import { findDestinations } from './network/destination';
@@ -69,6 +71,9 @@ export async function runCheck(context: WorkerContext, task: ControlTask): Promi
   if (!guard.charged) return;
   const fault = await network.ownFault();
   const { seen, troubles }: Look = fault === null ? look : { seen: { reason: fault, detail: '' } };
+  // A look in the DNS has troubles only if it found nothing like the record.
+  const isMiss = !Array.isArray(seen) || task.method === 'dns_txt';
+  const registration = troubles && isMiss ? await registrationOf(context, task) : undefined;
 
   const { reply } = await repeatCall(client, 'control/result', {
     ...refOf(task),
@@ -80,12 +85,30 @@ export async function runCheck(context: WorkerContext, task: ControlTask): Promi
           observed: [],
           obstacle: seen,
         }),
-    ...(task.wants_sighting && troubles && { sighting: { troubles, addresses: network.found } }),
+    ...(task.wants_sighting &&
+      troubles && { sighting: { troubles, registration, addresses: network.found } }),
   });
   if (reply.kind === 'answered') {
     log.info({ job: task.id, verified: reply.answer.verified }, 'control check ended');
   } else {
     log.warn({ job: task.id, reason: reply.reason }, 'a control check was not recorded');
+  }
+}
+
+/** A domain that lapses takes its proof along, so that no scan would ever tell of it. */
+async function registrationOf(
+  context: WorkerContext,
+  task: ControlTask,
+): Promise<Sighting['registration']> {
+  if (task.registry_requests === undefined) return undefined;
+  // The first question is for the name servers.
+  const limits = { dnsQuestions: 1, registryRequests: task.registry_requests };
+  try {
+    const domain = await lookUpInLease(context, task, 'control', [task.host], limits);
+    return domain && findingsOfRegistration(domain, new Date());
+  } catch (error) {
+    if (!(error instanceof RunFailure)) throw error;
+    return undefined;
   }
 }
 

@@ -1,13 +1,14 @@
-import type { ObservedDomain } from '../../core/domain/observed';
+import { findingsOfRegistration } from '../../core/domain/registration';
 import { hostOf } from '../../core/target';
 import type { Trouble } from '../../core/troubles/answer';
 import { findingsOfTrouble } from '../../core/troubles/checks';
 import { troubleOfFailure } from '../../core/troubles/observed';
 import { PROFILES } from '../../plugin/contract/profiles';
+import type { Sighting } from '../../plugin/contract/sighting';
 import type { Job } from '../../plugin/contract/worker-routes';
 import { userAgent } from '../identity';
 import type { WorkerContext } from './context';
-import { LOOKUPS_WALL_LIMIT_MS, lookUpDomain } from './domain/look-up';
+import { lookUpInLease } from './domain/in-lease';
 import { PROTOCOL_VIOLATION, RunFailure } from './failure';
 import { failed, type ScanEnding, receiptFor } from './receipts';
 import { relay } from './relay';
@@ -79,36 +80,16 @@ async function startAndScan(
   }
 }
 
-async function domainOf(context: WorkerContext, job: Job): Promise<ObservedDomain | undefined> {
-  const { lookups: limits, requestTimeoutMs } = PROFILES[job.profile];
-  const hosts = hostsOf(job.target).filter((host) => job.hosts.includes(host));
-  const [host] = hosts;
-  if (limits === undefined || host === undefined) return undefined;
-  return lookUpDomain({
-    hosts,
-    limits,
-    userAgent: userAgent(job.scanner_url),
-    guard: new ServiceGuard(context.client, {
-      kind: 'http',
-      lease: job,
-      host,
-      wallLimitMs: LOOKUPS_WALL_LIMIT_MS,
-      requestTimeoutMs,
-      slackMs: context.slackMs,
-    }),
-    // Apart from the scan's, so that a registry's trouble is not taken for the site's or ours.
-    network: context.network.watch(),
-    registries: context.registries,
-  });
-}
-
 async function scan(context: WorkerContext, job: Job, sandbox: Sandbox): Promise<ScanEnding> {
   const { client, limits, pacer, pool, wallLimitsMs } = context;
   const network = context.network.watch();
+  const hosts = hostsOf(job.target).filter((host) => job.hosts.includes(host));
+  const { lookups } = PROFILES[job.profile];
+  const domain = lookups && (await lookUpInLease(context, job, 'http', hosts, lookups));
   const plan = planScan(job.profile, {
     target: job.target,
     hosts: job.hosts,
-    domain: await domainOf(context, job),
+    domain,
     userAgent: userAgent(job.scanner_url),
     wallLimitMs: wallLimitsMs.scan,
   });
@@ -133,14 +114,18 @@ async function scan(context: WorkerContext, job: Job, sandbox: Sandbox): Promise
   // What such a scan did read is dropped too: a request that failed would count against the site.
   const fault = await network.ownFault();
   if (fault !== null) return failed(fault, { reason: fault, detail: '' });
-  const sighted = (trouble: Trouble | null): Pick<ScanEnding, 'sighting'> =>
+  const sighted = (
+    trouble: Trouble | null,
+    more: Partial<Sighting> = {},
+  ): Pick<ScanEnding, 'sighting'> =>
     plan.task.kind === 'site_scan'
-      ? { sighting: { troubles: findingsOfTrouble(trouble), addresses: network.found } }
+      ? { sighting: { troubles: findingsOfTrouble(trouble), addresses: network.found, ...more } }
       : {};
   if (guard.admitted)
     return { outcome: 'completed', error: '', ...plan.read(output), ...sighted(null) };
   // With no request made, the only thing to report is what the supervisor saw for itself.
   if (obstacle === null) return failed(PROTOCOL_VIOLATION);
   const trouble = troubleOfFailure(plan.firstHost, obstacle.reason);
-  return { ...failed(obstacle.reason, obstacle), ...sighted(trouble) };
+  const more = domain && { registration: findingsOfRegistration(domain, new Date()) };
+  return { ...failed(obstacle.reason, obstacle), ...sighted(trouble, more) };
 }

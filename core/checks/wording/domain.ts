@@ -8,6 +8,8 @@ export const DOMAIN_PHRASES = {
     'Renew the domain with the company that you registered it with. If it renews automatically, make sure that the payment details and the contact address there are current.',
   'evidence.domain_ends': 'The registry says that {domain} is registered until {end}.',
   'evidence.domain_ended': 'The registry says that the registration of {domain} ended on {end}.',
+  'evidence.domain_unregistered':
+    'The registry has no entry for {domain}, and neither has the DNS.',
   'evidence.domain_lapsed': 'The registry has begun to delete {domain}.',
 
   'finding.nameservers-changed.name': 'Same name servers as before',

@@ -1,5 +1,5 @@
 import { challengeRecordName, type ControlMethod } from '../../../plugin/contract/control';
-import type { ProfileId } from '../../../plugin/contract/profiles';
+import { type ProfileId, profileOf } from '../../../plugin/contract/profiles';
 import type { ControlTask } from '../../../plugin/contract/worker-routes';
 import { CONTROL_LEASE_MS, grantLease } from '../queue/lease';
 import { CANDIDATES, type Claimable } from '../queue/pick';
@@ -79,11 +79,13 @@ async function lease(
     control_admitted: 0,
   });
   const { control_method, control_host } = request.row;
+  const lookups = isScheduled(row) && profileOf(row)?.lookups;
   return {
     ...wire,
     method: control_method as ControlMethod,
     host: control_host ?? row.host,
     ...(isNamed && { record }),
     ...(isScheduled(row) && { wants_sighting: true }),
+    ...(lookups && { registry_requests: lookups.registryRequests }),
   };
 }

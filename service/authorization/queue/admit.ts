@@ -16,6 +16,7 @@ import { provenHosts } from '../requests/hosts';
 import { demandLive } from '../requests/liveness';
 import type { LockedRequest } from '../requests/locked-request';
 import { isOpen } from '../requests/states';
+import { isScheduled } from '../series/fresh-proof';
 import { spendOnLookup } from './admit-lookup';
 import { holdsControlLease, holdsScanLease } from './lease';
 import { siteQuietUntil } from './site-lock';
@@ -55,7 +56,9 @@ function demandAdmissibleState(request: LockedRequest, call: Admission): void {
     throw new WorkerCallRefusal('job_expired');
   }
   if (row.state === 'cancelled') throw new WorkerCallRefusal('job_cancelled');
-  if (call.kind === 'control' || call.kind === 'control_probe') {
+  // A scheduled look that misses the proof may ask whether the domain has lapsed.
+  const isInLook = call.kind === 'lookup' && isScheduled(row) && row.state === 'awaiting_control';
+  if (call.kind === 'control' || call.kind === 'control_probe' || isInLook) {
     const isOwnLook = row.state === 'blocked' && row.control_automatic === 1;
     if (row.state !== 'awaiting_control' && !isOwnLook)
       throw new WorkerCallRefusal('job_not_awaiting_control');

@@ -2,6 +2,7 @@ import type { Knex } from 'knex';
 import type { Finding } from '../../../core/assessment';
 import type { Source } from '../../../core/changes';
 import { examples } from '../../../core/checks/check';
+import { DOMAIN_EXPIRING } from '../../../core/domain/registration';
 import type { Sighting } from '../../../plugin/contract/sighting';
 import { results, type StoredSighting } from '../../platform/tables/queue';
 import { type RequestRow, requests } from '../../platform/tables/requests';
@@ -31,19 +32,21 @@ export async function saveLook(
 }
 
 export function storedSighting(
-  { troubles, addresses }: Sighting,
+  { troubles, registration = [], addresses }: Sighting,
   gotAnswer: boolean,
   more: Finding[] = [],
 ): StoredSighting {
   const sources: Source[] = [];
   if (Object.keys(addresses).length > 0) sources.push('dns');
   if (gotAnswer) sources.push('answer');
-  return { troubles: [...troubles, ...more], addresses, sources };
+  return { troubles: [...troubles, ...more, ...registration], addresses, sources };
 }
 
 /** Whether the site was not itself when this run looked for its proof. */
 export async function showedTrouble(db: Knex, { id }: Pick<RequestRow, 'id'>): Promise<boolean> {
-  return Boolean((await findingsOf(db, id))?.sighting?.troubles.length);
+  const found = (await findingsOf(db, id))?.sighting?.troubles ?? [];
+  // A registration that has yet to end explains nothing.
+  return found.some(({ id, severity }) => id !== DOMAIN_EXPIRING || severity === 'critical');
 }
 
 /** The addresses that the site had when it was last scanned, and so still proven. */

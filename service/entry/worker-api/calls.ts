@@ -99,10 +99,10 @@ export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): W
       const checks = 'records' in body ? namedChecksFor : checksFor;
       const task = await claim(checks(knownProfiles(body, call)), call);
       if (task === null) return { task };
-      const { host, wants_sighting, ...basic } = task;
+      const { host, wants_sighting, registry_requests, ...basic } = task;
       if (!call.extended) return { task: basic };
       // A worker of release 0.2.0 refuses a task with a field that it does not know.
-      const wish = 'sightings' in body && { wants_sighting };
+      const wish = 'sightings' in body && { wants_sighting, registry_requests };
       return { task: { ...basic, host, scanner_url: scannerUrl(), ...wish } };
     },
     async 'control/result'(observation) {

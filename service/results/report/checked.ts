@@ -6,6 +6,7 @@ import {
   HOMEPAGE,
 } from '../../../core/assessment';
 import type { Checked, Source } from '../../../core/changes';
+import { DOMAIN_EXPIRING } from '../../../core/domain/registration';
 import { hostOf } from '../../../core/target';
 import type { HeaderResult } from '../../../plugin/contract/header-result';
 import type { SiteResult } from '../../../plugin/contract/site-result';
@@ -49,6 +50,8 @@ export function checkedOf(say: Say, scan: Scan, advisories: Advisories | null): 
   const checked = result && checkedResult(say, { ...scan, result }, advisories);
   if (!sighting) return checked;
   const troubles = sighting.troubles.map((finding): CheckedFinding => {
+    // Only a scan can end it.
+    if (finding.id === DOMAIN_EXPIRING) return finding;
     return { ...finding, source: SEEN_IN_DNS.includes(finding.evidence.code) ? 'dns' : 'answer' };
   });
   const known = checked ?? NOTHING_SEEN;

@@ -233,6 +233,17 @@ test.each([
   expect(outcomeOf('domain-expiring', {}, { registration })).toMatch(expected);
 });
 
+test.each<[string, string[] | null, string | RegExp]>([
+  [NAME, [], /^critical: .*no entry for example.com/],
+  [NAME, ['ns1.example.net'], 'not_in_registry'],
+  [NAME, null, 'not_in_registry'],
+  ['example.uk.com', [], 'not_in_registry'],
+])('%s, unknown to its registry and with the name servers %j', (name, servers, expected) => {
+  const registration = { unknown: 'not_in_registry' } as const;
+  const answers = { [`NS ${name}`]: servers };
+  expect(outcomeOf('domain-expiring', {}, { name, answers, registration })).toMatch(expected);
+});
+
 describe('nameservers-changed', () => {
   const [A, B, C] = ['com', 'net', 'org'].map((tld) => [`a.example.${tld}`, `b.example.${tld}`]);
 

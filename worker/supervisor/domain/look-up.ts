@@ -10,8 +10,6 @@ import { demandFresh, type Guard } from '../guard';
 import type { Network } from '../network/network';
 import type { Registries } from './registries';
 
-/** For all of one scan's lookups. They come before the scan, within the same lease. */
-export const LOOKUPS_WALL_LIMIT_MS = 25_000;
 /** Sixty answers of this size still fit into the scanner's task. */
 const MAX_ANSWER_BYTES = 16_384;
 /** These end the lookups. Any other failure, such as Stop, ends the scan too. */

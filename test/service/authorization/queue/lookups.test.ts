@@ -4,8 +4,15 @@ import { signIn } from '../../../support/admin';
 import { callExtended, completed, refOf } from '../../../support/basic-worker';
 import { onEachDatabase } from '../../../support/databases';
 import { sendDigest } from '../../../support/digest';
-import { givenQueued } from '../../../support/given';
-import { admit, STANDING_SETTINGS, startScan } from '../../../support/series';
+import { givenConfirmed, givenQueued } from '../../../support/given';
+import {
+  admit,
+  claimLook,
+  givenSeries,
+  nextRun,
+  STANDING_SETTINGS,
+  startScan,
+} from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { dueAgain, givenProven, resultOf, WEEKLY } from '../../results/sites/given';
 
@@ -54,6 +61,52 @@ test('none is admitted after Stop', async () => {
 test('none is admitted under an earlier profile', async () => {
   const { ask } = await givenScan(STANDING_SETTINGS);
   expect([await ask(questions(1)), await ask(REGISTRY)]).toEqual(Array(2).fill('budget_exhausted'));
+});
+
+describe('in a look for the proof', () => {
+  async function givenLook(s: TestService) {
+    const task = await claimLook(s);
+    const call = { ...refOf(task), host: task.host };
+    await callExtended(s, 'admit', { ...call, kind: 'control' }).expect(200);
+    const { body } = await callExtended(s, 'admit', { ...call, kind: 'lookup', lookup: REGISTRY });
+    return { task, outcome: [task.registry_requests, body.sequence ?? body.reason] };
+  }
+
+  test('there is none before the first proof, or under an earlier profile', async () => {
+    const s = await TestService.start(CARE);
+    await s.post((await givenConfirmed(s)).status, { method: 'dns_txt' }).expect(303);
+    expect((await givenLook(s)).outcome).toEqual([undefined, 'job_not_running']);
+
+    const earlier = await TestService.start(STANDING_SETTINGS);
+    await nextRun(earlier, (await givenSeries(earlier)).id);
+    expect((await givenLook(earlier)).outcome).toEqual([undefined, 'budget_exhausted']);
+  });
+
+  test('a domain that has lapsed reaches Sites and the digest', async () => {
+    const s = await TestService.start(CARE);
+    const { id, host } = await givenSeries(s, { website: 'example.com' });
+    await nextRun(s, id);
+    const { task, outcome } = await givenLook(s);
+    expect(outcome).toEqual([4, 1]);
+    const critical = (id: string, evidence: object) => [{ id, severity: 'critical', evidence }];
+    await callExtended(s, 'control/result', {
+      ...refOf(task),
+      ...{ method: 'dns_txt', outcome: 'not_found', observed: [] },
+      obstacle: { reason: 'no_record', detail: '' },
+      sighting: {
+        addresses: {},
+        troubles: critical('site-down', { code: 'no_address', host }),
+        registration: critical('domain-expiring', { code: 'domain_lapsed', domain: host }),
+      },
+    }).expect(200);
+
+    const news = (await sendDigest(s)).items.flatMap((item) => item.news);
+    expect(news.map((each) => each.id)).toContain('domain-expiring');
+    const { body } = await (await signIn(s, 'view')).get(`/site?site=${host}`).expect(200);
+    expect(body.findings).toContainEqual(
+      expect.objectContaining({ state: 'open', evidence: expect.stringContaining('to delete') }),
+    );
+  });
 });
 
 test('changed name servers reach Sites and the digest, across a lookup that failed', async () => {
