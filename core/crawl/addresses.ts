@@ -1,5 +1,3 @@
-import type { Reading } from '../troubles/reading';
-
 /** An address to read, and the page or sitemap that named it first. */
 export interface Lead {
   url: URL;
@@ -19,11 +17,13 @@ const ACTING_WORDS = [
   '(de)?activate|confirm|verify|approve|accept|decline|reject|toggle|(up|down)?vote|unlike|(un)?follow',
   'cron|nonce|wpnonce|token|csrf',
 ];
-const ACTS = new RegExp(`(?<![a-z])(?:${ACTING_WORDS.join('|')})(?![a-z])`);
+const ACTS = new RegExp(
+  `logout|signout|unsubscribe|addtocart|(?<![a-z])(?:${ACTING_WORDS.join('|')})(?![a-z])`,
+);
 
 /** Sign-ins, back offices, interfaces for programs, and links that count a click or lay a trap. */
 const NOT_FOR_VISITORS =
-  /\/(wp-(admin|json|login\.php|signup\.php|comments-post\.php)|xmlrpc\.php|admin(istrator)?|typo3|cgi-bin|cdn-cgi|api|ajax|oauth2?|auth|sso|feed|trackback|go|out|click|redirect|like|blackhole|honeypot|(install|setup|update|upgrade)\.php)(\/|$)|\/\./;
+  /\/(wp-(admin|json|login\.php|signup\.php|comments-post\.php)|xmlrpc\.php|admin(istrator)?|typo3|cgi-bin|cdn-cgi|api|ajax|oauth2?|auth|sso|feed|trackback|go|out|click|redirect|like|add|edit|buy|discount|download|(cart|basket)\/[^/]+|blackhole|honeypot|(install|setup|update|upgrade)\.php)(\/|$)|\/\./;
 const PAGE_ENDING = /(\.([sx]?html?|php\d?|aspx?|jsp|cfm)|\/[^./]*|\.[^./]{6,}|\.\d+)$/;
 const SCRIPT_ENDING = /\.m?js$/i;
 
@@ -97,10 +97,11 @@ export class Scope {
     if (this.home.protocol === 'https:') own.protocol = 'https:';
     return own;
   }
-}
 
-/** Where a page's relative links start from. */
-export function baseOf({ outline, page }: Reading): string {
-  const base = outline.resources.at(-1)?.base ?? outline.forms.at(-1)?.base ?? null;
-  return (base === null ? null : URL.parse(base, page.url)?.href) ?? page.url;
+  leadsTo(addresses: readonly string[], foundOn: string): Lead[] {
+    return addresses.flatMap((address) => {
+      const url = this.own(URL.parse(address, foundOn));
+      return url === null ? [] : { url, foundOn };
+    });
+  }
 }

@@ -1,7 +1,7 @@
 import type { Link, PageElement } from '../page-content';
 import type { Reading } from '../troubles/reading';
 import { findSpamTerms } from '../troubles/signs/spam-words';
-import { baseOf, isPageAddress, type Lead, type Scope } from './addresses';
+import { isPageAddress, type Lead, type Scope } from './addresses';
 
 /** Where visitors type something in or pay, which is where injected code does most harm. */
 const FORM_OR_SHOP =
@@ -17,7 +17,7 @@ const FIRST_SHARE = { form: 4, suspect: 2, menu: 3, linked: 1, listed: 2, deeper
 type Group = keyof typeof FIRST_SHARE;
 const GROUPS = Object.keys(FIRST_SHARE) as Group[];
 
-interface Candidate extends Lead {
+export interface Candidate extends Lead {
   group: Group;
   order: number;
 }
@@ -54,7 +54,7 @@ export class PageChoice {
     for (const address of addresses) this.add(URL.parse(address), sitemap, 'listed');
   }
 
-  next(): Lead | null {
+  next(): Candidate | null {
     const rankOf = ({ group }: Candidate): number =>
       GROUPS.indexOf(group) +
       ((this.taken.get(group) ?? 0) < FIRST_SHARE[group] ? 0 : GROUPS.length);
@@ -68,8 +68,7 @@ export class PageChoice {
   }
 
   /** To be called for a page that was asked for. One that robots.txt forbids takes no share. */
-  count(lead: Lead): void {
-    const { group } = lead as Candidate;
+  count({ group }: Candidate): void {
     this.taken.set(group, (this.taken.get(group) ?? 0) + 1);
   }
 
@@ -79,7 +78,7 @@ export class PageChoice {
   }
 
   private addLinks(reading: Reading, groupOf: (link: Link) => Group): void {
-    const base = baseOf(reading);
+    const base = reading.resolve(reading.outline.base ?? '')?.href;
     for (const link of reading.links) {
       // A link that no visitor can follow is a trap for robots, or a template's placeholder.
       if (link.site !== reading.site || link.holder.inert || /^#|[{}<>]/.test(link.address))

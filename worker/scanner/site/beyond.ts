@@ -100,29 +100,67 @@ async function readResources(
   const home = new URL(homepage.page.url);
   const scope = new Scope(session.task.hosts, home);
   const choice = new PageChoice(scope, homepage);
-  const leadsTo = (addresses: readonly string[], foundOn: string): Lead[] =>
-    addresses.flatMap((address) => {
-      const url = scope.own(URL.parse(address, foundOn));
-      return url === null ? [] : { url, foundOn };
-    });
   reader.begin(scope, home);
 
   session.allow(sitemapShare(session.affordable));
-  const named = leadsTo(sitemapsNamedIn(robots), robots?.url ?? home.href);
-  const sitemaps = named.length > 0 ? named : leadsTo(['/sitemap.xml'], home.href);
-  while (reader.read.sitemaps.length < MAX_SITEMAPS) {
-    const lead = sitemaps.shift();
-    if (lead === undefined) break;
+  const named = scope
+    .leadsTo(sitemapsNamedIn(robots), robots?.url ?? home.href)
+    .filter(({ url }) => isSitemapAddress(url));
+  await readSitemaps(
+    reader,
+    named.length > 0 ? named : scope.leadsTo(['/sitemap.xml'], home.href),
+    scope,
+    choice,
+  );
+
+  session.allow(pageShare(session.affordable));
+  const pages = [homepage, ...(await readPages(session, reader, choice, reach.pages))];
+
+  const wantedFiles = (): Lead[] => {
+    const read = reader.read.files.flatMap(({ page }) => page ?? []);
+    return scope.leadsTo(versionFilesOf(pages, read).map(String), home.href);
+  };
+  const files = wantedFiles();
+  session.allow(scriptShare(session.affordable, files.length));
+  for (const lead of scriptsOf(pages, scope)) await reader.fetch('script', lead, isScriptAddress);
+
+  session.allow(session.affordable);
+  for (const lead of files.filter(({ url }) => url.pathname.endsWith('.css')))
+    await reader.fetch('file', lead, isVersionFileAddress);
+  // A child theme's file names its parent.
+  for (const lead of reader.read.files.length > 0 ? wantedFiles() : files)
+    await reader.fetch('file', lead, isVersionFileAddress);
+}
+
+/** An index adds its sitemaps to `leads`, and any other its pages to `choice`. */
+async function readSitemaps(
+  reader: ResourceReader,
+  leads: Lead[],
+  scope: Scope,
+  choice: PageChoice,
+): Promise<void> {
+  for (const lead of leads) {
+    if (reader.read.sitemaps.length === MAX_SITEMAPS) {
+      reader.noteUnread('sitemap', lead.url.href, 'budget');
+      continue;
+    }
     const visit = await reader.fetch('sitemap', lead, isSitemapAddress);
     if (!visit?.page || visit.stop !== null) continue;
     const listed = readSitemap(visit.page);
-    sitemaps.push(...leadsTo(listed.sitemaps.slice(0, MAX_SITEMAPS), visit.page.url));
+    leads.push(...scope.leadsTo(listed.sitemaps, visit.page.url));
     choice.addListed(listed.pages, visit.page.url);
   }
+}
 
-  const pages = [homepage];
-  session.allow(pageShare(session.affordable));
-  for (let tries = 0, asked = 0; tries < MAX_PAGE_TRIES && asked < reach.pages; tries += 1) {
+/** Gives those that are the site's own. */
+async function readPages(
+  session: Session,
+  reader: ResourceReader,
+  choice: PageChoice,
+  most: number,
+): Promise<Reading[]> {
+  const pages: Reading[] = [];
+  for (let tries = 0, asked = 0; tries < MAX_PAGE_TRIES && asked < most; tries += 1) {
     const lead = reader.limitOn('page') === null ? choice.next() : null;
     if (lead === null) break;
     const before = session.hops.length;
@@ -138,18 +176,5 @@ async function readResources(
   }
   const reason = reader.limitOn('page') ?? 'budget';
   for (const { url } of choice.rest) reader.noteUnread('page', url.href, reason);
-
-  const wantedFiles = (): Lead[] => {
-    const read = reader.read.files.flatMap(({ page }) => page ?? []);
-    return leadsTo(versionFilesOf(pages, read).map(String), home.href);
-  };
-  const files = wantedFiles();
-  session.allow(scriptShare(session.affordable, files.length));
-  for (const lead of scriptsOf(pages, scope)) await reader.fetch('script', lead, isScriptAddress);
-  session.allow(session.affordable);
-  for (const lead of files.filter(({ url }) => url.pathname.endsWith('.css')))
-    await reader.fetch('file', lead, isVersionFileAddress);
-  // A child theme's file names its parent.
-  for (const lead of reader.read.files.length > 0 ? wantedFiles() : files)
-    await reader.fetch('file', lead, isVersionFileAddress);
+  return pages;
 }
