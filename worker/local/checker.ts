@@ -13,7 +13,7 @@ import { AddressLimits } from '../supervisor/address-limits';
 import { lookUpDomain } from '../supervisor/domain/look-up';
 import { Registries } from '../supervisor/domain/registries';
 import { RunFailure } from '../supervisor/failure';
-import { type Network, systemNetwork } from '../supervisor/network/network';
+import { type Network, remembering, systemNetwork } from '../supervisor/network/network';
 import { OwnNetwork } from '../supervisor/network/own-network';
 import { Pacer } from '../supervisor/pacer';
 import { relay } from '../supervisor/relay';
@@ -225,21 +225,4 @@ export class LocalChecker {
       this.guards.delete(guard);
     }
   }
-}
-
-/** Looks each host up once in a scan. The answer is still checked before every request. */
-function remembering(network: Network): Network {
-  const { resolver } = network;
-  const known = new Map<string, string[]>();
-  return {
-    ...network,
-    resolver: {
-      ...resolver,
-      async addresses(host, signal) {
-        const addresses = known.get(host) ?? (await resolver.addresses(host, signal));
-        known.set(host, addresses);
-        return addresses;
-      },
-    },
-  };
 }

@@ -6,7 +6,7 @@ import type { NetworkObstacle } from '../channel';
 import { AnswerReader, type Head, MalformedAnswer } from './answer-reader';
 import type { Connect, Connection } from './link';
 import { Unreachable } from './obstacle';
-import { startTls } from './tls';
+import { type Resumption, startTls } from './tls';
 
 const MAX_HEAD_BYTES = 64 * 1024;
 /** Each chunk costs time and memory, however small it is. No honest page comes in so many. */
@@ -36,6 +36,7 @@ export interface GetOptions {
   maxHeadBytes?: number;
   /** Whether a certificate will do that lacks only its issuer's. The answer then proves nothing. */
   readsUnverified?: boolean;
+  resumption?: Resumption;
   headers?: Record<string, string>;
   /** Sent as the Origin header. */
   askedAs?: string;
@@ -51,7 +52,7 @@ export function createGet(connect: Connect, trust: SecureContext, userAgent: str
     let tls: TlsFacts | null = null;
     try {
       if (url.protocol === 'https:')
-        ({ stream, tls } = await startTls(stream, url.hostname, trust, options.readsUnverified));
+        ({ stream, tls } = await startTls(stream, url.hostname, trust, options));
       const answer = receive(connection, stream, options);
       const sentAt = performance.now();
       let firstByteMs = 0;

@@ -43,16 +43,26 @@ export function createTrust(extraCertificates: string): Trust {
   };
 }
 
+/** What a verified handshake with one host leaves for the next, which then needs no certificate. */
+export interface Resumption {
+  earlier?: { session: Buffer; tls: TlsFacts };
+}
+
 /** Shakes hands over `stream`. Throws Unreachable unless the certificate is good for `host`. */
 export function startTls(
   stream: Duplex,
   host: string,
   trust: SecureContext,
-  readsUnverified = false,
+  {
+    readsUnverified = false,
+    resumption = {},
+  }: { readsUnverified?: boolean; resumption?: Resumption } = {},
 ): Promise<{ stream: Duplex; tls: TlsFacts }> {
   return new Promise((resolve, reject) => {
+    const { earlier } = resumption;
     const socket = connect({
       socket: stream,
+      session: earlier?.session,
       servername: host,
       secureContext: trust,
       ALPNProtocols: ['http/1.1'],
@@ -60,7 +70,9 @@ export function startTls(
       rejectUnauthorized: false,
     });
     socket.once('secureConnect', () => {
-      const tls = factsOf(socket, host);
+      const tls = earlier && socket.isSessionReused() ? earlier.tls : factsOf(socket, host);
+      if (tls.fault === null)
+        socket.on('session', (session: Buffer) => (resumption.earlier = { session, tls }));
       if (tls.fault === null || (readsUnverified && tls.issuerLeftOut === true)) {
         resolve({ stream: socket, tls });
         return;

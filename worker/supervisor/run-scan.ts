@@ -10,6 +10,7 @@ import { userAgent } from '../identity';
 import type { WorkerContext } from './context';
 import { lookUpInLease } from './domain/in-lease';
 import { PROTOCOL_VIOLATION, RunFailure } from './failure';
+import { remembering } from './network/network';
 import { failed, type ScanEnding, receiptFor } from './receipts';
 import { relay } from './relay';
 import { repeatCall } from './repeat-call';
@@ -104,7 +105,7 @@ async function scan(context: WorkerContext, job: Job, sandbox: Sandbox): Promise
   const { output, obstacle } = await relay(sandbox, plan.task, {
     ...plan.terms,
     guard,
-    network,
+    network: PROFILES[job.profile].reach === null ? network : remembering(network),
     pacer,
     limits,
     // The pause between two requests is the one time when a core is surely free.

@@ -2,6 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 export class TimedOut extends Error {}
 
+/** Without a reason of its own, every abort would build an error with its stack. */
+const OVER = new Error('it is over');
+
 /** Waits, but no longer than until `signal` aborts. It never throws. */
 export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
   await sleep(Math.ceil(ms), undefined, { signal }).catch(() => undefined);
@@ -36,6 +39,6 @@ export async function within<T>(
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', onAbort);
-    over.abort();
+    over.abort(OVER);
   }
 }

@@ -12,6 +12,7 @@ import { pageShare, scriptShare, sitemapShare } from '../../../core/crawl/shares
 import { readSitemap, sitemapsNamedIn } from '../../../core/crawl/sitemap';
 import type { Beyond, Observation, Page, Visit } from '../../../core/observation';
 import { versionFilesOf } from '../../../core/software/detect';
+import { readVersionFile } from '../../../core/software/version-files';
 import type { Reading } from '../../../core/troubles/reading';
 import { judgeObservation } from '../../../core/troubles/observed';
 import type { Reach } from '../../../plugin/contract/profiles/profile';
@@ -128,7 +129,8 @@ async function readResources(
   for (const lead of files.filter(({ url }) => url.pathname.endsWith('.css')))
     await reader.fetch('file', lead, isVersionFileAddress);
   // A child theme's file names its parent.
-  for (const lead of reader.read.files.length > 0 ? wantedFiles() : files)
+  const hasParent = reader.read.files.some(({ page }) => page && readVersionFile(page)?.parent);
+  for (const lead of hasParent ? wantedFiles() : files)
     await reader.fetch('file', lead, isVersionFileAddress);
 }
 

@@ -1,5 +1,5 @@
 import type { Transform } from 'node:stream';
-import { createBrotliDecompress, createInflate, createInflateRaw } from 'node:zlib';
+import { createBrotliDecompress, createInflate, createInflateRaw, gunzipSync } from 'node:zlib';
 import { tokensOf } from '../../../core/checks/check';
 import { headerValue } from '../../../core/php-verdict';
 import { isSuccess, type Response } from '../http';
@@ -48,6 +48,8 @@ export async function decompress(response: Response, maxBytes: number): Promise<
 
 /** By RFC 1952. zlib would fail on text after the stream, or a wrong checksum, which browsers ignore. */
 async function gunzip(packed: Buffer, maxBytes: number): Promise<Content> {
+  const whole = gunzipFaultless(packed, maxBytes);
+  if (whole !== null) return { body: whole, cut: null };
   const bodies: Buffer[] = [];
   let rest = packed;
   let room = maxBytes;
@@ -63,6 +65,19 @@ async function gunzip(packed: Buffer, maxBytes: number): Promise<Content> {
     rest = rest.subarray(end);
   }
   return { body: bodies.length === 1 ? (bodies[0] ?? rest) : Buffer.concat(bodies), cut };
+}
+
+/** Nearly every answer is one faultless member, which is far cheaper to unpack in one call. */
+function gunzipFaultless(packed: Buffer, maxBytes: number): Buffer | null {
+  // A member ends with its size.
+  const size = isGzip(packed) ? packed.readUInt32LE(packed.length - 4) : 0;
+  if (size === 0 || size > maxBytes) return null;
+  try {
+    const body = gunzipSync(packed, { maxOutputLength: size, chunkSize: size + 64 });
+    return body.length === size ? body : null;
+  } catch {
+    return null;
+  }
 }
 
 function isGzip(bytes: Buffer): boolean {

@@ -1,11 +1,11 @@
 import { detectFirewall } from '../../../core/firewall';
-import type { Hop, Page, Purpose } from '../../../core/observation';
+import { type Hop, type Page, type Purpose, RESOURCE_KINDS } from '../../../core/observation';
 import type { Bounds } from '../../channel';
 import { fromSearchHeaders } from '../../identity';
 import { createGet, type GetOptions, type Response } from '../http';
 import type { Connect } from '../link';
 import { Obstructed, Unreachable } from '../obstacle';
-import type { Trust } from '../tls';
+import type { Resumption, Trust } from '../tls';
 import { ACCEPT_ENCODING, decompress } from './decompress';
 
 /** Enough of a refusal to tell a firewall's page from the site's. */
@@ -64,6 +64,7 @@ export class Session {
   private allowed: number;
   private delayMs = 0;
   private isPlainSpent = false;
+  private readonly resumptions = new Map<string, Resumption>();
   private readonly legacyHosts = new Set<string>();
   /** The origins that have answered. */
   private readonly working = new Set<string>();
@@ -146,6 +147,14 @@ export class Session {
     return response;
   }
 
+  /** The way to a homepage shows each certificate afresh. */
+  private resumptionFor(host: string, purpose: Purpose): Resumption | undefined {
+    if (!RESOURCE_KINDS.some((kind) => kind === purpose)) return undefined;
+    const resumption = this.resumptions.get(host) ?? {};
+    this.resumptions.set(host, resumption);
+    return resumption;
+  }
+
   private isRationed({ protocol, host }: URL): boolean {
     return (
       protocol === 'http:' &&
@@ -186,6 +195,7 @@ export class Session {
         maxHeadBytes: MAX_SITE_HEAD_BYTES,
         maxErrorBytes: MAX_ERROR_BYTES,
         readsUnverified: !task.verifiedOnly,
+        resumption: this.resumptionFor(url.host, purpose),
         headers: {
           ...COMMON_HEADERS,
           ...(PAGE_PURPOSES.includes(purpose) && PAGE_HEADERS),

@@ -34,3 +34,25 @@ function hasRoute(address: string): Promise<boolean> {
     socket.connect(443, address);
   }).finally(() => socket.close());
 }
+
+/** Shorter than the pause before a second look, which must ask again. */
+const ADDRESS_MEMORY_MS = 30_000;
+
+/** For one scan: spares it a lookup for every request. The answer is still checked before each. */
+export function remembering(network: Network): Network {
+  const { resolver } = network;
+  const known = new Map<string, { addresses: string[]; until: number }>();
+  return {
+    ...network,
+    resolver: {
+      ...resolver,
+      async addresses(host, signal) {
+        const held = known.get(host);
+        if (held !== undefined && performance.now() < held.until) return held.addresses;
+        const addresses = await resolver.addresses(host, signal);
+        known.set(host, { addresses, until: performance.now() + ADDRESS_MEMORY_MS });
+        return addresses;
+      },
+    },
+  };
+}
