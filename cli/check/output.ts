@@ -120,9 +120,6 @@ function details(report: SiteReport): string {
     return [
       ['', severity, id, title],
       ['', '', '', shortened(evidence)],
-      ...(finding.resources
-        ? [['', '', '', `Seen on ${shortened(finding.resources.join(', '))}`]]
-        : []),
       ...recordsOf([finding]).map(({ url }) => ['', '', '', url]),
     ];
   });
