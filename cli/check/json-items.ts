@@ -56,7 +56,7 @@ export function walkItems(bytes: Bytes, key: string, visit: (item: Span) => void
   let isInText = false;
   let isEscaped = false;
   /** Where the item that is being passed began. Null outside the list. */
-  let itemStart: number | null = null;
+  let itemStart = null as number | null;
   let isListEmpty = true;
 
   for (let base = 0, chunk; (chunk = bytes(base, CHUNK_BYTES)).length > 0; base += chunk.length) {

@@ -78,6 +78,8 @@ function node(script: string, oneTask: boolean): string[] {
     // Optimizing costs more than a single scan, so it pays only where a scanner is shared.
     '--liftoff-only',
     ...(oneTask ? ['--no-opt', '--no-maglev'] : []),
+    // The pauses between requests look like idleness, which V8 would spend on full collections.
+    ...(oneTask ? ['--no-memory-reducer'] : []),
     '--no-warnings',
     '--eval',
     script,
