@@ -74,8 +74,9 @@ export default defineConfig(
         {
           patterns: [
             {
-              // The screens and the service must merge drafts and show hosts alike, so they share those modules.
-              regex: '^(\\.\\./)+(core/(?!(merge|readable-host)$)|plugin/)|^zod$|^node:',
+              // The screens and the service must merge drafts, show hosts and tell results apart alike, so they share those modules.
+              regex:
+                '^(\\.\\./)+(core/(?!(merge|readable-host)$)|plugin/(?!contract/result-kind$))|^zod$|^node:',
               allowTypeImports: true,
               message: 'That would reach the browser. Take values from api/contract-values.ts.',
             },

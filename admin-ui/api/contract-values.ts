@@ -21,4 +21,3 @@ export const ROUTES = Object.fromEntries(
     { method, path, capability },
   ]),
 ) as Record<AdminRouteName, Pick<AdminRoute, 'method' | 'path' | 'capability'>>;
-export { isSiteResult } from '../../plugin/contract/result-kind';

@@ -4,7 +4,7 @@ import type { Unread } from '../../core/observation';
 import type { HeaderResult } from '../../plugin/contract/header-result';
 import type { RequestDetail } from '../../plugin/contract/requests';
 import type { WordedSiteResult } from '../../plugin/contract/site-result';
-import { isSiteResult } from '../api/contract-values';
+import { isSiteResult } from '../../plugin/contract/result-kind';
 import { Badge } from '../parts/badge';
 import { Facts, Panel } from '../parts/layout';
 import { Banner } from '../parts/states';
