@@ -18,7 +18,11 @@ describeWith(['lab'], 'a domain under site-care-v1', () => {
   test('is proven by a tag, looked up in real DNS and at a registry, and judged by its real certificate', async () => {
     await domains.register(DOMAIN, { daysLeft: 10, spfLookups: 11, dmarc: null });
     const issuer = lab.authority.intermediate('R1', 'Sectigo Limited');
-    const site = await lab.addSite({ host: DOMAIN, issuer });
+    const site = await lab.addSite({
+      host: DOMAIN,
+      issuer,
+      nginx: 'location = / { return 302 /en/; }',
+    });
     await lab.dns.publish(
       { name: DOMAIN, type: 'CAA', value: '0 issue "letsencrypt.org"' },
       { name: DOMAIN, type: 'MX', value: '20 gone.example.net' },
@@ -29,7 +33,7 @@ describeWith(['lab'], 'a domain under site-care-v1', () => {
     await product.start();
     const owner = await product.customer(site.host).signAndConfirm();
     site.publishFile(
-      'index.html',
+      'en/index.html',
       `<!doctype html><title>Bakery</title>${owner.tag()}<p>Fresh bread`,
     );
     await owner.askForCheck('meta_tag');
@@ -41,7 +45,9 @@ describeWith(['lab'], 'a domain under site-care-v1', () => {
         ...['domain-expiring', 'caa-blocks-renewal', 'mx-broken', 'spf-invalid', 'dmarc-weak'],
       ]),
     );
-    expect(site.requestLines().slice(0, 2)).toEqual(['GET /robots.txt', 'GET /']);
+    expect(site.requestLines().slice(0, 4)).toEqual(
+      ['/robots.txt', '/', '/en/', '/robots.txt'].map((path) => `GET ${path}`),
+    );
     expect(domain.nameServers).toEqual(['ns1.example.net', 'ns2.example.net']);
     expect(domains.registry.requestLines()).toEqual([`GET /v1/domain/${DOMAIN}`]);
     expect(JSON.stringify(request)).not.toContain(REGISTRANT);
