@@ -29,13 +29,15 @@ process.exitCode = failed > 0 ? 1 : 0;
 async function runEverything() {
   ensureBuilt({ development: true });
   installSystemPackages(REQUIREMENTS);
-  await Promise.all([runScript('lint'), runJest('unit', runHere)]);
-
   const obstacle = labObstacle();
   // Outside the lab the end-to-end suites skip themselves, which is how they get named.
-  if (obstacle) await runJest('e2e', runHere);
-  else if (jestArguments.length > 0) await runJest('e2e', runInLab);
-  else await runLabsSideBySide();
+  const isWhole = !obstacle && jestArguments.length === 0;
+  const runEndToEnd = () =>
+    isWhole ? runLabsSideBySide() : runJest('e2e', obstacle ? runHere : runInLab);
+  // The labs mostly wait, so they take the linter's place beside the other suites.
+  await Promise.all([runScript('lint').then(runEndToEnd), runJest('unit', runHere)]);
+  // Alone, because it takes both cores.
+  if (isWhole && missingPackages(['faketime']).length === 0) await runScript('faults');
 
   if (skippedSuites.size > 0) explainSkips(obstacle);
   else if (tally.passed + tally.failed === 0) fail('No test ran.');
@@ -49,8 +51,6 @@ async function runLabsSideBySide() {
     for (const run of work) await run();
   };
   await Promise.all([lane(), lane()]);
-  // Alone, because it takes both cores.
-  if (missingPackages(['faketime']).length === 0) await runScript('faults');
 }
 
 async function runHere([program, ...args]) {
