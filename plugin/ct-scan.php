@@ -63,7 +63,7 @@ add_action( 'admin_post_ct_scan_connection', array( Connection_Actions::class, '
 
 add_action( 'admin_init', array( Privacy::class, 'suggest_policy' ) );
 add_action( 'admin_init', array( Privacy::class, 'look_for_service' ) );
-add_action( 'delete_option_ct_scan_connection', array( Privacy::class, 'remember_service' ) );
+add_action( 'admin_post_ct_scan_no_service', array( Privacy::class, 'do_without_service' ) );
 add_action( 'admin_notices', array( Privacy::class, 'print_notice' ) );
 // Late, because WordPress stops at the first that fails, and these do when the service is down.
 add_filter( 'wp_privacy_personal_data_exporters', array( Privacy::class, 'add_exporter' ), 99 );

@@ -16,7 +16,7 @@ $ct_scan_clean_site = static function (): void {
 	global $wpdb;
 
 	delete_option( 'ct_scan_connection' );
-	delete_option( 'ct_scan_had_service' );
+	delete_option( 'ct_scan_no_service' );
 	delete_option( 'ct_scan_wp_mail' );
 	delete_transient( 'ct_scan_form' );
 	delete_transient( 'ct_scan_handover_tried' );

@@ -14,7 +14,7 @@ final class Privacy_Eraser {
 
 	/** @return array<string, mixed>|WP_Error An error keeps WordPress from telling the person that it is done. */
 	public static function erase( string $email ) {
-		$connection = Privacy::connection_for( $email );
+		$connection = Privacy::connection();
 		if ( is_wp_error( $connection ) ) {
 			return $connection;
 		}

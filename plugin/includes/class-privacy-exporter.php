@@ -15,6 +15,9 @@ final class Privacy_Exporter {
 	/** WordPress strips one level of backslashes each time that it stores an export in the making. */
 	private const BACKSLASH = '&#92;';
 
+	/** Post meta that names staff, opens a private page, or says nothing to a reader. */
+	private const LEFT_OUT = '/(_by|reviewer|continue_url|hash|sha256|digest|identity|binding|saved)$/';
+
 	/** @return array{data: array[], done: bool}|WP_Error An error keeps WordPress from sending a partial export. */
 	public static function export( string $email ) {
 		$posts = Subject_Posts::find( $email );
@@ -64,7 +67,7 @@ final class Privacy_Exporter {
 
 	/** @return array[]|WP_Error Each with a title, a description and items. */
 	private static function service_groups( string $email ) {
-		$connection = Privacy::connection_for( $email );
+		$connection = Privacy::connection();
 		if ( ! $connection instanceof Connection ) {
 			return $connection ?? array();
 		}
@@ -78,16 +81,35 @@ final class Privacy_Exporter {
 
 	/** @return array<array{name: string, value: string}> A field for each line, since the page would join them. */
 	private static function post_fields( WP_Post $post ): array {
-		$texts = array( 'content' => $post->post_content );
-		foreach ( get_post_meta( $post->ID ) as $key => $values ) {
-			if ( preg_match( '/^_ct_(?:scan_)?(.+)/', $key, $match ) && ! preg_match( '/(hash|sha256|_by|reviewer)$/', $key ) ) {
-				$texts[ $match[1] ] = implode( "\n", $values );
-			}
-		}
+		$labels = array(
+			'_ct_scan_target'           => __( 'Website', 'ct-scan' ),
+			'_ct_scan_name'             => __( 'Your name', 'ct-scan' ),
+			'_ct_scan_email'            => __( 'Your email address', 'ct-scan' ),
+			'_ct_ref'                   => __( 'How you came to us', 'ct-scan' ),
+			'_ct_terms_version'         => __( 'Version of the terms', 'ct-scan' ),
+			'_ct_terms_accepted_at'     => __( 'Signed', 'ct-scan' ),
+			'_ct_terms_contract'        => __( 'Record of your signing', 'ct-scan' ),
+			'_ct_terms_typed_signature' => __( 'Your typed signature', 'ct-scan' ),
+			'_ct_terms_statement'       => __( 'What you agreed to', 'ct-scan' ),
+			'_ct_terms_snapshot'        => __( 'The terms', 'ct-scan' ),
+			'_ct_summary_text'          => __( 'What you were shown', 'ct-scan' ),
+			'_ct_scan_job_id'           => __( 'Check number', 'ct-scan' ),
+			'_ct_scan_status'           => __( 'Status', 'ct-scan' ),
+			'_ct_scan_status_detail'    => __( 'Reason', 'ct-scan' ),
+		);
+		// The content is usually the same record again.
+		$meta   = get_post_meta( $post->ID ) + array( '_ct_terms_contract' => array() );
 		$fields = array();
-		foreach ( $texts as $key => $text ) {
-			foreach ( preg_split( '/[\r\n]+/', $text, -1, PREG_SPLIT_NO_EMPTY ) as $line => $value ) {
-				$name     = 0 === $line ? ucfirst( strtr( (string) $key, '_', ' ' ) ) : '';
+
+		$meta['_ct_terms_contract'][] = $post->post_content;
+		foreach ( $meta as $key => $values ) {
+			if ( ! preg_match( '/^_ct_(?:scan_)?(.+)/', $key, $match ) || preg_match( self::LEFT_OUT, $key ) ) {
+				continue;
+			}
+			// A site's own form may store more.
+			$label = $labels[ $key ] ?? ucfirst( strtr( $match[1], '_', ' ' ) );
+			foreach ( preg_split( '/[\r\n]+/', implode( "\n", array_unique( $values ) ), -1, PREG_SPLIT_NO_EMPTY ) as $line => $value ) {
+				$name     = 0 === $line ? $label : '';
 				$fields[] = compact( 'name', 'value' );
 			}
 		}

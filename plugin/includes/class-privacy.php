@@ -14,7 +14,8 @@ final class Privacy {
 	/** The service asks each of its providers before it answers. */
 	private const TIMEOUT_SECONDS = 50;
 
-	private const HAD_SERVICE = 'ct_scan_had_service';
+	/** An administrator's word that no service holds this site's checks. Also the action that gives it. */
+	private const NO_SERVICE = 'ct_scan_no_service';
 
 	/**
 	 * @param array<string, mixed> $exporters By slug.
@@ -56,40 +57,56 @@ final class Privacy {
 		wp_add_privacy_policy_content( __( 'Website checks', 'ct-scan' ), $advice . wpautop( implode( "\n\n", array_map( 'esc_html', $paragraphs ) ) . "\n\n$link" ) );
 	}
 
-	/** @return Connection|WP_Error|null Null only if nothing says that this site ever had a service. */
-	public static function connection_for( string $email ) {
-		if ( self::is_named() || get_option( self::HAD_SERVICE ) ) {
-			return Connection::current();
-		}
-		// It may have been disconnected before this release.
-		$posts = Subject_Posts::find( $email );
-		if ( is_wp_error( $posts ) || ! array_filter( $posts, array( Subject_Posts::class, 'has_request' ) ) ) {
-			return null;
-		}
-		self::remember_service();
-		return Connection::current();
+	/**
+	 * A site without a connection may have had one: neither release 0.2.0 nor wp-config.php leaves a trace.
+	 *
+	 * @return Connection|WP_Error|null Null only if an administrator has said that there is no service.
+	 */
+	public static function connection() {
+		return ! self::is_named() && get_option( self::NO_SERVICE ) ? null : Connection::current();
 	}
 
-	/** On every admin page, because a connection in wp-config.php comes and goes without a hook. */
+	/** On every admin page, because a connection in wp-config.php comes without a hook. */
 	public static function look_for_service(): void {
-		if ( ! get_option( self::HAD_SERVICE ) && self::is_named() ) {
-			self::remember_service();
+		if ( get_option( self::NO_SERVICE ) && self::is_named() ) {
+			delete_option( self::NO_SERVICE );
 		}
 	}
 
-	public static function remember_service(): void {
-		update_option( self::HAD_SERVICE, true );
+	public static function do_without_service(): void {
+		check_admin_referer( self::NO_SERVICE );
+		if ( ! Capabilities::user_may_connect() ) {
+			wp_die( esc_html__( 'Sorry, you are not allowed to do that.', 'ct-scan' ), 403 );
+		}
+		update_option( self::NO_SERVICE, true, false );
+		wp_safe_redirect( wp_get_referer() ? wp_get_referer() : admin_url(), 303 );
+		exit;
 	}
 
 	/** The tools themselves say only that an error occurred. */
 	public static function print_notice(): void {
 		$is_tool = in_array( $GLOBALS['pagenow'] ?? '', array( 'export-personal-data.php', 'erase-personal-data.php' ), true );
-		if ( $is_tool && get_option( self::HAD_SERVICE ) && is_wp_error( Connection::current() ) ) {
+		if ( ! $is_tool || ! is_wp_error( Connection::current() ) ) {
+			return;
+		}
+		if ( null === self::connection() ) {
+			printf( '<div class="notice notice-info"><p>%s</p></div>', esc_html__( 'Exports and erasures ask no ct-scan service, because an administrator said that none holds this site’s website checks. Connecting one ends that.', 'ct-scan' ) );
+			return;
+		}
+		printf( '<div class="notice notice-warning"><p>%s</p>', esc_html__( 'Exports and erasures cannot finish, because this site is not connected to a ct-scan service, and one may still hold its website checks. An administrator can connect it, or say that there is none.', 'ct-scan' ) );
+		if ( Capabilities::user_may_connect() ) {
 			printf(
-				'<div class="notice notice-warning"><p>%s</p></div>',
-				esc_html__( 'Exports and erasures cannot finish, because this site is no longer connected to the ct-scan service that holds its website checks. Connect it again under Website checks. If that service and its data are gone for good, deactivate the ct-scan plugin.', 'ct-scan' )
+				'<form method="post" action="%s">%s<p><a class="button button-primary" href="%s">%s</a> <button class="button" name="action" value="%s"%s>%s</button></p></form>',
+				esc_url( admin_url( 'admin-post.php' ) ),
+				wp_nonce_field( self::NO_SERVICE, '_wpnonce', true, false ),
+				esc_url( Connection_Page::url() ),
+				esc_html__( 'Connect', 'ct-scan' ),
+				esc_attr( self::NO_SERVICE ),
+				disabled( self::is_named(), true, false ),
+				esc_html__( 'No service holds any', 'ct-scan' )
 			);
 		}
+		echo '</div>';
 	}
 
 	/**

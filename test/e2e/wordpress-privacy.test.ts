@@ -109,6 +109,7 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
     const exported = await agency.run(`return get_option('exported');`);
     for (const { host } of [confirmed, unconfirmed, waiting]) expect(exported).toContain(host);
     expect(exported).toContain('Website checks: History');
+    expect(exported).not.toMatch(/Terms typed signature|Http admitted|Continue url/);
     expect(exported).toContain('Pat &lt;a href=');
     expect(exported).toContain('&gt; \\o/');
     expect(exported).not.toMatch(new RegExp(`${stranger.host}|[{}]|\\(WordPress\\)`));
@@ -188,22 +189,58 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
     await inspect(page, 'wordpress-timeout', '#ct-scan-admin');
   });
 
+  test('nor is a customer’s step, while a page that only reads says to reload', async () => {
+    agency.addSnippet(
+      'impatient',
+      `add_filter('http_request_args', fn($args) => ['timeout' => 1] + $args, 99);`,
+    );
+    process.kill(service.pid, 'SIGSTOP');
+    try {
+      const sent = await page.request.post(statusUrl);
+      expect(await sent.text()).toContain('We cannot tell whether that went through');
+      expect(sent.headers()).not.toHaveProperty('retry-after');
+      expect(await (await page.request.get(statusUrl)).text()).toContain('Please reload');
+    } finally {
+      process.kill(service.pid, 'SIGCONT');
+      agency.addSnippet('impatient', '');
+    }
+  });
+
   test('while the service is down, an erasure fails and is not marked as done', async () => {
     await service.stop();
+    expect(await (await page.request.post(statusUrl)).text()).toContain('could not complete');
     expect(await runTool('erase', 'remove_personal_data', 'late@example.net')).toEqual({
       text: expect.stringContaining('An error occurred'),
       status: 'request-confirmed',
     });
   });
 
-  test('on a disconnected site neither tool finishes, and their pages say why', async () => {
-    await agency.run(`CT_Scan\\Connection::forget();`);
+  test('on a disconnected site neither tool finishes, until an administrator says that there is no service', async () => {
+    // As release 0.2.0 left it.
+    const connection = await agency.run(`
+      $saved = get_option('ct_scan_connection');
+      $GLOBALS['wpdb']->query("DELETE FROM {$GLOBALS['wpdb']->options} WHERE option_name LIKE 'ct_scan_%'");
+      return $saved;`);
     for (const [tool, action] of [
       ['export', 'export_personal_data'],
       ['erase', 'remove_personal_data'],
     ]) {
       expect((await runTool(tool, action, 'gone@example.net')).status).toBe('request-confirmed');
-      await page.getByText('no longer connected').waitFor();
+      await page.getByText('cannot finish').waitFor();
     }
+
+    await button(page, 'No service holds any').click();
+    await page.getByText('ask no ct-scan service').waitFor();
+    expect(await runTool('erase', 'remove_personal_data', 'never@example.net')).toEqual({
+      text: expect.stringContaining('nothing was erased in one'),
+      status: 'request-completed',
+    });
+
+    // That word does not outlast a connection.
+    await agency.run(`update_option('ct_scan_connection', ${php(connection)});`);
+    await page.goto('/wp-admin/tools.php');
+    await agency.run(`CT_Scan\\Connection::forget();`);
+    await page.goto('/wp-admin/erase-personal-data.php');
+    await page.getByText('cannot finish').waitFor();
   });
 });

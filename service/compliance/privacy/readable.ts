@@ -9,6 +9,7 @@ import { personalTables } from '../../platform/tables/catalogue';
 import { reports } from '../../platform/tables/report';
 import { reportDocument } from '../../platform/tables/report-document';
 import { reportText } from '../../results/report/text';
+import { columnLabel } from './labels';
 
 // An export for the person it is about, which WordPress mails without anybody having read it.
 
@@ -20,8 +21,8 @@ const STAFF =
 /** Bytes and digests, which say nothing to a reader. */
 const UNREADABLE = /^(base64|gist|challenges|(\w+_)?(hash|sha256))$/;
 
-/** Columns whose values are names like `awaiting_control`. */
-const CODES = ['state', 'kind', 'error_code', 'control_method', 'verdict'];
+/** Columns, and keys within JSON, whose values are names like `awaiting_control`. */
+const CODES = /^((\w+_)?(state|method)|kind|error_code|verdict|end_reason|trouble)$/;
 
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/;
 const IN_WORDS = new Intl.DateTimeFormat('en-GB', {
@@ -49,7 +50,7 @@ export function asReadable({ subject, tables, providers }: SubjectExport): Reada
     (answer.status === 'ok' ? answer.sections : []).map(({ name, description, data }) => ({
       title: `${answer.provider}, ${name}`,
       description: description ?? '',
-      items: [data].flat().map((item) => fieldsOf(isRecord(item) ? item : { [name]: item })),
+      items: [data].flat().map((item) => fieldsOf('', isRecord(item) ? item : { [name]: item })),
     })),
   );
   const groups = [
@@ -62,23 +63,23 @@ export function asReadable({ subject, tables, providers }: SubjectExport): Reada
 
 function groupOf({ table, title, description, rows }: ExportedTable): Group {
   const columns = personalTables().find((each) => each.table === table)?.columns ?? {};
-  const items = rows.map((row) => {
-    const shown = Object.entries(row).flatMap(([name, value]): [string, unknown][] => {
-      const { kind, redacted } = columns[name]?.traits ?? {};
-      if (redacted || (kind === 'flag' && value === 0)) return [];
-      if (CODES.includes(name) && typeof value === 'string') return [[name, wordsOf(value)]];
-      if (table === reports.table && name === 'body') return [['report', textOfReport(value)]];
-      return [[name, kind === 'flag' ? value === 1 : value]];
-    });
-    return fieldsOf(ownOnly(Object.fromEntries(shown)) as Record<string, unknown>);
-  });
+  const items = rows.map((row) =>
+    Object.entries(ownOnly(row) as typeof row).flatMap(([column, value]) => {
+      const { kind, redacted } = columns[column]?.traits ?? {};
+      const label = columnLabel(table, column);
+      if (label === null || redacted || (kind === 'flag' && value === 0)) return [];
+      const isReport = table === reports.table && column === 'body';
+      const shown = isReport ? textOfReport(row.body) : kind === 'flag' ? true : value;
+      return fieldsOf(label ?? column, shown);
+    }),
+  );
   return { title, description, items };
 }
 
 /** A damaged one is given as it is stored. */
 function textOfReport(body: unknown): unknown {
   const document = reportDocument.safeParse(body).data;
-  return document ? reportText(document).replace(/^-+$|^== | ==$/gm, '') : body;
+  return document ? reportText(document).replace(/^-+$|^== | ==$/gm, '') : ownOnly(body);
 }
 
 function ownOnly(value: unknown): unknown {
@@ -87,19 +88,24 @@ function ownOnly(value: unknown): unknown {
   const entries = Object.entries(value).filter(
     ([key]) => !STAFF.test(key) && !UNREADABLE.test(key),
   );
-  return Object.fromEntries(entries.map(([key, inner]) => [key, ownOnly(inner)]));
+  return Object.fromEntries(
+    entries.map(([key, inner]) => [
+      key,
+      CODES.test(key) && typeof inner === 'string' ? wordsOf(inner) : ownOnly(inner),
+    ]),
+  );
 }
 
 /** One field for each plain value, and one line for each entry of a list. */
-function fieldsOf(record: Record<string, unknown>, within = ''): ReadableField[] {
-  return Object.entries(record).flatMap(([key, value]) => {
-    const name = within ? `${within}: ${wordsOf(key)}` : capitalized(wordsOf(key));
-    if (isRecord(value)) return fieldsOf(value, name);
-    const isList = Array.isArray(value) && value.some((each) => typeof each === 'object');
-    return (isList ? value.map(inWords) : inWords(value).split('\n'))
-      .filter((line) => line.trim() !== '')
-      .map((line, index) => ({ name: index === 0 ? name : '', value: line }));
-  });
+function fieldsOf(name: string, value: unknown): ReadableField[] {
+  if (isRecord(value))
+    return Object.entries(value).flatMap(([key, inner]) =>
+      fieldsOf(name ? `${name}: ${wordsOf(key)}` : capitalized(wordsOf(key)), inner),
+    );
+  const isList = Array.isArray(value) && value.some((each) => typeof each === 'object');
+  return (isList ? value.map(inWords) : inWords(value).split('\n'))
+    .filter((line) => line.trim() !== '')
+    .map((line, index) => ({ name: index === 0 ? name : '', value: line }));
 }
 
 function inWords(value: unknown): string {

@@ -1,3 +1,5 @@
+import { asReadable } from '../../../../service/compliance/privacy/readable';
+import { personalTables } from '../../../../service/platform/tables/catalogue';
 import { DAY } from '../../../../runtime/time';
 import { openSpool } from '../../../../worker/supervisor/spool';
 import { signIn } from '../../../support/admin';
@@ -98,8 +100,20 @@ onEachDatabase((database) => {
       items.flat().map((each) => `${each.name}: ${each.value}`),
     );
     expect(lines.join('\n')).not.toMatch(new RegExp(`${name}|iVBOR|[{}]|redacted`));
-    expect(lines).toContain(`Contact email: ${email}`);
-    expect(lines).toContainEqual(expect.stringMatching(/^Confirmed at: \d+ \w+ \d{4} at .* UTC$/));
+    expect(lines).toContain(`Your email address: ${email}`);
+    expect(lines).toContainEqual(expect.stringMatching(/^Confirmed: \d+ \w+ \d{4} at .* UTC$/));
     expect(lines).toContainEqual(expect.stringMatching(/^: C:\\backups is public/));
   });
+});
+
+test('no field of the readable export goes by its column’s name', () => {
+  const tables = personalTables().map(({ table, columns }) => ({
+    table,
+    title: table,
+    rows: [Object.fromEntries(Object.keys(columns).map((column) => [column, 1]))],
+  }));
+  const { groups } = asReadable({ subject: 'pat@example.net', tables, providers: [] });
+  const names = groups.flatMap(({ items }) => items.flat().map(({ name }) => name));
+  expect(names).toContain('Your typed signature');
+  expect(names.filter((name) => !/^[A-Z][^_]+$/.test(name))).toEqual([]);
 });
