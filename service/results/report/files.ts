@@ -32,6 +32,7 @@ export interface ReportFile {
 const kept = new Map<string, ReportFile>();
 const waiting = new Map<string, Promise<ReportFile>>();
 const lastTurn = new Map<ReportFormat, Promise<unknown>>();
+let lastHandOver = Promise.resolve();
 
 /** Never call this inside a transaction: it waits for its turn. */
 export function reportFile(format: ReportFormat, document: ReportDocument): Promise<ReportFile> {
@@ -46,7 +47,7 @@ export async function reportPdf(document: ReportDocument): Promise<Buffer> {
  * For a download, of which many may come at once. The report is read only when its turn has come,
  * and once for all who are then waiting for the same `address`.
  */
-export function downloadReport(
+export async function downloadReport(
   format: ReportFormat,
   address: string,
   read: () => Promise<ReportDocument>,
@@ -59,6 +60,9 @@ export function downloadReport(
       return fileOf(format, await read());
     });
   waiting.set(key, file);
+  await file;
+  // Each answer copies megabytes into its socket. Sixty in one go would hold up every other request.
+  await (lastHandOver = lastHandOver.then(() => giveWay()));
   return file;
 }
 

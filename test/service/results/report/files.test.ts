@@ -21,6 +21,18 @@ test('sixty downloads and a mail share one printing, until an erasure clears wha
   expect(printed).toHaveBeenCalledTimes(2);
 });
 
+test('downloads that share a file are answered one at a time, with other work in between', async () => {
+  let turn = 0;
+  let ticking = setImmediate(function tick() {
+    turn += 1;
+    ticking = setImmediate(tick);
+  });
+  const download = () => downloadReport('json', 'a', async () => sampleReport()).then(() => turn);
+  const turns = await Promise.all([download(), download(), download()]);
+  clearImmediate(ticking);
+  expect(new Set(turns).size).toBe(3);
+});
+
 test('a report that is gone, or cannot be set, fails alone', async () => {
   const outcomes = await Promise.allSettled([
     downloadReport('pdf', 'a', () => Promise.reject(new Error('erased'))),
