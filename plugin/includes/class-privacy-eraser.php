@@ -35,14 +35,12 @@ final class Privacy_Eraser {
 		$removed  = self::removed( $receipt, $unconfirmed + ( $receipt['posts'] ?? 0 ) );
 		$stays    = self::stays( $receipt, $posts );
 		$retained = array_merge( self::retained( $stays ), array_map( array( self::class, 'retained_post' ), $posts ) );
-		if ( ! $connection ) {
-			$retained[] = __( 'This site is not connected to a ct-scan service, so nothing was erased in one.', 'ct-scan' );
-		}
+		$notes    = $connection ? array() : array( __( 'This site is not connected to a ct-scan service, so nothing was erased in one.', 'ct-scan' ) );
 		return array(
 			'items_removed'  => (bool) $removed,
 			'items_retained' => (bool) $retained,
 			// WordPress prints these as HTML.
-			'messages'       => array_map( 'esc_html', array_merge( $removed, $retained ) ),
+			'messages'       => array_map( 'esc_html', array_merge( $removed, $retained, $notes ) ),
 			'done'           => true,
 			'ct_scan_stays'  => $stays,
 		);

@@ -232,7 +232,7 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
     await button(page, 'No service holds any').click();
     await page.getByText('ask no ct-scan service').waitFor();
     expect(await runTool('erase', 'remove_personal_data', 'never@example.net')).toEqual({
-      text: expect.stringContaining('nothing was erased in one'),
+      text: expect.stringMatching(/No personal data[^]*nothing was erased in one/),
       status: 'request-completed',
     });
 
