@@ -3,12 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { ADMIN_OUTPUTS, isStale, ROOT } from './project.mjs';
 
-// The screens take constants from the contract and these two, and only types from the rest of core.
 const INPUTS = [
   'admin-ui',
   'plugin/contract',
-  'core/assessment.ts',
-  'core/php-verdict.ts',
+  'core',
   'package-lock.json',
   'scripts/build-admin.mjs',
 ];
