@@ -1,4 +1,4 @@
-import { createTable, type Step } from './steps';
+import { alterTable, createTable, type Step } from './steps';
 import { instant } from './tables';
 
 export const steps: Step[] = [
@@ -10,4 +10,5 @@ export const steps: Step[] = [
     table.text('names');
     instant(table, 'at').notNullable();
   }),
+  alterTable('outbox', (table) => table.integer('revision_in_doubt')),
 ];

@@ -4,7 +4,7 @@ import type { Context } from '../../platform/context';
 import { readFacts, writeFact } from '../../platform/db/installation';
 import { transact } from '../../platform/context/transaction';
 import { inTurns } from '../../platform/db/turns';
-import { type MailRow, outbox } from '../../platform/tables/mail';
+import { outbox } from '../../platform/tables/mail';
 import { revoke } from './cancel';
 import { LockedRequest } from './locked-request';
 import { findRequest } from './row';
@@ -63,23 +63,16 @@ export async function noteReportMayBeSent(request: LockedRequest, revision: numb
   const { tx, row, now } = request;
   const mail = { request_id: row.id, kind: 'report' } as const;
   const latest = await latestMail(tx.db, mail);
-  const noted = revisionMaybeSent(latest);
+  const noted = latest?.revision_in_doubt ?? 0;
   if (noted >= revision) return;
   const isOpen = latest !== undefined && (noted > 0 || latest.fault === RESTORED_MAIL.fault);
   const id = isOpen ? latest.id : await addMail(tx, mail, now);
-  await outbox(tx.db)
-    .where({ id })
-    .update({
-      state: 'unknown',
-      key: `mail ${id} stands for revision ${revision}`,
-      fault:
-        'It may have been sent after the backup that was restored, so it is not sent again unless you ask.',
-    });
-}
-
-/** The latest revision that may have been mailed before a restore, if this mail stands for one. Else 0. */
-export function revisionMaybeSent(mail: MailRow | undefined): number {
-  return Number(/ stands for revision (\d+)$/.exec(mail?.key ?? '')?.[1] ?? 0);
+  await outbox(tx.db).where({ id }).update({
+    state: 'unknown',
+    revision_in_doubt: revision,
+    fault:
+      'It may have been sent after the backup that was restored, so it is not sent again unless you ask.',
+  });
 }
 
 /**

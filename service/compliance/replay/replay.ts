@@ -174,7 +174,7 @@ async function replayEach(
 }
 
 /** The part of an entry that needs no request, or that counts even if its request is lost. */
-async function redoForInstallation(
+export async function redoForInstallation(
   tx: Transaction,
   entry: JournalEntry,
   missing: JournalEntry[],

@@ -3,6 +3,7 @@ import { OperatorError } from '../../../runtime/errors';
 import { output, type OutputOptions } from '../../../runtime/terminal';
 import { readTextFile } from '../../../runtime/text-file';
 import {
+  chooseRecoveryKey,
   currentRecoveryKey,
   parseRecoveryKey,
   type RecoveryKey,
@@ -27,7 +28,7 @@ export const SAVE_THE_KEY =
 export function show(options: OutputOptions & { new?: boolean }): Promise<void> {
   return withContext(async (ctx) => {
     const found = await currentRecoveryKey(ctx, options.new === true);
-    await useRecoveryKey(ctx.db, found.recipient, true);
+    await chooseRecoveryKey(ctx, found);
     const earlier = options.new ? '\nEarlier backups still need the earlier key.' : '';
     output(
       options,

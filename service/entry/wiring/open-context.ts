@@ -18,6 +18,7 @@ import { demandRestoreFinished } from '../../platform/db/unfinished-restore';
 import { Keyring } from '../../platform/keyring/keyring';
 import { loadLanguages } from '../../platform/language/languages';
 import { refresh } from '../../platform/settings/refresh';
+import { settleRollback } from '../../compliance/replay/rollback';
 import { finishEarlierStops } from '../../authorization/requests/earlier-stops';
 import { journalRetired } from '../../ops/keys/rotation';
 import { transact } from '../../platform/context/transaction';
@@ -86,6 +87,7 @@ export async function openContext(
 
 /** What release 0.2.0 left undone. It needs the service's own rules, which a migration may not use. */
 async function finishUpgrade(ctx: Context): Promise<void> {
+  await settleRollback(ctx);
   await finishEarlierStops(ctx);
   await transact(ctx, async (tx) => {
     await journalRetired(tx, await keyRows(tx.db).whereNotNull('retired_at'));

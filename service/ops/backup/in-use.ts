@@ -1,8 +1,14 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Knex } from 'knex';
+import type { Config } from '../../../runtime/config';
 import { OperatorError } from '../../../runtime/errors';
+import { INSTALLATION_KEY } from '../../../runtime/home';
 import { isMysql } from '../../platform/db/connect';
 import { isBusy } from '../../platform/db/faults';
+import { lastHomeOf } from '../../platform/journal/compare';
+import { journalPath } from '../../platform/journal/file';
 
 /** Refuses a database that another process has open. On SQLite, none can open it until `db` closes. */
 export async function demandSoleUse(db: Knex): Promise<void> {
@@ -38,4 +44,15 @@ async function failsToLock(db: Knex): Promise<boolean> {
     if (isBusy(error)) return true;
     throw error;
   }
+}
+
+/** What a restore adds to the file, the home that uses it would take for a restore of its own. */
+export async function demandOwnJournal(config: Config): Promise<void> {
+  const path = journalPath(config);
+  const home = await lastHomeOf(path);
+  if (home === undefined || !existsSync(join(home, INSTALLATION_KEY))) return;
+  if (existsSync(config.home) && realpathSync(home) === realpathSync(config.home)) return;
+  throw new OperatorError(
+    `The journal ${path} belongs to the home ${home}, which a restore here would put on standby. Copy its folder, and set CT_SCAN_JOURNAL to the file in the copy.`,
+  );
 }

@@ -5,8 +5,11 @@ import { type Config, homePath } from '../../../runtime/config';
 import { writeDurably } from '../../../runtime/durable-file';
 import { OperatorError, unlessMissing } from '../../../runtime/errors';
 import { readTextFile } from '../../../runtime/text-file';
+import type { Context } from '../../platform/context';
+import { transact } from '../../platform/context/transaction';
 import { exclusively } from '../../platform/db/exclusive';
 import { type Facts, jsonFact, readFacts, writeFact } from '../../platform/db/installation';
+import { writeLastingFact } from '../../platform/journal/lasting-facts';
 
 // A recovery key is an age identity. The database has only its public half, the recipient, so that
 // any node can write a backup. The home that made the key keeps it, to restore without being asked.
@@ -88,6 +91,14 @@ export async function makeRecoveryKey(config: Config): Promise<RecoveryKey> {
 
 export function useRecoveryKey(db: Knex, recipient: string | null, shown: boolean): Promise<void> {
   return writeFact(db, 'recovery_key', JSON.stringify({ recipient, shown }));
+}
+
+/** The operator has seen this key. If it takes another's place, no restore brings that one back. */
+export async function chooseRecoveryKey(ctx: Context, { recipient }: RecoveryKey): Promise<void> {
+  const earlier = recipientOf(await readFacts(ctx.db));
+  if (earlier === null || earlier === recipient) return useRecoveryKey(ctx.db, recipient, true);
+  const value = JSON.stringify({ recipient, shown: true });
+  await transact(ctx, (tx) => writeLastingFact(tx, 'recovery_key', value));
 }
 
 /** After a restore the home's newest key is used, so that one which was replaced stays so. */

@@ -27,7 +27,7 @@ import { damagedBackup } from './archive';
 import { backupFolder, backUpInto, installationId } from './folder';
 import { rowsOf, tableOf, UPLOADS } from './format';
 import { fingerprintOf, type RestoredHome, restoreHome, whoseHome } from './home';
-import { demandSoleUse } from './in-use';
+import { demandOwnJournal, demandSoleUse } from './in-use';
 import { type OpenBackup, openBackup } from './open';
 import { keepRecoveryKey, makeRecoveryKey, recipientOf, type RecoveryKey } from './recovery-key';
 import { recordBackup } from './run';
@@ -84,6 +84,7 @@ export async function restoreBackup(
       `${homePath(config, 'keys')} holds the keys of another installation. Use a new CT_SCAN_HOME, or add --replace to set them aside.`,
     );
   }
+  await demandOwnJournal(config);
   await mkdir(config.home, { recursive: true, mode: 0o700 });
   const db = await connect(config);
   let restored: Filled | undefined;

@@ -93,7 +93,7 @@ async function exchangeEntries(
   const { db } = ctx;
   const journal = memoryOf(ctx);
   const path = journalPath(ctx.config);
-  let from = (journal.agreed ??= await loadAgreement(path));
+  let from = (journal.agreed ??= await loadNote(path));
   const { id, token } = from;
   if (!(await journalRows(db).where({ id, token }).first('id'))) from = NOTHING;
 
@@ -142,11 +142,14 @@ export async function storedTokens(db: Knex, tokens: string[]): Promise<Set<stri
   return stored;
 }
 
-// The note beside the file only spares the next process from reading all of it, so it may be lost.
+// The note beside the file spares the next process from reading all of it, and tells a restore who
+// uses the file. It may be lost.
 
-async function loadAgreement(path: string): Promise<Agreement> {
+const note = agreement.extend({ home: z.string().optional(), path: z.string().optional() });
+
+async function loadNote(path: string): Promise<z.infer<typeof note>> {
   try {
-    return agreement.parse(JSON.parse(await readFile(`${path}.read`, 'utf8')));
+    return note.parse(JSON.parse(await readFile(`${path}.read`, 'utf8')));
   } catch {
     return NOTHING;
   }
@@ -154,8 +157,15 @@ async function loadAgreement(path: string): Promise<Agreement> {
 
 export async function saveAgreement(ctx: Context): Promise<void> {
   const journal = memoryOf(ctx);
-  const text = JSON.stringify(journal.agreed ?? NOTHING);
+  const path = journalPath(ctx.config);
+  const text = JSON.stringify({ ...(journal.agreed ?? NOTHING), home: ctx.config.home, path });
   if (text === journal.saved) return;
   journal.saved = text;
-  await writeFile(`${journalPath(ctx.config)}.read`, text, { mode: 0o600 }).catch(() => undefined);
+  await writeFile(`${path}.read`, text, { mode: 0o600 }).catch(() => undefined);
+}
+
+/** The home whose service last used this very file. A copy of the file is nobody's. */
+export async function lastHomeOf(path: string): Promise<string | undefined> {
+  const noted = await loadNote(path);
+  return noted.path === path ? noted.home : undefined;
 }

@@ -456,7 +456,7 @@ export const CATALOGUE = {
     'Just now we may not be able to send the link of a request that you have not confirmed yet. If none arrives, please try again later or get in touch with us.',
   'link.unknown_title': 'This link does not work',
   'link.unknown':
-    'Part of it may have been cut off. Try copying the whole link from the email, or ask for a new one.',
+    'Part of it may have been cut off, or we may no longer know it. Try copying the whole link from the email, or ask for a new one. This link has stopped no checks: if that is what you want, a new one lets you do so.',
   'link.forgotten_title': 'This link can now only stop checks',
   'link.forgotten':
     'We had to go back to an earlier copy of our records, from before this link was sent. What you signed lately may be missing from them.',

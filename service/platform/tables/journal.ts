@@ -33,6 +33,7 @@ export const LASTING_FACTS = [
   'wordpress',
   'wordpress_sites',
   'evidence_keys',
+  'recovery_key',
   'profile',
   'terms_version',
 ] as const;

@@ -47,6 +47,8 @@ export const outbox = table(
     /** Of the last hand-off. */
     outcome: text.of<HandOffOutcome>().orNull,
     fault: text.orNull,
+    /** The report's latest revision that may have been mailed before a restore. */
+    revision_in_doubt: integer.orNull,
   },
   {
     title: 'Mail',
@@ -54,7 +56,7 @@ export const outbox = table(
     kept: 'As long as its request.',
     ...OF_REQUEST,
     erasure: { action: 'erase' },
-    customer: { without: ['id', 'invitation_id', 'key', 'fault'] },
+    customer: { without: ['id', 'invitation_id', 'key', 'fault', 'revision_in_doubt'] },
   },
   {
     part: { name: 'invitation', where: (query) => query.whereNotNull('invitation_id') },

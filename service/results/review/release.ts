@@ -16,7 +16,6 @@ import { digestOfReport } from '../report/document';
 import type { ReportDocument } from '../../platform/tables/report-document';
 import { draftReport } from './draft-report';
 import { addReport, findReport, listRevisions, markDelivered } from '../report/reports';
-import { revisionMaybeSent } from '../../authorization/requests/set-aside';
 
 const MAX_NOTES_BYTES = 12_000;
 
@@ -145,7 +144,7 @@ export async function release(request: LockedRequest, review: Review): Promise<n
     await freeze(request, review, notes);
     const earlier = await latestMail(db, mail);
     const { length } = await listRevisions(db, id);
-    if (earlier && !review.again && revisionMaybeSent(earlier) >= length) return earlier.id;
+    if (earlier && !review.again && (earlier.revision_in_doubt ?? 0) >= length) return earlier.id;
   }
   // A mail that is still waiting will carry the latest revision.
   return addUnlessWaiting(request.tx, mail, request.now);

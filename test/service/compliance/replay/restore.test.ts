@@ -2,12 +2,19 @@ import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } 
 import { join } from 'node:path';
 import { DAY } from '../../../../runtime/time';
 import { findRestored } from '../../../../cli/reconcile/restored';
-import { isEnabled } from '../../../../service/authorization/queue/kill-switch';
+import { isEnabled, setPaused } from '../../../../service/authorization/queue/kill-switch';
 import { stopOne } from '../../../../service/authorization/requests/stop';
 import { withRequest } from '../../../../service/authorization/requests/with-request';
 import { evidenceSigningKey } from '../../../../service/compliance/evidence/signing-key';
 import { confirmErasure, previewErasure } from '../../../../service/compliance/privacy/erasure';
 import { goLive } from '../../../../service/compliance/replay/go-live';
+import {
+  chooseRecoveryKey,
+  currentRecoveryKey,
+  recipientOf,
+} from '../../../../service/ops/backup/recovery-key';
+import { addOperator, removeOperator } from '../../../../service/ops/operators/operators';
+import { dropFact, readFacts, writeFact } from '../../../../service/platform/db/installation';
 import { rotateAndShareEvidenceKey } from '../../../../service/ops/keys/evidence';
 import { releaseReport } from '../../../../service/results/review/release';
 import { describeWith } from '../../../lab/requirements';
@@ -168,6 +175,51 @@ test('without the journal, restore and reconcile say so, and a report leaves onl
   expect(await reportsIn(copy)).toHaveLength(0);
   await releaseReport(copy.ctx, id, { reviewer: 'Rita', again: true });
   expect(await reportsIn(copy)).toHaveLength(1);
+});
+
+test('a practice restore refuses the live journal’s file, and takes a copy of it', async () => {
+  const s = await TestService.start();
+  const { stop } = await givenConfirmed(s);
+  const file = await backUpToFile(s);
+  await s.post(stop).expect(200);
+  await s.service.tasks.run('journal');
+  const shared = { CT_SCAN_JOURNAL: join(s.home, 'journal/journal.jsonl') };
+  expect(await ctScan(makeHome(), ['restore', file], shared)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`belongs to the home ${s.home}`),
+  });
+  expect((await restoreFile(file, withJournalOf(s))).replay?.entries).toBeGreaterThan(0);
+  await s.service.tasks.run('journal');
+  expect(await isEnabled(s.ctx)).toBe(true);
+});
+
+test('a recovery key that was replaced stays so on a new machine', async () => {
+  const s = await TestService.start();
+  const leaked = await currentRecoveryKey(s.ctx, true);
+  await chooseRecoveryKey(s.ctx, leaked);
+  const file = await backUpToFile(s);
+  const next = await currentRecoveryKey(s.ctx, true);
+  await chooseRecoveryKey(s.ctx, next);
+  const home = withJournalOf(s);
+  expect((await ctScan(home, ['restore', file, '--recovery-key', leaked.key])).code).toBe(0);
+  const copy = await TestService.startIn(home);
+  expect(recipientOf(await readFacts(copy.db))).toBe(next.recipient);
+});
+
+test('what a rollback to release 0.2.0 passed over is no restore after the next upgrade', async () => {
+  const s = await TestService.start();
+  await addOperator(s.ctx, 'leaver', 'manage');
+  const rollBack = await backUp(s.ctx);
+  await setPaused(s.ctx, true);
+  await removeOperator(s.ctx, 'leaver');
+  await rollBack();
+  await writeFact(s.db, 'restored_at', String(s.now() + 1000));
+  await dropFact(s.db, 'earlier_stops_finished');
+  await s.stop();
+  const upgraded = await s.sibling();
+  await upgraded.service.tasks.run('journal');
+  expect(await isEnabled(upgraded.ctx)).toBe(true);
+  expect(await upgraded.db('operators').where({ name: 'leaver' })).toEqual([]);
 });
 
 describe('a copy', () => {
