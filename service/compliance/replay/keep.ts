@@ -5,6 +5,7 @@ import { newestEventId } from '../../authorization/requests/events';
 import { saveAgreement } from '../../platform/journal/compare';
 import { compare, faultOf, mayAct } from '../../platform/journal/guard';
 import { journalNow } from '../../platform/journal/record';
+import { followPlace } from '../../platform/journal/standby';
 import { replayJournal } from './replay';
 import { finishKeptStops } from '../../authorization/requests/stop';
 import { mirrorOrders } from '../privacy/unfinished';
@@ -23,6 +24,7 @@ export function journalKeeper(ctx: Context): (stopped: AbortSignal) => Promise<v
       const replay = await replayJournal(ctx, { stopped });
       if (replay) ctx.log.warn(replay, 'the journal was replayed: run "ct-scan go-live"');
     } else if (comparison.standing === 'current') {
+      await followPlace(ctx, comparison.facts);
       // A copy may share the file with its original, which would take the note for a restore.
       if (await mayAct(ctx, comparison.facts))
         await noteNewestEvent(ctx, comparison.facts.journal_noted);

@@ -39,13 +39,26 @@ export async function standbyOf(ctx: Context, facts: Facts): Promise<Standby | n
 }
 
 /**
+ * MariaDB dates a table by its file's last change of owner or mode, which a restart may bring. A running
+ * service keeps up with that, or the next new node would take the live database for a copy.
+ */
+export async function followPlace(ctx: Context, facts: Facts): Promise<void> {
+  if (ctx.config.database_url !== undefined && facts.place === memoryOf(ctx).place)
+    await noticeCopy(ctx, facts, { hasStayed: true });
+}
+
+/**
  * The database records when its own file or tables were made, which no copy shares. On MySQL that
  * time may also change in place, so there a home that has used this address before vouches for it.
  */
-async function noticeCopy(ctx: Context, facts: Facts): Promise<Standby | null> {
+async function noticeCopy(
+  ctx: Context,
+  facts: Facts,
+  { hasStayed = false } = {},
+): Promise<Standby | null> {
   const here = await placeOf(ctx);
   const known = jsonFact(facts, 'place') ?? { ...here, nodes: [] };
-  const isVouchedFor = here.node !== null && known.nodes.includes(here.node);
+  const isVouchedFor = hasStayed || (here.node !== null && known.nodes.includes(here.node));
   // Two new disks give out the same inodes, so those count only where no time can be had.
   const isItself = known.made && here.made ? known.made === here.made : known.inode === here.inode;
   const isSame = known.database === here.database && (isItself || isVouchedFor);

@@ -1,5 +1,6 @@
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { DAY } from '../../../../runtime/time';
 import { findRestored } from '../../../../cli/reconcile/restored';
 import { isEnabled, setPaused } from '../../../../service/authorization/queue/kill-switch';
@@ -14,7 +15,7 @@ import {
   recipientOf,
 } from '../../../../service/ops/backup/recovery-key';
 import { addOperator, removeOperator } from '../../../../service/ops/operators/operators';
-import { dropFact, readFacts, writeFact } from '../../../../service/platform/db/installation';
+import { dropFact, readFacts } from '../../../../service/platform/db/installation';
 import { rotateAndShareEvidenceKey } from '../../../../service/ops/keys/evidence';
 import { releaseReport } from '../../../../service/results/review/release';
 import { describeWith } from '../../../lab/requirements';
@@ -209,14 +210,16 @@ test('a recovery key that was replaced stays so on a new machine', async () => {
 test('what a rollback to release 0.2.0 passed over is no restore after the next upgrade', async () => {
   const s = await TestService.start();
   await addOperator(s.ctx, 'leaver', 'manage');
-  const rollBack = await backUp(s.ctx);
+  const file = await backUpToFile(s);
   await setPaused(s.ctx, true);
   await removeOperator(s.ctx, 'leaver');
-  await rollBack();
-  await writeFact(s.db, 'restored_at', String(s.now() + 1000));
-  await dropFact(s.db, 'earlier_stops_finished');
-  await s.stop();
-  const upgraded = await s.sibling();
+  s.advance(1000);
+  const earlier = await restored(s, file);
+  await goLive(earlier.ctx);
+  await dropFact(earlier.db, 'earlier_stops_finished');
+  await earlier.stop();
+  withJournalOf(s, earlier.home);
+  const upgraded = await earlier.sibling();
   await upgraded.service.tasks.run('journal');
   expect(await isEnabled(upgraded.ctx)).toBe(true);
   expect(await upgraded.db('operators').where({ name: 'leaver' })).toEqual([]);
@@ -281,6 +284,17 @@ describe('a copy', () => {
       const elsewhere = makeHome();
       cpSync(s.home, elsewhere, { recursive: true });
       expect(await isEnabled((await TestService.startIn(elsewhere)).ctx)).toBe(false);
+    });
+
+    test('a new node is not on standby after the tables were dated anew under a running one', async () => {
+      const s = await TestService.start(await mariaDb());
+      // Their time is in whole seconds.
+      await setTimeout(1100);
+      await s.db.raw('alter table installation force');
+      await s.service.tasks.run('journal');
+      const fresh = makeHome();
+      cpSync(s.home, fresh, { recursive: true });
+      expect(await isEnabled((await TestService.startIn(fresh)).ctx)).toBe(true);
     });
   });
 });
