@@ -18,6 +18,9 @@ const EARLY_ERRORS =
 const NOT_STARTED =
   /unavailable for scheduled maintenance|Error establishing a database connection/;
 
+/** WordPress asks for this wait during an update. Varnish asks for 5 s when PHP fails behind it. */
+const MAINTENANCE_WAIT_SECONDS = 600;
+
 /** Services whose last mail got an answer that was not the plugin's, and told nothing. */
 const inTheDark = new WeakSet<Context>();
 
@@ -94,10 +97,13 @@ function judge(answer: Answer, marksItsStart: boolean): HandOff {
 function neverBegan({ status, headers, text, json }: Answer, marksItsStart: boolean): boolean {
   if (json.code === 'mail_deferred') return true;
   if (headers.has(MAIL_BEGUN_HEADER) || status < 300) return false;
-  if (status < 500 || (status === 503 && headers.has('retry-after'))) return true;
+  if (status < 500) return true;
+  if (status === 503 && Number(headers.get('retry-after')) >= MAINTENANCE_WAIT_SECONDS) return true;
   if (json.code === undefined) return NOT_STARTED.test(text);
   // That is how WordPress stops during an update, and without its database.
-  return json.code === 'wp_die' || marksItsStart;
+  if (json.code === 'wp_die') return true;
+  // A fatal error of PHP's. Gateways have JSON with a code too.
+  return marksItsStart && status === 500 && json.code === 'internal_server_error';
 }
 
 function faultOf({ status, json }: Answer): string {

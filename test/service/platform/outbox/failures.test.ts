@@ -7,6 +7,7 @@ import { transact } from '../../../../service/platform/context/transaction';
 import { addMail } from '../../../../service/platform/outbox/outbox';
 import { sendDueMail } from '../../../../service/platform/outbox/send-due';
 import { greetingName } from '../../../../service/platform/outbox/smtp';
+import { setConnected, siteName } from '../../../../service/platform/wordpress/sites';
 import { REFUSALS, startRefusingServer } from '../../../lab/refusals';
 import { waitFor } from '../../../lab/wait';
 import { PAGES_URL, signIn, viaBridge } from '../../../support/admin';
@@ -170,11 +171,25 @@ describe('through WordPress', () => {
       // The plugin of 0.2.0 does not mark its start.
       ['unknown', 500, { code: 'internal_server_error' }],
       ['unknown', 502, { code: 'mail_failed', data: { status: 502 } }],
-      ['unknown', 503, 'Backend fetch failed'],
+      ['unknown', 503, 'Backend fetch failed', { 'retry-after': '5' }],
     ]) {
       site.answer = answer;
       const mail = await sendOne(s);
       expect([mail.state, ...answer]).toEqual([state, ...answer]);
+      await s.db('outbox').delete();
+    }
+  });
+
+  test('the plugin’s mark tells of PHP’s errors, and not of a gateway’s', async () => {
+    const s = await connected();
+    await setConnected(s.ctx, [siteName(PAGES_URL)], true);
+    for (const [state, ...answer] of [
+      ['pending', 500, { code: 'internal_server_error' }],
+      ['unknown', 500, { code: 'internal_server_error' }, { 'x-ct-mail-begun': '1' }],
+      ['unknown', 504, { code: 'upstream_timeout' }],
+    ]) {
+      site.answer = answer;
+      expect([(await sendOne(s)).state, ...answer]).toEqual([state, ...answer]);
       await s.db('outbox').delete();
     }
   });
