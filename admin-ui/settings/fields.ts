@@ -147,7 +147,7 @@ export const FIELDS: Record<EditableSetting, SettingField> = {
     type: 'list',
     label: __('Proxies in front of WordPress', 'ct-scan'),
     help: __(
-      'Addresses or ranges of your CDN or load balancer, separated by commas, so that quotas see the visitor behind it. Cloudflare’s are known.',
+      'Addresses or ranges of your CDN or load balancer, separated by commas, so that quotas see the visitor behind it. Cloudflare’s and private addresses are known.',
       'ct-scan',
     ),
   },

@@ -16,7 +16,9 @@ export interface Standing {
   /** Nobody at their network address has drawn on the first reserve today. */
   isNew(): boolean;
   /** Their browser has solved a puzzle. */
-  hasWorked?(): boolean;
+  hasSolved: boolean;
+  /** Their network address may draw on the second reserve once more today. */
+  hasShare(): boolean;
 }
 
 function unanswered(db: Knex, now: number): Promise<number> {
@@ -37,8 +39,10 @@ export async function mayMailStranger(
   standing: Standing | undefined,
 ): Promise<boolean> {
   const limitsUsed = (await unanswered(tx.db, now)) / tx.ctx.config.unconfirmed_daily_limit;
-  if (limitsUsed < 1 || (limitsUsed < 2 && standing?.isNew())) return true;
-  return limitsUsed < 3 && standing?.hasWorked?.() === true;
+  // Many people may share one address, so a puzzle alone opens half of the first reserve.
+  if (limitsUsed < (standing?.hasSolved ? 1.5 : 1)) return true;
+  if (limitsUsed < 2 && standing?.isNew()) return true;
+  return limitsUsed < 3 && standing?.hasSolved === true && standing.hasShare();
 }
 
 export async function countUnanswered({ tx, now }: LockedRequest, mailId: number): Promise<void> {

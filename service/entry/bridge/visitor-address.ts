@@ -19,6 +19,9 @@ export function visitorAddress(config: Config, chain: string): string {
     headers: { 'x-forwarded-for': hops.join(',') },
   };
   return proxyAddress(request as unknown as IncomingMessage, [
+    // No visitor from the internet has such an address, and all would share that proxy's quotas.
+    'loopback',
+    'uniquelocal',
     ...CLOUDFLARE,
     ...config.site_proxies,
   ]);

@@ -19,11 +19,11 @@ export class ClientLimiter {
   /** For one visit. A transaction that is repeated asks again, and gets the same answer. */
   standingOf(address: string, now: number, hasSolved = false): Standing {
     let isNew: boolean | undefined;
-    let hasWorked: boolean | undefined;
+    let hasShare: boolean | undefined;
     return {
       isNew: () => (isNew ??= this.daily.take(address, 1, now, 'new') === 0),
-      hasWorked: () =>
-        (hasWorked ??= hasSolved && this.daily.take(address, PUZZLES_A_DAY, now, 'puzzle') === 0),
+      hasSolved,
+      hasShare: () => (hasShare ??= this.daily.take(address, PUZZLES_A_DAY, now, 'puzzle') === 0),
     };
   }
 }

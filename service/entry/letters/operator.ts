@@ -55,7 +55,7 @@ const KINDS = {
           `${ctx.config.unconfirmed_daily_limit} confirmation mails of the last 24 hours are unanswered, so most further ones are held back. A reserve is kept for real visitors, and your customers’ mail goes first.`,
         ),
         paragraph(
-          'If someone tells you that no mail came, find their request in the queue and send its link again. If all these requests are real, raise the limit in the settings. Pausing closes the form, and stops this mail at once.',
+          'If someone tells you that no mail came, find their request in the queue and send its link again. If all these requests are real, raise the limit in the settings. Pausing closes the form, and holds every confirmation mail that has not left.',
         ),
         overviewButton(ctx),
       ],

@@ -73,6 +73,18 @@ onEachDatabase((database) => {
   });
 });
 
+test('people who share the flood’s address get in by the puzzle, up to half the reserve', async () => {
+  const s = await TestService.start({ ...SETTINGS, unconfirmed_daily_limit: 9 });
+  for (let n = 0; n < 10; n += 1) await visitor(s, 1);
+  const mails = [];
+  for (let n = 0; n < 7; n += 1) {
+    const person = await visitor(s, 1);
+    await person.ask(await person.solve());
+    mails.push(await person.mails());
+  }
+  expect(mails).toEqual([1, 1, 1, 1, 1, 1, 0]);
+});
+
 test('a real visitor’s mail does not wait behind the junk', async () => {
   const s = await TestService.start(SETTINGS);
   await s.service.tasks.close();
