@@ -11,7 +11,7 @@ import type { BridgeCaller } from '../http/bridge-auth';
 import { whyUnmailed } from '../../authorization/intake/confirmation-mail';
 import { linkUrl } from '../../authorization/links/links';
 import { mailHealth } from '../../ops/monitoring/mail';
-import { setConnected, siteName } from '../../platform/wordpress/sites';
+import { disconnect, setConnected, siteName } from '../../platform/wordpress/sites';
 import type { ClientLimiter } from '../http/client-limiter';
 import { queueHealth } from '../../ops/monitoring/overview';
 import type { Context } from '../../platform/context';
@@ -64,7 +64,7 @@ export function bridgeHandlers(ctx: Context, limiter: ClientLimiter): BridgeHand
     async connect({ connected }, { user, site }) {
       if (site === undefined || !user?.capabilities.includes('manage'))
         throw new ActionRefusal('forbidden', 'Only someone who may manage ct-scan can do that.');
-      await setConnected(ctx, [siteName(site.address)], connected);
+      await (connected ? setConnected(ctx, [siteName(site.address)], true) : disconnect(ctx, site));
       return { connected };
     },
 

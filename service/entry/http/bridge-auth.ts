@@ -1,6 +1,7 @@
 import type { Request } from 'express';
 import {
   BRIDGE_HEADER,
+  BRIDGE_ROUTES,
   bridgeContext,
   type BridgeContext,
   bridgeSignature,
@@ -11,7 +12,8 @@ import {
 import { sameDigest, sha256 } from '../../../plugin/contract/hashing';
 import { API_PREFIX, HEADER, type SigningKey } from '../../../plugin/contract/signing';
 import type { Context } from '../../platform/context';
-import { bodyOf, parseInput } from './api';
+import { bodyOf, jsonOf, parseInput } from './api';
+import { WAYS_OUT } from './ways-out';
 import { consumeNonceEvenIfFull, isNonce, isTimely } from './replay';
 import { demandConnected } from '../../platform/wordpress/sites';
 import { ActionRefusal } from '../../platform/refusal';
@@ -61,10 +63,27 @@ export async function identifyBridge(
   await ctx.keys.noteUse('bridge', key).catch((error: unknown) => {
     if (!isDiskFull(error)) throw error;
   });
-  const named = req.get(BRIDGE_HEADER.site);
-  const site = named === undefined ? undefined : parseInput(callingSite, decode(named));
-  if (call.path !== `${API_PREFIX}/bridge/connect`) await demandConnected(ctx, site);
+  const site = siteOf(req);
+  if (!isOpenToAnySite(call.path, req)) await demandConnected(ctx, site);
   return { ...parseInput(bridgeContext, decode(call.context)), site };
+}
+
+function siteOf(req: Request): CallingSite | undefined {
+  const named = req.get(BRIDGE_HEADER.site);
+  if (named === undefined) return undefined;
+  const { data } = callingSite.safeParse(decode(named));
+  if (data) return data;
+  // Not as bad input, for which the plugin would give up a signed request that waits.
+  throw new ActionRefusal(
+    'other_site',
+    'This site names no web address of its own. If WP_SITEURL is made from the request’s host, it has none in cron or WP-CLI.',
+  );
+}
+
+/** A Stop has its own proof, and must not wait until a site that has moved is connected again. */
+function isOpenToAnySite(route: string, req: Request): boolean {
+  if (route !== `${API_PREFIX}/bridge/page`) return route === `${API_PREFIX}/bridge/connect`;
+  return WAYS_OUT.test(parseInput(BRIDGE_ROUTES.page.body, jsonOf(req)).path);
 }
 
 function decode(context: string): unknown {

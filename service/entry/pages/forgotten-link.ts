@@ -8,9 +8,7 @@ import { actionButton, lostLinkButton, messagePage } from './parts';
 import { asksForAll, siteList, stopAllButton, stopAllSection, stopEverything } from './stop';
 import type { PageContext, Visit } from './visit';
 import { journalByTrace } from '../../authorization/requests/traced-stops';
-
-const WAYS_OUT =
-  /^\/(stop\/[^/]+|leave\/[^/]+|(status|confirm|waiting)\/[^/]+\/withdraw|invite\/[^/]+\/leave)\/?$/;
+import { WAYS_OUT } from '../http/ways-out';
 
 /** For a mailed link that a restore has forgotten, whichever page it led to. It can still stop. */
 export async function forgottenLinkPage(

@@ -56,6 +56,17 @@ export async function demandConnected(ctx: Context, site: CallingSite | undefine
   );
 }
 
+/**
+ * The caller may be a copy under the live site's own address. With both names gone, the site that
+ * links lead to is known again at its next call, which only one that kept its key can make.
+ */
+export async function disconnect(ctx: Context, site: CallingSite): Promise<void> {
+  await refresh(ctx);
+  const name = siteName(site.address);
+  if (ctx.current.wordpressSites?.includes(name))
+    await setConnected(ctx, [name, siteName(site.pages_url)], false);
+}
+
 export async function setConnected(
   ctx: Context,
   names: string[],

@@ -1,5 +1,6 @@
 import { PAGES_URL, SITE_ADMIN, viaBridge } from '../../../support/admin';
 import { ctScan } from '../../../support/cli';
+import { givenConfirmed } from '../../../support/given';
 import { TestService } from '../../../support/service';
 
 const [LIVE, COPY] = ['https://agency.test', 'https://staging.agency.test'];
@@ -49,6 +50,35 @@ test('a site that 0.2.0 knew by a filtered address goes on, in every language', 
   await siteAt(s, undefined, german).hello().expect(200);
   expect(await siteAt(s, LIVE, german).mayAct()).toBe(true);
   expect(await siteAt(s, LIVE, pagesAt('https://agence.test')).mayAct()).toBe(true);
+
+  // Disconnect, on a copy that has kept the live address.
+  await siteAt(s, LIVE, german).call('/bridge/connect', { connected: false }).expect(200);
+  expect(await siteAt(s, LIVE, german).mayAct()).toBe(true);
+});
+
+test('a site that has moved serves a Stop before it is connected, and no other page', async () => {
+  const s = await TestService.start();
+  const { id, stop, status } = await givenConfirmed(s);
+  await siteAt(s, LIVE).hello().expect(200);
+  const moved = 'https://new-agency.test';
+  const post = (path) =>
+    siteAt(s, moved).call(
+      '/bridge/page',
+      { pages_url: pagesAt(moved), method: 'POST', path, fields: '' },
+      null,
+    );
+  for (const path of ['/sign', status, `${status}/retry`]) await post(path).expect(403);
+  expect((await s.row(id)).state).toBe('awaiting_control');
+  for (const path of [stop, `${status}/withdraw`])
+    expect((await post(path).expect(200)).body.status).toBe(200);
+  expect((await s.row(id)).state).toBe('cancelled');
+  for (const path of ['/leave/x', '/invite/x/leave']) await post(path).expect(200);
+});
+
+test('a call from cron without a host is put off, and not refused for good', async () => {
+  const s = await TestService.start();
+  const { body } = await siteAt(s, 'https://').call('/bridge/acceptance', {}).expect(403);
+  expect(body.message).toContain('WP_SITEURL');
 });
 
 test('links follow their site to https, and not back', async () => {
