@@ -33,7 +33,9 @@ export function safeRecordName(host: string): string {
   const domain = registeredDomain(host);
   if (domain === host) return challengeRecordName(host);
   const subdomain = host.slice(0, -domain.length - 1).replaceAll('.', '-');
-  return `${`${CONTROL.recordLabel}-${subdomain}`.slice(0, MAX_LABEL_LENGTH)}.${domain}`;
+  // DNS panels refuse a label that ends in a hyphen, as a cut one may.
+  const label = `${CONTROL.recordLabel}-${subdomain}`.slice(0, MAX_LABEL_LENGTH).replace(/-+$/, '');
+  return `${label}.${domain}`;
 }
 
 /** Every name at which a record proves the host. */

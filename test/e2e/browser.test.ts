@@ -44,7 +44,7 @@ describeWith(['lab', 'chromium'], 'in Chromium with JavaScript off', () => {
     const [name] = /_ct-scan-challenge[.-]\S+\.example\.com/.exec(instructions);
     const [value] = /ct-scan-verify=[0-9a-f]{64}/.exec(instructions);
     await lab.dns.publish({ name, type: 'TXT', value });
-    await page.click('button[value=dns_txt]');
+    await page.click('form:has([value=dns_txt]) button');
 
     expect((await product.finished(owner)).state).toBe('completed');
     await page.reload();

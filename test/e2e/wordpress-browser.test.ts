@@ -152,7 +152,7 @@ describeWith(['lab', 'chromium', 'certutil'], 'WordPress in Chromium', () => {
 
     const [value] = /ct-scan-verify=[0-9a-f]{64}/.exec(await visitor.innerText('body'));
     await lab.dns.publish({ name: `_ct-scan-challenge.${site.host}`, type: 'TXT', value });
-    await visitor.click('button[value=dns_txt]');
+    await visitor.click('form:has([value=dns_txt]) button');
     await row.getByText('Ready for review').waitFor();
     await inspect(admin, 'queue', '#ct-scan-admin');
     expect(await downloaded(admin, () => button(admin, 'Export CSV').click())).toContain(site.url);

@@ -30,7 +30,8 @@ export async function recordMiss(
 ): Promise<void> {
   const { row } = request;
   const host = row.control_host ?? row.host;
-  if (row.control_admitted === 1 && !isOwnFault(met.reason) && hasSecondLook(request))
+  const wasMade = row.control_admitted === 1 && !isOwnFault(met.reason);
+  if (wasMade && hasSecondLook(request, !isInconclusive(met)))
     return lookOnceMore(request, { ...met, host }, host);
   const twin = twinLedTo(row, met);
   if (twin !== undefined) return lookOnceMore(request, { ...met, host }, twin);

@@ -27,8 +27,13 @@ export async function nextRecordName(request: LockedRequest): Promise<string> {
   const [below, safe] = [challengeRecordName(recordHost(row)), shownRecordName(row)];
   if (isSecondLook(row)) return row.control_record === below ? safe : below;
   if (isScheduled(row)) return (await nameLastFound(request)) ?? below;
-  // With no look of our own to follow, the customer's attempts take the names in turn.
-  return isWatchOver(row, request.now) && row.control_attempts % 2 === 0 ? safe : below;
+  return row.control_state === 'requested' && row.control_record === safe ? safe : below;
+}
+
+/** Where no look of our own would follow, the name that the customer must be able to ask for instead. */
+export function otherRecordName(row: RequestRow, now: number): string | undefined {
+  const below = challengeRecordName(recordHost(row));
+  return isWatchOver(row, now) && below !== shownRecordName(row) ? below : undefined;
 }
 
 export function isSecondLook(row: RequestRow): boolean {
@@ -36,14 +41,15 @@ export function isSecondLook(row: RequestRow): boolean {
 }
 
 /** Whether the look that has just missed is followed by one at the other name. */
-export function hasSecondLook({ row, now }: LockedRequest): boolean {
+export function hasSecondLook({ row, now }: LockedRequest, gotAnswer: boolean): boolean {
   return (
     row.control_method === 'dns_txt' &&
     row.control_record !== null &&
     !isSecondLook(row) &&
     hasBothNames(row) &&
     recordNames(recordHost(row)).length > 1 &&
-    (isScheduled(row) || !isWatchOver(row, now))
+    // Before a scheduled check, the terms put ten minutes after a look that got no answer.
+    (isScheduled(row) ? gotAnswer : !isWatchOver(row, now))
   );
 }
 

@@ -10,6 +10,7 @@ import type { LockedRequest } from '../requests/locked-request';
 import type { RequestRow } from '../../platform/tables/requests';
 import { withRequest } from '../requests/with-request';
 import { challengesOf, newChallenge } from './challenge';
+import { shownRecordName } from './record-name';
 
 export type CheckRefusal = 'not_waiting' | 'too_soon' | 'file_quota';
 
@@ -30,16 +31,16 @@ export async function requestCheck(
   ctx: Context,
   id: number,
   method: ControlMethod,
-  /** For a file or a tag, which of the signed hosts it is on. */
-  fileHost?: string,
+  /** Where it is: for a file or a tag one of the signed hosts, for a record one of its names. */
+  place?: string,
 ): Promise<CheckRefusal | null> {
-  return withRequest(ctx, id, (request) => askForCheck(request, method, fileHost));
+  return withRequest(ctx, id, (request) => askForCheck(request, method, place));
 }
 
 export async function askForCheck(
   request: LockedRequest,
   method: ControlMethod,
-  fileHost?: string,
+  place?: string,
 ): Promise<CheckRefusal | null> {
   const { row } = request;
   if (row.state !== 'awaiting_control' || row.run_number > 1 || !(await staysLive(request)))
@@ -50,12 +51,13 @@ export async function askForCheck(
 
   // The customer's own check replaces one of ours that is under way.
   if (row.control_state === 'checking') await releaseSite(request, { traffic: false });
-  const host =
-    method === 'dns_txt' ? recordHost(row) : (fileHost ?? unprovenHosts(row)[0] ?? row.host);
+  const isRecord = method === 'dns_txt';
+  const host = isRecord ? recordHost(row) : (place ?? unprovenHosts(row)[0] ?? row.host);
   await request.update({
     control_state: 'requested',
     control_method: method,
     control_host: host,
+    control_record: isRecord && place === shownRecordName(row) ? place : null,
     control_automatic: 0,
     control_hint: null,
     control_first_miss: null,

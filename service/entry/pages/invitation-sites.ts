@@ -9,7 +9,14 @@ import { findRequest } from '../../authorization/requests/row';
 import { type Hindrance, hindranceOf } from './hindrance';
 import { type Page, pathTo } from './layout';
 import { actionButton, notice } from './parts';
-import { fileSteps, lookLabel, recordFields, recordOf, tagSteps } from './proof-instructions';
+import {
+  fileSteps,
+  lookLabel,
+  recordButtons,
+  recordFields,
+  recordOf,
+  tagSteps,
+} from './proof-instructions';
 import { unprovenHosts } from '../../authorization/requests/hosts';
 import { sayLastDay } from './series';
 import { type Content, type Html, html } from '../../platform/language/html';
@@ -20,6 +27,8 @@ import { findStoppable, type Stoppable } from '../../authorization/requests/stop
 import type { OpenedInvitation } from '../../authorization/invitations/links';
 import { unlessDamaged } from '../../platform/tables/damaged';
 import type { PageContext } from './visit';
+
+type PageAt = Pick<OpenedInvitation, 'path' | 'now'>;
 
 const ORDER = ['paused', 'pending', 'active', 'ended'];
 
@@ -50,7 +59,7 @@ export async function sitesPage(
     body: html`${isPaused && sites.some(({ state }) => state !== 'ended') && notice(say('status.held'), 'problem')}
 ${sites.some(({ state }) => state === 'pending') && notice(html`<strong>${say('invite.proof_heading')}</strong><p>${say('invite.proof')}</p>`)}
 ${records.length > 1 && html`<details><summary>${say('invite.all_records')}</summary><pre class="verbatim" dir="ltr">${records.join('\n')}</pre></details>`}
-${sorted.map((site) => card(ctx, path, site, stoppable.get(site.row.site), hindrances.get(site)))}
+${sorted.map((site) => card(ctx, { path, now }, site, stoppable.get(site.row.site), hindrances.get(site)))}
 <p class="actions"><a href="${pathTo(ctx, path)}">${say('status.refresh')}</a>
 ${[...stoppable.values()].some(({ goesOn }) => goesOn) && html`<a href="${pathTo(ctx, `${path}/leave`)}">${say('series.stop')}</a>`}</p>`,
   };
@@ -58,7 +67,7 @@ ${[...stoppable.values()].some(({ goesOn }) => goesOn) && html`<a href="${pathTo
 
 function card(
   ctx: PageContext,
-  path: string,
+  { path, now }: PageAt,
   site: SignedSite,
   left: Stoppable | undefined,
   hindrance?: Hindrance | null,
@@ -75,7 +84,7 @@ function card(
 <h2>${readableHost(row.host)}</h2>
 <p><strong>${say(hindrance ? `series.${hindrance.kind}_heading` : statePhrase(site, left))}</strong>
 ${state !== 'ended' && html`<br><span class="muted">${say(`form.repeat_${series.frequency}`)}, ${say('invite.until', { date: sayLastDay(say, series) })}</span>`}</p>
-${isUnproven && proof(ctx, path, site)}
+${isUnproven && proof(ctx, { path, now }, site)}
 <div class="actions">${[
     open(say(isUnproven ? 'invite.help' : 'invite.details')),
     state !== 'ended' &&
@@ -94,7 +103,7 @@ function statePhrase({ row, series, state }: SignedSite, left: Stoppable | undef
   return isStopped && !left?.isAuthorized ? 'invite.state_stopped' : 'invite.state_ended';
 }
 
-function proof(ctx: PageContext, path: string, { row, state }: SignedSite): Content {
+function proof(ctx: PageContext, { path, now }: PageAt, { row, state }: SignedSite): Content {
   const { say } = ctx.language;
   const record = recordFields(say, row);
   // The site's own page has the way on from here.
@@ -103,14 +112,14 @@ function proof(ctx: PageContext, path: string, { row, state }: SignedSite): Cont
   if (isCheckAsked(row)) return [notice(say('proof.checking')), record];
 
   const hint = unlessDamaged(ctx.log, () => hintOf(row));
-  const button = (method: ControlMethod, host = ''): Html =>
+  const button = (method: ControlMethod, host: string): Html =>
     actionButton(ctx, `${path}/look`, lookLabel(say, method, host), {
       look: 'secondary',
       fields: { site: String(row.id), method, host },
     });
   const attempts = { left: CONTROL.maxChecks - row.control_attempts, total: CONTROL.maxChecks };
   return html`${hint && notice(html`<strong>${say('proof.missed')}</strong><p>${sayHint(say, hint)} ${say('proof.attempts', attempts)}</p>`, 'problem')}
-${record}${button('dns_txt')}
+${record}${recordButtons(ctx, { row, now, path: `${path}/look` }, { look: 'secondary', fields: { site: String(row.id) } })}
 <details><summary>${say('invite.or_file')}</summary>${fileSteps(say, row)}
 ${unprovenHosts(row).map((host) => button('https_file', host))}</details>
 ${

@@ -125,7 +125,8 @@ async function look(ctx: PageContext, visit: Visit): Promise<Reply> {
   const method = signedMethod(site.row, visit.field('method'));
   if (method === undefined) return messagePage(ctx, 400, 'error.bad_request');
   const host = signedHosts(site.row).find((signed) => signed === visit.field('host'));
-  const refusal = await requestCheck(ctx, site.row.id, method, host);
+  const place = method === 'dns_txt' ? visit.field('record') : host;
+  const refusal = await requestCheck(ctx, site.row.id, method, place);
   if (refusal === null) return { redirect: path };
   return {
     ...(await sitesPage(ctx, opened, sites, `proof.${refusal}`)),

@@ -7,13 +7,14 @@ import {
 } from '../../../plugin/contract/control';
 import { signedMethod } from '../../../plugin/contract/profiles';
 import { challengesOf } from '../../authorization/control/challenge';
-import { shownRecordName } from '../../authorization/control/record-name';
+import { otherRecordName, shownRecordName } from '../../authorization/control/record-name';
 import { recordHost, unprovenHosts } from '../../authorization/requests/hosts';
 import type { RequestRow } from '../../platform/tables/requests';
 import { type Content, type Html, html } from '../../platform/language/html';
 import type { Say } from '../../platform/language/wording';
 import { builderSteps } from '../views/builder-steps';
-import { copyable, notice } from './parts';
+import { actionButton, copyable, notice } from './parts';
+import type { PageContext } from './visit';
 
 /** How to publish the proof. `after` adds what the reader can do next, if anything. */
 export function proofInstructions(
@@ -35,6 +36,32 @@ export function lookLabel(say: Say, method: ControlMethod, host?: string): strin
   return host === undefined
     ? say(`proof.${what}_submit`)
     : say(`proof.${what}_submit_on`, { host });
+}
+
+/** Each says at which name to look, so that no attempt is spent on the other. */
+export function recordButtons(
+  ctx: PageContext,
+  { row, now, path }: { row: RequestRow; now: number; path: string },
+  options: Parameters<typeof actionButton>[3] = {},
+): Content {
+  const { say } = ctx.language;
+  const at = (record: string): Record<string, string> => ({
+    ...options.fields,
+    method: 'dns_txt',
+    record,
+  });
+  const name = otherRecordName(row, now);
+  return [
+    actionButton(ctx, path, lookLabel(say, 'dns_txt'), {
+      ...options,
+      fields: at(shownRecordName(row)),
+    }),
+    name &&
+      actionButton(ctx, path, say('proof.dns_submit_other', { name }), {
+        look: 'quiet',
+        fields: at(name),
+      }),
+  ];
 }
 
 /** `name` is as most DNS panels want it: without the domain. */

@@ -29,7 +29,7 @@ import { isHeld } from './hindrance';
 import { type Page, pathTo } from './layout';
 import type { OpenedLink } from './open-link';
 import { actionButton, copyable, newRequestLink, notice } from './parts';
-import { lookLabel, proofInstructions } from './proof-instructions';
+import { lookLabel, proofInstructions, recordButtons } from './proof-instructions';
 import { openableReport, reportStage } from './report';
 import { dataLink } from './status-data';
 import type { PageContext } from './visit';
@@ -213,14 +213,14 @@ async function signedTwice(ctx: PageContext, row: RequestRow): Promise<Content> 
   );
 }
 
-function proofStage(ctx: PageContext, { row, path }: OpenedLink): Html {
+function proofStage(ctx: PageContext, { row, now, path }: OpenedLink): Html {
   const { say } = ctx.language;
   const attempts = { left: CONTROL.maxChecks - row.control_attempts, total: CONTROL.maxChecks };
   const hosts = unprovenHosts(row);
   const button = (name: string, value: string, label: string): Html =>
     html`<form method="post" action="${pathTo(ctx, path)}"><button name="${name}" value="${value}">${label}</button></form>`;
   const checkButton = (method: ControlMethod): Content => {
-    if (method === 'dns_txt') return button('method', method, lookLabel(say, method));
+    if (method === 'dns_txt') return recordButtons(ctx, { row, now, path });
     const label = (host: string): string => lookLabel(say, method, row.twin ? host : undefined);
     const onHost = method === 'meta_tag' ? 'tag_on' : 'file_on';
     return hosts.map((host, index) =>

@@ -32,7 +32,12 @@ export function statusPages(ctx: PageContext): PageRoutes {
         const method = signedMethod(row, host ? onHost : field('method'));
         const isUnsigned = host !== undefined && !signedHosts(row).includes(host);
         if (method === undefined || isUnsigned) return messagePage(ctx, 400, 'error.bad_request');
-        const refusal = await requestCheck(ctx, row.id, method, host);
+        const refusal = await requestCheck(
+          ctx,
+          row.id,
+          method,
+          method === 'dns_txt' ? field('record') : host,
+        );
         return refusal === null ? { redirect: path } : refuse(token, refusal);
       },
     },

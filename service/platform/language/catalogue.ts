@@ -264,6 +264,7 @@ export const CATALOGUE = {
   'proof.dns_watching':
     'You can also just leave this page: we look by ourselves for a week, and email you when we find it.',
   'proof.dns_submit': 'Look for the DNS record',
+  'proof.dns_submit_other': 'My record is already at {name}: look there',
   'proof.file_heading': 'Option 2: upload a file',
   'proof.file_step_1':
     'Open your hosting’s file manager. In the website’s top folder (for WordPress, the one that holds wp-config.php), open or create a folder named .well-known.',

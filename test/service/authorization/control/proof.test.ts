@@ -27,6 +27,7 @@ test.each([
   ['www.example.com', '_ct-scan-challenge-www.example.com'],
   ['a.b.example.com', '_ct-scan-challenge-a-b.example.com'],
   [`${'a'.repeat(63)}.example.com`, `_ct-scan-challenge-${'a'.repeat(44)}.example.com`],
+  [`${'a'.repeat(43)}.b.example.com`, `_ct-scan-challenge-${'a'.repeat(43)}.example.com`],
 ])('the record for %s brings no other name into being', (host, name) => {
   expect(safeRecordName(host)).toBe(name);
 });
@@ -83,7 +84,9 @@ describe('under a profile with looks of our own', () => {
     await scan(s);
 
     await nextRun(s, id);
-    expect(await lookIn({ [BESIDE]: 'SERVFAIL' })).toEqual([BESIDE, BELOW]);
+    expect(await lookIn({ [BESIDE]: 'SERVFAIL' })).toEqual([BESIDE]);
+    s.advance(10 * MINUTE);
+    expect(await lookIn({ [BELOW]: 'SERVFAIL' })).toEqual([BESIDE, BELOW]);
     expect((await series(s, id)).proof_lost_at).toBeNull();
     s.advance(10 * MINUTE);
     await lookIn({});
@@ -98,6 +101,15 @@ describe('under a profile with looks of our own', () => {
     const run = await nextRun(s, id);
     await lookIn({ [BELOW]: 'ct-scan-verify=old', [BESIDE]: proof[0] });
     expect((await s.row(run)).state).toBe('queued');
+  });
+
+  test('the look begins at the name on the button, and at no name of the visitor’s own', async () => {
+    const { status } = await givenConfirmed(s, SHOP);
+    await s.post(status, { method: 'dns_txt', record: BESIDE }).expect(303);
+    expect(await lookIn({})).toEqual([BESIDE, BELOW]);
+    s.advance(MINUTE);
+    await s.post(status, { method: 'dns_txt', record: 'other.example.com' }).expect(303);
+    expect(await lookIn({})).toEqual([BELOW, BESIDE]);
   });
 
   test('two misses are one attempt, and tell of a mistake at either name', async () => {
@@ -116,8 +128,15 @@ describe('under a profile with looks of our own', () => {
 
     const late = await givenConfirmed(s, { website: SHOP.website });
     s.advance(8 * DAY);
-    for (const name of [BESIDE, BELOW]) {
-      await s.post(late.status, { method: 'dns_txt' }).expect(303);
+    const buttons = (await page(late.status)).matchAll(/name="record" value="(.+?)"/g);
+    expect([...buttons].map(([, name]) => name)).toEqual([BESIDE, BELOW]);
+    // The last is what a page of release 0.2.0 sends.
+    for (const [chosen, name] of [
+      [{ record: BESIDE }, BESIDE],
+      [{ record: BELOW }, BELOW],
+      [{}, BELOW],
+    ] as const) {
+      await s.post(late.status, { method: 'dns_txt', ...chosen }).expect(303);
       expect(await lookIn({})).toEqual([name]);
       s.advance(MINUTE);
     }
