@@ -1,7 +1,9 @@
+import { recipientOf } from '../../../core/mailbox';
 import { sha256 } from '../../../plugin/contract/hashing';
 import type { SignedTerm } from '../../../plugin/contract/series';
 import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
+import { requests } from '../../platform/tables/requests';
 import { storeAcceptance } from '../intake/accept';
 import { type Acceptance, acceptanceFault } from '../intake/acceptance';
 import { markConfirmed } from '../intake/confirm';
@@ -24,6 +26,8 @@ export interface Offer {
   summary: string;
   /** It would take over from a series under a narrower profile. */
   isMove: boolean;
+  /** The client left its twin out before, so none is on offer. */
+  staysAlone: boolean;
 }
 
 const MAX_NAME_LENGTH = 190;
@@ -36,19 +40,35 @@ export async function offersOf(
 ): Promise<Offer[]> {
   const { profile } = ctx.config;
   const moving = await seriesBehind(ctx, ctx.db, now, { mailbox: row.mailbox });
-  // A twin that the client left out before is not put back for them.
-  const alone = new Set(moving.filter(({ twin }) => twin === null).map(({ target }) => target));
+  const alone = await sitesSignedAlone(ctx, row);
   return (await sitesOf(ctx.db, row)).map((site) => {
+    const twin = defaultTwin(site.target, profile);
+    const staysAlone = twin !== null && alone.has(site.site);
     const details = {
       target: site.target,
       name: row.contact_name || row.contact_email.slice(0, MAX_NAME_LENGTH),
       email: row.contact_email,
-      twin: exact || alone.has(site.target) ? null : defaultTwin(site.target, profile),
+      twin: exact || staysAlone ? null : twin,
       term: { frequency: site.frequency, endsOn: lastDayAfter(now, site.months) },
     };
     const isMove = moving.some((each) => each.site === site.site);
-    return { site, details, summary: targetSummary(details, profile), isMove };
+    return { site, details, summary: targetSummary(details, profile), isMove, staysAlone };
   });
+}
+
+/** Where the client's last regular checks left the twin out. A renewal does not put it back for them. */
+async function sitesSignedAlone(
+  { db }: Context,
+  { contact_email, mailbox }: InvitationRow,
+): Promise<Set<string>> {
+  const signed = await requests(db)
+    .where({ recipient: recipientOf(contact_email), run_number: 1, mailbox })
+    .whereNotNull('series_id')
+    .whereNotNull('confirmed_at')
+    .orderBy('id')
+    .select('site', 'twin');
+  const latest = new Map(signed.map(({ site, twin }) => [site, twin]));
+  return new Set([...latest.keys()].filter((site) => latest.get(site) === null));
 }
 
 export interface Signature {

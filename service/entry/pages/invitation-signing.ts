@@ -44,9 +44,14 @@ export function signingPage(
   const contact = row.contact_name
     ? `${row.contact_name} (${row.contact_email})`
     : row.contact_email;
-  const hasTwins = offers.some(({ site }) => defaultTwin(site.target, config.profile));
+  const hasTwins = offers.some(
+    ({ site, staysAlone }) => !staysAlone && defaultTwin(site.target, config.profile),
+  );
+  const both = offers.some(({ staysAlone }) => staysAlone)
+    ? 'invite.names_others'
+    : 'invite.names_both';
   const card = (offer: Offer): Html => html`<section class="card site">
-<label class="tick"><input type="checkbox" name="${siteField(offer)}" value="${sha256(offer.summary)}"${ticked.includes(offer) && html` checked`}><span><strong>${readableHost(hostOf(offer.site.target))}</strong><br>${sayTerm(say, offer.site)} (${say('invite.until', { date: sayDate(say, offer.details.term.endsOn) })})</span></label>
+<label class="tick"><input type="checkbox" name="${siteField(offer)}" value="${sha256(offer.summary)}"${ticked.includes(offer) && html` checked`}><span><strong>${readableHost(hostOf(offer.site.target))}</strong><br>${sayTerm(say, offer.site)} (${say('invite.until', { date: sayDate(say, offer.details.term.endsOn) })})${offer.staysAlone && html`<br>${say('invite.name_alone')}`}</span></label>
 <details${offers.length <= UNFOLDED && html` open`}><summary>${say('sign.summary')}</summary><pre class="verbatim" dir="ltr">${offer.summary}</pre></details>
 </section>`;
   return {
@@ -61,7 +66,7 @@ ${hiddenFields({ terms_digest: terms.sha256, [EXACT_FIELD]: exact ? 'yes' : '' }
 <p>${say('invite.sites_hint')}</p>
 ${ticked.length === 0 && html`<p class="error">${say('invite.none_chosen')}</p>`}
 ${offers.map(card)}
-${hasTwins && html`<p>${say(exact ? 'invite.names_exact' : 'invite.names_both')}</p>`}
+${hasTwins && html`<p>${say(exact ? 'invite.names_exact' : both)}</p>`}
 ${signatureFields(ctx, terms, { signature, errors, statement: 'invite.statement' })}
 <p class="muted">${say('invite.kept_proof')}</p>
 <button>${say('invite.submit')}</button>

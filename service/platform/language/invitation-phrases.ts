@@ -31,6 +31,9 @@ export const INVITATION_WORDING = {
   'invite.none_chosen': 'Tick at least one website, or decline below.',
   'invite.names_both':
     'Each name is checked both with and without www. You can change that at the bottom of this page.',
+  'invite.name_alone': 'Only this exact name, as you chose before.',
+  'invite.names_others':
+    'The other names are checked both with and without www. You can change that at the bottom of this page.',
   'invite.names_exact': 'Only these exact names are checked, without adding or removing www.',
   'invite.without_twins': 'Check only these exact names, without adding or removing www',
   'invite.with_twins': 'Check each name both with and without www',

@@ -11,8 +11,8 @@ import { ctScan } from '../../../support/cli';
 import { onEachDatabase } from '../../../support/databases';
 import { earlierHome, usingDatabase } from '../../../support/earlier-home';
 import { givenSigned } from '../../../support/given';
-import { signInvited } from '../../../support/invitations';
-import { givenSeries, series } from '../../../support/series';
+import { invite, signInvited } from '../../../support/invitations';
+import { givenSeries, series, STANDING_SETTINGS } from '../../../support/series';
 import { TestService } from '../../../support/service';
 
 const UNNAMED = { profile: undefined, offer_standing: true };
@@ -62,6 +62,17 @@ test('an agency’s own terms are never carried over to another profile', async 
 });
 
 onEachDatabase((database) => {
+  test('an invitation that renews a series leaves out the twin that was left out before', async () => {
+    const s = await TestService.start({ ...(await database()), ...STANDING_SETTINGS });
+    const email = 'anna@example.com';
+    await givenSeries(s, { email, website: 'example.com', months: '1', exact_host: 'yes' });
+    s.advance(40 * DAY);
+    await invite(s, `example.com,${email},Anna`);
+    expect((await s.http.get(await s.mailedLink('invite'))).text).not.toContain('www');
+    await signInvited(s);
+    expect(await s.db('requests').where({ run_number: 1 }).pluck('twin')).toEqual([null, null]);
+  });
+
   test('one signature moves all of a client’s series, which run as they were until then', async () => {
     const s = await TestService.start({ ...(await database()), ...UNNAMED });
     await switchProfile(s.ctx, 'passive-site-v1', undefined);
@@ -77,6 +88,9 @@ onEachDatabase((database) => {
     expect((await send()).counts).toMatchObject({ ready: 2, clients: 1 });
     expect((await send()).counts).toMatchObject({ ready: 0, skipped: 2 });
 
+    const { text } = await s.http.get(await s.mailedLink('invite', 'can now look at more'));
+    expect(text).toMatch(/b\.example\.com<.*Only this exact name/);
+    expect(text).not.toContain('Each name is checked both');
     await signInvited(s, 'can now look at more');
     const moved = await s.db('requests').where({ profile: 'site-care-v1' }).orderBy('id');
     expect(moved.map(({ host, twin }) => [host, twin])).toEqual([
