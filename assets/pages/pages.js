@@ -33,8 +33,8 @@ function watch(waitMs) {
 
 async function update(url) {
   const answer = await fetch(url, { signal: AbortSignal.timeout(30000) });
-  // A link that has expired is news. A fault on the way is not.
-  if (!answer.ok && answer.status !== 410) return false;
+  // A link that has expired or been erased is news. A fault on the way is not.
+  if (!answer.ok && ![404, 410].includes(answer.status)) return false;
   const page = new DOMParser().parseFromString(await answer.text(), 'text/html');
   const [shown, fresh] = [main(), page.querySelector('main.ct-scan')];
   if (!fresh || fresh.dataset.version === shown.dataset.version) return false;

@@ -114,6 +114,10 @@ describeWith(['chromium'], 'in a phone’s browser', () => {
     await page.getByText('We are looking for your proof').waitFor();
     await check(s, status, [`ct-scan-verify=${challenge}`]);
     await page.getByText('Your website is in line').waitFor();
+
+    // As an erasure does. The open tab must not go on showing what is gone.
+    await s.db('links').delete();
+    await page.getByText('Your website is in line').waitFor({ state: 'detached' });
   }, 90_000);
 
   test('without JavaScript, Back returns to what was signed, and the status page reloads', async () => {
