@@ -27,6 +27,7 @@ const common = {
   roots: ['<rootDir>/test'],
   globalSetup: '<rootDir>/test/lab/global-setup.ts',
   globalTeardown: '<rootDir>/test/lab/global-teardown.ts',
+  setupFiles: ['<rootDir>/test/support/loopback-only.cjs'],
   transform: { '\\.m?[jt]s$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
   transformIgnorePatterns: [`/node_modules/(?!(${ES_MODULES_ONLY.join('|')})/)`],
 };

@@ -38,6 +38,8 @@ export async function demo(options: OutputOptions & { out?: string }): Promise<v
     const config = loadConfig({
       CT_SCAN_HOME: home,
       CT_SCAN_PORT: '0',
+      // The demo is offline, and this also turns the lookups off.
+      CT_SCAN_ADVISORY_UPDATES: 'false',
       CT_SCAN_PROFILE: 'passive-site-v1',
       CT_SCAN_ORGANIZATION: 'Sample Agency',
       CT_SCAN_FIX_URL: 'https://agency.example.com/contact',

@@ -168,9 +168,12 @@ test('pause and resume reach a running service', async () => {
 
 test('the demo ends with a report, whatever the environment says', async () => {
   const home = makeHome();
-  const { report, requests } = (
-    await ctScan(home, ['demo', '--json', '--out', join(home, 'out')], { CT_SCAN_ENABLED: 'false' })
-  ).json();
+  const { json, stderr } = await ctScan(home, ['demo', '--json', '--out', join(home, 'out')], {
+    CT_SCAN_ENABLED: 'false',
+  });
+  const { report, requests } = json();
+  // The sample has a plugin and a library, and an attempt to look them up would be named here.
+  expect(stderr).toBe('');
   expect(requests).toEqual(['/robots.txt', '/']);
   expect(readFileSync(report, 'utf8')).toMatch(/Action needed.*PHP 8\.3\.14.*WordPress 6\.8\.1/s);
   expect(existsSync(join(home, 'keys'))).toBe(false);

@@ -8,6 +8,8 @@ export function ctScan(home: string, args: (string | number)[], env = {}) {
       const options = {
         env: {
           PATH: process.env.PATH,
+          TEST_LAB: process.env.TEST_LAB,
+          TEST_MARIADB_URL: process.env.TEST_MARIADB_URL,
           CT_SCAN_HOME: home,
           CT_SCAN_COMPONENT_LOOKUPS: 'false',
           ...env,
@@ -15,7 +17,12 @@ export function ctScan(home: string, args: (string | number)[], env = {}) {
       };
       execFile(
         process.execPath,
-        [packageFile('dist/cli.js'), ...args.map(String)],
+        [
+          '--require',
+          `${__dirname}/loopback-only.cjs`,
+          packageFile('dist/cli.js'),
+          ...args.map(String),
+        ],
         options,
         (error, stdout, stderr) =>
           resolve({

@@ -50,7 +50,7 @@ export class TestService {
     };
     const log = createLogger('debug', { write: (line) => this.logs.push(line) });
     const config = loadConfig({ CT_SCAN_HOME: this.home, ...env });
-    // Only the lab has stand-ins at the sources' real names.
+    // They would only fail: loopback-only.cjs lets no source be reached.
     config.component_lookups = false;
     config.advisory_updates ??= false;
     await copySchemaTo(config);
