@@ -1,5 +1,6 @@
 import { DAY, HOUR, isoTime, MINUTE, SECOND } from '../../runtime/time';
 import { mailHealth, recentTroubledMail } from '../../service/ops/monitoring/mail';
+import { lookupStatuses } from '../../service/results/advisories/lookups/status';
 import { sourceStatuses } from '../../service/results/advisories/status';
 import type { Context } from '../../service/platform/context';
 import { readFacts } from '../../service/platform/db/installation';
@@ -157,7 +158,8 @@ async function troubleWith({ db }: Context, mail: MailRow): Promise<Finding> {
 }
 
 export async function checkAdvisories(ctx: Context): Promise<Finding> {
-  const bad = (await sourceStatuses(ctx, ctx.clock.local())).filter(
+  const now = ctx.clock.local();
+  const bad = [...(await sourceStatuses(ctx, now)), ...(await lookupStatuses(ctx, now))].filter(
     ({ stale, damaged }) => stale || damaged,
   );
   if (bad.length === 0) return ok('Every source in use is recent.');

@@ -30,6 +30,9 @@ export function checkComponent(component: Component, data: AdvisoryData, now: Da
   }
 
   const answer = lookups.flawsOf(kind, name);
+  // A record without a range is one whose versions could not be read.
+  if (!feed && answer?.flaws?.some(({ affected }) => affected.length === 0))
+    return { reason: 'not_covered' };
   const lists = [...(feed ? [feed] : []), ...(answer?.flaws ? [answer] : [])];
   if (lists.length === 0)
     return {

@@ -59,6 +59,14 @@ describeWith(['lab'], 'on a fresh home with no key', () => {
     expect(findings.find(({ id }) => id === 'library-vulnerable').severity).toBe('info');
     const { affected } = await product.command('advisories', 'affected', 'CVE-2099-1');
     expect(affected).toMatchObject([{ name: 'shop', version: '1.2' }]);
+
+    sources.plugins.shop.flaws.push({ cve: 'CVE-2099-2', below: '1.3' });
+    const printed = await product.printed('advisories', 'update', '--force');
+    expect(printed).toMatch(/lookups +updated +2 plugins and themes/);
+    expect((await product.command('advisories', 'affected', 'CVE-2099-2')).affected).toHaveLength(
+      1,
+    );
+    expect(await product.printed('advisories', 'status')).toMatch(/wpvulnerability .* stored +20/);
   });
 
   test('`check` looks them up too, and keeps the answers', async () => {

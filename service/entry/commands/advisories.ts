@@ -7,6 +7,7 @@ import { HOUR } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
 import { SQLITE_FILE } from '../../platform/db/connect';
 import { lookUpInventory } from '../../results/advisories/lookups/service';
+import { lookupStatuses } from '../../results/advisories/lookups/status';
 import { sourceStatuses, type SourceStatus } from '../../results/advisories/status';
 import { type Store, syncCopies, updatingAlone } from '../../results/advisories/store';
 import {
@@ -39,7 +40,7 @@ export function update(flags: UpdateFlags): Promise<void> {
 
 export function status(options: OutputOptions): Promise<void> {
   return withStore(async (store, nowMs) =>
-    printStatus(options, await sourceStatuses(store, nowMs)),
+    printStatus(options, await sourceStatuses(store, nowMs), await lookupStatuses(store, nowMs)),
   );
 }
 
@@ -70,9 +71,14 @@ function printUpdate(flags: OutputOptions, results: UpdateResult[], sources: Sou
   if (some('failed')) process.exitCode = some('updated') ? EXIT.needsAttention : EXIT.failed;
 }
 
-function printStatus(options: OutputOptions, sources: SourceStatus[]): void {
+function printStatus(
+  options: OutputOptions,
+  documents: SourceStatus[],
+  lookups: SourceStatus[],
+): void {
+  const sources = [...documents, ...lookups];
   output(options, sources, () => {
-    const addresses = table(sources.map(({ source, url }) => ['', source, url]));
+    const addresses = table(documents.map(({ source, url }) => ['', source, url]));
     return `${describe(sources)}\n\nFor "advisories update --file", save these:\n${addresses}`;
   });
   if (sources.some(({ stale, damaged }) => stale || damaged)) {
@@ -99,7 +105,7 @@ async function runUpdate(
 /** Asks again about the plugins and themes that the sites run. */
 async function updateLookups(ctx: Context, { force }: UpdateFlags): Promise<UpdateResult[]> {
   await catchUp(ctx);
-  const done = await lookUpInventory(ctx, { maxAgeMs: force ? 0 : HOUR });
+  const done = await lookUpInventory(ctx, { maxAgeMs: HOUR, force });
   if (done === null) return [];
   const { answered, left, failures } = done;
   const rest = left > 0 ? `; ${left} more at the next run` : '';
@@ -129,9 +135,10 @@ function describe(sources: SourceStatus[]): string {
   return `${table([['SOURCE', 'FOR', 'IN USE', 'AS OF', ''], ...rows])}\n\n${credits.join('\n')}`;
 }
 
-function remarkOn({ source, damaged, stale, using }: SourceStatus): string {
+function remarkOn({ source, damaged, stale, using, remark }: SourceStatus): string {
   if (damaged) return 'the stored copy cannot be read';
   if (stale) return 'stale';
+  if (remark !== undefined) return remark;
   if (using !== 'none') return '';
   return source === 'wordfence' ? 'optional; it needs a key' : 'not checked without this list';
 }

@@ -21,6 +21,6 @@ export function seal({ secret }: Context, text: string): string {
 }
 
 /** Null if it is damaged, or another installation's. */
-export function unseal({ secret }: Context, sealed: string): string | null {
+export function unseal({ secret }: Pick<Context, 'secret'>, sealed: string): string | null {
   return unsealText(hmac(secret, 'journal'), Buffer.from(sealed, 'base64'), 'tag_first');
 }

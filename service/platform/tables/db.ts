@@ -37,7 +37,7 @@ export type Fact =
   | 'backup_tried_at'
   | 'recovery_key'
   | 'wordfence_not_before'
-  /** A secret that an admin has entered. Nothing may show it. */
+  /** What an admin has entered, sealed. Empty once it has been removed. */
   | 'wordfence_key'
   | 'wordfence_failure'
   /** When a task with a time of day last ran. A new one needs no name here. */

@@ -36,6 +36,7 @@ export const LASTING_FACTS = [
   'recovery_key',
   'profile',
   'terms_version',
+  'wordfence_key',
 ] as const;
 export type LastingFact = (typeof LASTING_FACTS)[number];
 

@@ -7,7 +7,7 @@ import { SOURCES } from './sources';
 import { readCopies, type Store } from './store';
 
 export interface SourceStatus {
-  source: SourceName;
+  source: SourceName | 'plugin-directory' | 'wpvulnerability';
   subject: string;
   url: string;
   using: 'stored' | 'bundled' | 'none';
@@ -16,6 +16,8 @@ export interface SourceStatus {
   /** The stored copy cannot be read. An update replaces it. */
   damaged: boolean;
   attribution: string | null;
+  /** Of a lookup: why it may have no recent answer. */
+  remark?: string;
 }
 
 export async function sourceStatuses(store: Store, nowMs: number): Promise<SourceStatus[]> {

@@ -13,6 +13,8 @@ export interface Store {
   config: Config;
   /** Inside a transaction, its own. */
   db?: Knex;
+  /** The installation's, which opens a saved Wordfence key. */
+  secret?: string;
 }
 
 export type Copies = Partial<Record<SourceName, StoredCopy>>;
@@ -64,7 +66,7 @@ export async function saveCopy(store: Store, source: SourceName, given: Copy): P
  * Gives the database and the home's folder the later copy of each source. So `ct-scan check` has what
  * any node fetched, and the database takes over what was fetched without it, as by release 0.2.0.
  */
-export async function syncCopies(store: Required<Store>): Promise<void> {
+export async function syncCopies(store: Store & { db: Knex }): Promise<void> {
   const { config, db } = store;
   const { synced } = memoryOf(config);
   const copies = await readCopies(store);

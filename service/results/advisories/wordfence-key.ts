@@ -3,20 +3,24 @@ import type { AdminAnswer } from '../../../plugin/contract/admin-routes';
 import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
 import { readFacts, writeFact } from '../../platform/db/installation';
+import { seal, unseal, writeLastingFact } from '../../platform/journal/lasting-facts';
 import { ActionRefusal } from '../../platform/refusal';
 import { sound } from './copy';
 import { forgetWait } from './rate-limit';
 import { readCopies, type Store } from './store';
 
-// The key has a fact of its own, since the saved settings are shown to admins and written to the journal.
+// The key has a fact of its own, since the saved settings are shown to admins.
 
 /** The configuration's, or else the one that an admin has entered. */
-export async function wordfenceKey({ config, db }: Store): Promise<string | undefined> {
-  return config.wordfence_api_key ?? (db && ((await readFacts(db)).wordfence_key || undefined));
+export async function wordfenceKey({ config, db, secret }: Store): Promise<string | undefined> {
+  if (config.wordfence_api_key !== undefined || !db || !secret) return config.wordfence_api_key;
+  const sealed = (await readFacts(db)).wordfence_key;
+  return (sealed && unseal({ secret }, sealed)) || undefined;
 }
 
 export async function showWordfence(ctx: Context): Promise<AdminAnswer<'showWordfence'>> {
-  const { wordfence_key: saved, wordfence_failure: failure } = await readFacts(ctx.db);
+  const { wordfence_failure: failure } = await readFacts(ctx.db);
+  const saved = await wordfenceKey(ctx);
   return {
     key: ctx.config.wordfence_api_key === undefined ? (saved ? 'saved' : 'none') : 'fixed',
     downloads: ctx.config.advisory_updates !== false,
@@ -36,10 +40,10 @@ export async function saveWordfenceKey(ctx: Context, typed: string): Promise<voi
   const key = typed.trim().replace(/^Bearer\s+/i, '');
   if (key !== '' && !settingsSchema.shape.wordfence_api_key.safeParse(key).success)
     throw new ActionRefusal('setting_invalid', 'Paste the key alone, without spaces.', 'key');
-  const isOther = await transact(ctx, async ({ db }) => {
-    const earlier = (await readFacts(db)).wordfence_key;
-    await writeFact(db, 'wordfence_key', key);
-    await writeFact(db, 'wordfence_failure', '');
+  const isOther = await transact(ctx, async (tx) => {
+    const earlier = await wordfenceKey({ ...ctx, db: tx.db });
+    await writeLastingFact(tx, 'wordfence_key', key && seal(ctx, key));
+    await writeFact(tx.db, 'wordfence_failure', '');
     return key !== earlier;
   });
   if (key === '') return;

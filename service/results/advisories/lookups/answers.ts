@@ -99,9 +99,21 @@ export class Answers {
   }
 }
 
-/** An index has each slug between two line ends. */
+/** An index has its slugs in order, each between two line ends. Halving it spares megabytes of reading. */
 export function isIndexed(index: Copy | undefined, slug: string): boolean {
-  return /^[\w.-]+$/.test(slug) && index?.body.includes(`\n${slug.toLowerCase()}\n`) === true;
+  if (index === undefined) return false;
+  const { body } = index;
+  const wanted = slug.toLowerCase();
+  let [low, high] = [1, body.length];
+  while (low < high) {
+    const start = body.lastIndexOf('\n', ((low + high) >> 1) - 1) + 1;
+    const end = body.indexOf('\n', start);
+    const line = body.toString('latin1', start, end);
+    if (line === wanted) return true;
+    if (line < wanted) low = end + 1;
+    else high = start;
+  }
+  return false;
 }
 
 export function lookupsOf(answers: Answers, indexes: Record<Kind, Copy | undefined>): Lookups {

@@ -9,34 +9,23 @@ import { DAY, SECOND } from '../../../../runtime/time';
 import { sound, type SourceName } from '../copy';
 import { answersOf } from '../current';
 import { downloadText } from '../download';
-import { SOURCES } from '../sources';
 import type { Source } from '../sources/source';
 import { type Copies, mayLookUp, readCopies, saveCopy, type Store } from '../store';
 import { fetchAndKeep, keep } from '../update';
 import { Answers, isIndexed, subjectOf } from './answers';
 import { Asker } from './asker';
+import { PLACES } from './places';
 import { listingsAddress, readIndex, readListings, SLUGS_A_REQUEST } from './wordpress-org';
 import { readFlaws } from './wpvulnerability';
 
 type Kind = Component['kind'];
 
-/** Who is asked. */
-export const PLACES = {
-  index: {
-    plugin: 'https://plugins.svn.wordpress.org/',
-    theme: 'https://themes.svn.wordpress.org/',
-  },
-  directory: 'https://api.wordpress.org',
-  flaws: 'https://www.wpvulnerability.net',
-  sources: SOURCES,
-  /** Between two requests to one host. */
-  gapMs: 250,
-};
-
 export interface LookUpOptions {
   nowMs: number;
   /** An older answer is asked for again. */
   maxAgeMs?: number | undefined;
+  /** Ask about all, and take an answer even if it has lost every flaw. */
+  force?: boolean | undefined;
   signal?: AbortSignal | undefined;
   places?: typeof PLACES | undefined;
 }
@@ -63,7 +52,8 @@ export async function lookUp(
   software: readonly Software[],
   options: LookUpOptions,
 ): Promise<LookedUp> {
-  const { nowMs, signal, maxAgeMs = DAY, places = PLACES } = options;
+  const { nowMs, signal, force, places = PLACES } = options;
+  const maxAgeMs = force ? 0 : (options.maxAgeMs ?? DAY);
   if (!mayLookUp(store.config)) return { answered: 0, left: 0, failures: new Map() };
   const before = await readCopies(store);
   const stored = answersOf(before);
@@ -113,6 +103,7 @@ export async function lookUp(
         asker,
         some.filter((each) => lacks('flaws', each)),
         places.flaws,
+        stored,
         options,
       ),
     ]);
@@ -183,12 +174,19 @@ async function askAboutFlaws(
   asker: Asker,
   components: Component[],
   api: string,
-  { nowMs, signal }: LookUpOptions,
+  stored: Answers,
+  { nowMs, signal, force }: LookUpOptions,
 ): Promise<string[]> {
   const answered = [];
   for (const subject of components.map(subjectOf).sort()) {
     const url = `${api}/${subject.replace(' ', '/')}/`;
-    const flaws = await asker.ask(url, async () => readFlaws(await fetchJson(url, signal), url));
+    const flaws = await asker.ask(url, async () => {
+      const listed = readFlaws(await fetchJson(url, signal), url);
+      // Records are hardly ever withdrawn, so this is more likely an outage than good news.
+      if (!force && !listed?.length && stored.get('flaws', subject)?.value?.length)
+        throw new Error(`it no longer lists any flaw of the ${subject}`);
+      return listed;
+    });
     if (flaws === undefined) continue;
     asker.fresh.set('flaws', subject, flaws, nowMs);
     answered.push(subject);

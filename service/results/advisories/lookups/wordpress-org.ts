@@ -89,7 +89,9 @@ function listingOf(kind: Kind, given: z.infer<typeof entry>): Listing | null {
 export function readIndex(html: string): { count: number; body: Buffer } {
   // A list that broke off would call every later slug private.
   if (!/<\/ul>/i.test(html)) throw new Error('not a complete list');
-  const slugs = Array.from(html.matchAll(/<a href="([\w.-]{1,200})\/"/g), ([, slug]) => slug);
-  const body = Buffer.from(`\n${slugs.join('\n').toLowerCase()}\n`);
+  const slugs = Array.from(html.matchAll(/<a href="([\w.-]{1,200})\/"/g), ([, slug = '']) =>
+    slug.toLowerCase(),
+  );
+  const body = Buffer.from(`\n${slugs.sort().join('\n')}\n`);
   return { count: slugs.length, body };
 }

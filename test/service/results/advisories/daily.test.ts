@@ -6,6 +6,8 @@ import {
 } from '../../../../service/results/advisories/wordfence-key';
 import { showSettings } from '../../../../service/entry/admin/settings';
 import { sourceStatuses } from '../../../../service/results/advisories/status';
+import { journalRows } from '../../../../service/platform/tables/journal';
+import { backUpToFile, restoreFile } from '../../../support/restore';
 import { TestService } from '../../../support/service';
 import { feed } from './given';
 import { standInSources } from './stand-in';
@@ -81,6 +83,17 @@ test('a key from the Settings screen is used at once, and is shown nowhere', asy
   expect(await sourceStatuses(s.ctx, s.now() + 9 * DAY)).toContainEqual(
     expect.objectContaining({ source: 'wordfence', using: 'stored', stale: false }),
   );
+});
+
+test('a saved key is sealed, and a restore does not undo its removal', async () => {
+  const s = await TestService.start();
+  await saveWordfenceKey(s.ctx, KEY);
+  expect(JSON.stringify([await s.db('installation'), await journalRows(s.db)])).not.toContain(KEY);
+  const file = await backUpToFile(s);
+  await saveWordfenceKey(s.ctx, '');
+  await s.stop();
+  await restoreFile(file, s.home);
+  expect((await showWordfence((await TestService.startIn(s.home)).ctx)).key).toBe('none');
 });
 
 test('a shutdown ends a download at once, and quietly', async () => {

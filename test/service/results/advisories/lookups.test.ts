@@ -6,11 +6,20 @@ import { sayEvidence } from '../../../../core/checks/explain';
 import { loadConfig } from '../../../../runtime/config';
 import { DAY, HOUR, MINUTE } from '../../../../runtime/time';
 import { currentData } from '../../../../service/results/advisories/current';
-import { lookUp, PLACES } from '../../../../service/results/advisories/lookups/look-up';
+import { isIndexed } from '../../../../service/results/advisories/lookups/answers';
+import { readIndex } from '../../../../service/results/advisories/lookups/wordpress-org';
+import { lookUp } from '../../../../service/results/advisories/lookups/look-up';
+import { PLACES } from '../../../../service/results/advisories/lookups/places';
 import { readFlaws } from '../../../../service/results/advisories/lookups/wpvulnerability';
 import { updateFromSources } from '../../../../service/results/advisories/update';
+import { lookUpInventory } from '../../../../service/results/advisories/lookups/service';
+import { lookupStatuses } from '../../../../service/results/advisories/lookups/status';
 import { AdvisorySources } from '../../../lab/advisory-sources';
 import { makeHome } from '../../../support/home';
+import { sendDigest } from '../../../support/digest';
+import { STANDING_SETTINGS } from '../../../support/series';
+import { TestService } from '../../../support/service';
+import { givenChecked, WEEKLY } from '../sites/given';
 import * as given from './given';
 
 const NOW = Date.parse('2027-01-10T12:00:00Z');
@@ -111,6 +120,7 @@ test.each([{ component_lookups: false }, { advisory_updates: false }])(
 test.each([
   ['an error', (response) => response.writeHead(500).end()],
   ['a page', (response) => response.end('<html>Just a moment')],
+  ['no list', (response) => response.end('{"error":0,"data":{"name":"A","flaws":[1]}}')],
   ['another format', (response) => response.end('{"error":1,"data":null}')],
 ])(
   'sources that answer with %s pass nothing, and their last answers go stale',
@@ -140,6 +150,41 @@ test('a source that keeps failing is left alone, and a slug that does holds up n
   delete sources.broken['www.wpvulnerability.net'];
   expect(outcomes(await judged(software, NOW + 10 * MINUTE))[0]).toMatch(/^high/);
   expect(asked('www.wpvulnerability.net')).toHaveLength(5);
+});
+
+test.each([
+  ['no records', { name: 'Shop', vulnerability: null }],
+  ['no such plugin', { name: null, vulnerability: null }],
+])('a flaw stays when its source suddenly has %s, unless that is forced', async (_what, data) => {
+  const software = [plugin('shop', '1.2')];
+  await judged(software);
+  sources.broken['www.wpvulnerability.net'] = (response) =>
+    response.end(JSON.stringify({ error: 0, data }));
+  expect(outcomes(await judged(software, NOW + DAY))[0]).toMatch(/^high/);
+  await lookUp(store, software, { nowMs: NOW + 2 * DAY, places, force: true });
+  expect(outcomes(await judged(software, NOW + 2 * DAY))[0]).not.toMatch(/^high/);
+});
+
+test.each([{}, { max_version: 'n/a' }, { max_version: '1.2.x', max_operator: 'le' }])(
+  'a record whose range is %j neither alarms nor passes, and hides no other',
+  async (operator) => {
+    const vulnerability = [{ operator }, { operator: { max_version: '1.1' } }];
+    sources.broken['www.wpvulnerability.net'] = (response) =>
+      response.end(JSON.stringify({ data: { name: 'Shop', vulnerability } }));
+    expect(outcomes(await judged([plugin('shop', '1.2.5')]))[0]).toBe('not_covered');
+    expect(outcomes(await judged([plugin('shop', '1.0')]))[0]).toMatch(/^medium/);
+  },
+);
+
+test('the index has exactly its slugs, in whatever order Subversion lists them', () => {
+  const slugs = ['Zed', 'a', 'a-b', 'a.b', 'ab', '0', 'shop', 'shop_2', 'x'.repeat(200)];
+  for (let count = 1; count <= slugs.length; count++) {
+    const listed = slugs.slice(0, count);
+    const items = listed.map((slug) => `  <li><a href="${slug}/">${slug}/</a></li>\n`);
+    const index = readIndex(` <ul>\n${items.join('')} </ul>`);
+    const tried = [...slugs, '', '-', 'sho', 'hop', 'shops', 'zz', 'a\na-b'];
+    expect(tried.filter((slug) => isIndexed(index, slug))).toEqual(listed);
+  }
 });
 
 test('without the index nothing is sent', async () => {
@@ -209,6 +254,29 @@ test('a flaw is not fixed because its own lookup is missing while another’s is
   store = storeIn(makeHome());
   sources.plugins.shop = {};
   expect(await fixedIds('1.2.1')).toEqual([]);
+});
+
+test('a flaw that is published between scans is in the next digest, and silence is noticed', async () => {
+  const s = await TestService.start({ ...STANDING_SETTINGS, operator_email: 'a@example.com' });
+  await givenChecked(s, WEEKLY, { wordpress: '6.8.1', plugins: { shop: '1.3' } });
+  // A context of its own, since the service's tasks do not know the stand-ins.
+  const config = { ...s.ctx.config, component_lookups: true, advisory_updates: undefined };
+  const ctx = { ...s.ctx, config };
+  const newsAfterLookup = async () => {
+    await lookUpInventory(ctx, { places, force: true });
+    const { items } = await sendDigest(s);
+    return items.flatMap(({ news }) => news.map(({ kind, id }) => `${kind} ${id}`));
+  };
+  await newsAfterLookup();
+  sources.plugins.shop.flaws.push({ cve: 'CVE-2099-2', below: '1.4' });
+  expect(await newsAfterLookup()).toEqual([expect.stringContaining(' component-vulnerable')]);
+  expect(await newsAfterLookup()).toEqual([]);
+
+  const staleAfter = async (days, asked = ctx) =>
+    (await lookupStatuses(asked, s.now() + days * DAY)).map(({ stale }) => stale);
+  expect(await staleAfter(1)).toEqual([false, false]);
+  expect(await staleAfter(9)).toEqual([true, true]);
+  expect(await staleAfter(9, s.ctx)).toEqual([false, false]);
 });
 
 test('a library is judged by retire.js’s list, and WordPress’s own copy is only noted', async () => {
