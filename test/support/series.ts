@@ -13,9 +13,7 @@ export async function series(s: TestService, id: number) {
 }
 
 export async function claimLook(s: TestService) {
-  return (
-    await callExtended(s, 'control/claim', { profiles: PROFILE_IDS, sightings: true }).expect(200)
-  ).body.task;
+  return (await callExtended(s, 'control/claim', { profiles: PROFILE_IDS }).expect(200)).body.task;
 }
 
 export async function claimJob(s: TestService) {

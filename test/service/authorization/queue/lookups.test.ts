@@ -1,3 +1,4 @@
+import { PROFILE_IDS } from '../../../../plugin/contract/profiles';
 import { unpack } from '../../../../service/compliance/evidence/archive';
 import { exportBundle } from '../../../../service/compliance/evidence/bundle';
 import { signIn } from '../../../support/admin';
@@ -5,14 +6,7 @@ import { callExtended, completed, refOf } from '../../../support/basic-worker';
 import { onEachDatabase } from '../../../support/databases';
 import { sendDigest } from '../../../support/digest';
 import { givenConfirmed, givenQueued } from '../../../support/given';
-import {
-  admit,
-  claimLook,
-  givenSeries,
-  nextRun,
-  STANDING_SETTINGS,
-  startScan,
-} from '../../../support/series';
+import { admit, givenSeries, nextRun, STANDING_SETTINGS, startScan } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { dueAgain, givenProven, resultOf, WEEKLY } from '../../results/sites/given';
 
@@ -65,7 +59,8 @@ test('none is admitted under an earlier profile', async () => {
 
 describe('in a look for the proof', () => {
   async function givenLook(s: TestService) {
-    const task = await claimLook(s);
+    const offer = { profiles: PROFILE_IDS, sightings: true };
+    const { task } = (await callExtended(s, 'control/claim', offer)).body;
     const call = { ...refOf(task), host: task.host };
     await callExtended(s, 'admit', { ...call, kind: 'control' }).expect(200);
     const { body } = await callExtended(s, 'admit', { ...call, kind: 'lookup', lookup: REGISTRY });
