@@ -138,8 +138,11 @@ export interface Resource extends Visit {
   foundOn: string;
 }
 
-/** `budget` is the number of requests, `size` and `time` the scan's other limits. `refused`: the site began to turn us away. */
-export const UNREAD_REASONS = ['budget', 'robots', 'size', 'time', 'refused'] as const;
+/**
+ * `budget` is the number of requests, `size` and `time` the scan's other limits. `refused`: the site
+ * began to turn us away. `address`: asking for it, or for where it leads, might do more than show something.
+ */
+export const UNREAD_REASONS = ['budget', 'robots', 'size', 'time', 'refused', 'address'] as const;
 export type UnreadReason = (typeof UNREAD_REASONS)[number];
 
 export const UNREAD_KINDS = [...RESOURCE_KINDS, 'twin', 'from_search', 'second_look'] as const;

@@ -28,6 +28,7 @@ const UNREAD_REASONS: Record<Unread['reason'], string> = {
   size: __('too large', 'ct-scan'),
   time: __('out of time', 'ct-scan'),
   refused: __('the site turned us away', 'ct-scan'),
+  address: __('at an address that might act', 'ct-scan'),
 };
 
 /** While the review form lists the findings, they are left out here. */

@@ -1,4 +1,4 @@
-import { type Lead, Scope } from '../../core/crawl/addresses';
+import { isScriptAddress, type Lead, Scope } from '../../core/crawl/addresses';
 import { scriptsOf } from '../../core/crawl/scripts';
 import type { Beyond, Page, Resource, ResourceKind, Unread, Visit } from '../../core/observation';
 import { versionFilesOf } from '../../core/software/detect';
@@ -90,13 +90,20 @@ function withBeyond(archive: Archive, home: RecordedPage, others: PageLoad[]): R
   // A child theme's file names its parent.
   files.push(...takeAssets('file', fileLeads(files)));
 
+  const scripts = scriptsOf(readings, scope);
+  for (const { url } of scripts)
+    if (!isScriptAddress(url)) unread.push({ kind: 'script', url: url.href, reason: 'address' });
+
   const beyond: Beyond = {
     firstLook: null,
     twin: twin ? visitOf(twin) : null,
     fromSearch: fromSearch ? visitOf(fromSearch) : null,
     sitemaps: [],
     pages,
-    scripts: takeAssets('script', scriptsOf(readings, scope)),
+    scripts: takeAssets(
+      'script',
+      scripts.filter(({ url }) => isScriptAddress(url)),
+    ),
     files,
     unread,
   };

@@ -24,6 +24,7 @@ const UNREAD_CAUSES: Record<UnreadCount['reason'], string> = {
   size: 'too large',
   time: 'out of time',
   refused: 'the site turned us away',
+  address: 'at an address that might act',
   not_recorded: 'not in the recording',
 };
 

@@ -26,13 +26,16 @@ const NOT_FOR_VISITORS =
   /\/(wp-(admin|json|login\.php|signup\.php|comments-post\.php)|xmlrpc\.php|admin(istrator)?|typo3|cgi-bin|cdn-cgi|api|ajax|oauth2?|auth|sso|feed|trackback|go|out|click|redirect|like|add|edit|buy|discount|download|(cart|basket)\/[^/]+|blackhole|honeypot|(install|setup|update|upgrade)\.php)(\/|$)|\/\./;
 const PAGE_ENDING = /(\.([sx]?html?|php\d?|aspx?|jsp|cfm)|\/[^./]*|\.[^./]{6,}|\.\d+)$/;
 const SCRIPT_ENDING = /\.m?js$/i;
+/** A program answers these, whatever they end in. */
+const NO_STATIC_FILE = /\.(php\d?|as[hp]x?|jsp|cgi)\/|\/cart\/|;/i;
 
 /** As a server reads it, which decodes before it routes. */
 function spelledOut(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
-    return text.replace(/%([2-7][\da-f])/gi, (_escape, hex: string) =>
+    // Older sites write their addresses in Latin-1.
+    return text.replace(/%([\da-f]{2})/gi, (_escape, hex: string) =>
       String.fromCharCode(parseInt(hex, 16)),
     );
   }
@@ -66,13 +69,13 @@ export function isPageAddress(url: URL): boolean {
 
 /** A static file does nothing, whatever it is called: a shop's script is named `add-to-cart.js`. */
 export function isScriptAddress(url: URL): boolean {
-  if (!SCRIPT_ENDING.test(url.pathname) || /\.php\/|\/cart\//i.test(url.pathname))
+  if (!SCRIPT_ENDING.test(url.pathname) || NO_STATIC_FILE.test(spelledOut(url.pathname)))
     return isPlainAddress(url) && !mayAct(url);
   return url.href.length <= MAX_ADDRESS_LENGTH && !hasActingWord(url.search);
 }
 
 export function isSitemapAddress(url: URL): boolean {
-  return isPlainAddress(url) && !url.pathname.endsWith('.gz') && !mayAct(url);
+  return isPlainAddress(url) && !mayAct(url);
 }
 
 export function isVersionFileAddress(url: URL): boolean {

@@ -15,8 +15,10 @@ export function scriptsOf(pages: readonly Reading[], scope: Scope): Lead[] {
       if (!isScript || seen.has(address)) continue;
       if (/^(https?:)?\//.test(address)) seen.add(address);
       const url = scope.own(resolveReference(resource, pageUrl));
-      if (url === null || leads.has(url.pathname) || !isScriptAddress(url)) continue;
-      leads.set(url.pathname, { url, foundOn: page.url });
+      if (url === null) continue;
+      // A file is the same under every `?ver=`, but a program gives what its query asks for.
+      const key = url.pathname + (isScriptAddress(url) ? '' : url.search);
+      if (!leads.has(key)) leads.set(key, { url, foundOn: page.url });
     }
   }
   return [...leads.values()].sort((a, b) => rankOf(a.url) - rankOf(b.url));

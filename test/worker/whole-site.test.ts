@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { recordedSites } from '../../cli/check/har-sites';
 import { assess } from '../../core/checks/assess';
 import { RESOURCE_BYTES } from '../../worker/size-limits';
@@ -118,6 +119,7 @@ test('nothing that acts or has a query is asked for: not by a link, a redirect o
   expect(further(site).sort()).toEqual([...Object.keys(ways), '/moved.js']);
   expect(result.unread).toEqual([
     { kind: 'page', reason: 'robots', count: 2 },
+    { kind: 'script', reason: 'address', count: 3 },
     { kind: 'script', reason: 'robots', count: 1 },
   ]);
   expect(beyond.pages).toMatchObject([{ stop: { reason: 'redirect_other_host' } }]);
@@ -334,4 +336,51 @@ test('a dead twin is seen as such, and a twin that the way began at is not asked
   const { beyond } = await scanDirectly(internet, [apex, www]);
   expect(beyond.twin).toMatchObject({ url: apex.target, page: { url: www.target } });
   expect(apex.requests).toEqual(['https /robots.txt', 'https /', 'http /']);
+});
+
+test('a gzipped sitemap is read, and scripts and sitemaps that are not asked for are counted', async () => {
+  const site = siteWith(
+    scripts(
+      '/load.php?js=a',
+      '/load.php?js=b',
+      '/run.php%2Flogout/a.js',
+      '/shop.aspx/delete/1.js',
+    ) + links('/l%F6schen', '/%6cogout'),
+    {
+      '/robots.txt': answer(200, 'Sitemap: /map.xml.gz\nSitemap: /?sitemap=news'),
+      '/listed/': page(TEXT),
+    },
+  );
+  const listed = `<urlset><url><loc>${site.target}listed/</loc></url></urlset>`;
+  site.routes['/map.xml.gz'] = answer(200, gzipSync(listed));
+  const { result } = await scan(site);
+
+  expect(site.requests.slice(4)).toEqual(['https /map.xml.gz', 'https /listed/']);
+  expect(result.unread).toEqual([
+    { kind: 'sitemap', reason: 'address', count: 1 },
+    { kind: 'script', reason: 'address', count: 4 },
+  ]);
+});
+
+test('neither a base, an unproven twin nor a version file gets around what was signed', async () => {
+  const site = internet.site({
+    '/robots.txt': answer(200, 'User-agent: *\nDisallow: /*.txt$\nDisallow: /*?ver='),
+  });
+  const twin = await internet.twinOf(site);
+  site.routes['/'] = page(
+    `<base href="/logout/">${TEXT}` +
+      links('now', `${twin.target}a/`, '/b/') +
+      scripts('run', `${twin.target}a.js`, '/wp-content/plugins/oven/a.js?ver=1'),
+  );
+  site.routes['/b/'] = redirect(`${twin.target}b/`);
+  site.routes['/sitemap.xml'] = redirect(`${twin.target}sitemap.xml`);
+  const { result } = await scan(site);
+
+  expect(further(site)).toEqual(['/b/']);
+  expect(twin.dialled).toEqual([]);
+  expect(result.unread).toEqual([
+    { kind: 'script', reason: 'address', count: 1 },
+    { kind: 'script', reason: 'robots', count: 1 },
+    { kind: 'file', reason: 'robots', count: 1 },
+  ]);
 });

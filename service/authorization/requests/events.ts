@@ -1,5 +1,6 @@
 import type { Knex } from 'knex';
 import { type EventDetail, type EventKind, events } from '../../platform/tables/requests';
+import { unfolded } from '../../platform/tables/admission-gaps';
 import { toJson } from '../../platform/tables/columns';
 
 /** Fewer are not worth two more statements. */
@@ -31,8 +32,7 @@ export async function eventsOf(db: Knex, requestId: number): Promise<RequestEven
 
 /**
  * Stores a finished scan's admissions as one row, which `eventsOf` reads as the same events. As 60
- * rows they would be most of the database. `gaps` lists the milliseconds to each next admission,
- * with its host where that changes: `1042 1038@www.example.com 1051`.
+ * rows they would be most of the database.
  */
 export async function foldAdmissions(db: Knex, requestId: number): Promise<void> {
   const all = await events(db).where({ request_id: requestId }).orderBy('id');
@@ -55,20 +55,6 @@ export async function foldAdmissions(db: Knex, requestId: number): Promise<void>
     .where({ id: keptId })
     .update({ detail: toJson(detail) });
   await events(db).whereIn('id', others).delete();
-}
-
-function unfolded(event: RequestEvent): RequestEvent[] {
-  const { gaps, ...detail } = event.detail;
-  if (event.kind !== 'http_admitted' || typeof gaps !== 'string') return [event];
-  let last: RequestEvent = { ...event, detail };
-  const all = [last];
-  for (const step of gaps.split(' ')) {
-    const [gap, host = String(last.detail.host)] = step.split('@');
-    const sequence = Number(last.detail.sequence) + 1;
-    last = { kind: last.kind, at: last.at + Number(gap), detail: { sequence, host } };
-    all.push(last);
-  }
-  return all;
 }
 
 /** Of any request; 0 when there is none. */

@@ -70,15 +70,22 @@ async function readTable(
   const secret = redactedIn(table);
   const declared = Object.keys(table.columns).filter((name) => !secret.includes(name));
   const redacted = Object.fromEntries(secret.map((name) => [name, '[redacted]']));
-  const rows = (await query
-    .select(declared.filter((column) => !without.includes(column)))
+  const shown = declared.filter((column) => !without.includes(column));
+  const { columns, standsFor } = table;
+  const stored = (await query
+    .select(standsFor ? declared : shown)
     .orderBy(declared.slice(0, 1))
     .limit(MAX_EXPORT_ROWS + 1)) as Row[];
-  for (const row of rows) {
-    for (const [column, value] of Object.entries(row))
-      row[column] = readable(table.columns[column], value);
-    Object.assign(row, redacted);
+  for (const row of stored) {
+    for (const column of Object.keys(row))
+      if (columns[column]?.traits.kind === 'json') row[column] = parsed(row[column]);
   }
+  // Rather as they are stored than cut short.
+  const spelledOut = standsFor ? stored.flatMap(standsFor) : stored;
+  const rows = (spelledOut.length <= MAX_EXPORT_ROWS ? spelledOut : stored).map((row) => ({
+    ...Object.fromEntries(shown.map((name) => [name, readable(columns[name], row[name])])),
+    ...redacted,
+  }));
   return {
     ...nameOf(table),
     kind: table.kind,
@@ -89,7 +96,7 @@ async function readTable(
 }
 
 /** As it was stored, and even if it is damaged: the subject is owed what we hold. */
-function unfolded(value: unknown): unknown {
+function parsed(value: unknown): unknown {
   try {
     return JSON.parse(String(value));
   } catch {
@@ -98,8 +105,6 @@ function unfolded(value: unknown): unknown {
 }
 
 function readable(column: Column | undefined, value: unknown): unknown {
-  const kind = column?.traits.kind;
-  if (kind === 'json') return unfolded(value);
-  if (kind !== 'instant' || typeof value !== 'number') return value;
+  if (column?.traits.kind !== 'instant' || typeof value !== 'number') return value;
   return value === 0 ? null : new Date(value).toJSON();
 }

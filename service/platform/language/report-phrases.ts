@@ -148,6 +148,8 @@ export const REPORT_WORDING = {
   'report.unread_by_size': '{count}, because the check had read as much data as it may.',
   'report.unread_by_time': '{count}, because the check ran out of time.',
   'report.unread_by_refused': '{count}, because your server began to turn us away.',
+  'report.unread_by_address':
+    '{count}, because we leave out addresses that might change something on your website.',
   'report.unread_by_limit': '{count}, because of their size.',
   'report.unread_by_answer':
     '{count}, because we got a firewall’s page, an error, or something else that was not the page or file itself.',

@@ -4,6 +4,7 @@ import type { PhpVerdict } from '../../../core/php-verdict';
 import type { ControlMethod } from '../../../plugin/contract/control';
 import type { Stage, State } from '../../../plugin/contract/requests';
 import { CONTROL_OBSTACLES, MISMATCHES } from '../../../plugin/contract/obstacles';
+import { unfolded } from './admission-gaps';
 import { flag, instant, integer, json, text } from './columns';
 import { type RowOf, table } from './table';
 
@@ -269,6 +270,10 @@ export const events = table(
     kept: KEPT_AS_EVIDENCE,
     ...OF_REQUEST,
     erasure: AS_EVIDENCE,
+    standsFor: (row) =>
+      plainValues.safeParse(row.detail).success
+        ? unfolded(row as Parameters<typeof unfolded>[0])
+        : [row],
     customer: {
       without: ['id', 'detail'],
       where: (query) => query.whereNot('kind', 'like', 'hold%'),

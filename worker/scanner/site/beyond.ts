@@ -104,15 +104,10 @@ async function readResources(
   reader.begin(scope, home);
 
   session.allow(sitemapShare(session.affordable));
-  const named = scope
-    .leadsTo(sitemapsNamedIn(robots), robots?.url ?? home.href)
-    .filter(({ url }) => isSitemapAddress(url));
-  await readSitemaps(
-    reader,
-    named.length > 0 ? named : scope.leadsTo(['/sitemap.xml'], home.href),
-    scope,
-    choice,
-  );
+  const sitemaps = scope.leadsTo(sitemapsNamedIn(robots), robots?.url ?? home.href);
+  if (!sitemaps.some(({ url }) => isSitemapAddress(url)))
+    sitemaps.push(...scope.leadsTo(['/sitemap.xml'], home.href));
+  await readSitemaps(reader, sitemaps, scope, choice);
 
   session.allow(pageShare(session.affordable));
   const pages = [homepage, ...(await readPages(session, reader, choice, reach.pages))];

@@ -46,6 +46,13 @@ export async function decompress(response: Response, maxBytes: number): Promise<
   return { ...response, body, cut };
 }
 
+/** A file that is itself gzipped, as a sitemap may be. Any other is left as it is. */
+export async function unpackFile(response: Response, maxBytes: number): Promise<Response> {
+  if (!isGzip(response.body)) return response;
+  const { body, cut } = await gunzip(response.body, maxBytes);
+  return { ...response, body, cut: response.cut ?? cut };
+}
+
 /** By RFC 1952. zlib would fail on text after the stream, or a wrong checksum, which browsers ignore. */
 async function gunzip(packed: Buffer, maxBytes: number): Promise<Content> {
   const whole = gunzipFaultless(packed, maxBytes);

@@ -10,6 +10,7 @@ import type {
 import { RESOURCE_BYTES } from '../../size-limits';
 import type { Response } from '../http';
 import { stopAt } from '../obstacle';
+import { unpackFile } from './decompress';
 import { followForwards } from './forwards';
 import type { Rules } from './rules';
 import { pageOf, type Session } from './session';
@@ -19,7 +20,11 @@ const MAX_FORWARDS = 3;
 const MAX_REBUFFS = 3;
 
 /** A redirect leads to something that is not to be asked for, or that was asked for already. */
-class NotFollowed extends Error {}
+class NotFollowed extends Error {
+  constructor(readonly isUnread = false) {
+    super();
+  }
+}
 
 /** Fetches what lies beyond the homepage, within its limits, and keeps account of what it could not. */
 export class ResourceReader {
@@ -81,16 +86,17 @@ export class ResourceReader {
     { url, foundOn }: Lead,
     mayAsk: (url: URL) => boolean,
   ): Promise<Resource | null> {
-    if (!mayAsk(url) || this.reached.has(url.href) || this.tried.has(url.href)) return null;
+    if (this.reached.has(url.href) || this.tried.has(url.href)) return null;
     this.tried.add(url.href);
-    const limit = this.limitOn(kind);
+    const limit = mayAsk(url) ? this.limitOn(kind) : 'address';
     if (limit !== null) {
       this.noteUnread(kind, url.href, limit);
       return null;
     }
     const visit = await this.follow(kind, url, mayAsk).catch((error: unknown) => {
-      if (error instanceof NotFollowed) return null;
-      throw error;
+      if (!(error instanceof NotFollowed)) throw error;
+      if (error.isUnread) this.noteUnread(kind, url.href, 'address');
+      return null;
     });
     if (visit === null) return null;
 
@@ -120,13 +126,17 @@ export class ResourceReader {
     const asked = new Set<string>();
     const fetch = async (address: URL, cookie: string): Promise<Response> => {
       const url = this.scope?.own(address) ?? null;
-      if (url === null || !mayAsk(url) || reached.has(url.href)) throw new NotFollowed();
+      if (url === null || reached.has(url.href)) throw new NotFollowed();
+      // A link that leads to a sign-in or a download is no page that was missed, nor is a file that leads away.
+      if (!mayAsk(url)) throw new NotFollowed(kind === 'script' || kind === 'sitemap');
       // It insists on plain HTTP, which is not asked for where HTTPS works.
       if (!session.mayAsk(url) || (url.href !== address.href && asked.has(url.href)))
         throw new NotFollowed();
       await rules.demandAllowed(url);
       asked.add(url.href);
-      return session.get(url, { purpose: kind, maxBytes: RESOURCE_BYTES[kind].each, cookie });
+      const maxBytes = RESOURCE_BYTES[kind].each;
+      const response = await session.get(url, { purpose: kind, maxBytes, cookie });
+      return kind === 'sitemap' ? unpackFile(response, maxBytes) : response;
     };
     const way = await followForwards(session, {
       purpose: kind,

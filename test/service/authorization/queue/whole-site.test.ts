@@ -1,6 +1,7 @@
 import { SECOND } from '../../../../runtime/time';
 import { eventsOf } from '../../../../service/authorization/requests/events';
 import { readTry } from '../../../../service/compliance/evidence/record';
+import { exportRequest, subjectTables } from '../../../../service/compliance/privacy/export';
 import { buildSiteResult } from '../../../../worker/scanner/site/result';
 import { hopOf, pageOf } from '../../../core/pages';
 import { call, callExtended, completed, refOf } from '../../../support/basic-worker';
@@ -44,6 +45,18 @@ onEachDatabase((database) => {
     expect(await s.db('events').where({ kind: 'http_admitted' })).toHaveLength(1);
     const { admissions } = await readTry(s.db, await s.row(job.id));
     expect(admissions.filter(({ kind, url }) => kind === 'scan' && url !== null)).toHaveLength(60);
+
+    const row = await s.row(job.id);
+    const admitted = ({ kind }) => kind === 'http_admitted';
+    const times = before.filter(admitted).map(({ at }) => new Date(at).toJSON());
+    const exports = [
+      await subjectTables(s.ctx, row.mailbox),
+      (await exportRequest(s.ctx, row)).tables,
+    ];
+    for (const tables of exports) {
+      const { rows } = tables.find(({ table }) => table === 'events');
+      expect(rows.filter(admitted as never).map(({ at }) => at)).toEqual(times);
+    }
   });
 });
 
