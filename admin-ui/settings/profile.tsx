@@ -1,10 +1,4 @@
-import {
-  Button,
-  CheckboxControl,
-  RadioControl,
-  TextareaControl,
-  TextControl,
-} from '@wordpress/components';
+import { Button, CheckboxControl, RadioControl } from '@wordpress/components';
 import { useState } from '@wordpress/element';
 import { __, _n, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
@@ -16,10 +10,10 @@ import { Preview } from '../invitations/preview';
 import { Dialog, FormDialog } from '../parts/dialog';
 import { Panel, Verbatim } from '../parts/layout';
 import { Loaded } from '../parts/states';
-import { useDraft } from '../parts/use-draft';
 import { useMay } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { formatNumber } from '../wording/format';
+import { useTypedTerms } from './terms-fields';
 
 type Offer = AdminAnswer<'showProfile'>;
 
@@ -96,14 +90,11 @@ function SwitchDialog({ offer, onSwitched, onClose }: SwitchProps): ReactElement
   const others = (Object.keys(READS) as ProfileId[]).filter((id) => id !== offer.profile);
   const [profile, setProfile] = useState(others[0] ?? offer.profile);
   const [isOwn, setOwn] = useState(offer.has_own_terms);
-  const [version, setVersion] = useDraft('terms version');
-  const [text, setText] = useDraft('terms text');
+  const { terms, fields, clear } = useTypedTerms();
 
   async function submit(): Promise<void> {
-    onSwitched(
-      await call('switchProfile', { profile, terms: isOwn ? { version, text } : 'shipped' }),
-    );
-    if (isOwn) [setVersion, setText].forEach((clear) => clear(''));
+    onSwitched(await call('switchProfile', { profile, terms: isOwn ? terms : 'shipped' }));
+    if (isOwn) clear();
     toast(__('New signatures are now for that profile.', 'ct-scan'));
   }
 
@@ -137,24 +128,7 @@ function SwitchDialog({ offer, onSwitched, onClose }: SwitchProps): ReactElement
         checked={isOwn}
         onChange={setOwn}
       />
-      {isOwn && (
-        <>
-          <TextControl
-            label={__('Version', 'ct-scan')}
-            help={__('A short name, such as 2027-03-01-r1.', 'ct-scan')}
-            required
-            value={version}
-            onChange={setVersion}
-          />
-          <TextareaControl
-            label={__('Text', 'ct-scan')}
-            rows={10}
-            required
-            value={text}
-            onChange={setText}
-          />
-        </>
-      )}
+      {isOwn && fields}
     </FormDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, TextareaControl, TextControl } from '@wordpress/components';
+import { Button } from '@wordpress/components';
 import { useState } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
@@ -12,9 +12,9 @@ import { Panel } from '../parts/layout';
 import { FailureBanner, Loaded } from '../parts/states';
 import { TermsButton } from '../parts/terms-button';
 import { Time } from '../parts/time';
-import { useDraft } from '../parts/use-draft';
 import { useMay } from '../shell/session';
 import { useToast } from '../shell/toasts';
+import { useTypedTerms } from './terms-fields';
 
 type TermsList = AdminAnswer<'listTerms'>;
 
@@ -84,14 +84,12 @@ interface PublishProps {
 
 function PublishDialog({ current, onPublished, onClose }: PublishProps): ReactElement {
   const toast = useToast();
-  const [version, setVersion] = useDraft('terms version');
-  const [text, setText] = useDraft('terms text');
+  const { terms, fields, setText, clear } = useTypedTerms();
   const copying = useTask();
 
   async function publish(): Promise<void> {
-    onPublished(await call('publishTerms', { version: version.trim(), text }));
-    setVersion('');
-    setText('');
+    onPublished(await call('publishTerms', terms));
+    clear();
     toast(__('The new terms are published and in use.', 'ct-scan'));
   }
 
@@ -109,21 +107,8 @@ function PublishDialog({ current, onPublished, onClose }: PublishProps): ReactEl
           'ct-scan',
         )}
       </p>
-      <TextControl
-        label={__('Version', 'ct-scan')}
-        help={__('A short name, such as 2027-03-01-r1.', 'ct-scan')}
-        required
-        value={version}
-        onChange={setVersion}
-      />
-      <TextareaControl
-        label={__('Text', 'ct-scan')}
-        rows={14}
-        required
-        value={text}
-        onChange={setText}
-      />
-      {current && !text && (
+      {fields}
+      {current && !terms.text && (
         <div>
           <Button
             variant="link"
