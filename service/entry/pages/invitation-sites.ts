@@ -109,7 +109,13 @@ function proof(ctx: PageContext, { path, now }: PageAt, { row, state }: SignedSi
   // The site's own page has the way on from here.
   if (state === 'paused') return record;
   if (row.state !== 'awaiting_control') return [notice(say('status.blocked'), 'problem'), record];
-  if (isCheckAsked(row)) return [notice(say('proof.checking')), record];
+  if (isCheckAsked(row))
+    return [
+      notice(
+        html`<strong>${say('proof.checking_heading')}</strong><p>${say('proof.checking')}</p>`,
+      ),
+      record,
+    ];
 
   const hint = unlessDamaged(ctx.log, () => hintOf(row));
   const button = (method: ControlMethod, host: string): Html =>

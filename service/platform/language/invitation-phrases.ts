@@ -61,10 +61,10 @@ export const INVITATION_WORDING = {
   'invite.sites_link': 'Open my websites',
   'invite.proof_heading': 'One step left: show that each website is yours',
   'invite.proof':
-    'Add the DNS record shown for each website, where its domain is managed. We look for it by ourselves for seven days, and the checks begin when we find it. Please leave it in place.',
+    'Add the DNS record shown for each website, where its domain is managed. We look for it by ourselves for seven days, and after that when you ask. The checks begin when we find it. Please leave it in place.',
   'invite.all_records': 'All the records, to pass on to whoever manages your domains',
   'invite.or_file': 'Or upload a file instead',
-  'invite.state_pending': 'Waiting for your DNS record, file or tag',
+  'invite.state_pending': 'Waiting for your proof',
   'invite.state_active': 'Checked regularly',
   'invite.state_paused': 'Paused: we no longer find your DNS record, file or tag',
   'invite.state_ended': 'Ended',
