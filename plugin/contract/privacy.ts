@@ -179,7 +179,7 @@ const pendingErasure = z.object({
 export type PendingErasure = z.infer<typeof pendingErasure>;
 
 export const subjectInput = z.object({ subject });
-export const confirmInput = z.object({ confirm_token: z.string().max(2000) });
+export const confirmInput = z.object({ confirm_token: z.string().max(50_000) });
 export const providerCall = z.object({
   subject: subject.min(1),
   request_id: z.string().min(1).max(1000),

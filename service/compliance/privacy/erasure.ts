@@ -71,10 +71,11 @@ async function demandAsPreviewed(ctx: Context, order: Order, plan: ErasurePlan):
   const { previewed, subject } = order;
   if (previewed === undefined) return;
   const { lastRequest, lastInvitation } = await newestOf(ctx, subject);
+  const held = new Set(heldIn(plan));
   const news = [
     lastRequest > previewed.lastRequest && 'a request has come in',
     lastInvitation > previewed.lastInvitation && 'this address has been invited',
-    heldIn(plan) < previewed.held && 'a hold has ended',
+    previewed.held.some((id) => !held.has(id)) && 'a hold has ended',
   ].find(Boolean);
   if (!news) return;
   const message = `Since the preview ${news}, so nothing was erased. Look at a new preview first.`;
@@ -92,6 +93,6 @@ async function newestOf(
   return { lastRequest: await lastOf(requests), lastInvitation: await lastOf(invitations) };
 }
 
-function heldIn({ kept }: ErasurePlan): number {
-  return kept.filter(({ as }) => as === 'held').length;
+function heldIn({ kept }: ErasurePlan): number[] {
+  return kept.filter(({ as }) => as === 'held').map(({ id }) => id);
 }

@@ -11,7 +11,9 @@ const order = z.object({
   plannedAt: z.number(),
   expiresAt: z.number(),
   /** What the preview covered. A provider's call has no preview, and release 0.2.0 did not note it. */
-  previewed: z.object({ lastRequest: z.int(), lastInvitation: z.int(), held: z.int() }).optional(),
+  previewed: z
+    .object({ lastRequest: z.int(), lastInvitation: z.int(), held: z.array(z.int()) })
+    .optional(),
 });
 export type Order = z.infer<typeof order>;
 

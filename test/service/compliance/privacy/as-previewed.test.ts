@@ -29,6 +29,17 @@ onEachDatabase((database) => {
       days: 1,
     });
 
+  test('a hold that has ended is noticed, though another was placed meanwhile', async () => {
+    const other = await givenScanned(s, { email });
+    await hold().expect(200);
+    s.advance(4 * DAY - 60_000);
+    const held = await token();
+    s.advance(120_000);
+    scanned = other;
+    await hold().expect(200);
+    expect((await api.confirm(held).expect(409)).body.message).toContain('a hold has ended');
+  });
+
   test('an erasure never does more than its preview, nor when it is repeated', async () => {
     const early = await token();
     await givenSigned(s, { email });
