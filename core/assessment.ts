@@ -80,6 +80,8 @@ export interface Finding {
   kind?: Software['kind'];
   /** The pages and files that it was seen on. Absent where only the homepage was asked. */
   resources?: string[];
+  /** Where its places show different things: the gist of each. */
+  sightings?: string[];
   fixedIn?: string;
   references?: { label: string; url: string }[];
 }
@@ -100,6 +102,10 @@ export interface CheckResults {
 export interface Assessment extends CheckResults {
   /** The resources that were read as the site's own: the homepage even in part, the others whole. */
   read: string[];
+  /** The pages and files that answered 404 or 410. */
+  gone?: string[];
+  /** Short hashes of the scripts that the pages load, and of all the site's pages if those are known. */
+  named?: { scripts: string[]; pages?: string[] };
   /** The certificate could not be verified, so somebody else may have answered. */
   unverified?: boolean;
   /** What identifies the site. Absent unless all of its own homepage was read, and in results of 0.2.0. */

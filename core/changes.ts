@@ -12,6 +12,7 @@ import {
 } from './assessment';
 import { NAMESERVERS_CHANGED } from './domain/name-servers';
 import { isLinkMended } from './checks/links';
+import { isDropped } from './checks/named';
 import { checkOf } from './checks/registry';
 import { wasGoneAround } from './checks/twin';
 
@@ -42,9 +43,10 @@ export type Mark = 'new' | 'still_present';
 
 /**
  * What became of a finding that a check did not make again.
- * - `fixed`: the same resource was read as the site's own, the check ran, and the site changed.
+ * - `fixed`: the same resource was read as the site's own or answered 404, the check ran, and the site changed.
  * - `withdrawn`: the site is as it was, and the advisories or the check no longer hold that against it.
  * - `noLongerSeen`: the page does not show its plugin or theme. A minifier looks like a removal.
+ *   Or the site no longer names the pages and scripts that had it, which are then not asked for.
  *   Or the source of a trouble no longer shows it, and the site's own page has yet to be read.
  * - `notAssessed`: anything else.
  */
@@ -54,7 +56,10 @@ export type Fate = 'fixed' | 'withdrawn' | 'noLongerSeen' | 'notAssessed';
 export interface Checked
   extends
     CheckResults,
-    Pick<Assessment, 'read' | 'unverified' | 'marks' | 'links' | 'domain' | 'software' | 'php'> {
+    Pick<
+      Assessment,
+      'read' | 'gone' | 'named' | 'unverified' | 'marks' | 'links' | 'domain' | 'software' | 'php'
+    > {
   advisories: AdvisedAssessment['advisories'] | null;
   cleared?: AdvisedAssessment['cleared'];
   /** Those that were asked again, and that answered. */
@@ -123,7 +128,7 @@ export function compareFindings<Earlier extends OpenFinding>(
     present: found.map((finding) => {
       const known = before.get(identityOf(finding));
       if (known === undefined) return { finding, mark: 'new' };
-      const unread = unreadOf(known, now?.read ?? [])
+      const unread = unreadOf(known, now)
         .filter((resource) => !resourcesOf(finding).includes(resource))
         .slice(0, MAX_UNREAD);
       return {
@@ -151,6 +156,11 @@ export function isFault({ id }: { id: string }): boolean {
   return checkOf(id)?.group !== 'coverage';
 }
 
+/** Whether it is about what pages or scripts held, and not about software or what a source showed. */
+export function wasOnPages({ resources, kind, source }: OpenFinding): boolean {
+  return resources !== undefined && kind === undefined && source === undefined;
+}
+
 /** Nothing ends on the word of a stand-in, of an unverified server, or of a site that nobody accepted. */
 function speaksForTheSite(now: Checked, earlier: readonly OpenFinding[]): boolean {
   const doubts = [...earlier, ...now.findings, ...now.notChecked];
@@ -164,7 +174,11 @@ function asItWas({ noLongerSeen }: OpenFinding): Fate {
 
 function fateOf(finding: OpenFinding, now: Checked): Fate {
   const { id } = finding;
-  if (unreadOf(finding, now.read).length > 0) return asItWas(finding);
+  const unread = unreadOf(finding, now);
+  if (unread.length > 0) {
+    const isOut = unread.every((resource) => isDropped(resource, now.named));
+    return isOut && hasRun(finding, now) ? 'noLongerSeen' : asItWas(finding);
+  }
   if (checkOf(id)?.needs === 'advisories') return fateOfVersion(finding, now);
   // The basic profile would take a defaced or parked page for the site.
   if (now.basic) return asItWas(finding);
@@ -180,7 +194,8 @@ function resourcesOf({ resources = [HOMEPAGE] }: Pick<Finding, 'resources'>): st
 }
 
 /** The places of a finding that would have to be read before it can end. */
-function unreadOf(finding: OpenFinding, read: readonly string[]): string[] {
+function unreadOf(finding: OpenFinding, now: Checked | null): string[] {
+  const read = [...(now?.read ?? []), ...(now?.gone ?? [])];
   const seenOn = resourcesOf(finding);
   const missed = seenOn.filter((resource) => !read.includes(resource));
   // What the homepage and many other pages share is in their template, which most of them show well

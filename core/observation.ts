@@ -189,3 +189,7 @@ export function isUnverified({ hops = [] }: Observation): boolean {
 export function isRedirectStatus(status: number): boolean {
   return [301, 302, 303, 307, 308].includes(status);
 }
+
+export function isGoneStatus(status: number | null): boolean {
+  return status === 404 || status === 410;
+}

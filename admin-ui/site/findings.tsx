@@ -33,8 +33,8 @@ export function Findings({ site }: { site: SiteDetail }): ReactElement {
             : __('Unknown: there is no full check to go by.', 'ct-scan')}
         </p>
       )}
-      <NoLongerSeen findings={those('no_longer_seen').filter(({ subject }) => subject !== null)} />
-      <LookedAgain findings={those('no_longer_seen').filter(({ subject }) => subject === null)} />
+      <NoLongerSeen findings={those('no_longer_seen').filter(isOfTheSite)} />
+      <LookedAgain findings={those('no_longer_seen').filter((each) => !isOfTheSite(each))} />
       {site.accepted && (
         <p className="ct-muted">
           {sprintf(
@@ -69,6 +69,10 @@ export function Findings({ site }: { site: SiteDetail }): ReactElement {
   );
 }
 
+function isOfTheSite({ subject, on_pages }: Finding): boolean {
+  return subject !== null || on_pages;
+}
+
 function NoLongerSeen({ findings }: { findings: Finding[] }): ReactNode {
   if (findings.length === 0) return null;
   return (
@@ -76,7 +80,7 @@ function NoLongerSeen({ findings }: { findings: Finding[] }): ReactNode {
       <h3>{counted(__('No longer seen', 'ct-scan'), findings.length)}</h3>
       <p className="ct-muted">
         {__(
-          'The last check no longer saw these, which does not show that they are fixed: a minifier can hide a plugin. Close one if you know that it was dealt with.',
+          'The last check no longer saw these, which does not show that they are fixed: a minifier can hide a plugin, and a page that nothing links to may still be there. Close one if you know that it was dealt with.',
           'ct-scan',
         )}
       </p>
@@ -84,7 +88,7 @@ function NoLongerSeen({ findings }: { findings: Finding[] }): ReactNode {
         {findings.map((finding) => (
           <li key={finding.key} className="ct-row is-spread">
             <div>
-              {finding.advice === null ? (
+              {finding.advice === null && !finding.on_pages ? (
                 <>
                   <strong>
                     <bdi>{finding.subject}</bdi>

@@ -9,8 +9,9 @@ import { judgeObservation } from '../troubles/observed';
 import type { Reading } from '../troubles/reading';
 import { type Answered, type CheckOutcome, type KnownEvidence, NOT_ASSESSED } from './check';
 import { everywhere } from './everywhere';
-import { readFurther, sampleOf, wholeResources } from './further';
+import { goneResources, readFurther, sampleOf, wholeResources } from './further';
 import { linkRecord } from './links';
+import { namedBy } from './named';
 import { EVERY_CHECK } from './registry';
 import { resultsOf } from './results';
 import { sitePage } from './site-page';
@@ -45,14 +46,19 @@ export function assess(observation: Observation, asOf: Date): Assessment {
     if (check.needs === 'site' && observation.beyond)
       outcomes.set(id, further ? check.run(site, further) : NOT_ASSESSED);
     const atHome = outcomes.get(id);
-    if (further && atHome !== undefined) outcomes.set(id, everywhere(check, atHome, site, further));
+    if (further && atHome !== undefined)
+      outcomes.set(id, everywhere(id, check, atHome, site, further));
   }
   if (cdn !== null) outcomes.set('origin-server', { reason: 'behind_cdn' });
 
   const software: Software[] = [...server.software, ...shown];
+  const gone = further ? goneResources(further) : [];
+  const named = further && namedBy(site, further);
   return {
     read: site === null ? [] : [HOMEPAGE, ...(further ? wholeResources(further) : [])],
     ...(further && { sample: sampleOf(further), links: linkRecord(site, further) }),
+    ...(gone.length > 0 && { gone }),
+    ...(named && { named }),
     // Part of a page would lack marks that the whole has. Other pages come and go, so they give none.
     ...(site && site.gap !== 'page_cut' && { marks: marksOf(site.reading, atFront) }),
     php,

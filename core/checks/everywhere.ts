@@ -1,5 +1,6 @@
 import { HOMEPAGE, worstFirst } from '../assessment';
 import type { EvidenceValue } from '../findings/evidence';
+import { gistOf } from '../findings/fingerprint';
 import {
   type Check,
   type CheckOutcome,
@@ -9,6 +10,7 @@ import {
   type SitePage,
 } from './check';
 import type { Further } from './further';
+import { findingOf } from './results';
 
 type Sighted = [resource: string, found: Found];
 
@@ -19,6 +21,7 @@ const MAX_OTHER_QUOTES = 3;
  * have it. Where nothing is found, the homepage's outcome stands.
  */
 export function everywhere(
+  id: string,
   { onPage, onAnswer, onScript }: Check,
   atHome: CheckOutcome | null,
   home: SitePage,
@@ -42,13 +45,16 @@ export function everywhere(
 
   const subjects = new Set(sighted.map(([, { subject }]) => subject));
   const merged = [...subjects].flatMap((subject) =>
-    merge(sighted.filter(([, found]) => found.subject === subject)),
+    merge(
+      id,
+      sighted.filter(([, found]) => found.subject === subject),
+    ),
   );
   return merged.length > 0 ? merged : atHome;
 }
 
 /** The worst sighting leads. What the others add is in its evidence, so that dismissing it hides nothing unsaid. */
-function merge(sighted: Sighted[]): Found[] {
+function merge(id: string, sighted: Sighted[]): Found[] {
   const [lead, ...others] = sighted.map(([, found]) => found).sort(worstFirst);
   if (lead === undefined) return [];
   const evidence = { ...lead.evidence };
@@ -69,10 +75,12 @@ function merge(sighted: Sighted[]): Found[] {
     if (quotes.length > 0)
       Object.assign(evidence, { notes, elsewhere: quotes.map((it) => `“${it}”`) });
   }
+  const sightings = [...new Set(sighted.map(([, found]) => gistOf(findingOf(id, found))))].sort();
   return [
     {
       ...lead,
       evidence,
+      ...(sightings.length > 1 && { sightings }),
       resources: distinct(
         sighted.map(([resource]) => resource),
         [],

@@ -1,7 +1,13 @@
 import { type Assessment, HOMEPAGE, resourceOf } from '../assessment';
 import { detectFirewall } from '../firewall';
 import { looksLikeHtml } from '../html';
-import type { Beyond, Observation, Page, Resource } from '../observation';
+import {
+  type Beyond,
+  isGoneStatus,
+  type Observation,
+  type Page,
+  type Resource,
+} from '../observation';
 import type { Answer } from '../troubles/answer';
 import { judgeObservation } from '../troubles/observed';
 import { partsOf, simplify } from '../troubles/phrases';
@@ -76,6 +82,18 @@ export function wholeResources({ pages, scripts, beyond }: Further): string[] {
   ];
   const whole = [...pages.filter(isAllRead), ...scripts].map(({ resource }) => resource);
   return [...new Set(whole)].filter((resource) => !partial.includes(resource));
+}
+
+export function isGone({ page }: Resource): boolean {
+  return page !== null && isGoneStatus(page.status) && detectFirewall(page) === null;
+}
+
+/** The pages and files that were asked for, and that the site says it no longer has. */
+export function goneResources({ beyond }: Further): string[] {
+  const paths = [...beyond.pages, ...beyond.scripts]
+    .filter(isGone)
+    .map(({ page }) => resourceOf(page?.url ?? ''));
+  return [...new Set(paths)].filter((path) => path !== HOMEPAGE);
 }
 
 export function sampleOf({ beyond, followed, pages, scripts }: Further): Assessment['sample'] {

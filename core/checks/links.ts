@@ -1,12 +1,13 @@
 import { crc32 } from 'node:zlib';
 import { type Assessment, HOMEPAGE, resourceOf } from '../assessment';
+import { isGoneStatus } from '../observation';
 import { twinOf } from '../target';
 import { type CheckOutcome, clip, type Found, type SitePage } from './check';
 import type { Followed, Further } from './further';
 
 // Both within the contract's limits.
 const MAX_SUBJECT_LENGTH = 128;
-const MAX_UNTRIED = 400;
+export const MAX_HASHES = 400;
 
 const LINKED = new WeakMap<Further, Map<string, Set<string>>>();
 
@@ -31,7 +32,7 @@ export function linkRecord(home: SitePage, further: Further): NonNullable<Assess
   const untried = [...linksOf(home, further).keys()].filter((link) => !working.has(link));
   return {
     working: [...working].map(hashOfLink).sort(),
-    ...(untried.length <= MAX_UNTRIED && { untried: untried.map(hashOfLink).sort() }),
+    ...(untried.length <= MAX_HASHES && { untried: untried.map(hashOfLink).sort() }),
   };
 }
 
@@ -40,7 +41,7 @@ export function isLinkMended(subject: string, links: Assessment['links']): boole
   return links?.working.includes(hash) === true || links?.untried?.includes(hash) === false;
 }
 
-function hashOfLink(subject: string): string {
+export function hashOfLink(subject: string): string {
   return crc32(subject).toString(36).slice(-5);
 }
 
@@ -59,8 +60,7 @@ function faultOf({ answer, reading }: Followed): Pick<Found, 'severity' | 'evide
   if (reading === null || answer.kind === 'firewall') return null;
   const { status } = reading.page;
   if (answer.kind === 'missing') return { severity: 'low', evidence: { code: 'link_not_found' } };
-  if (status === 404 || status === 410)
-    return { severity: 'low', evidence: { code: 'link_status', status } };
+  if (isGoneStatus(status)) return { severity: 'low', evidence: { code: 'link_status', status } };
   if (answer.kind !== 'trouble' || answer.id !== 'site-down' || status === 503) return null;
   if (answer.evidence.code === 'redirect_circle')
     return { severity: 'low', evidence: { code: 'link_circle' } };
@@ -69,7 +69,7 @@ function faultOf({ answer, reading }: Followed): Pick<Found, 'severity' | 'evide
 }
 
 /** Each of the site's addresses that a page links to, and those pages. */
-function linksOf(home: SitePage, further: Further): Map<string, Set<string>> {
+export function linksOf(home: SitePage, further: Further): Map<string, Set<string>> {
   const known = LINKED.get(further);
   if (known) return known;
   const linked = new Map<string, Set<string>>();

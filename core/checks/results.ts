@@ -22,7 +22,7 @@ export function resultsOf(
   return results;
 }
 
-function findingOf(id: string, found: Found): Finding {
+export function findingOf(id: string, found: Found): Finding {
   const evidence = withTexts(found.evidence, (text) => clip(text, MAX_TEXT_LENGTH));
   return { id, ...found, evidence };
 }

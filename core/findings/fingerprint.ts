@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Finding } from '../assessment';
 import { checkOf } from '../checks/registry';
 import { fixedForm } from './first-format';
@@ -11,4 +12,9 @@ export function fingerprintOf(finding: Finding): string {
     .map((word) => word.replace(/[,;.]$/, ''));
   const sources = references.map(({ label }) => label);
   return JSON.stringify([id, subject, severity, words.sort(), sources.sort()]);
+}
+
+/** As a dismissal keeps it. */
+export function gistOf(finding: Finding): string {
+  return createHash('sha256').update(fingerprintOf(finding)).digest('hex');
 }

@@ -17,12 +17,16 @@ import type { Reading } from './reading';
 import type { PageScripts } from './scripts/page-scripts';
 import { findHiddenFrames } from './signs/hidden-frames';
 import { findDisguisedHosts, hostIn } from './signs/script-hosts';
+import { isKnownService } from './signs/services';
 import { findSpam } from './signs/spam-content';
 import { findSpamTerms } from './signs/spam-words';
 
 /** Where honest sites send a phone: to their app, a hosted mobile version, or a question about consent. */
 const FOR_PHONES =
   /(^|\.)((apps|itunes)\.apple\.com|play\.google\.com|app\.link|onelink\.me|page\.link|adjust\.com|adj\.st|dudamobile\.com|multiscreensite\.com|ampproject\.org|consent\.(google|yahoo)\.com|privacy-mgmt\.com|consentmanager\.net|cookiebot\.com|onetrust\.com|usercentrics\.eu|contentpass\.net|privacygate\.nl|myprivacy\.dpgmedia\.(nl|be|net))$/;
+
+/** Age gates and the like send those whom they turn away to one of these. */
+const SEARCH_ENGINES = /^(www\.)?(google|bing|yahoo|duckduckgo)(\.com?)?\.[a-z]{2,3}$/;
 
 const found = (evidence: KnownEvidence): Found => ({ severity: 'high', evidence });
 
@@ -60,12 +64,27 @@ function isSameAnswer(shown: Page | null, usual: Page): boolean {
   );
 }
 
-/** The same page can go to all, with a script that picks out those who come from a search. */
-export function findSearchForward(page: Reading, { forSearchers }: PageScripts): Found | null {
-  const hosts = forSearchers
-    .flatMap((address) => hostIn(address, page) ?? [])
-    .filter((host) => isStranger(host, page));
-  return hosts.length === 0 ? null : found({ code: 'cloaked_by_script', ...examples(hosts) });
+/** The same page can go to all, with a script that picks out phones or those who come from a search. */
+export function findSearchForward(page: Reading, scripts: PageScripts): Found | null {
+  const strangers = (addresses: string[]): string[] =>
+    addresses
+      .flatMap((address) => hostIn(address, page) ?? [])
+      .filter((host) => isStranger(host, page) && !SEARCH_ENGINES.test(host));
+  const hosts = strangers(scripts.forSearchers);
+  if (hosts.length > 0) return found({ code: 'cloaked_by_script', ...examples(hosts) });
+  const others = strangers(scripts.forPhones).filter((host) => !isKnownService(host));
+  return others.length === 0 ? null : found({ code: 'cloaked_for_phones', ...examples(others) });
+}
+
+/** The hosts that fill a page with nothing of its own. An app's empty shell has a title, or own files. */
+function findFillers({ outline, page }: Reading, home: Reading): string[] {
+  const isEmpty = page.status === 200 && outline.title === '' && outline.textLength === 0;
+  if (!isEmpty || home.outline.textLength === 0) return [];
+  const hosts = outline.resources
+    .filter(({ kind }) => kind === 'script' || kind === 'embed')
+    .flatMap(({ address }) => home.hostOf(address) ?? []);
+  const isOthers = hosts.every((host) => isStranger(host, home));
+  return isOthers ? hosts.filter((host) => !isKnownService(host)) : [];
 }
 
 /** A sign that only this visitor's page has. What the ordinary one has too is a finding of its own. */
@@ -81,6 +100,8 @@ function findAddition(shown: Reading, home: Reading): Found | null {
   );
   if (link)
     return found({ code: 'cloaked_text', quote: quoted(plainText(link.text) || link.host) });
+  const fillers = findFillers(shown, home);
+  if (fillers.length > 0) return found({ code: 'cloaked_shell', ...examples(fillers) });
   const hostsOf = (page: Reading): string[] => [
     ...findDisguisedHosts(page),
     ...findHiddenFrames(page),

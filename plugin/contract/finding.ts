@@ -22,6 +22,11 @@ export const reportedFinding = z.strictObject({
   evidence,
   subject: name.optional(),
   resources: z.array(url).min(1).max(SITE_RESULT_LIMITS.items).optional(),
+  sightings: z
+    .array(z.string().regex(/^[\da-f]{64}$/))
+    .min(2)
+    .max(SITE_RESULT_LIMITS.items)
+    .optional(),
 });
 
 const storedEvidence: z.ZodType<Evidence, Evidence> = z
@@ -37,6 +42,7 @@ export const storedFinding = z
     subject: z.string().optional(),
     kind: z.enum(SOFTWARE_KINDS).optional(),
     resources: z.array(z.string()).optional(),
+    sightings: z.array(z.string()).optional(),
     fixedIn: z.string().optional(),
     references: z.array(z.object({ label: z.string(), url: z.string() })).optional(),
   })

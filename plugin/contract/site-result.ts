@@ -10,7 +10,7 @@ import {
 import { checkOf } from '../../core/checks/registry';
 import { MAX_NAME_SERVERS } from '../../core/domain/observed';
 import { fromFirstFormat } from '../../core/findings/first-format';
-import { UNREAD_KINDS, UNREAD_REASONS } from '../../core/observation';
+import { isGoneStatus, UNREAD_KINDS, UNREAD_REASONS } from '../../core/observation';
 import { assessPhp, PHP_VERDICTS, phpCandidates } from '../../core/php-verdict';
 import { ABOUT_LIMITS, PAGE_PATH } from '../../core/software/version-files';
 import { STAND_INS } from '../../core/troubles/answer';
@@ -46,6 +46,8 @@ export const about = z
 
 export const assessment = z.strictObject({
   read: list(url),
+  gone: list(url).optional(),
+  named: z.strictObject({ scripts: list(name), pages: list(name).optional() }).optional(),
   unverified: z.boolean().optional(),
   marks: z
     .strictObject({
@@ -181,7 +183,7 @@ function overclaims({
   final_url,
   http_status,
 }: SiteResult): boolean {
-  const { read, marks, findings, passed, unverified } = assessment;
+  const { read, gone = [], named, marks, findings, passed, unverified } = assessment;
   const isRead = isOwnPage(assessment);
   const wasAsked = requests.length > 0;
   const gotPage = wasAsked && final_url !== '' && Math.floor((http_status ?? 0) / 100) === 2;
@@ -206,6 +208,12 @@ function overclaims({
       read,
       further.filter(({ status }) => status !== null && status < 400),
     ) ||
+    !areAmong(
+      gone,
+      further.filter(({ status }) => isGoneStatus(status)),
+    ) ||
+    gone.includes(HOMEPAGE) ||
+    (named !== undefined && further.length === 0) ||
     !areAmong(
       findings.flatMap(({ resources = [] }) => resources),
       further,

@@ -105,6 +105,8 @@ const siteFinding = z.object({
   evidence: z.string(),
   references,
   fixed_in: z.string().nullable(),
+  /** It is about what pages or scripts held, and not about a piece of software. */
+  on_pages: z.boolean(),
   /** What to do now. Only a trouble has it. */
   advice: z.string().nullable(),
   state: z.enum(SITE_FINDING_STATES),

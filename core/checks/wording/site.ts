@@ -15,6 +15,10 @@ export const SITE_PHRASES = {
   'evidence.cloaked_forward': 'A phone that comes from a search engine is sent to {items}.',
   'evidence.cloaked_by_script':
     'A script asks whether the visitor comes from a search engine, and leads to {items}.',
+  'evidence.cloaked_for_phones':
+    'A script asks whether the visitor has a phone, and leads to {items} as the page loads.',
+  'evidence.cloaked_shell':
+    'A phone that comes from a search engine gets an empty page that is filled by {items}.',
   'evidence.cloaked_text':
     'Only the page for a phone that comes from a search engine has: “{quote}”',
   'evidence.cloaked_code':

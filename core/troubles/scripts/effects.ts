@@ -1,4 +1,5 @@
 import type { ESTree } from 'meriyah';
+import { dependingOn, runAtLoad } from './conditions';
 import { crack } from './decoders';
 import { type Budget, Folder, GAP, textOf } from './fold';
 import { learnStringTable } from './string-table';
@@ -19,6 +20,8 @@ export interface Effect {
   decoded: boolean;
   /** For every visitor, as the page loads. */
   always: boolean;
+  /** What a forward depends on: where the visitor comes from, or the browser as the page loads. */
+  asks?: 'referrer' | 'userAgent';
 }
 
 type Call = ESTree.CallExpression | ESTree.NewExpression;
@@ -57,6 +60,7 @@ const BRANCHES = new Set([
   'ClassBody',
 ]);
 const DECODES = /atob|fromC(harCode|odePoint)|unescape|decodeURI|reverse/;
+const MAX_QUESTION_LENGTH = 12_000;
 const MAX_DEPTH = 250;
 const MIN_ENCODED_LENGTH = 12;
 // A later forward is a session's time-out, after the visitor has seen the page.
@@ -69,7 +73,7 @@ export function findEffects(source: string, budget: Budget): Effect[] | null {
   const folder = new Folder(budget);
   const hasTable =
     /_0x|\[.shift.\]/.test(source) && learnStringTable(nodesOf(program), source, folder, budget);
-  const reader = new EffectReader(folder, budget);
+  const reader = new EffectReader(folder, budget, questionsIn(program, source));
   reader.visitBody(program.body, true);
   const isObfuscated = hasTable || /\b_0x[\da-f]{4}/.test(source);
   const effects = reader.finish().map((effect) => ({
@@ -88,6 +92,20 @@ export function findEffects(source: string, budget: Budget): Effect[] | null {
     if (runs || kind === 'loads') effects.push({ kind, text, decoded: true, always: false });
   }
   return effects;
+}
+
+/** Worked out when first needed, since few scripts have both a question and a forward. */
+function questionsIn(program: Node, source: string): (node: Node) => Effect['asks'] {
+  let parts: Record<'referrer' | 'userAgent' | 'atLoad', Set<Node>> | undefined;
+  const on = (property: string): Set<Node> =>
+    source.includes(`.${property}`) ? dependingOn(property, program) : new Set();
+  return (node) => {
+    if (source.length > MAX_QUESTION_LENGTH || !/\.(referrer|userAgent)/.test(source))
+      return undefined;
+    parts ??= { referrer: on('referrer'), userAgent: on('userAgent'), atLoad: runAtLoad(program) };
+    if (parts.referrer.has(node)) return 'referrer';
+    return parts.userAgent.has(node) && parts.atLoad.has(node) ? 'userAgent' : undefined;
+  };
 }
 
 /** Whether an address names its host openly, whatever else in it was decoded. */
@@ -134,6 +152,7 @@ class EffectReader {
   constructor(
     private readonly folder: Folder,
     private readonly budget: Budget,
+    private readonly questionBefore: (node: Node) => Effect['asks'],
   ) {}
 
   finish(): Effect[] {
@@ -302,6 +321,8 @@ class EffectReader {
   private add(kind: Effect['kind'], node: Node | undefined, always: boolean): void {
     if (node === undefined || isFunction(node)) return;
     const folded = this.folder.fold(node);
-    this.effects.push({ kind, text: textOf(folded), decoded: folded.decoded, always });
+    const text = textOf(folded);
+    const asks = kind === 'leads' && text.includes('//') ? this.questionBefore(node) : undefined;
+    this.effects.push({ kind, text, decoded: folded.decoded, always, ...(asks && { asks }) });
   }
 }

@@ -14,6 +14,8 @@ export interface PageScripts {
   written: PageContent[];
   /** Where it sends visitors after asking whether a search engine sent them. */
   forSearchers: string[];
+  /** Where it sends phones, and them alone, as the page loads. */
+  forPhones: string[];
   /** A limit was reached, so some code went unread. */
   overflowed: boolean;
 }
@@ -41,6 +43,7 @@ const RUNS_WHAT_IS_ELSEWHERE = /(?:eval|Function|write)\((?:window\.)?atob\([a-z
 /** Types under which speed plugins keep a script until they run it. */
 const PUT_OFF = /javascript|lazy|delay|rocket/i;
 const SEARCH_ENGINE = /\b(?:google|bing|yahoo|yandex|baidu|duckduckgo)\b(?!-|\.com\/\w)/i;
+const PHONE = /android|iphone|mobi/i;
 const MODULE_SYNTAX =
   /(?<=^|[;}\n])(?:(?:import|export)[\w\s$,*{}]{0,1000}?(?:\bfrom\s?|(?<=import\s?))["'][^"']{1,500}["']|export\s?\{[\w\s$,]*\}|export (?:default )?)/g;
 const ADDRESSES = /https?:\/\/[a-z\d.-]+/gi;
@@ -104,6 +107,7 @@ class ScriptReader {
   private readonly budget = { left: LIMITS.work };
   private readonly seen = new Set<string>();
   private readonly forSearchers: string[] = [];
+  private readonly forPhones: string[] = [];
   private overflowed = false;
 
   constructor(
@@ -112,8 +116,9 @@ class ScriptReader {
   ) {}
 
   finish(): PageScripts {
-    const { effects, written, forSearchers } = this;
-    return { effects, written, forSearchers, overflowed: this.overflowed || this.budget.left <= 0 };
+    const { effects, written, forSearchers, forPhones } = this;
+    const overflowed = this.overflowed || this.budget.left <= 0;
+    return { effects, written, forSearchers, forPhones, overflowed };
   }
 
   readMarkup({ scripts, handlers }: PageContent, origin: Origin): void {
@@ -159,12 +164,12 @@ class ScriptReader {
       this.searchPage(origin);
     // The old way to load a counter: only the brackets are escaped, and the address is in plain sight.
     const isOldIdiom = !origin.decoded && code.includes('%3Cscript ');
-    const asksWhence = code.length <= MIDDLING && code.includes('.referrer');
     for (const effect of effects ?? []) {
-      const isChoice = asksWhence && effect.kind === 'leads' && !effect.always;
-      // Sending unwanted visitors to a search engine is another thing.
-      if (isChoice && SEARCH_ENGINE.test(code.replaceAll(effect.text, '')))
+      const rest = effect.asks ? code.replaceAll(effect.text, '') : '';
+      if (effect.asks === 'referrer' && SEARCH_ENGINE.test(rest))
         this.forSearchers.push(effect.text);
+      if (effect.asks === 'userAgent' && origin.always && PHONE.test(rest))
+        this.forPhones.push(effect.text);
       const from = {
         decoded: origin.decoded || effect.decoded,
         always: origin.always && effect.always,

@@ -65,18 +65,23 @@ function isSpamHead(head: string, body: Passage[], reading: Reading): boolean {
 
 /** A page that is spam from its title down reads like an article, until it is held against its site. */
 function isPlantedPage(head: string, body: Passage[], reading: Reading, home: Reading): boolean {
-  const pitch = findSpamTerms(head).find(({ isPitch }) => isPitch);
-  if (pitch === undefined || ABOUT_SPAM.test(head) || home.dealsIn(pitch.topic)) return false;
-  const termsIn = (text: string): SpamTerm[] =>
-    findSpamTerms(text).filter(({ topic }) => topic === pitch.topic);
-  const pitches = [head, ...body.map(({ text }) => text)]
-    .flatMap(termsIn)
-    .filter(({ isPitch }) => isPitch);
-  const sells = body.some(({ text, element: { link } }) => {
-    const host = link && reading.hostOf(link.address);
-    return host && reading.isForeign(host) && termsIn(text).some(({ isPitch }) => isPitch);
+  if (ABOUT_SPAM.test(head)) return false;
+  return [...byTopic(findSpamTerms(head))].some(([topic, inHead]) => {
+    if (weightOf(inHead) < ENOUGH || home.dealsIn(topic)) return false;
+    const termsIn = (text: string): SpamTerm[] =>
+      findSpamTerms(text).filter((term) => term.topic === topic);
+    const pitchesIn = (terms: SpamTerm[]): number =>
+      new Set(terms.filter(({ isPitch }) => isPitch).map(({ text }) => text)).size;
+    const pitches = pitchesIn([...inHead, ...body.flatMap(({ text }) => termsIn(text))]);
+    const linked = body.flatMap(({ text, element: { link } }) => {
+      const host = link && reading.hostOf(link.address);
+      return host && reading.isForeign(host) ? termsIn(text) : [];
+    });
+    if (pitchesIn(inHead) > 0) return pitchesIn(linked) > 0 || pitches >= ENOUGH;
+    // A title that is only stuffed with the trade's words takes more from the page below it.
+    const phrases = new Set(inHead.map(({ text }) => text).filter((text) => text.includes(' ')));
+    return isNeverHonest(topic) && (pitches >= 2 || (phrases.size >= ENOUGH && linked.length > 0));
   });
-  return sells || new Set(pitches.map(({ text }) => text)).size >= ENOUGH;
 }
 
 const isNeverHonest = (topic: SpamTopic): boolean =>

@@ -57,6 +57,8 @@ const findingNews = z.object({
   references: references.optional(),
   /** Of an open trouble: since when, and whether the last check could not tell. */
   trouble: z.object({ since: z.string(), carried: z.boolean() }).optional(),
+  /** What is no longer seen was on pages or scripts that the site no longer names. */
+  wasOnPages: z.literal(true).optional(),
 });
 export type FindingNews = z.infer<typeof findingNews>;
 

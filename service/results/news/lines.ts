@@ -106,9 +106,11 @@ function lineOf(say: Say, news: News): Block {
     case 'no_longer_seen':
       return fact(
         FINDING_LABELS[news.kind],
-        isTrouble(news)
-          ? `“${titleOfNews(say, news)}” no longer shows. Whether the site works is unknown until a check has read its page, which needs its proof of control.`
-          : `The homepage no longer shows ${foreignText(news.subject ?? '')}, which had a known vulnerability. If it was removed, close the finding on the site’s screen.`,
+        news.wasOnPages
+          ? `What was read no longer links to or loads the pages and scripts that had “${titleOfNews(say, news)}”, so they were not read again. If they were deleted, close the finding on the site’s screen.`
+          : isTrouble(news)
+            ? `“${titleOfNews(say, news)}” no longer shows. Whether the site works is unknown until a check has read its page, which needs its proof of control.`
+            : `The homepage no longer shows ${foreignText(news.subject ?? '')}, which had a known vulnerability. If it was removed, close the finding on the site’s screen.`,
       );
     default: {
       const { kind, severity, evidence } = news;

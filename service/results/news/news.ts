@@ -1,5 +1,5 @@
 import { SEVERITIES, type Severity, worstFirst } from '../../../core/assessment';
-import { SITE_CHANGED } from '../../../core/changes';
+import { SITE_CHANGED, wasOnPages } from '../../../core/changes';
 import { isTrouble, sayFound, sortFindings } from '../../../core/checks/explain';
 import { checkOf } from '../../../core/checks/registry';
 import { isoTime } from '../../../runtime/time';
@@ -195,6 +195,7 @@ function findingNews({ findings }: SiteNow, before: KnownSite, told: KnownSite):
       evidence,
       ...(references.length > 0 && { references }),
       ...(trouble && { trouble }),
+      ...(kind === 'no_longer_seen' && wasOnPages(found) && { wasOnPages: true as const }),
     };
   });
 }

@@ -1,3 +1,4 @@
+import { wasOnPages } from '../../../core/changes';
 import { paragraph } from '../../platform/language/blocks';
 import type { Action, EarlierFinding, ReportDocument } from '../../platform/tables/report-document';
 import {
@@ -87,12 +88,14 @@ export function changeParts({ changes, words }: ReportDocument): Part[] {
     parts.length > 0 ? [paragraph(note), ...parts] : [];
   // Their titles and severities would read as present faults.
   const { withdrawn = [], noLongerSeen = [] } = changes;
-  const components = noLongerSeen.map(
-    ({ kind = 'plugin', subject = '' }) => `${words.software[kind]}: ${subject}`,
+  const unseen = noLongerSeen.map((each) =>
+    wasOnPages(each)
+      ? each.title
+      : `${words.software[each.kind ?? 'plugin']}: ${each.subject ?? ''}`,
   );
   return [
     ...under(labels.not_assessed, noted(labels.not_assessed_note, titles(changes.notAssessed))),
-    ...under(labels.no_longer_seen, noted(labels.no_longer_seen_note, list(components))),
+    ...under(labels.no_longer_seen, noted(labels.no_longer_seen_note, list(unseen))),
     ...under(
       labels.withdrawn,
       noted(labels.withdrawn_note, list(withdrawn.map(({ title }) => title))),

@@ -1,7 +1,7 @@
 import type { Knex } from 'knex';
 import type { Finding } from '../../../core/assessment';
 import { identityOf, type OpenFinding, SITE_CHANGED } from '../../../core/changes';
-import { fingerprintOf } from '../../../core/findings/fingerprint';
+import { gistOf } from '../../../core/findings/fingerprint';
 import { sha256 } from '../../../plugin/contract/hashing';
 import type { Decision } from '../../../plugin/contract/review';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
@@ -16,6 +16,7 @@ import { findingKey, savedDecisions } from './reviews';
 // the site. Undoing it is a row too, so that the checks between the two stay as they were reviewed.
 // Closing a finding that was not assessed works backwards: it covers what earlier checks saw of it.
 // A review closes it in a later check. From the site's entry it is closed in the last check that saw it.
+// What was seen on several pages has a row for each sighting too, as the next sample may have fewer.
 // What stood in for the site is dismissed only until the site is back: the next outage is another one.
 // To dismiss `site-changed` is to accept the new site, with which later checks are then compared.
 
@@ -50,12 +51,16 @@ export function dismissalOf(
   if (known.length === 0) return undefined;
   if (finding.id === SITE_CHANGED)
     return known.find((row) => isAcceptance(row) && row.made_in === id);
-  const [key, gist] = [findingKey(finding), sha256(fingerprintOf(finding))];
+  const [key, gist] = [findingKey(finding), gistOf(finding)];
   const latest = known.find(
     (row) =>
       row.gist === gist || (row.finding_key === key && (row.gist === null || row.made_in === id)),
   );
-  return latest?.undone === 0 ? latest : undefined;
+  const parts = (finding.sightings ?? []).map((part) => known.find((row) => row.gist === part));
+  const isUndoneSince = (row?: Dismissal): boolean =>
+    row?.undone === 1 && row.made_in > (latest?.made_in ?? 0);
+  if (latest?.undone === 0 && !parts.some(isUndoneSince)) return latest;
+  return parts.every((row) => row?.undone === 0) ? parts[0] : undefined;
 }
 
 /** Which of a request's findings, as `adviseNow` gives them, a reviewer has dismissed. */
@@ -202,8 +207,11 @@ export async function recordDismissals(
   for (const { finding, decision, inherited } of decided) {
     const undone = decision.action === 'dismiss' ? 0 : 1;
     if (undone === 1 && inherited === undefined) continue;
-    const gist = sha256(fingerprintOf(finding));
-    made.push({ finding_key: findingKey(finding), gist, undone, reason: decision.reason ?? '' });
+    const [key, whole, reason] = [findingKey(finding), gistOf(finding), decision.reason ?? ''];
+    made.push({ finding_key: key, gist: whole, undone, reason });
+    for (const gist of finding.sightings ?? [])
+      if (gist !== whole)
+        made.push({ finding_key: `${key}:${gist.slice(0, 8)}`, gist, undone, reason });
   }
   // A form that was opened before the site was accepted says nothing about it, and leaves that alone.
   if (!decided.some(({ finding }) => finding.id === SITE_CHANGED))

@@ -5,6 +5,7 @@ import {
   sortFindings,
   titleOf,
 } from '../../../core/checks/explain';
+import { wasOnPages } from '../../../core/changes';
 import { shownDomain } from '../../../core/domain/observed';
 import { SITE_FINDING_STATES, type SiteDetail } from '../../../plugin/contract/sites';
 import { isSiteResult } from '../../../plugin/contract/result-kind';
@@ -87,6 +88,7 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
         evidence: sayFound(found, say),
         references,
         fixed_in: fixedIn ?? null,
+        on_pages: wasOnPages(found),
         advice: isTrouble({ id, severity }) ? adviceOn(id, site, say) : null,
         state,
         since: isoTime(finding.since),

@@ -57,7 +57,7 @@ function fates(id, first, ...later) {
   return later.map((now) => {
     const { present, ...gone } = compareFindings(open, { advisories: null, ...now });
     const again = present.find(({ finding }) => finding.id === id);
-    open = again ? [openFindingOf(again.finding)] : gone.notAssessed;
+    open = again ? [openFindingOf(again.finding)] : [...gone.notAssessed, ...gone.noLongerSeen];
     return again?.mark ?? Object.keys(gone).find((fate) => gone[fate].length > 0);
   });
 }
@@ -163,7 +163,12 @@ describe('script files', () => {
 });
 
 describe('fixed', () => {
-  const on = (pages) => scan({ pages });
+  const listing = (paths) => {
+    const urls = paths.map((path) => `<url><loc>${ORIGIN}${path}</loc></url>`);
+    return [visitOf('/sitemap.xml', { html: `<urlset>${urls.join('')}</urlset>` })];
+  };
+  const sitemaps = listing([...'abcdefg'].map((name) => `/${name}/`));
+  const on = (pages) => scan({ pages, sitemaps });
   const [bad, good] = [inner(HIDDEN), inner()];
 
   test('a page that left the sample is not fixed, nor new when it returns', () => {
@@ -178,6 +183,37 @@ describe('fixed', () => {
       'notAssessed',
       'still_present',
       'notAssessed',
+      'fixed',
+    ]);
+  });
+
+  test('a deleted page is fixed when it answers 404, and no longer seen when nothing names it', () => {
+    const first = on({ '/a/': bad });
+    const challenged = { status: 404, headers: { 'cf-mitigated': 'challenge' } };
+    expect(
+      fates('hidden-links', first, on({ '/a/': challenged }), on({ '/a/': { status: 410 } })),
+    ).toEqual(['notAssessed', 'fixed']);
+    const unread = (kind) => [{ kind, url: `${ORIGIN}/x`, reason: 'budget' }];
+    const cleaned = { pages: { '/b/': good }, sitemaps: listing(['/b/']) };
+    const doubts = [
+      { ...cleaned, unread: unread('sitemap') },
+      { ...cleaned, sitemaps: [], unread: unread('page') },
+      { ...cleaned, sitemaps: [visitOf('/sitemap.xml', { status: 500 })] },
+      { ...cleaned, pages: { '/b/': { status: 503 } } },
+    ];
+    expect(fates('hidden-links', first, ...[...doubts, cleaned].map(scan))).toEqual([
+      ...doubts.map(() => 'notAssessed'),
+      'noLongerSeen',
+    ]);
+  });
+
+  test('a script is no longer seen only when no page loads it', () => {
+    const home = bakery({ extra: '<script src="/a.js?ver=2"></script>' });
+    const first = scan({ home, scripts: { '/a.js': script(PLANTED) } });
+    const deleted = scan({ home, scripts: { '/a.js': { status: 404 } } });
+    expect(fates('script-suspicious', first, scan({ home }), scan(), deleted)).toEqual([
+      'notAssessed',
+      'noLongerSeen',
       'fixed',
     ]);
   });
@@ -251,6 +287,74 @@ describe('cloaking', () => {
       'a script against one referrer',
       gate(`if(document.referrer.includes('junk.example'))location.href='https://www.google.com'`),
       'passed',
+    ],
+    [
+      'a script that leaves early for others',
+      gate(
+        `(function(){var r=document.referrer;if(!/bing/.test(r))return;go()})();function go(){location.href='https://planted.example/'}`,
+      ),
+      'high',
+    ],
+    [
+      'a script for phones',
+      gate(`if(/Android/.test(navigator.userAgent))location.href='https://planted.example/'`),
+      'high',
+    ],
+    [
+      'a button for phones',
+      gate(
+        `b.onclick=function(){if(/Android/.test(navigator.userAgent))location.href='https://order.example/'}`,
+      ),
+      'passed',
+    ],
+    [
+      'a script for old browsers',
+      gate(`if(/MSIE/.test(navigator.userAgent))location.href='https://update.example/'`),
+      'passed',
+    ],
+    [
+      'statistics beside a button',
+      gate(
+        `var from=/google/.test(document.referrer)?1:0;b.onclick=function(){location.href='https://pay.example/'}`,
+      ),
+      'passed',
+    ],
+    [
+      'an age gate',
+      gate(
+        `function no(){if(document.referrer.includes('bing'))history.back();else location.href='https://www.google.com/'}`,
+      ),
+      'passed',
+    ],
+    [
+      'only a stranger’s script',
+      { html: '<script src="https://planted.example/j.js"></script>' },
+      'high',
+    ],
+    [
+      'an app’s shell',
+      { html: '<script src="/app.js"></script><script src="https://cdn.example/v.js"></script>' },
+      'passed',
+    ],
+    [
+      'a Japanese shop for fakes',
+      {
+        html: '<html lang=ja><title>財布 激安 通販 送料無料</title><h1>ブランドコピー スーパーコピー</h1>',
+      },
+      'high',
+    ],
+    [
+      'a Japanese version',
+      { html: '<html lang=ja><title>パン 激安 通販 送料無料</title><h1>パンの通販</h1>' },
+      'passed',
+    ],
+    [
+      'a casino post',
+      bakery({
+        title: 'Online casinos: free spins, no deposit',
+        extra: '<p>Play at this casino.</p><p><a href="https://planted.example/">mostbet</a></p>',
+      }),
+      'high',
     ],
     ['an m. subdomain', movedTo('https://m.example.com/'), 'mobile_elsewhere'],
     ['a .mobi name', movedTo('https://example.mobi/'), 'mobile_elsewhere'],

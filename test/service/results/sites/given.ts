@@ -16,6 +16,8 @@ export interface Shows {
   certificate?: string;
   /** In place of the page that shows the software. */
   html?: string;
+  /** Under site-care-v1: the inner pages that were read, and all that the sitemap lists. */
+  sample?: { pages: Record<string, string>; listed: string[] };
   unverified?: true;
   /** As release 0.2.0 stored it. */
   withoutMarks?: true;
@@ -45,9 +47,21 @@ export function resultOf(target: string, shows: Shows, now = Date.now()) {
       shows.html ?? `<!doctype html><title>Shop</title>${generator}${scripts.join('')}<p>Hello`,
     ),
   };
-  const assessment = assess({ page }, new Date(now));
+  const visitOf = (path: string, html: string) => {
+    const url = new URL(path, target).href;
+    const answer = { ...page, url, body: Buffer.from(html) };
+    return { url, page: answer, redirects: [], stop: null, hops: [], foundOn: target };
+  };
+  const { sample } = shows;
+  const urls = sample?.listed.map((path) => `<loc>${new URL(path, target)}</loc>`);
+  const beyond = sample && {
+    ...{ firstLook: null, twin: null, fromSearch: null, scripts: [], files: [], unread: [] },
+    sitemaps: [visitOf('/sitemap.xml', `<urlset>${urls}</urlset>`)],
+    pages: Object.entries(sample.pages).map(([path, html]) => visitOf(path, html)),
+  };
+  const assessment = assess({ page, beyond }, new Date(now));
   return {
-    profile: 'passive-site-v1',
+    profile: sample ? 'site-care-v1' : 'passive-site-v1',
     input_url: target,
     final_url: target,
     http_status: 200,
@@ -56,7 +70,7 @@ export function resultOf(target: string, shows: Shows, now = Date.now()) {
     powered_by,
     page_cut: false,
     certificate_expires_at: certificate,
-    requests: [{ url: target, status: 200 }],
+    requests: [page, ...(beyond?.pages ?? [])].map(({ url }) => ({ url, status: 200 })),
     assessment: {
       ...assessment,
       findings: [...assessment.findings, ...(shows.earlierFindings ?? [])],
@@ -70,6 +84,10 @@ export function resultOf(target: string, shows: Shows, now = Date.now()) {
 export async function scanSeeing(s: TestService, shows: Shows) {
   const job = await startScan(s);
   await admit(s, job).expect(200);
+  for (let left = Object.keys(shows.sample?.pages ?? {}).length; left > 0; left -= 1) {
+    s.advance(2000);
+    await admit(s, job).expect(200);
+  }
   return sendResult(s, job, shows);
 }
 
