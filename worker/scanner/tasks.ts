@@ -13,7 +13,7 @@ import type { Trust } from './tls';
 
 export async function perform(task: Task, connect: Connect, trust: Trust): Promise<unknown> {
   if (task.kind === 'self_test') return testConfinement(task.port, task.files);
-  if (task.kind === 'compile') return compiledCode();
+  if (task.kind === 'compile') return compiledCode(trust);
   if (task.kind === 'site_scan') return scanSite(task, connect, trust);
   if (task.kind === 'control_tag') return readControlTag(new Session(task, connect, trust));
   const get = createGet(connect, trust.current, task.userAgent);

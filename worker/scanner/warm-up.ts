@@ -5,19 +5,27 @@ import type { Connect } from './link';
 
 const ANSWER = 'HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok';
 
-/** Runs HTTP and the start of TLS against memory, so that a real request finds them compiled. */
-export async function warmUp(trust: SecureContext): Promise<void> {
-  const connect: Connect = () => {
+/** Connections that lead nowhere: whatever is written to one is answered from memory. */
+export function inMemory(answer: (request: string) => Buffer | string): Connect {
+  return () => {
     const stream = new Duplex({
       read: () => undefined,
-      write(_bytes, _encoding, written) {
+      write(bytes: Buffer, _encoding, written) {
         written();
-        setImmediate(() => stream.push(ANSWER));
+        setImmediate(() => stream.push(answer(bytes.toString())));
       },
     });
     return Promise.resolve({ stream, obstacle: null, close: () => stream.destroy() });
   };
-  const get = createGet(connect, trust, 'warm-up');
+}
+
+/** Runs HTTP and the start of TLS against memory, so that a real request finds them compiled. */
+export async function warmUp(trust: SecureContext): Promise<void> {
+  const get = createGet(
+    inMemory(() => ANSWER),
+    trust,
+    'warm-up',
+  );
   const limits = { maxBytes: ANSWER.length, delayMs: 0 };
   await get(new URL('http://warm-up.invalid/'), limits);
   // The answer is not TLS, so this one fails once it has sent its hello.

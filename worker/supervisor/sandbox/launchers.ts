@@ -80,6 +80,8 @@ function node(script: string, oneTask: boolean): string[] {
     ...(oneTask ? ['--no-opt', '--no-maglev'] : []),
     // The pauses between requests look like idleness, which V8 would spend on full collections.
     ...(oneTask ? ['--no-memory-reducer'] : []),
+    // Else V8 compiles nearly every pattern twice: for its interpreter, and at the second use for good.
+    '--no-regexp-tier-up',
     '--no-warnings',
     '--eval',
     script,

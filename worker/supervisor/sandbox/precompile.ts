@@ -1,3 +1,4 @@
+import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { Sandbox, type SandboxRecipe } from './sandbox';
 
@@ -13,7 +14,7 @@ export async function precompile(recipe: SandboxRecipe): Promise<SandboxRecipe> 
     const { output } = answer.parse(
       await sandbox.exchange({ type: 'task', task: { kind: 'compile' } }),
     );
-    return { ...recipe, compiled: Buffer.from(output, 'base64') };
+    return { ...recipe, compiled: gunzipSync(Buffer.from(output, 'base64')) };
   } finally {
     sandbox.kill();
     await sandbox.gone;
