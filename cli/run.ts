@@ -12,6 +12,7 @@ import { mailboxUrl } from '../service/entry/pages/mailbox';
 import { localOperator } from '../service/ops/operators/operators';
 import { signInUrl } from '../service/ops/operators/passes';
 import type { Worker } from '../worker';
+import { isDiskFull } from '../service/platform/db/faults';
 import { readFacts } from '../service/platform/db/installation';
 import { describeStandby, GO_LIVE, standbyOf } from '../service/platform/journal/standby';
 
@@ -22,7 +23,11 @@ export async function run({ withWorker }: { withWorker: boolean }): Promise<void
   const log = createLogger(config.log_level);
   const service = await startService(config, log.child({ part: 'service' }));
   try {
-    await noteStart(config);
+    await noteStart(config).catch((err: unknown) => {
+      // Owners must be able to stop, whatever else cannot be written.
+      if (!isDiskFull(err)) throw err;
+      log.warn('the disk is full, so commands go by the environment of the last start');
+    });
     const trial = isTrial(config) && service.ctx.current.wordpress === null;
     const worker = withWorker
       ? await workerBeside(service, log.child({ part: 'worker' }), trial)

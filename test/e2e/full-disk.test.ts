@@ -5,11 +5,12 @@ import { loadConfig } from '../../runtime/config';
 import { createLogger } from '../../runtime/log';
 import { checkDisk } from '../../cli/doctor/machine';
 import { HealthRecord, readHealth } from '../../worker/supervisor/health';
+import { Daemon } from '../lab/daemon';
 import { describeWith } from '../lab/requirements';
 import { SmallDisk } from '../lab/small-disk';
 import { PAGES_URL, signIn, viaBridge } from '../support/admin';
 import { call } from '../support/basic-worker';
-import { onEachDatabase } from '../support/databases';
+import { mariaDb, onEachDatabase } from '../support/databases';
 import { givenQueued, givenRunning } from '../support/given';
 import { TestService } from '../support/service';
 
@@ -17,6 +18,23 @@ describeWith(['lab'], 'with the home’s disk full', () => {
   let disk: SmallDisk;
   beforeEach(() => void (disk = new SmallDisk(32 * 2 ** 20)));
   afterEach(() => disk.remove());
+
+  test('a service whose database is elsewhere starts, even with its reserve spent', async () => {
+    const env = { CT_SCAN_HOME: join(disk.folder, 'home'), CT_SCAN_PORT: '0' };
+    Object.assign(env, { CT_SCAN_DATABASE_URL: (await mariaDb()).database_url });
+    const serve = () => {
+      const daemon = new Daemon(process.execPath, ['dist/cli.js', 'serve'], env);
+      return daemon.ready(() => daemon.output.includes('ct-scan is running'));
+    };
+    // The second start spends the room that the first has set aside.
+    for (let starts = 0; starts < 2; starts += 1) {
+      await (await serve()).stop('SIGKILL');
+      disk.fill();
+    }
+    const again = await serve();
+    await again.stop('SIGKILL');
+    expect(again.output).toContain('the disk is full');
+  });
 
   onEachDatabase((database) => {
     test('the operator is warned first, nothing is green, and Stop holds across a restart', async () => {

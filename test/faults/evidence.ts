@@ -1,4 +1,5 @@
 import type { Receipt } from '../../plugin/contract/worker-routes';
+import { unfolded } from '../../service/platform/tables/admission-gaps';
 import type { MailRow } from '../../service/platform/tables/mail';
 import type { RequestRow } from '../../service/platform/tables/requests';
 import type { SeriesRow } from '../../service/platform/tables/series';
@@ -51,8 +52,15 @@ export async function gatherEvidence(
     mismatches.push(...lines.filter(({ applied, file }) => !applied && (isLast || file)));
   }
   const kept = await deployment.noteHistory();
-  const isKept = [...deployment.history.keys()].map((key) => kept.has(key));
-  const events = inRealTime([...deployment.history.values()], databaseClock.offsetsS);
+  const stored = [...deployment.history].flatMap(([key, row]) =>
+    // A long scan's admissions are stored as one row.
+    unfolded({ ...row, detail: JSON.parse(row.detail) }).map((event) => ({
+      ...row,
+      ...event,
+      isKept: kept.has(key),
+    })),
+  );
+  const events = inRealTime(stored, databaseClock.offsetsS);
   return {
     promises,
     accessLog: lab.nginx.accessLog().filter(({ host }) => /(plain|hops)-\d+\./.test(host)),
@@ -60,8 +68,8 @@ export async function gatherEvidence(
     receipts: [...deployment.receipts.values()],
     requests: await deployment.query('select * from requests order by id'),
     series: await deployment.query('select * from series'),
-    events: events.filter((_, at) => isKept[at]),
-    lostEvents: events.filter((_, at) => !isKept[at]),
+    events: events.filter(({ isKept }) => isKept),
+    lostEvents: events.filter(({ isKept }) => !isKept),
     outbox: await deployment.query('select * from outbox'),
     mismatches,
     losses: deployment.losses,
@@ -70,12 +78,12 @@ export async function gatherEvidence(
 }
 
 /** The clock's offsets lie minutes apart and events seconds, so only one offset fits each event. */
-function inRealTime(events, offsetsS: number[]): StoredEvent[] {
+function inRealTime(events, offsetsS: number[]): (StoredEvent & { isKept: boolean })[] {
   const offsets = [...new Set(offsetsS)].map((seconds) => seconds * 1000);
   let previous = performance.timeOrigin;
   return events.map((event) => {
     const gap = (offset: number) => Math.abs(event.at - offset - previous);
     previous = event.at - offsets.reduce((best, next) => (gap(next) < gap(best) ? next : best));
-    return { ...event, at: previous, storedAt: event.at, detail: JSON.parse(event.detail) };
+    return { ...event, at: previous, storedAt: event.at };
   });
 }

@@ -172,8 +172,9 @@ function* provenBeforeEachRun({ requests, events }: Evidence) {
   for (const { id, control_method } of requests.filter(({ run_number }) => run_number > 1)) {
     const kinds = eventsOf(id).map(({ kind }) => kind);
     const wasLookedAt = control_method === 'manual_review' || kinds.includes('control_admitted');
-    if (kinds.includes('started') && !(wasLookedAt && kinds.includes('control_verified')))
-      yield `run ${id} was scanned without a fresh proof`;
+    const isProven =
+      kinds.includes('authority_reviewed') || (wasLookedAt && kinds.includes('control_verified'));
+    if (kinds.includes('started') && !isProven) yield `run ${id} was scanned without a fresh proof`;
   }
 }
 

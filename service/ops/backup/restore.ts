@@ -15,6 +15,7 @@ import { migrate, migrationSource } from '../../platform/db/migrate';
 import { isHalfMigrated } from '../../platform/db/run-steps';
 import { storeFingerprint } from '../../platform/context/blob-store';
 import { journalPath, readEntries } from '../../platform/journal/file';
+import { copyAllToFile } from '../../platform/journal/compare';
 import { compare, faultOf } from '../../platform/journal/guard';
 import { type Replay, replayJournal } from '../../compliance/replay/replay';
 import { noteJournalLost } from '../../compliance/replay/gap';
@@ -127,6 +128,8 @@ async function fill(job: Job, replace: boolean): Promise<Filled> {
   const present = await tableNames(db);
   const isRepeat = present.includes(UNFINISHED);
   const replaced = isRepeat || present.length === 0 ? null : await keepPresent(job, replace);
+  if (replaced !== null && (await readFacts(db)).secret_fingerprint === fingerprintOf(backup.home))
+    await copyAllToFile(db, journalPath(config));
   // First, because it destroys nothing if it fails.
   const store = openBlobStore(config);
   await putUploads(job, store);

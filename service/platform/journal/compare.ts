@@ -119,6 +119,13 @@ async function exchangeEntries(
   return { missing, fault };
 }
 
+/** For a database that is about to be replaced: a crash or a full disk may have kept entries from the file. */
+export async function copyAllToFile(db: Knex, path: string): Promise<void> {
+  const inFile = new Set((await readEntries(path, NOTHING))?.entries.map(({ token }) => token));
+  const uncopied = (await rowsAfter(db, 0)).filter(({ token }) => !inFile.has(token));
+  await appendEntries(path, uncopied.map(entryOf));
+}
+
 async function rowsAfter(db: Knex, id: number): Promise<JournalRow[]> {
   const rows: JournalRow[] = [];
   for (let isFull = true; isFull;) {

@@ -203,6 +203,20 @@ onEachDatabase((database) => {
     });
   });
 
+  test('a Stop that never reached the journal’s file outlives the database that is replaced', async () => {
+    const s = await TestService.start(await database());
+    const { id, stop } = await givenQueued(s);
+    const { path } = await backUpHome(s.home);
+    const journal = join(s.home, 'journal/journal.jsonl');
+    const { size } = fs.statSync(journal);
+    await s.post(stop);
+    await s.stop();
+    fs.truncateSync(journal, size);
+
+    await restore(path, s.home, { replace: true });
+    expect((await (await s.sibling()).row(id)).error_code).toBe('customer_stopped');
+  });
+
   test('a backup of an older schema is upgraded as it is restored', async () => {
     const old = makeHome(await database());
     setUpHome(configOf(old));
