@@ -158,6 +158,7 @@ const LABELS: Record<string, string> = {
   'outbox.recipient': 'To',
   attempts: 'Attempts',
   first_tried_at: 'First attempt',
+  revision_in_doubt: 'Report that may have been sent before a restore',
   handed_at: 'Handed to the mail server',
   outcome: 'Outcome',
   fault: 'What went wrong',
