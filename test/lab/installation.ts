@@ -127,8 +127,14 @@ export class Installation {
   /** Waits until the customer's request is no longer open. */
   async finished(customer: Customer) {
     let request = await this.request(customer);
+    const logged = () => this.processes.reduce((sum, { output }) => sum + output.length, 0);
+    let asked = { at: 0, logged: 0 };
     const probe = async () => {
-      if (isOpen(request)) request = await this.command('requests', 'show', `${request.id}`);
+      // Each look starts a process, which is worth it only if something may have happened.
+      if (isOpen(request) && (logged() > asked.logged || performance.now() > asked.at + 2000)) {
+        asked = { at: performance.now(), logged: logged() };
+        request = await this.command('requests', 'show', `${request.id}`);
+      }
       return !isOpen(request) && request;
     };
     return waitFor('the request to finish', probe).catch((error) => this.explain(error, request));
