@@ -80,6 +80,8 @@ function readJson(path) {
 /** Prints only to stderr, so that the caller's stdout stays fit for a pipe. */
 function step(title, program, args) {
   console.error(`${title}…`);
-  const { status, error } = spawnSync(program, args, { cwd: ROOT, stdio: ['ignore', 2, 2] });
+  // Where SQLite has to be compiled, node-gyp would otherwise use one core.
+  const env = { JOBS: 'max', ...process.env };
+  const { status, error } = spawnSync(program, args, { cwd: ROOT, env, stdio: ['ignore', 2, 2] });
   if (status !== 0) throw new Error(`${title} failed. ${error?.message ?? 'The cause is above.'}`);
 }

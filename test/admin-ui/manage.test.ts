@@ -47,12 +47,14 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
       .where({ id: 1 })
       .update({ state: 'pending', due_at: Number.MAX_SAFE_INTEGER });
     await setPendingAside(s.ctx);
+    // A restore signs everyone out.
+    const again = await open(s, '', { name: 'after' });
     // It only believes that strangers can reach it: the socket stays on loopback.
     s.ctx.config.listen = '0.0.0.0';
-    await page.reload();
-    await page.getByText('set aside after a restore (checks: 2, mails: 1)').waitFor();
-    await page.getByText('Mail would only reach the local mailbox').waitFor();
-    await inspect(page, 'overview-warnings');
+    await again.reload();
+    await again.getByText('set aside after a restore (checks: 2, mails: 1)').waitFor();
+    await again.getByText('Mail would only reach the local mailbox').waitFor();
+    await inspect(again, 'overview-warnings');
   });
 
   test('the kill switch is thrown and released', async () => {
