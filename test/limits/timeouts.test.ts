@@ -27,6 +27,7 @@ jest.mock('undici', () => ({
   request: (...call) => mockSilence(...call),
   fetch: (...call) => mockSilence(...call),
 }));
+jest.mock('../../service/platform/journal/guard', () => ({ demandMayAct: () => undefined }));
 // Fake timers reach neither these nor AbortSignal.timeout by themselves.
 jest.mock('node:timers/promises', () => ({
   setTimeout: (ms) => new Promise((wake) => setTimeout(wake, ms)),
@@ -91,7 +92,7 @@ test('a DNS query is given up after 5 s', async () => {
 
 test.each([
   ['scan', 180],
-  ['check', 30],
+  ['check', 80],
 ])('a whole %s has %i s', async (kind, seconds) => {
   const end = endOf(guardWith(WALL_LIMITS_MS[kind]));
   expect(await standingAt(seconds * SECOND, end)).toEqual([WAITING, 'scanner_timeout']);

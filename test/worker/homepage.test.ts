@@ -237,7 +237,7 @@ describe('the control file', () => {
     const get = cannedGet({ [new URL(CONTROL.filePath, HOME).href]: { body } });
     const reason = /UTF-16/.test(hint) ? 'file_utf16' : /web page/.test(hint) ? 'file_html' : null;
     expect(await readControlFile(get, 'example.com')).toMatchObject(
-      reason === null ? { text: body.toString() } : { obstacle: { reason, detail: '' } },
+      reason === null ? { observed: [body.toString()] } : { obstacle: { reason, detail: '' } },
     );
   });
 });

@@ -11,7 +11,7 @@ import { ACCEPT_ENCODING, decompress } from './decompress';
 /** Enough of a refusal to tell a firewall's page from the site's. */
 export const MAX_ERROR_BYTES = 256 * 1024;
 /** Chromium's limit. Long security policies and many cookies come near it. */
-const MAX_SITE_HEAD_BYTES = 256 * 1024;
+export const MAX_SITE_HEAD_BYTES = 256 * 1024;
 
 /** Some applications serve their page only to those who ask for HTML, or fail without a language. */
 const PAGE_HEADERS = { Accept: 'text/html,application/xhtml+xml,*/*;q=0.8' };
