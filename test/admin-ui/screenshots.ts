@@ -1,4 +1,5 @@
 // Not a test: `npm run screenshots` runs it through jest, which the test service needs.
+import { showOnce } from '../../service/entry/commands/recovery-key';
 import { DAY, MINUTE } from '../../runtime/time';
 import { PARKED } from '../lab/broken-sites';
 import { givenConfirmed, givenSigned } from '../support/given';
@@ -11,6 +12,7 @@ const open = useBrowser();
 
 test('the README’s screenshots', async () => {
   const s = await startService({ organization: 'Example Agency' });
+  await showOnce(s.ctx, { isPrivate: true });
   await givenHistory(s);
   await givenStuck(s, site('garden-centre'));
   s.advance(41 * MINUTE);
