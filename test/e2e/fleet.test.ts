@@ -53,7 +53,7 @@ describeWith(['lab'], 'two services and four workers on one MariaDB', () => {
       const owners = sites.map(({ host }, n) => product.customer(host, services[n % 2]));
 
       await inParallel(owners, 16, (owner) => owner.signAndConfirm());
-      await Promise.all(owners.map((owner) => owner.publishRecord()));
+      await lab.dns.publish(...owners.map((owner) => owner.record()));
       await inParallel(owners, 16, (owner) => owner.askForCheck('dns_txt'));
       const requests = await allFinished(product);
 

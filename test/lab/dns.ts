@@ -1,7 +1,7 @@
 import { createSocket, type Socket } from 'node:dgram';
 import { Resolver } from 'node:dns/promises';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { Daemon } from './daemon';
 import { ADDRESSES } from './network';
 import { waitFor } from './wait';
@@ -120,6 +120,9 @@ export class DnsServer {
       ];
       // nsd may be reading the old file just now.
       writeFileSync(`${this.folder}/next.zone`, `${lines.join('\n')}\n`);
+      // It reloads a file only if its time has changed, and two quick writes can get the same one.
+      const time = Date.now() / 1000 + this.serial;
+      utimesSync(`${this.folder}/next.zone`, time, time);
       renameSync(`${this.folder}/next.zone`, `${this.folder}/${zone || 'root'}.zone`);
     }
   }
