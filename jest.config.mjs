@@ -21,6 +21,9 @@ const ES_MODULES_ONLY = [
   'uint8array-extras',
   '@tokenizer/inflate',
   '@borewit/text-codec',
+  'intl-messageformat',
+  '@formatjs/[a-z-]+',
+  'gettext-parser',
 ];
 
 const common = {
