@@ -22,6 +22,7 @@ import * as recordNames from './021-record-names';
 import * as previews from './022-previews';
 import * as losses from './023-losses';
 import * as software from './024-software';
+import * as clients from './025-clients';
 import type { Step } from './steps';
 
 /** In order. A released migration never changes. */
@@ -50,4 +51,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '022-previews': previews,
   '023-losses': losses,
   '024-software': software,
+  '025-clients': clients,
 };

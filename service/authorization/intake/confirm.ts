@@ -17,6 +17,7 @@ import { isRenewal } from '../series/renewals';
 import { queueWebhook } from '../../platform/webhooks/calls';
 import { forgiveInbox } from './confirmation-mail';
 import { inboxOf } from '../../../core/mailbox';
+import { mentionIn, noteClients } from '../clients/record';
 
 const DOUBLE_CLICK_MS = MINUTE;
 
@@ -64,6 +65,7 @@ export async function markConfirmed(
   detail: EventDetail = {},
 ): Promise<void> {
   const { row, now, tx } = request;
+  await noteClients(tx.db, [mentionIn(row)], now);
   if (row.control_required === 0)
     return request.move('queued', 'confirmed', { confirmed_at: now }, detail);
   const kept = (await findKeptProof(request)) ?? (await findGivenCode(request));

@@ -13,6 +13,7 @@ import {
   invitedSites,
   optOuts,
 } from '../../platform/tables/invitations';
+import { dropUnneededClients } from '../clients/record';
 
 // Whatever ends an invitation is journaled, and is done by the code that also replays it.
 
@@ -23,7 +24,7 @@ export async function applyEntry({ db }: Transaction, entry: InvitationEntry): P
   if (entry.kind === 'uninvited') {
     const { identity } = entry;
     const { erased, offer } = entry.detail;
-    if (erased) await invitations(db).where({ identity }).delete();
+    if (erased) await remove(db, invitations(db).where({ identity }));
     else if (offer !== undefined) await closeOffer(db, identity, offer, at);
     else await close(db, { identity }, 'withdrawn', at);
     return;
@@ -120,6 +121,14 @@ export async function stopOffers(ctx: Context, contact_key: string, site: string
   }
 }
 
-export function purgeInvitations(db: Knex, now: number): Promise<number> {
-  return invitations(db).where('kept_until', '<=', now).delete();
+export function purgeInvitations(ctx: Context, now: number): Promise<number> {
+  return transact(ctx, ({ db }) => remove(db, invitations(db).where('kept_until', '<=', now)));
+}
+
+async function remove(db: Knex, rows: ReturnType<typeof invitations>): Promise<number> {
+  const mailboxes = await rows.clone().pluck('mailbox');
+  if (mailboxes.length === 0) return 0;
+  await rows.delete();
+  await dropUnneededClients(db, mailboxes);
+  return mailboxes.length;
 }

@@ -18,6 +18,7 @@ import { readClientList } from './client-list';
 import { type Client, planInvitations } from './plan';
 import { invitations, invitedSites } from '../../platform/tables/invitations';
 import { journalNow } from '../../platform/journal/record';
+import { noteClients } from '../clients/record';
 
 const ROWS_AT_ONCE = 200;
 /** For one whose mail never leaves. */
@@ -101,6 +102,7 @@ async function demandInvitable(ctx: Context): Promise<void> {
 async function invite(tx: Transaction, some: Client[], by: string): Promise<void> {
   const { ctx, db } = tx;
   const now = await ctx.clock.shared(db);
+  await noteClients(db, some, now);
   const clients = new Map(some.map((client) => [randomHex(32), client]));
   await invitations(db).insert(
     [...clients].map(([identity, { key, email, name }]) => ({

@@ -13,6 +13,7 @@ import { clearLeftovers } from '../removal/leftovers';
 import { enqueue, finishStep, LOCAL } from './pending';
 import { hangsOnRequests, personalOf, rowsOf } from '../removal/reach';
 import type { Order } from './sealed';
+import { renewClient } from '../../authorization/clients/record';
 
 /** Up to this many requests are erased in one transaction. On SQLite a Stop waits for one. */
 export const REQUESTS_AT_ONCE = 100;
@@ -55,6 +56,7 @@ export async function eraseLocally(
     if (left.length > 0) await sleep((performance.now() - began) / 2);
     if (stopped?.aborted) return;
   } while (left.length > 0);
+  await transact(ctx, async ({ db }) => renewClient(db, mailbox, await ctx.clock.shared(db)));
 
   // In a transaction, so that a node which does not know every table cannot call it done.
   if (await clearLeftovers(ctx)) await finishStep(ctx, order.request_id, LOCAL);

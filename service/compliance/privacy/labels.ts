@@ -87,6 +87,10 @@ const LABELS: Record<string, string> = {
   proof_lost_at: 'Proof missing since',
   review_until: 'Our review stands in for your proof until',
 
+  'clients.language': 'Your language',
+  language_chosen: 'You chose the language yourself',
+  last_report_at: 'Last report sent to you',
+
   invitation_id: 'Invitation number',
   'invitations.id': 'Invitation number',
   answered_at: 'Answered',

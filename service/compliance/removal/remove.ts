@@ -17,6 +17,7 @@ import { noteFindingsGone } from '../../authorization/requests/stale-sites';
 import { addTombstones } from './tombstones';
 import type { DeletionReason } from '../../platform/tables/retention';
 import { acceptances } from '../../platform/tables/intake';
+import { dropUnneededClients } from '../../authorization/clients/record';
 
 // Callers ask `demandCurrent` first, outside their transaction: a restored database may lack a hold.
 
@@ -85,6 +86,10 @@ export async function deleteRequests(
   await deleteFindings(tx, ids);
   await noteFindingsGone(db, locked);
   await requests(db).whereIn('id', ids).delete();
+  await dropUnneededClients(
+    db,
+    locked.map(({ row }) => row.mailbox),
+  );
 }
 
 /**
@@ -101,6 +106,7 @@ export async function beginErasure(request: LockedRequest): Promise<number | nul
     retention_at: 0,
   });
   if (erased_at === null) await request.record('erasure_asked');
+  if (request.row.run_number === 1) await dropUnneededClients(request.tx.db, [request.row.mailbox]);
   journal(request, 'erased');
   return until;
 }

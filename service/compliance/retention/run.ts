@@ -105,7 +105,7 @@ async function run(ctx: Context, options: RunOptions, report: RunReport): Promis
   report.more = due.length === limit && hasMoved;
   if (report.more) return;
   await writeFact(db, 'retention_run', String(now));
-  const invitations = await purgeInvitations(db, now);
+  const invitations = await purgeInvitations(ctx, now);
   if (report.erased.length + report.deleted.length + invitations > 0) await clearLeftovers(ctx);
   report.posts_fault = await deletePosts(ctx, now, options);
   report.tombstones_purged = await purgeTombstones(ctx, now, limit);

@@ -24,6 +24,8 @@ import type { Correspondence, MailKind } from '../../platform/outbox/kinds';
 import type { Letter } from '../../platform/outbox/message';
 import { queueWebhook } from '../../platform/webhooks/calls';
 import { mailedToken } from '../../authorization/links/mailed';
+import { noteReportSent } from '../../authorization/clients/record';
+import { findRequest } from '../../authorization/requests/row';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
@@ -183,7 +185,10 @@ const KINDS = {
       return { ...letter, blocks: [...letter.blocks, link] };
     },
     async handedOver({ db }, { request_id, state }, now) {
-      if (state === 'accepted') await queueWebhook(db, request_id ?? 0, 'report.sent', now);
+      const row = state === 'accepted' ? await findRequest(db, request_id ?? 0) : undefined;
+      if (row === undefined) return;
+      await queueWebhook(db, row.id, 'report.sent', now);
+      await noteReportSent(db, row.mailbox, now);
     },
   },
 } satisfies Record<string, MailKind<LockedRequest>>;

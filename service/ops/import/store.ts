@@ -20,6 +20,12 @@ import { historyOf, importDetail } from './history';
 import { type OriginalHold, storeHold } from './hold';
 import type { ImportedEnding } from './outcome';
 import type { Signing } from './signing';
+import {
+  findClient,
+  mentionIn,
+  noteClients,
+  noteReportSent,
+} from '../../authorization/clients/record';
 
 export interface Plan {
   key: string;
@@ -141,9 +147,22 @@ async function storeOutcome(
       attempts: 1,
     });
   }
+  await storeClient(request, plan.outcome);
   await storeReport(request, plan.outcome);
   await storeProtection(request, plan);
   await request.record('imported', importDetail(plan.signing, plan.outcome));
+}
+
+/** Old data renames no client who is known here. */
+async function storeClient(
+  { tx: { db }, row }: LockedRequest,
+  { mail }: ImportedEnding,
+): Promise<void> {
+  if (row.confirmed_at === null || row.erased_at !== null) return;
+  const known = await findClient(db, row.mailbox);
+  const mention = known?.contact_name ? { email: known.contact_email, name: '' } : mentionIn(row);
+  await noteClients(db, [mention], row.confirmed_at);
+  if (mail?.state === 'accepted') await noteReportSent(db, row.mailbox, mail.at);
 }
 
 /** The original kept no copy of what it mailed, so the report is made again, and says so. */

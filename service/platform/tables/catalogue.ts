@@ -1,5 +1,6 @@
 import { links, nonces, quotaUses } from './access';
 import { advisoryParts } from './advisories';
+import { clients } from './clients';
 import { appliedMigrations, installation, migrationsLock } from './db';
 import { storedDigests, entries } from './digest';
 import { bindings, drafts, files } from './drafts';
@@ -32,6 +33,7 @@ export const TABLES: AnyTable[] = [
   termsTexts,
   termsVersions,
   seriesRows,
+  clients,
   invitations,
   invitedSites,
   invitationLinks,
