@@ -31,7 +31,7 @@ export function loadConfig(env: Environment = process.env): Config {
   throw new OperatorError([`The configuration (${file}) is not valid.`, ...faults].join('\n  '));
 }
 
-export function homePath(config: Config, ...segments: string[]): string {
+export function homePath(config: Pick<Config, 'home'>, ...segments: string[]): string {
   return resolve(config.home, ...segments);
 }
 

@@ -32,6 +32,6 @@ export function addUpkeep(program: Command): void {
   program
     .command('wording')
     .description('print all that customers read, as JSON to edit or translate')
-    .addHelpText(...examples('ct-scan wording > wording.json'))
+    .addHelpText(...examples('ct-scan wording > ct-scan.pot'))
     .action(lazy(() => import('../../service/entry/commands/wording'))('printWording'));
 }

@@ -13,7 +13,7 @@ import { readCurrentFacts, SCHEMA_VERSION } from '../../service/platform/db/sche
 import { blobStore } from '../../service/platform/context/blob-store';
 import { evidenceSigningKey } from '../../service/compliance/evidence/signing-key';
 import { isDefaultVersion, loadTerms } from '../../service/authorization/intake/terms';
-import { loadCatalogue } from '../../service/platform/language/wording';
+import { loadLanguages } from '../../service/platform/language/languages';
 import type { ScannerOptions } from '../../worker/set-up';
 import { type Network, systemNetwork } from '../../worker/supervisor/network/network';
 import { openSpool } from '../../worker/supervisor/spool';
@@ -74,7 +74,7 @@ export async function examine(around: Surroundings = {}): Promise<Result[]> {
     // Only the database knows the profile, and so which shipped terms may be named.
     if (!isDefaultVersion(loaded.supported_terms_version ?? '') || loaded.terms_file)
       loadTerms(loaded);
-    loadCatalogue(loaded);
+    loadLanguages(loaded);
     config = loaded;
     return ok(loaded.home);
   });

@@ -5,19 +5,17 @@ import {
   type WordedFinding,
   worstFirst,
 } from '../assessment';
-import {
-  type Evidence,
-  fillIn,
-  type PhraseValues,
-  sentencesOf,
-  spellOut,
-} from '../findings/evidence';
+import { type Evidence, type PhraseValues, sentencesOf, spellOut } from '../findings/evidence';
+import { ENGLISH, type InLanguage } from '../language/formats';
+import { compileMessage, type Message, type Values } from '../language/message';
 import { type Check, clip, type Fixer } from './check';
 import { checkOf, EVERY_CHECK } from './registry';
 import { setupsOf, snippetFor } from './snippets';
 import { FINDING_WORDING, type FindingPhrase } from './wording';
 
-export type SayFinding = (phrase: FindingPhrase, values?: PhraseValues) => string;
+export interface SayFinding extends InLanguage {
+  (phrase: FindingPhrase, values?: Values): string;
+}
 
 export interface Explanation {
   title: string;
@@ -38,7 +36,16 @@ export interface AdvisedSite {
 const MAX_PLACES = 5;
 const MAX_PLACE_LENGTH = 150;
 
-const sayInEnglish: SayFinding = (phrase, values) => fillIn(FINDING_WORDING[phrase], values);
+const english = new Map<FindingPhrase, Message>();
+
+const sayInEnglish: SayFinding = Object.assign(
+  (phrase: FindingPhrase, values?: Values) => {
+    const message = english.get(phrase) ?? compileMessage(FINDING_WORDING[phrase], ENGLISH);
+    english.set(phrase, message);
+    return message(values);
+  },
+  { tag: ENGLISH },
+);
 
 export function sayEvidence(evidence: Evidence, say: SayFinding = sayInEnglish): string {
   return sentencesOf(

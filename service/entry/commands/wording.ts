@@ -1,7 +1,7 @@
-import { loadConfig } from '../../../runtime/config';
 import { print } from '../../../runtime/terminal';
-import { loadCatalogue } from '../../platform/language/wording';
+import { poText } from '../../platform/language/po';
+import { templateEntries } from '../../platform/language/template';
 
 export function printWording(): void {
-  print(JSON.stringify(loadCatalogue(loadConfig()), null, 2));
+  print(poText({}, templateEntries()).trimEnd());
 }

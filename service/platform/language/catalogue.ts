@@ -5,13 +5,10 @@ import { SERIES_WORDING } from './series-phrases';
 import { TAG_WORDING } from './tag-phrases';
 
 /**
- * Everything that a customer reads, as plain text. `{name}` marks a value that is filled in.
- * `ct-scan wording` prints it; the file named by `wording_file` replaces any of its entries.
+ * Everything that the service says to people, in English, as ICU messages that give plain text.
+ * docs/languages.md says how to write one, and how they are translated.
  */
 export const CATALOGUE = {
-  language: 'en-GB',
-  direction: 'ltr',
-
   'common.website': 'Website',
   'common.copy': 'Copy',
   'common.copied': 'Copied',

@@ -1,36 +1,121 @@
+import { ENGLISH } from '../../../core/language/formats';
 import type { Config } from '../../../runtime/config';
-import { CATALOGUE } from './catalogue';
-import { loadCatalogue, type Phrase, type Say, sayFrom } from './wording';
+import { directionOf, familyOf, ownNameOf, tagOf, varietyOf } from './tags';
+import { ownTranslations, shippedTranslations, type Translation } from './translations';
+import { type Phrase, type Say, sayFrom } from './wording';
+import { readWordingFile } from './wording-file';
 
 /** Whatever writes for a person is given theirs. */
 export interface Language {
   /** As in BCP 47, such as `de-CH`. */
   tag: string;
+  /** What it calls itself, such as `Deutsch`. */
+  readonly name: string;
   direction: 'ltr' | 'rtl';
   say: Say;
 }
 
+/** A BCP 47 tag or a WordPress locale, in any case. Whatever else it is matches nothing. */
+type Wish = string | null | undefined;
+
 /** The languages that an installation writes in. */
 export interface Languages {
-  /** The shipped wording, with `wording_file` laid over it. */
+  /** English first. */
+  all: readonly Language[];
+  english: Language;
+  /** The language for the first wish that can be met: `de_AT` gets `de`, unless there is a `de-AT`. */
+  match(...wishes: Wish[]): Language | null;
+  /** The same, with English as the last resort. */
+  best(...wishes: Wish[]): Language;
+  /** For customers who have no language of their own: that of `wording_file`, or English. */
   customers: Language;
-  /** English, for the agency's own screens and mail. */
+  /** For the agency's own screens and mail. */
   operator: Language;
 }
 
-export function loadLanguages(config: Config): Languages {
-  const catalogue = loadCatalogue(config);
-  const customers = languageFrom(catalogue, config);
-  // An agency that only rewords the English reads its own words too.
-  const english = new Intl.Locale(customers.tag).language === 'en' ? catalogue : CATALOGUE;
-  const operator: Language = { ...languageFrom(english, config), tag: 'en', direction: 'ltr' };
-  return { customers, operator };
+type Settings = Pick<Config, 'home' | 'organization' | 'wording_file'>;
+
+/** A language, and the translations that it is made of. The last to have a phrase gives it. */
+interface Stack {
+  tag: string;
+  direction?: Language['direction'];
+  layers: Translation[];
 }
 
-function languageFrom(catalogue: Record<Phrase, string>, config: Config): Language {
+/** Reads the home's own files at once, so that a fault in one shows at the start. The shipped ones wait until they are needed. */
+export function loadLanguages(config: Settings): Languages {
+  const english: Stack = { tag: ENGLISH, layers: [] };
+  const stacks = [english];
+  const isEnglish = (tag: string): boolean => familyOf(tag) === familyOf(ENGLISH);
+
+  for (const translation of [...shippedTranslations(), ...ownTranslations(config)]) {
+    const { tag } = translation;
+    // There is one English, and a file such as en_US.po gives it that country's dates.
+    if (isEnglish(tag) && tag !== 'en') english.tag = tag;
+    const same = isEnglish(tag) ? english : find(stacks, tag, varietyOf);
+    const layers = (same ?? find(stacks, tag, familyOf))?.layers ?? [];
+    if (same) layers.push(translation);
+    else stacks.push({ tag, layers: [...layers, translation] });
+  }
+
+  let customers = english;
+  const reworded = readWordingFile(config);
+  if (reworded) {
+    const { tag, direction } = reworded;
+    const known = find(stacks, tag, varietyOf) ?? find(stacks, tag, familyOf);
+    customers = Object.assign(known ?? { layers: [] }, { tag, direction });
+    customers.layers.push(reworded);
+    if (!known) stacks.push(customers);
+  }
+
+  const all = stacks.map((stack) => languageFrom(stack, english, config));
+  const of = (stack: Stack): Language => all[stacks.indexOf(stack)] as Language;
+  const match = (...wishes: Wish[]): Language | null => {
+    for (const wish of wishes) {
+      const found = all.find(({ tag }) => tag === wish) ?? closest(all, tagOf(wish ?? ''));
+      if (found) return found;
+    }
+    return null;
+  };
   return {
-    tag: catalogue.language,
-    direction: catalogue.direction === 'rtl' ? 'rtl' : 'ltr',
-    say: sayFrom(catalogue, config),
+    all,
+    english: of(english),
+    match,
+    best: (...wishes) => match(...wishes) ?? of(english),
+    customers: of(customers),
+    operator: of(english),
+  };
+}
+
+function closest(all: Language[], tag: string | null): Language | undefined {
+  return tag === null ? undefined : (find(all, tag, varietyOf) ?? find(all, tag, familyOf));
+}
+
+function find<Item extends { tag: string }>(
+  items: Item[],
+  tag: string,
+  keyOf: (tag: string) => string,
+): Item | undefined {
+  const key = keyOf(tag);
+  return items.find((item) => keyOf(item.tag) === key);
+}
+
+function languageFrom(stack: Stack, english: Stack, config: Settings): Language {
+  const { tag, direction = directionOf(tag) } = stack;
+  const wordingOf = (phrase: Phrase): { text: string; tag: string } | undefined => {
+    for (const { layers, tag } of [stack, english]) {
+      const text = layers.findLast((layer) => layer.wording()[phrase])?.wording()[phrase];
+      if (text !== undefined) return { text, tag };
+    }
+    return undefined;
+  };
+  let name: string | undefined;
+  return {
+    tag,
+    get name() {
+      return (name ??= ownNameOf(stack === english ? 'en' : tag));
+    },
+    direction,
+    say: sayFrom(tag, wordingOf, config),
   };
 }

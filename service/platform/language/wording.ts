@@ -1,71 +1,59 @@
 import { FINDING_WORDING } from '../../../core/checks/wording';
+import { ENGLISH, type InLanguage } from '../../../core/language/formats';
+import { compileMessage, type Message, type Values } from '../../../core/language/message';
 import { readableHost } from '../../../core/readable-host';
-import { type Config, homePath } from '../../../runtime/config';
-import { OperatorError } from '../../../runtime/errors';
-import { readJsonObject } from '../../../runtime/text-file';
+import type { Config } from '../../../runtime/config';
 import { CATALOGUE } from './catalogue';
 
+export { sayDate, sayList, sayMonth, sayNumber, sayTime } from '../../../core/language/formats';
+export type { Values };
+
 export type Phrase = keyof typeof CATALOGUE;
-export type Values = Record<string, string | number>;
+
+/** ICU messages that take the place of the shipped English. */
+export type Wording = Partial<Record<Phrase, string>>;
 
 /** Gives plain text. Whoever puts it into a page or a header escapes it there. */
-export type Say = (phrase: Phrase, values?: Values) => string;
-
-const PLACEHOLDER = /\{(\w+)\}/g;
-const HOSTS = ['host', 'hosts', 'twin', 'domain'];
-
-export function loadCatalogue(config: Config): Record<Phrase, string> {
-  if (config.wording_file === undefined) return CATALOGUE;
-  const given = readJsonObject(homePath(config, config.wording_file), 'wording_file');
-  const faults = Object.entries(given).flatMap(([phrase, text]) => {
-    const fault = faultOf(phrase, text);
-    return fault === null ? [] : [`wording_file: ${phrase}: ${fault}`];
-  });
-  if (faults.length > 0) throw new OperatorError(faults.join('\n'));
-  return { ...CATALOGUE, ...given };
+export interface Say extends InLanguage {
+  (phrase: Phrase, values?: Values): string;
 }
 
-/** The organization is read each time, because an admin can change it. */
-export function sayFrom(catalogue: Record<Phrase, string>, config: Config): Say {
-  return (phrase, values = {}) =>
-    catalogue[phrase].replace(PLACEHOLDER, (_match, name: string, at: number, text: string) => {
-      if (name === 'organization') return config.organization;
-      const value = String(values[name] ?? '');
-      // In an address, and in a finding's quotations and commands, a host stays exactly as it is.
-      const isForReading =
-        HOSTS.includes(name) && text[at - 1] !== '/' && !Object.hasOwn(FINDING_WORDING, phrase);
-      return isForReading ? readableHost(value) : value;
-    });
+const HOSTS = ['host', 'hosts', 'twin', 'domain'];
+const HOST_TO_READ = new RegExp(`(?<!/)\\{\\s*(${HOSTS.join('|')})\\s*\\}`, 'g');
+
+/**
+ * `wordingOf` gives a phrase's message and the language that it is in. Each is parsed when it is
+ * first said. The organization is read each time, because an admin can change it.
+ */
+export function sayFrom(
+  tag: string,
+  wordingOf: (phrase: Phrase) => { text: string; tag: string } | undefined,
+  config: Pick<Config, 'organization'>,
+): Say {
+  const messages = new Map<Phrase, Message>();
+  const compile = (phrase: Phrase): Message => {
+    const found = wordingOf(phrase) ?? { text: CATALOGUE[phrase], tag: ENGLISH };
+    // In an address, and in a finding's quotations and commands, a host stays exactly as it is.
+    const text = Object.hasOwn(FINDING_WORDING, phrase)
+      ? found.text
+      : found.text.replace(HOST_TO_READ, '{$1_to_read}');
+    const message = compileMessage(text, found.tag);
+    messages.set(phrase, message);
+    return message;
+  };
+  const say = (phrase: Phrase, values: Values = {}): string => {
+    const all: Values = { ...values, organization: config.organization };
+    for (const name of HOSTS) {
+      const value = values[name];
+      if (value === undefined) continue;
+      all[`${name}_to_read`] =
+        typeof value === 'object' ? value.map(readableHost) : readableHost(String(value));
+    }
+    return (messages.get(phrase) ?? compile(phrase))(all);
+  };
+  return Object.assign(say, { tag });
 }
 
 export function isPhrase(text: string): text is Phrase {
   return Object.hasOwn(CATALOGUE, text);
-}
-
-const formats = new Map<string, Intl.DateTimeFormat>();
-
-export function sayTime(say: Say, ms: number): string {
-  const language = say('language');
-  const format =
-    formats.get(language) ??
-    new Intl.DateTimeFormat(language, { dateStyle: 'long', timeStyle: 'short', timeZone: 'UTC' });
-  formats.set(language, format);
-  return `${format.format(ms)} UTC`;
-}
-
-function faultOf(phrase: string, text: unknown): string | null {
-  if (!isPhrase(phrase)) return 'there is no such entry';
-  if (typeof text !== 'string' || text.trim() === '') return 'expected some text';
-  if (phrase === 'language' && !isLanguageTag(text)) return 'expected a language tag like de-CH';
-  const allowed = ['{organization}', ...(CATALOGUE[phrase].match(PLACEHOLDER) ?? [])];
-  const unknown = text.match(PLACEHOLDER)?.find((name) => !allowed.includes(name));
-  return unknown ? `${unknown} cannot be filled in here; use ${allowed.join(', ')}` : null;
-}
-
-function isLanguageTag(text: string): boolean {
-  try {
-    return Intl.getCanonicalLocales(text).length === 1;
-  } catch {
-    return false;
-  }
 }

@@ -4,9 +4,9 @@ import { branchOf } from '../../../core/advisories/versions';
 import { PHP2SHELL } from '../../../core/php-verdict';
 import type { HeaderResult } from '../../../plugin/contract/header-result';
 import { foreignText } from '../../platform/language/blocks';
-import type { Say } from '../../platform/language/wording';
+import { type Say, sayDate } from '../../platform/language/wording';
 import type { ReportFinding } from '../../platform/tables/report-document';
-import { facts, NOTHING_READ, type Reading, sayDate } from './reading';
+import { facts, NOTHING_READ, type Reading } from './reading';
 
 interface Advisories {
   data: AdvisoryData;

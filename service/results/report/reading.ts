@@ -52,10 +52,3 @@ export function facts(say: Say, entries: [label: Phrase, text: string | null][])
 export function onOneLine(evidence: string): string {
   return evidence.replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ').trim();
 }
-
-export function sayDate(say: Say, isoDate: string): string {
-  return new Date(isoDate).toLocaleDateString(say('language'), {
-    dateStyle: 'long',
-    timeZone: 'UTC',
-  });
-}

@@ -19,10 +19,10 @@ import { hostOf } from '../../../core/target';
 import type { ScanObstacle } from '../../../plugin/contract/obstacles';
 import type { SiteResult } from '../../../plugin/contract/site-result';
 import { foreignText } from '../../platform/language/blocks';
-import { type Say, sayTime } from '../../platform/language/wording';
+import { type Say, sayDate, sayTime } from '../../platform/language/wording';
 import type { Fact, Link, ReportFinding } from '../../platform/tables/report-document';
 import { sayCoverage } from './coverage';
-import { facts, NOTHING_READ, onOneLine, type Reading, sayDate } from './reading';
+import { facts, NOTHING_READ, onOneLine, type Reading } from './reading';
 
 /** Characters, shared among all findings, so that a site cannot make its report endless. */
 const EVIDENCE_ROOM = 40_000;

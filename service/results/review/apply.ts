@@ -1,7 +1,8 @@
 import { sortFindings } from '../../../core/checks/explain';
 import { blobStore } from '../../platform/context/blob-store';
 import type { ReportFinding } from '../../platform/tables/report-document';
-import { type Reading, sayDate } from '../report/reading';
+import { sayDate } from '../../platform/language/wording';
+import type { Reading } from '../report/reading';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
 import { readReportImage } from '../../platform/blobs/blobs';
 import { automatedFindings } from './decisions';

@@ -21,14 +21,14 @@ function languagesWith(wording: object) {
 test('a translation is for customers, and the operator keeps the shipped English', () => {
   expect(languagesWith(HEBREW)).toEqual([
     ['he', 'rtl', HEBREW['common.lost_link']],
-    ['en', 'ltr', CATALOGUE['common.lost_link']],
+    ['en-GB', 'ltr', CATALOGUE['common.lost_link']],
   ]);
 });
 
 test('reworded English is for the operator too', () => {
   expect(languagesWith({ language: 'en-US', 'common.lost_link': 'No link?' })).toEqual([
     ['en-US', 'ltr', 'No link?'],
-    ['en', 'ltr', 'No link?'],
+    ['en-US', 'ltr', 'No link?'],
   ]);
 });
 
@@ -36,6 +36,6 @@ test('one service answers a customer in their language and an operator in Englis
   const s = await TestService.start(SETTINGS, filesWith(HEBREW));
   expect((await s.http.get('/')).text).toContain('<html lang="he" dir="rtl">');
   const signIn = (await s.http.get('/admin').expect(401)).text;
-  expect(signIn).toContain('<html lang="en" dir="ltr">');
+  expect(signIn).toContain('<html lang="en-GB" dir="ltr">');
   expect(signIn).not.toContain(HEBREW['common.lost_link']);
 });

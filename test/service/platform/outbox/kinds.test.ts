@@ -159,6 +159,6 @@ test('each mail is marked with its own recipient’s language', async () => {
   ]);
   expect(Object.fromEntries(marks)).toEqual({
     [email]: 'lang="ar" dir="rtl"',
-    [OPERATOR.operator_email]: 'lang="en" dir="ltr"',
+    [OPERATOR.operator_email]: 'lang="en-GB" dir="ltr"',
   });
 });

@@ -1,0 +1,53 @@
+import { ENGLISH } from '../../../core/language/formats';
+import { type Config, homePath } from '../../../runtime/config';
+import { OperatorError } from '../../../runtime/errors';
+import { readJsonObject } from '../../../runtime/text-file';
+import { faultOf } from './faults';
+import type { Translation } from './translations';
+import { isPhrase, type Wording } from './wording';
+
+export interface WordingFile extends Translation {
+  direction: 'ltr' | 'rtl' | undefined;
+}
+
+/** The JSON file that `wording_file` names. In its texts, only `{name}` has a meaning. */
+export function readWordingFile(config: Pick<Config, 'home' | 'wording_file'>): WordingFile | null {
+  if (config.wording_file === undefined) return null;
+  const given = readJsonObject(homePath(config, config.wording_file), 'wording_file');
+  const { language = ENGLISH, direction, ...texts } = given;
+  const tag = canonicalTag(language);
+  const faults = tag === null ? ['language: expected a language tag like de-CH'] : [];
+  const wording: Wording = {};
+  for (const [key, text] of Object.entries(texts)) {
+    if (!isPhrase(key)) faults.push(`${key}: there is no such entry`);
+    else if (typeof text !== 'string' || text.trim() === '')
+      faults.push(`${key}: expected some text`);
+    else {
+      wording[key] = asMessage(text);
+      const fault = faultOf(key, wording[key]);
+      if (fault !== null) faults.push(`${key}: ${fault}`);
+    }
+  }
+  if (tag === null || faults.length > 0)
+    throw new OperatorError(faults.map((fault) => `wording_file: ${fault}`).join('\n'));
+  return {
+    tag,
+    direction: direction === 'rtl' || direction === 'ltr' ? direction : undefined,
+    wording: () => wording,
+  };
+}
+
+function asMessage(text: string): string {
+  return text.replace(/\{\w+\}|'|((?:(?!\{\w+\})[{}])+)/g, (match, braces?: string) => {
+    if (braces !== undefined) return `'${braces}'`;
+    return match === "'" ? "''" : match;
+  });
+}
+
+function canonicalTag(text: unknown): string | null {
+  try {
+    return typeof text === 'string' ? (Intl.getCanonicalLocales(text)[0] ?? null) : null;
+  } catch {
+    return null;
+  }
+}
