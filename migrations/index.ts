@@ -23,6 +23,7 @@ import * as previews from './022-previews';
 import * as losses from './023-losses';
 import * as software from './024-software';
 import * as clients from './025-clients';
+import * as policy from './026-policy';
 import type { Step } from './steps';
 
 /** In order. A released migration never changes. */
@@ -52,4 +53,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '023-losses': losses,
   '024-software': software,
   '025-clients': clients,
+  '026-policy': policy,
 };

@@ -113,9 +113,13 @@ export const review = z.object({
       references,
       why: z.string(),
       mark: mark.nullable(),
-      /** The one in force, which may be an earlier check's dismissal. */
+      /** The one in force, which may be an earlier check's dismissal or rating. */
       decision: decision.nullable(),
       dismissed_earlier: dismissedEarlier.nullable(),
+      /** A higher rating lasts while the finding does, and a lower one until its evidence changes. */
+      rated_earlier: dismissedEarlier.extend({ severity }).nullable(),
+      /** That `severity` is the policy's, and why. */
+      policy: z.string().nullable(),
     }),
   ),
   attribution,

@@ -14,11 +14,15 @@ export type SiteAuthorization = (typeof SITE_AUTHORIZATIONS)[number];
 export const SITE_RESULTS = ['assessed', 'basic', 'unassessed', 'none'] as const;
 export type SiteOutcome = (typeof SITE_RESULTS)[number];
 
-/** `no_longer_seen`: the page no longer shows its plugin or theme. It waits for a person to close it. */
+/**
+ * `no_longer_seen`: the page no longer shows its plugin or theme. It waits for a person to close it.
+ * `off`: the policy has turned its check off.
+ */
 export const SITE_FINDING_STATES = [
   'open',
   'no_longer_seen',
   'dismissed',
+  'off',
   'withdrawn',
   'fixed',
 ] as const;
@@ -117,6 +121,8 @@ const siteFinding = z.object({
   /** The latest check could not tell whether it is still there. */
   carried: z.boolean(),
   fixed_at: time.nullable(),
+  /** That the policy has rated it anew, and why. */
+  policy: z.string().nullable(),
   /** Who closed it from the site's entry. Its state is then `dismissed`. */
   closed: decided.nullable(),
 });

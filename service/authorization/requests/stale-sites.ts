@@ -22,7 +22,8 @@ export async function noteRequestChange(
   const hasNewOutcome = isOver && (differs('state') || differs('finished_at'));
   const isRewritten = hasNewOutcome && isScanned(before.state);
   const afresh = isRewritten || differs('erased_at');
-  if (afresh || hasNewOutcome || differs('review_version'))
+  const isReviewed = differs('review_version') || differs('reported_at');
+  if (afresh || hasNewOutcome || isReviewed)
     await staleSites(db).insert({ site: after.site, request_id: after.id, afresh: afresh ? 1 : 0 });
 }
 

@@ -149,6 +149,9 @@ const LABELS: Record<string, string> = {
   fixer: 'Who can fix it',
   fix_by: 'Fix by',
   undone: 'The dismissal was undone',
+  'dismissals.severity': 'Rated anew as',
+  own_severity: 'Severity by the check alone',
+  policy: 'What our policy makes of it',
   decided_at: 'Decided',
   revision: 'Edition',
   reviewed_at: 'Approved',
@@ -179,7 +182,7 @@ const BOOKKEEPING = `identity mailbox recipient deadline_at review_version routi
   control_automatic control_lease_until control_admitted challenged_at look_at remind_at not_before
   quota_spent lease_until retention_at ends_at latest_id last_scan_id due_at proven_by body_id
   checker_revision parent_id slave_type slave_id finding_id owner image position made_in weight
-  assessed_id baseline_id certificate_id site_id matched key event_id digest_id erasure`.split(
+  batch needs_look assessed_id baseline_id certificate_id site_id matched key event_id digest_id erasure`.split(
   /\s+/,
 );
 

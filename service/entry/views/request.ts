@@ -25,6 +25,7 @@ import { requests } from '../../platform/tables/requests';
 import { summaryOf } from '../../authorization/requests/summary';
 import { isScanned } from '../../authorization/requests/states';
 import { withRequest } from '../../authorization/requests/with-request';
+import { judgeFor } from '../../results/review/judge';
 import { attributionFor } from '../../../core/advisories/attribution';
 
 // What operators see of a request. No hash of a token or lease is in it.
@@ -34,7 +35,7 @@ export function currentDetail(ctx: Context, id: number): Promise<RequestDetail> 
 }
 
 async function explained(
-  { tx: { ctx, db }, now }: LockedRequest,
+  { tx: { ctx, db }, row, now }: LockedRequest,
   result: Findings['result'] | undefined,
 ): Promise<Pick<RequestDetail, 'findings' | 'attribution'>> {
   if (!isSiteResult(result)) return { findings: [], attribution: null };
@@ -44,7 +45,13 @@ async function explained(
     now,
   );
   const { say } = ctx.languages.customers;
-  const shown = sortFindings(findings).map((finding) => {
+  const judge = await judgeFor({ db, log: ctx.log }, [row]);
+  // As the review starts from them.
+  const rated = findings.flatMap((finding) => {
+    const { state, byPolicy } = judge.of(row.id, finding);
+    return state === 'off' ? [] : { ...finding, severity: byPolicy };
+  });
+  const shown = sortFindings(rated).map((finding) => {
     const { id, severity, references = [] } = finding;
     return {
       id,

@@ -1,6 +1,7 @@
 import { FINDING_WORDING } from '../../../core/checks/wording';
 import { REPORT_WORDING } from './report-phrases';
 import { INVITATION_WORDING } from './invitation-phrases';
+import { POLICY_WORDING } from './policy-phrases';
 import { SERIES_WORDING } from './series-phrases';
 import { TAG_WORDING } from './tag-phrases';
 
@@ -402,6 +403,7 @@ export const CATALOGUE = {
   ...TAG_WORDING,
   ...INVITATION_WORDING,
   ...REPORT_WORDING,
+  ...POLICY_WORDING,
   ...FINDING_WORDING,
 
   'mail.confirmation_subject': 'Confirm your check of {host}',

@@ -12,6 +12,7 @@ import { journalRows, losses, writtenLast } from './journal';
 import { keyRows } from './keys';
 import { outbox } from './mail';
 import { operators, passes } from './operators';
+import { policyChanges } from './policy';
 import { pending, providerSignatures } from './privacy';
 import { resultBodies, results, siteLocks, workers } from './queue';
 import { previews, reports } from './report';
@@ -49,6 +50,7 @@ export const TABLES: AnyTable[] = [
   manualFindings,
   dismissals,
   templates,
+  policyChanges,
   reports,
   previews,
   sites,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { SEVERITIES } from '../../../core/assessment';
+import { RATINGS } from '../../../core/policy';
 import { OWN_FAULTS } from '../../../plugin/contract/obstacles';
 import { references } from '../../../plugin/contract/references';
 import { END_REASONS } from '../../../plugin/contract/series';
@@ -25,7 +26,8 @@ const knownSite = z.object({
     z.string(),
     z.object({
       severity,
-      state: z.enum(['open', 'not_assessed', 'no_longer_seen', 'dismissed']),
+      state: z.enum(['open', 'not_assessed', 'no_longer_seen', 'dismissed', 'off']),
+      policy: z.enum(RATINGS).optional(),
       flaws: z.array(z.string()).optional(),
       worseAt: z.number().optional(),
     }),

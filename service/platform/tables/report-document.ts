@@ -54,6 +54,8 @@ const reportFinding = namedFinding.extend({
   /** A calendar date, and the same in words. */
   fixBy: z.object({ date: text, text }).optional(),
   images: z.array(picture).optional(),
+  /** Says that the agency's policy gave it this severity, and why. */
+  policy: fact.optional(),
   /** Against the report that `changes` names. */
   mark: z.enum(['new', 'still_present']).optional(),
 });

@@ -61,7 +61,12 @@ export const dismissals = table(
     finding_key: text,
     /** A hash. Without one, only `finding_key` can match. */
     gist: text.orNull,
+    /** The finding is not dismissed. */
     undone: flag,
+    /** What a reviewer rated it instead. */
+    severity: text.of<Severity>().orNull,
+    /** Shared by the findings that were dismissed together, on many sites. */
+    batch: text.orNull,
     reason: text,
     decided_by: text,
     decided_at: instant,
@@ -69,7 +74,7 @@ export const dismissals = table(
   {
     title: 'Dismissed findings',
     holds:
-      'Which findings a reviewer left out of your reports or closed, and which changes of the website they accepted: who did, when and why.',
+      'Which findings a reviewer left out of your reports, rated anew or closed, and which changes of the website they accepted: who did, when and why.',
     ...AS_FINDINGS,
     kept: 'As long as the findings of your latest request for the website.',
   },

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SOURCES } from '../../../core/changes';
 import type { About, Severity, Software } from '../../../core/assessment';
+import type { Rating } from '../../../core/policy';
 import { storedFinding } from '../../../plugin/contract/finding';
 import type { SITE_FINDING_STATES, SiteOutcome } from '../../../plugin/contract/sites';
 import { about as aboutSchema } from '../../../plugin/contract/site-result';
@@ -62,6 +63,8 @@ export const sites = table(
     certificate_expires_at: instant.orNull,
     /** The check that saw the certificate. */
     certificate_id: integer.orNull,
+    /** The latest check stands for news that no reviewer has taken up, and is in the queue for that. */
+    needs_look: flag,
   },
   {
     title: 'Site overview',
@@ -107,8 +110,12 @@ export const siteFindings = table(
     /** The check that last saw it, at `seen_at`. */
     request_id: integer,
     state: text.of<(typeof SITE_FINDING_STATES)[number]>(),
-    /** As the reviewer rated it. */
+    /** As the policy and reviewers rate it. */
     severity: text.of<Severity>(),
+    /** As its check does. */
+    own_severity: text.of<Severity>(),
+    /** What the policy makes of it, if anything. A change that comes with a change here is no news. */
+    policy: text.of<Rating>().orNull,
     /** The `Finding` as that check and today's advisories have it. */
     found: json(found),
     /** The latest check could not tell whether it is still there. */

@@ -99,14 +99,15 @@ function toldOf(
   );
   const known = findings.flatMap((row): [string, ToldFinding][] => {
     const earlier = before.findings[row.identity];
-    const { identity, severity } = row;
+    const { identity, severity, policy } = row;
+    const rated = { severity, ...(policy && { policy }) };
     if (row.state === 'fixed' || row.state === 'withdrawn') return [];
-    if (row.state !== 'open') return [[identity, { severity, state: row.state }]];
+    if (row.state !== 'open') return [[identity, { ...rated, state: row.state }]];
     // Where the whole site could not be read, or is another one, that is the news, and not each finding.
     const isUnseen = wasRead && !isAnother ? row.carried === 1 : earlier?.state === 'not_assessed';
     const { flaws, worseAt } = siteFindings.read(row, 'found');
     const state = isUnseen ? 'not_assessed' : 'open';
-    return [[identity, { severity, state, ...(flaws && { flaws }), ...(worseAt && { worseAt }) }]];
+    return [[identity, { ...rated, state, ...(flaws && { flaws }), ...(worseAt && { worseAt }) }]];
   });
   const readAt = Math.max(before.readAt, site.assessed_at ?? 0);
   return {
@@ -156,7 +157,8 @@ function findingNews({ findings }: SiteNow, before: KnownSite, told: KnownSite):
   const isFirst = told.hasResult && !before.hasResult;
   function kindOf(row: SiteFindingRow): FindingNews['kind'] | null {
     const earlier = before.findings[row.identity];
-    if (row.state === 'dismissed') return null;
+    if (row.state === 'dismissed' || row.policy === 'off') return null;
+    if (earlier?.state === 'off' && row.state !== 'open') return null;
     if (row.state === 'fixed') {
       if (earlier) return earlier.state === 'dismissed' ? null : 'fixed';
       return !isFirst && (row.fixed_at ?? 0) > before.readAt ? 'came_and_went' : null;
@@ -174,7 +176,9 @@ function findingNews({ findings }: SiteNow, before: KnownSite, told: KnownSite):
     const { state, flaws = [], worseAt = 0 } = told.findings[row.identity] ?? {};
     // It may have got better and worse again between two digests.
     const hasRisen = worseAt > Math.max(before.readAt, earlier.worseAt ?? 0);
-    if (hasRisen || worstFirst(row, earlier) < 0) return 'worse';
+    // What the agency's own change of policy did to it is no news.
+    const isSamePolicy = (earlier.policy ?? null) === row.policy;
+    if (hasRisen || (isSamePolicy && worstFirst(row, earlier) < 0)) return 'worse';
     if (flaws.some((flaw) => earlier.flaws?.includes(flaw) === false)) return 'further';
     if (isOpenTrouble(row)) return 'still_open';
     return state === 'not_assessed' && earlier.state === 'open' ? 'not_assessed' : null;

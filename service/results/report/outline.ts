@@ -87,6 +87,7 @@ function findingCard({ words }: ReportDocument, finding: ReportFinding, index: n
       ...factBlocks([
         { label: labels.evidence, text: finding.evidence },
         { label: labels.why, text: finding.why },
+        ...(finding.policy ? [finding.policy] : []),
         { label: labels.fixer, text: words.fixers[finding.fixer] },
         { label: labels.fix, text: finding.fix },
         { label: labels.fix_by, text: finding.fixBy?.text ?? '' },

@@ -7,24 +7,27 @@ import type { LockedRequest } from '../../authorization/requests/locked-request'
 import { readReportImage } from '../../platform/blobs/blobs';
 import { automatedFindings } from './decisions';
 import { savedFindings } from '../drafts/manual-findings';
-import { type SavedReview, severityUnder, tidy } from './reviews';
+import { checksOff } from '../policy/telling';
+import { tidy } from './reviews';
 import type { Language } from '../../platform/language/languages';
 
-/** The scan as its reviewer has it. The scanner's own result never changes. */
+/** The scan as the policy and its reviewer have it. The scanner's own result never changes. */
 export async function applyReview(
   request: LockedRequest,
   { say }: Language,
   reading: Reading,
-  review: SavedReview,
 ): Promise<Reading> {
   const fixBy = (date: string | null | undefined): Pick<ReportFinding, 'fixBy'> =>
     date ? { fixBy: { date, text: sayDate(say, date) } } : {};
 
-  const automated = await automatedFindings(request, reading, review.decisions);
-  const kept = automated.flatMap(({ shown: finding, decision }) => {
-    if (decision?.action === 'dismiss') return [];
-    const severity = severityUnder(decision, finding);
-    return [{ ...finding, severity, ...fixBy(decision?.fix_by) }];
+  const { automated, policy } = await automatedFindings(request, say, reading);
+  const kept = automated.flatMap(({ shown, state, severity, decision }): ReportFinding[] => {
+    if (state !== 'open') return [];
+    const { policy: rated, ...finding } = shown;
+    const isPolicys = rated !== undefined && decision?.action !== 'rerate';
+    return [
+      { ...finding, severity, ...(isPolicys && { policy: rated }), ...fixBy(decision?.fix_by) },
+    ];
   });
 
   const manual: ReportFinding[] = [];
@@ -57,7 +60,14 @@ export async function applyReview(
     });
   }
 
-  const dismissed = reading.findings.length - kept.length;
+  // A basic report lists no checks.
+  const off = reading.sections ? checksOff(say, policy.rules, kept) : [];
+  const isOn = ({ id }: { id: string }): boolean => !off.some((each) => each.id === id);
+  const counts = [
+    ['report.caveat_dismissed', automated.length - kept.length],
+    ['policy.caveat_rated', kept.filter((finding) => finding.policy).length],
+    ['policy.caveat_off', off.length],
+  ] as const;
   const { urgentHeadline, ...rest } = reading;
   // A profile with one verdict has it for a headline, which a reviewer can overrule.
   const isOverruled =
@@ -65,9 +75,11 @@ export async function applyReview(
   return {
     ...(isOverruled ? { ...rest, quietHeadline: say('report.headline_reviewed') } : reading),
     findings: sortFindings([...kept, ...manual]),
-    caveats:
-      dismissed > 0
-        ? [...reading.caveats, say('report.caveat_dismissed', { count: dismissed })]
-        : reading.caveats,
+    passed: reading.passed.filter(isOn),
+    notChecked: [...reading.notChecked.filter(isOn), ...off],
+    caveats: [
+      ...reading.caveats,
+      ...counts.flatMap(([phrase, count]) => (count > 0 ? say(phrase, { count }) : [])),
+    ],
   };
 }

@@ -8,6 +8,7 @@ import {
   versionBehind,
 } from '../../../core/changes';
 import { fromFirstFormat } from '../../../core/findings/first-format';
+import { ruleFor } from '../../../core/policy';
 import { profileOf } from '../../../plugin/contract/profiles';
 import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { isoTime } from '../../../runtime/time';
@@ -16,6 +17,8 @@ import type { LockedRequest } from '../../authorization/requests/locked-request'
 import { findingsOfEach } from '../../authorization/queue/results';
 import type { Transaction } from '../../platform/context/transaction';
 import { unlessDamaged } from '../../platform/tables/damaged';
+import { currentPolicy } from '../policy/current';
+import { TURNED_OFF } from '../policy/telling';
 import { closingOf, dismissalsAt, isClosedAtSite } from './dismissals';
 import { earlierKey, type SavedReview } from './reviews';
 import type {
@@ -77,7 +80,14 @@ export async function compareWithLastReport(
     // A change that was accepted is over, and not fixed.
     finding.id === SITE_CHANGED ? unaccepted.has(seenIn(finding)) : !isManual(finding),
   );
-  const { present, ...gone } = compareFindings(earlier, checked);
+  const { rules } = await currentPolicy(db);
+  const { present, ...gone } = compareFindings(
+    earlier.filter((finding) => ruleFor(rules, finding)?.rating !== 'off'),
+    checked,
+  );
+  // What a check finds once it is on again may have been there all along.
+  const wereOff = document.notChecked.filter(({ reason }) => reason === TURNED_OFF);
+  const comparable = present.filter(({ finding }) => !wereOff.some((off) => off.id === finding.id));
 
   // What this review closes stays listed, so that it can be undone there.
   const closings = (await dismissalsAt(db, [site])).filter(
@@ -88,7 +98,7 @@ export async function compareWithLastReport(
   return {
     since: document.checkedAt,
     marks: new Map(
-      present.map(({ finding, mark }) => [
+      comparable.map(({ finding, mark }) => [
         identityOf(finding),
         { mark, ...(finding.unread && { unread: finding.unread }) },
       ]),

@@ -1,49 +1,46 @@
 import type { Finding } from '../../../core/assessment';
+import { sortFindings } from '../../../core/checks/explain';
 import { canonicalHash } from '../../../plugin/contract/hashing';
-import type { Decision, ReviewValues } from '../../../plugin/contract/review';
-import type { ReportFinding } from '../../platform/tables/report-document';
-import type { Reading } from '../report/reading';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
-import { dismissalOf, dismissalsUpTo, isAcceptance } from './dismissals';
-import type { Dismissal } from '../../platform/tables/review';
+import type { Say } from '../../platform/language/wording';
+import type { ReportFinding } from '../../platform/tables/report-document';
+import type { Policy } from '../policy/current';
+import { sayRated } from '../policy/telling';
+import type { Reading } from '../report/reading';
+import { type Judgement, judgeFor } from './judge';
 import { findingKey } from './reviews';
 
-export interface Automated {
+export interface Automated extends Judgement {
   key: string;
+  /** With the policy's severity, and its reason. */
   shown: ReportFinding;
   finding: Finding;
-  /** The one in force: this review's, or else a dismissal that lasts. */
-  decision: Decision | undefined;
-  /** From an earlier check. It stands unless this review decides otherwise. */
-  inherited: Dismissal | undefined;
 }
 
-/** The scan's findings, each with what reviewers have decided about it. */
+/** The scan's findings, each with what the policy and reviewers make of it. None is of a check that is off. */
 export async function automatedFindings(
   { tx, row }: LockedRequest,
+  say: Say,
   reading: Reading,
-  decisions: ReviewValues['decisions'],
-): Promise<Automated[]> {
-  const known = await dismissalsUpTo({ db: tx.db, log: tx.ctx.log }, row);
-  const earlier = known.filter(({ made_in }) => made_in < row.id);
-  return reading.findings.map((shown, index) => {
+): Promise<{ automated: Automated[]; policy: Policy }> {
+  const judge = await judgeFor({ db: tx.db, log: tx.ctx.log }, [row]);
+  const automated = reading.findings.flatMap((worded, index): Automated[] => {
     const finding = reading.unworded[index] as Finding;
-    const key = findingKey(finding);
-    const lasting = dismissalOf(known, row.id, finding);
-    const dismissal = lasting && ({ action: 'dismiss', reason: lasting.reason } as const);
-    // The site may have been accepted from its entry since this review was saved.
-    const isAccepted = lasting !== undefined && isAcceptance(lasting);
-    return {
-      key,
-      shown,
-      finding,
-      decision: isAccepted ? dismissal : (decisions[key] ?? dismissal),
-      inherited: dismissalOf(earlier, row.id, finding),
+    const judgement = judge.of(row.id, finding);
+    if (judgement.state === 'off') return [];
+    const text = judgement.rule && sayRated(say, judgement.rule, finding.severity);
+    const shown = {
+      ...worded,
+      severity: judgement.byPolicy,
+      ...(text && { policy: { label: say('policy.label'), text } }),
     };
+    return [{ ...judgement, key: findingKey(finding), shown, finding }];
   });
+  const sorted = sortFindings(automated.map((each) => ({ ...each.shown, each })));
+  return { automated: sorted.map(({ each }) => each), policy: judge.policy };
 }
 
-/** Changes when the advisories add, drop, reword or re-rate a finding. */
+/** Changes when the advisories or the policy add, drop, reword or re-rate a finding. */
 export function digestOfList(automated: { key: string; severity: string }[]): string {
   return canonicalHash(automated.map(({ key, severity }) => [key, severity]));
 }

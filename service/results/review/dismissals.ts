@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import type { Finding } from '../../../core/assessment';
+import { type Finding, worstFirst } from '../../../core/assessment';
 import { identityOf, type OpenFinding, SITE_CHANGED } from '../../../core/changes';
 import { gistOf } from '../../../core/findings/fingerprint';
 import { sha256 } from '../../../plugin/contract/hashing';
@@ -10,25 +10,21 @@ import { type Dismissal, dismissals } from '../../platform/tables/review';
 import { staleSites } from '../../platform/tables/sites';
 import type { Context } from '../../platform/context';
 import { hasLapsed, isOfStandIn } from './stand-ins';
-import { findingKey, savedDecisions } from './reviews';
+import { findingKey } from './reviews';
 
 // A dismissal holds for the check that it was made in, and for the same contact's later checks of
 // the site. Undoing it is a row too, so that the checks between the two stay as they were reviewed.
+// A reviewer's rating lasts in the same way.
 // Closing a finding that was not assessed works backwards: it covers what earlier checks saw of it.
 // A review closes it in a later check. From the site's entry it is closed in the last check that saw it.
 // What was seen on several pages has a row for each sighting too, as the next sample may have fewer.
 // What stood in for the site is dismissed only until the site is back: the next outage is another one.
 // To dismiss `site-changed` is to accept the new site, with which later checks are then compared.
 
-type Check = Pick<RequestRow, 'id' | 'mailbox' | 'site'>;
+export type Check = Pick<RequestRow, 'id' | 'mailbox' | 'site'>;
 type Reader = Pick<Context, 'db' | 'log'>;
 
-/** All that bear on a check, the latest first. What only a hold keeps from erasure is not used. */
-export async function dismissalsUpTo(reader: Reader, check: Check): Promise<Dismissal[]> {
-  return bearingOn(reader, check, await dismissalsAt(reader.db, [check.site]));
-}
-
-/** The same, out of what `dismissalsAt` gave for the check's site. */
+/** Those of `dismissalsAt` the check's site that bear on it, the latest first. */
 export async function bearingOn(
   reader: Reader,
   check: Check,
@@ -43,19 +39,10 @@ export async function bearingOn(
 }
 
 /** The dismissal that stands for a finding of the check `id`, if one does. */
-export function dismissalOf(
-  known: Dismissal[],
-  id: number,
-  finding: Finding,
-): Dismissal | undefined {
-  if (known.length === 0) return undefined;
+function dismissalOf(known: Dismissal[], id: number, finding: Finding): Dismissal | undefined {
   if (finding.id === SITE_CHANGED)
     return known.find((row) => isAcceptance(row) && row.made_in === id);
-  const [key, gist] = [findingKey(finding), gistOf(finding)];
-  const latest = known.find(
-    (row) =>
-      row.gist === gist || (row.finding_key === key && (row.gist === null || row.made_in === id)),
-  );
+  const latest = latestOn(known, id, finding);
   const parts = (finding.sightings ?? []).map((part) => known.find((row) => row.gist === part));
   const isUndoneSince = (row?: Dismissal): boolean =>
     row?.undone === 1 && row.made_in > (latest?.made_in ?? 0);
@@ -63,33 +50,45 @@ export function dismissalOf(
   return parts.every((row) => row?.undone === 0) ? parts[0] : undefined;
 }
 
-/** Which of a request's findings, as `adviseNow` gives them, a reviewer has dismissed. */
-export async function dismissedAmong(
-  ctx: Reader,
-  check: Check,
-  findings: readonly Finding[],
-): Promise<Set<Finding>> {
-  const known = await dismissalsUpTo(ctx, check);
-  const dismissed = findings.filter((finding) => dismissalOf(known, check.id, finding));
-  if (dismissed.length === 0) return new Set();
-  // The check's own review has the last word, even if an older check was reviewed after it.
-  const saved = await savedDecisions(ctx, [check.id]);
-  const decisions = saved.has(check.id) ? saved.get(check.id) : {};
-  if (decisions === undefined) return new Set();
-  return new Set(
-    dismissed.filter((each) => (decisions[findingKey(each)]?.action ?? 'dismiss') === 'dismiss'),
+/** The dismissal or the rating that stands for a finding of the check `id`, if one does. */
+export function lastingOf(known: Dismissal[], id: number, finding: Finding): Dismissal | undefined {
+  if (known.length === 0) return undefined;
+  return dismissalOf(known, id, finding) ?? ratingOf(known, id, finding);
+}
+
+/** New evidence may be worse, so it ends a rating unless that is higher than the check's own. */
+function ratingOf(known: Dismissal[], id: number, finding: Finding): Dismissal | undefined {
+  if (known.every(({ severity }) => severity === null)) return undefined;
+  const same = latestOn(known, id, finding);
+  if (same) return same.severity === null ? undefined : same;
+  const anyEvidence = gistOfAny(finding);
+  const latest = known.find(({ gist }) => gist === anyEvidence);
+  const { severity } = latest ?? {};
+  return severity && worstFirst({ severity }, finding) < 0 ? latest : undefined;
+}
+
+function latestOn(known: Dismissal[], id: number, finding: Finding): Dismissal | undefined {
+  const [key, gist] = [findingKey(finding), gistOf(finding)];
+  return known.find(
+    (row) =>
+      row.gist === gist || (row.finding_key === key && (row.gist === null || row.made_in === id)),
   );
+}
+
+function gistOfAny(finding: Finding): string {
+  return sha256(`any evidence of ${identityOf(finding)}`);
 }
 
 export type SiteDismissal = Dismissal & Pick<Check, 'site' | 'mailbox'>;
 
-/** Of all contacts, the latest first. */
+/** Of all contacts, the latest first. What only a hold keeps from erasure is not used. */
 export async function dismissalsAt(db: Knex, sites: string[]): Promise<SiteDismissal[]> {
   return dismissals(db)
     .join('requests', 'requests.id', 'request_id')
     .whereIn('site', sites)
     .whereNull('erased_at')
     .orderBy('made_in', 'desc')
+    .orderBy('dismissals.id', 'desc')
     .select<SiteDismissal[]>('dismissals.*', 'site', 'mailbox');
 }
 
@@ -187,7 +186,23 @@ export interface Decided {
   inherited: Dismissal | undefined;
 }
 
-/** Replaces what this review has dismissed, undone or closed. What is unchanged keeps its author and date. */
+type Made = Pick<Dismissal, 'finding_key' | 'gist' | 'undone' | 'severity' | 'reason'>;
+
+/** What makes a decision last. */
+export function rowsFor(finding: Finding, { action, severity, reason = '' }: Decision): Made[] {
+  const [key, whole] = [findingKey(finding), gistOf(finding)];
+  const isDismissal = action === 'dismiss';
+  const others = [...(finding.sightings ?? []), ...(isDismissal ? [] : [gistOfAny(finding)])];
+  return [...new Set([whole, ...others])].map((gist) => ({
+    finding_key: gist === whole ? key : `${key}:${gist.slice(0, 8)}`,
+    gist,
+    undone: isDismissal ? 0 : 1,
+    severity: (action === 'rerate' && severity) || null,
+    reason,
+  }));
+}
+
+/** Replaces what this review has dismissed, rated, undone or closed. What is unchanged keeps its author and date. */
 export async function recordDismissals(
   request: LockedRequest,
   decided: Decided[],
@@ -197,31 +212,32 @@ export async function recordDismissals(
   const { tx, row, now } = request;
   const own = (): ReturnType<typeof dismissals> =>
     dismissals(tx.db)
-      .where({ request_id: row.id, made_in: row.id })
+      .where({ request_id: row.id, made_in: row.id, batch: null })
       .whereNot('finding_key', 'like', `${AT_SITE}%`);
   const before = await own();
   if (before.length > 0) await own().delete();
-  const made: Pick<Dismissal, 'finding_key' | 'gist' | 'undone' | 'reason'>[] = [
-    ...new Set(closed.map(closingKey)),
-  ].map((finding_key) => ({ finding_key, gist: null, undone: 0, reason: '' }));
-  for (const { finding, decision, inherited } of decided) {
-    const undone = decision.action === 'dismiss' ? 0 : 1;
-    if (undone === 1 && inherited === undefined) continue;
-    const [key, whole, reason] = [findingKey(finding), gistOf(finding), decision.reason ?? ''];
-    made.push({ finding_key: key, gist: whole, undone, reason });
-    for (const gist of finding.sightings ?? [])
-      if (gist !== whole)
-        made.push({ finding_key: `${key}:${gist.slice(0, 8)}`, gist, undone, reason });
-  }
+  const made = [...new Set(closed.map(closingKey))].map((finding_key): Made => ({
+    finding_key,
+    gist: null,
+    undone: 0,
+    severity: null,
+    reason: '',
+  }));
+  for (const { finding, decision, inherited } of decided)
+    if (decision.action !== 'confirm' || inherited) made.push(...rowsFor(finding, decision));
   // A form that was opened before the site was accepted says nothing about it, and leaves that alone.
   if (!decided.some(({ finding }) => finding.id === SITE_CHANGED))
     made.push(...before.filter(isAcceptance));
   const isAccepted = made.some(isAcceptance);
   if (isAccepted !== before.some(isAcceptance))
     await noteAcceptance(request, isAccepted ? by : null);
-  for (const { finding_key, gist, undone, reason } of made) {
+  for (const { finding_key, gist, undone, severity, reason } of made) {
     const same = before.find(
-      (old) => old.finding_key === finding_key && old.undone === undone && old.reason === reason,
+      (old) =>
+        old.finding_key === finding_key &&
+        old.undone === undone &&
+        old.severity === severity &&
+        old.reason === reason,
     );
     await dismissals(tx.db).insert({
       request_id: row.id,
@@ -229,6 +245,7 @@ export async function recordDismissals(
       finding_key,
       gist,
       undone,
+      severity,
       reason,
       decided_by: same?.decided_by ?? by,
       decided_at: same?.decided_at ?? now,

@@ -33,7 +33,7 @@ export async function draftReport(
   const { scan, reading, history } = await scanReading(request, language);
   const review = await savedReview(db, row.id);
   const comparison = await compareWithLastReport(request, history);
-  const reviewed = await applyReview(request, language, withMarks(reading, comparison), review);
+  const reviewed = await applyReview(request, language, withMarks(reading, comparison));
   const earlier = [];
   for (const { id } of (await triesUpTo(db, row)).slice(0, -1))
     earlier.push(...(await eventsOf(db, id)));

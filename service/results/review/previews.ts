@@ -1,9 +1,10 @@
+import { canonicalHash } from '../../../plugin/contract/hashing';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
 import { ActionRefusal } from '../../platform/refusal';
 import { previews } from '../../platform/tables/report';
-import { digestOfList } from './decisions';
+import { automatedFindings } from './decisions';
 import { scanReading } from './draft-report';
-import { findingKey, savedReview } from './reviews';
+import { savedReview } from './reviews';
 
 // A command that previews and a command that sends share nothing but the database.
 
@@ -51,6 +52,13 @@ export async function forgetPreviews({ tx, row }: LockedRequest): Promise<void> 
 }
 
 async function findingsHash(request: LockedRequest): Promise<string> {
-  const { unworded } = (await scanReading(request, request.language)).reading;
-  return digestOfList(unworded.map((each) => ({ key: findingKey(each), severity: each.severity })));
+  const { language } = request;
+  const { reading } = await scanReading(request, language);
+  const { automated, policy } = await automatedFindings(request, language.say, reading);
+  const listed = automated.map(({ key, shown, inherited }) => [
+    key,
+    shown.severity,
+    inherited?.batch ?? null,
+  ]);
+  return canonicalHash([policy.revision, listed]);
 }

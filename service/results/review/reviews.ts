@@ -1,17 +1,15 @@
 import type { Knex } from 'knex';
-import type { Finding, Severity } from '../../../core/assessment';
+import type { Finding } from '../../../core/assessment';
 import { identityOf } from '../../../core/changes';
 import { fixedForm } from '../../../core/findings/first-format';
 import { canonicalHash } from '../../../plugin/contract/hashing';
-import type { Decision, ReviewValues } from '../../../plugin/contract/review';
+import type { ReviewValues } from '../../../plugin/contract/review';
 import type { EarlierFinding } from '../../platform/tables/report-document';
 import { onOneLine } from '../report/reading';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
 import type { RequestRow } from '../../platform/tables/requests';
-import type { Context } from '../../platform/context';
 import { reviews } from '../../platform/tables/review';
 import { toJson } from '../../platform/tables/columns';
-import { unlessDamaged } from '../../platform/tables/damaged';
 
 export interface SavedReview extends Omit<ReviewValues, 'order'> {
   saved_by: string | null;
@@ -26,13 +24,6 @@ export function isFrozen(row: RequestRow): boolean {
 export function findingKey(finding: Finding): string {
   const { id, subject = null, evidence } = finding;
   return `${id.slice(0, 40)}:${canonicalHash([id, subject, onOneLine(fixedForm(evidence))]).slice(0, 12)}`;
-}
-
-export function severityUnder(
-  decision: Decision | undefined,
-  { severity }: Pick<Finding, 'severity'>,
-): Severity {
-  return (decision?.action === 'rerate' && decision.severity) || severity;
 }
 
 /** For an earlier report's finding that was not assessed. The one decision on it is to dismiss it. */
@@ -50,19 +41,6 @@ export async function savedReview(db: Knex, requestId: number): Promise<SavedRev
     saved_at,
     decisions: reviews.read(row, 'decisions'),
   };
-}
-
-/** A review whose decisions are damaged has none here, so its findings count as the check made them. */
-export async function savedDecisions(
-  { db, log }: Pick<Context, 'db' | 'log'>,
-  requestIds: number[],
-): Promise<Map<number, SavedReview['decisions'] | undefined>> {
-  const rows = await reviews(db)
-    .whereIn('request_id', requestIds)
-    .select('request_id', 'decisions');
-  return new Map(
-    rows.map((row) => [row.request_id, unlessDamaged(log, () => reviews.read(row, 'decisions'))]),
-  );
 }
 
 export async function writeReview(

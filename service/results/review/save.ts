@@ -1,5 +1,5 @@
 import { dayOf } from '../../../core/day';
-import { REVIEW_LIMITS, type ReviewValues } from '../../../plugin/contract/review';
+import { type Decision, REVIEW_LIMITS, type ReviewValues } from '../../../plugin/contract/review';
 import { HOUR } from '../../../runtime/time';
 import { timelineHook } from '../drafts/attach';
 import { commitDraft } from '../drafts/commit';
@@ -12,6 +12,7 @@ import { demandReportable } from './release';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
 import { automatedFindings } from './decisions';
 import { type Decided, recordDismissals } from './dismissals';
+import { decisionIn } from './judge';
 import { savedFindings } from '../drafts/manual-findings';
 import { manualFindings } from '../../platform/tables/review';
 import { earlierKey, findingKey, isFrozen, savedReview, tidy, writeReview } from './reviews';
@@ -97,15 +98,15 @@ function demandComplete(findings: Awaited<ReturnType<typeof savedFindings>>): vo
   }
 }
 
-/** Those that this review makes. To leave an earlier check's dismissal as it is, is not one. */
+/** Those that this review makes. To leave an earlier check's decision as it is, is not one. */
 async function checkedDecisions(
   request: LockedRequest,
   { decisions }: ReviewValues,
 ): Promise<(Decided & { key: string })[]> {
   const { reading } = await scanReading(request, request.language);
   // A decision on something that the advisories no longer report is dropped with it.
-  return (await automatedFindings(request, reading, {})).flatMap(({ shown, ...automated }) => {
-    const { key, inherited } = automated;
+  const { automated } = await automatedFindings(request, request.language.say, reading);
+  return automated.flatMap(({ key, shown, finding, inherited }) => {
     const decision = decisions[key];
     if (decision === undefined) return [];
     const missing = (field: string): ActionRefusal =>
@@ -117,9 +118,15 @@ async function checkedDecisions(
     if (decision.action === 'rerate' && decision.severity === undefined) throw missing('severity');
     if (decision.action !== 'confirm' && tidy(decision.reason ?? '') === '')
       throw missing('reason');
-    const isInherited = decision.action === 'dismiss' && decision.reason === inherited?.reason;
-    return isInherited ? [] : [{ ...automated, decision }];
+    return inherited && isSame(decision, decisionIn(inherited))
+      ? []
+      : [{ key, finding, decision, inherited }];
   });
+}
+
+function isSame(typed: Decision, { action, reason, severity }: Decision): boolean {
+  if (typed.action !== action || typed.reason !== reason) return false;
+  return action === 'dismiss' || (typed.severity === severity && !typed.fix_by);
 }
 
 async function closable(request: LockedRequest): Promise<EarlierFinding[]> {

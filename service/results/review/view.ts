@@ -19,7 +19,8 @@ export async function viewReview(request: LockedRequest): Promise<Review> {
   const { summary, decisions, saved_by, saved_at } = await savedReview(tx.db, row.id);
   const { reading, history } = await scanReading(request, request.language);
   const comparison = await compareWithLastReport(request, history);
-  const automated = await automatedFindings(request, withMarks(reading, comparison), decisions);
+  const marked = withMarks(reading, comparison);
+  const { automated } = await automatedFindings(request, request.language.say, marked);
   const manual = await savedFindings(tx.db, row.id);
   return {
     version: row.review_version,
@@ -29,7 +30,8 @@ export async function viewReview(request: LockedRequest): Promise<Review> {
     summary,
     automated: automated.map(({ key, shown, decision = null, inherited }) => {
       const { id, subject, severity, title, evidence, references, why, mark = null } = shown;
-      const dismissed_earlier = inherited ? shownDismissal(inherited) : null;
+      const earlier = inherited ? shownDismissal(inherited) : null;
+      const rating = inherited?.severity;
       return {
         key,
         id,
@@ -41,7 +43,9 @@ export async function viewReview(request: LockedRequest): Promise<Review> {
         why,
         mark,
         decision,
-        dismissed_earlier,
+        dismissed_earlier: rating ? null : earlier,
+        rated_earlier: rating && earlier ? { ...earlier, severity: rating } : null,
+        policy: shown.policy?.text ?? null,
       };
     }),
     attribution: attributionFor(reading.findings, reading.advisories?.components),

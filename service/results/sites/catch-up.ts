@@ -1,14 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dayOf } from '../../../core/day';
+import { ruleFor, type Rules } from '../../../core/policy';
 import { NO_PROGRESS, type Progress } from '../../../runtime/progress';
 import { currentData } from '../advisories/current';
 import type { Context } from '../../platform/context';
 import { isMysql } from '../../platform/db/connect';
 import { SchemaMismatch } from '../../platform/db/schema';
 import { inChunks } from '../../../runtime/lists';
+import { currentPolicy } from '../policy/current';
 import { deriveSites } from './derive';
 import { Matcher } from './matcher';
-import { type Item, siteSoftware, staleSites } from '../../platform/tables/sites';
+import {
+  type Item,
+  siteFindings,
+  sites,
+  siteSoftware,
+  staleSites,
+} from '../../platform/tables/sites';
 import { DamagedValue } from '../../platform/tables/damaged';
 
 const SITES_AT_A_TIME = 50;
@@ -22,13 +30,15 @@ interface Options {
 interface Memory {
   /** The advisories and the day that this process last compared the stored versions with. */
   matched?: string;
+  /** The policy's revision that it last compared the stored findings with. */
+  judged?: number;
   turn: Promise<unknown>;
 }
 
 const memories = new WeakMap<Context['db'], Memory>();
 
 /**
- * Brings the sites' entries up to date with all that has been committed, and with today's advisories.
+ * Brings the sites' entries up to date with all that has been committed, with today's advisories and with the policy.
  * Gives how many sites are still behind.
  */
 export async function catchUp(ctx: Context, options: Options = {}): Promise<number> {
@@ -78,6 +88,9 @@ async function currentMatcher(ctx: Context, memory: Memory): Promise<Matcher> {
   const stamp = `${dayOf(now)} ${matcher.data.stamp}`;
   if (memory.matched !== stamp) await noteOutdatedMatches(ctx, matcher);
   memory.matched = stamp;
+  const policy = await currentPolicy(ctx.db);
+  if (memory.judged !== policy.revision) await noteOutdatedRatings(ctx, policy.rules);
+  memory.judged = policy.revision;
   return matcher;
 }
 
@@ -123,5 +136,21 @@ async function noteOutdatedMatches({ db }: Context, matcher: Matcher): Promise<v
     for (const { site } of found) names.add(site);
   }
   for (const some of inChunks([...names], 400))
+    await staleSites(db).insert(some.map((site) => ({ site })));
+}
+
+/** The same for the policy. */
+async function noteOutdatedRatings({ db }: Context, rules: Rules): Promise<void> {
+  const stored = await siteFindings(db).distinct('finding', 'own_severity', 'policy');
+  const outdated = stored.filter(
+    ({ finding: id, own_severity: severity, policy }) =>
+      (ruleFor(rules, { id, severity })?.rating ?? null) !== policy,
+  );
+  if (outdated.length === 0) return;
+  const having = siteFindings(db).where((any) => {
+    for (const each of outdated) void any.orWhere(each);
+  });
+  const names = await sites(db).whereIn('id', having.select('site_id')).pluck('site');
+  for (const some of inChunks(names, 400))
     await staleSites(db).insert(some.map((site) => ({ site })));
 }

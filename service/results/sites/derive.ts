@@ -6,9 +6,11 @@ import { transact } from '../../platform/context/transaction';
 import { type SeriesRow, seriesRows } from '../../platform/tables/series';
 import { stateOf } from '../../authorization/series/row';
 import { currentData } from '../advisories/current';
-import { acceptedChecks } from '../review/dismissals';
+import { requests } from '../../platform/tables/requests';
+import { acceptedChecks, type Check, dismissalsAt } from '../review/dismissals';
+import { judgeFor } from '../review/judge';
 import { SiteState, type Stored } from './state';
-import { judgeOf, reviewsOf } from './judge';
+import { lastLooks, needsLook } from './needs-look';
 import type { Matcher } from './matcher';
 import {
   siteFindings,
@@ -39,6 +41,7 @@ interface Derived extends ReturnType<SiteState['rows']> {
   series_id: number | null;
   /** Absent if nothing is left to show. */
   request_id: number | undefined;
+  needs_look: 0 | 1;
 }
 
 /**
@@ -119,31 +122,45 @@ async function derive(ctx: Context, matcher: Matcher, plans: Plan[]): Promise<De
     ...plans.flatMap(({ added }) => added),
   ]);
   const series = groupBy(await startedSeries(ctx.db, names), ({ site }) => site);
-  const reviewed = await reviewsOf(ctx, names);
+  const dismissals = groupBy(await dismissalsAt(ctx.db, names), ({ site }) => site);
   const rank = (each: SeriesRow): number => BEST_FIRST.indexOf(stateOf(each, matcher.now));
 
-  const derived: Derived[] = [];
-  for (const { site, stored, added, gone } of plans) {
+  const entries = plans.map((plan) => {
+    const { site, stored, added, gone } = plan;
     const marked = runs.get(stored?.site.baseline_id ?? 0);
     const baseline = marked ? baselineOf(marked.id, marked.checked) : null;
-    const accepted = acceptedChecks(reviewed(site).dismissals);
+    const accepted = acceptedChecks(dismissals.get(site) ?? []);
     const entry = new SiteState(matcher, { baseline, accepted }, stored);
     for (const id of gone) entry.forget(id);
     for (const run of added.flatMap(({ id }) => runs.get(id) ?? [])) entry.add(run);
     entry.rematch();
-    const judge = await judgeOf(ctx, entry, reviewed(site));
+    return { ...plan, entry };
+  });
+  const judged = entries.flatMap(({ entry }) => entry.toJudge());
+  const judge = await judgeFor(ctx, await checksWithIds(ctx.db, judged));
+  const looks = await lastLooks(ctx.db, names);
+
+  return entries.map(({ site, stored, gone, entry }): Derived => {
     const [best] = (series.get(site) ?? []).sort((a, b) => rank(a) - rank(b));
-    derived.push({
-      ...entry.rows(judge),
+    const rows = entry.rows(judge);
+    return {
+      ...rows,
       site,
       stored,
       gone,
       series_id: best?.request_id ?? null,
       request_id:
         entry.latest?.request_id ?? (best?.ended_at === null ? best.request_id : undefined),
-    });
-  }
-  return derived;
+      needs_look: needsLook(rows, looks.get(site)) ? 1 : 0,
+    };
+  });
+}
+
+async function checksWithIds(db: Knex, ids: number[]): Promise<Check[]> {
+  const checks: Check[] = [];
+  for (const some of inChunks(ids, 1000))
+    checks.push(...(await requests(db).whereIn('id', some).select('id', 'mailbox', 'site')));
+  return checks;
 }
 
 type SignedSeries = SeriesRow & { site: string; contact_name: string; contact_email: string };
@@ -165,8 +182,8 @@ async function store(db: Knex, derived: Derived[]): Promise<void> {
   const replaced = derived.filter(({ stored, request_id }) => !stored || request_id === undefined);
   if (replaced.length > 0) await sites(db).whereIn('site', namesOf(replaced)).delete();
   const kept = derived.filter(({ request_id }) => request_id !== undefined);
-  const heads = kept.flatMap(({ site, request_id, series_id, head, stored }) =>
-    changed([{ site, request_id, series_id, ...head }], stored ? [stored.site] : []),
+  const heads = kept.flatMap(({ site, request_id, series_id, needs_look, head, stored }) =>
+    changed([{ site, request_id, series_id, needs_look, ...head }], stored ? [stored.site] : []),
   );
   const fresh = new Set(namesOf(replaced));
   // An upsert would spend an id on each row that exists.

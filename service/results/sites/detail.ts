@@ -7,6 +7,7 @@ import {
 } from '../../../core/checks/explain';
 import { wasOnPages } from '../../../core/changes';
 import { shownDomain } from '../../../core/domain/observed';
+import { ruleFor } from '../../../core/policy';
 import { SITE_FINDING_STATES, type SiteDetail } from '../../../plugin/contract/sites';
 import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { isoTime } from '../../../runtime/time';
@@ -17,6 +18,8 @@ import { domainIn } from '../../authorization/queue/earlier-domain';
 import { findingsOf } from '../../authorization/queue/results';
 import { ActionRefusal } from '../../platform/refusal';
 import { shownSeries } from '../../authorization/series/row';
+import { currentPolicy } from '../policy/current';
+import { checksOff, sayRated } from '../policy/telling';
 import { closingOf, dismissalsAt, isAcceptance, isClosedAtSite } from '../review/dismissals';
 import { startedSeries } from './derive';
 import { openOf, summariesOf } from './list';
@@ -70,6 +73,13 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
       SITE_FINDING_STATES.indexOf(a.state) - SITE_FINDING_STATES.indexOf(b.state) ||
       troubleRank(a) - troubleRank(b),
   );
+  const { rules } = await currentPolicy(db);
+  const off = checksOff(
+    say,
+    rules,
+    findings.filter(({ state }) => state === 'open'),
+  );
+  const unchecked = await notChecked(ctx, row.assessed_id, now);
   const acceptance = dismissals.find(isAcceptance);
   return {
     ...summary,
@@ -77,6 +87,7 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
       const { id, subject, severity, state, request_id } = finding;
       const found = siteFindings.read(finding, 'found');
       const { fixedIn, references = [] } = found;
+      const rule = ruleFor(rules, found);
       const closing =
         state === 'dismissed' && closingOf(dismissals.filter(isClosedAtSite), request_id, found);
       return {
@@ -96,6 +107,7 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
         request_id,
         carried: finding.carried === 1,
         fixed_at: isoTime(finding.fixed_at),
+        policy: rule?.rating === severity ? sayRated(say, rule, found.severity) : null,
         closed: closing ? { by: closing.decided_by, at: isoTime(closing.decided_at) } : null,
       };
     }),
@@ -108,7 +120,10 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
         }
       : null,
     domain: await domainOf(ctx, row),
-    not_checked: await notChecked(ctx, row.assessed_id, now),
+    not_checked: [
+      ...unchecked.filter(({ id }) => !off.some((each) => each.id === id)),
+      ...off.map(({ id, check, why }) => ({ id, check, why })),
+    ],
     software: software.map(({ kind, name, version, seen_at }) => ({
       kind,
       name,

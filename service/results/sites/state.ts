@@ -18,6 +18,7 @@ import {
 } from '../../../core/changes';
 import { isTrouble, sortFindings } from '../../../core/checks/explain';
 import { type Baseline, followSite } from '../../../core/site-change';
+import type { Judge, Judgement } from '../review/judge';
 import type { Matcher } from './matcher';
 import {
   type Counts,
@@ -32,15 +33,15 @@ import {
 import { toJson } from '../../platform/tables/columns';
 import { itemKey, type Run, storable } from './runs';
 
-type Known = Omit<SiteFindingRow, 'site_id' | 'identity' | 'finding' | 'subject' | 'found'> & {
+type Known = Omit<
+  SiteFindingRow,
+  'site_id' | 'identity' | 'finding' | 'subject' | 'found' | 'own_severity' | 'policy'
+> & {
   found: Found;
 };
 type Seen = Omit<SiteSoftwareRow, 'site_id'>;
 type Point = Omit<SiteRunRow, 'site_id' | 'trouble' | keyof Counts>;
-type Head = Omit<SiteRow, 'id' | 'site' | 'series_id' | 'request_id'>;
-
-/** What a reviewer made of a finding: a severity, or null for a dismissal. */
-export type Judge = (finding: Finding) => Severity | null;
+type Head = Omit<SiteRow, 'id' | 'site' | 'series_id' | 'request_id' | 'needs_look'>;
 
 /** What a site's next check is compared with, to tell whether it is still the same site. */
 export interface Past {
@@ -153,15 +154,10 @@ export class SiteState {
     }
   }
 
-  /** Every finding that a count may rest on, by the check that saw it. */
-  toJudge(): Map<number, Finding[]> {
-    const byRun = new Map<number, Set<Finding>>();
-    const note = (id: number, finding: Finding): unknown =>
-      byRun.set(id, (byRun.get(id) ?? new Set<Finding>()).add(finding));
-    for (const { request_id, found } of this.unended()) note(request_id, found);
-    for (const { open } of this.earlier)
-      for (const { request_id, found } of open) note(request_id, found);
-    return new Map(Array.from(byRun, ([id, findings]) => [id, [...findings]]));
+  /** The checks that saw the findings on which a count may rest. */
+  toJudge(): number[] {
+    const counted = [...this.unended(), ...this.earlier.flatMap(({ open }) => open)];
+    return [...new Set(counted.map(({ request_id }) => request_id))];
   }
 
   rows(judge: Judge): {
@@ -172,14 +168,17 @@ export class SiteState {
   } {
     const findings = Array.from(this.findings, ([identity, known]) => {
       const { found, request_id, carried, since, seen_at, fixed_at } = known;
-      const severity = hasEnded(known) ? known.severity : judge(found);
+      const judged = judge.of(request_id, found);
+      const wasRated = hasEnded(known) && known.severity !== found.severity;
       return {
         identity,
         finding: found.id,
         subject: storable(found.subject ?? ''),
         request_id,
-        state: stateOf(known, severity === null),
-        severity: severity ?? found.severity,
+        state: stateOf(known, judged),
+        severity: wasRated ? known.severity : judged.severity,
+        own_severity: found.severity,
+        policy: judged.rule?.rating ?? null,
         found: toJson(found),
         carried,
         since,
@@ -212,9 +211,9 @@ export class SiteState {
       },
       runs: [
         ...this.earlier.map(({ point, open: then }) => {
-          const rated = then.flatMap(({ found, carried }) => {
-            const severity = judge(found);
-            return severity ? { finding: found.id, severity, carried } : [];
+          const rated = then.flatMap(({ request_id, found, carried }) => {
+            const { state, isClosed, severity } = judge.of(request_id, found);
+            return state === 'open' && !isClosed ? { finding: found.id, severity, carried } : [];
           });
           const severities = rated.map(({ severity }) => severity);
           return { ...point, trouble: troubleOf(rated), ...countsOf(severities) };
@@ -262,9 +261,10 @@ function hasEnded({ state }: Known): boolean {
   return state === 'fixed' || state === 'withdrawn';
 }
 
-function stateOf(known: Known, isDismissed: boolean): Known['state'] {
+function stateOf(known: Known, { state, isClosed }: Judgement): Known['state'] {
   if (hasEnded(known)) return known.state;
-  if (isDismissed) return 'dismissed';
+  if (state !== 'open') return state;
+  if (isClosed) return 'dismissed';
   return known.found.noLongerSeen ? 'no_longer_seen' : 'open';
 }
 

@@ -9,12 +9,11 @@ import { findingsOfEach } from '../../authorization/queue/results';
 import { isScanned } from '../../authorization/requests/states';
 import type { Context } from '../../platform/context';
 import { type RequestRow, requests } from '../../platform/tables/requests';
-import { type Dismissal, manualFindings } from '../../platform/tables/review';
+import { manualFindings } from '../../platform/tables/review';
 import { siteRuns } from '../../platform/tables/sites';
 import { currentData } from '../advisories/current';
 import { checkedOf } from '../report/checked';
-import { bearingOn, dismissalOf, dismissalsAt } from '../review/dismissals';
-import { findingKey, savedDecisions, severityUnder } from '../review/reviews';
+import { judgeFor } from '../review/judge';
 import { unlessDamaged } from '../../platform/tables/damaged';
 import { catchUp } from './catch-up';
 
@@ -66,12 +65,7 @@ async function worstOf(ctx: Context, wanted: number[]): Promise<Map<number, Wors
   const ids = rows.map(({ id }) => id);
   const advisories = { data: await currentData(ctx), now: await ctx.clock.shared(db) };
   const scans = await findingsOfEach(db, ids);
-  const decisions = await savedDecisions(ctx, ids);
-  const known = await dismissalsAt(db, [...new Set(rows.map(({ site }) => site))]);
-  const bySite = groupBy(known, ({ site }) => site);
-  const dismissals = new Map<number, Dismissal[]>();
-  for (const row of rows)
-    dismissals.set(row.id, await bearingOn(ctx, row, bySite.get(row.site) ?? []));
+  const judge = await judgeFor(ctx, rows);
   const written = await manualFindings(db)
     .whereIn('request_id', ids)
     .select('request_id', 'title', 'severity');
@@ -87,12 +81,9 @@ async function worstOf(ctx: Context, wanted: number[]): Promise<Map<number, Wors
       // A basic report applies no advisories.
       const isFull = isSiteResult(scan?.result);
       const checked = scan ? checkedOf(say, scan, isFull ? advisories : null) : null;
-      const lasting = dismissals.get(id) ?? [];
-      const decided = decisions.get(id);
       const kept = (checked?.findings ?? []).filter(isFault).flatMap((finding): Rated[] => {
-        const decision = decided?.[findingKey(finding)];
-        if (decision ? decision.action === 'dismiss' : dismissalOf(lasting, id, finding)) return [];
-        return [{ ...finding, severity: severityUnder(decision, finding) }];
+        const { state, severity } = judge.of(id, finding);
+        return state === 'open' ? [{ ...finding, severity }] : [];
       });
       const [worst] = sortFindings<Rated>([
         ...(changed.includes(id) ? [{ id: SITE_CHANGED, severity: 'high' } as const] : []),

@@ -10,7 +10,7 @@ import { findingsOf, saveFindings } from '../../../../service/authorization/queu
 import { previewReport, releaseReport } from '../../../../service/results/review/release';
 import { withRequest } from '../../../../service/authorization/requests/with-request';
 import { clearFindings } from '../../../../service/compliance/removal/remove';
-import { dismissedAmong } from '../../../../service/results/review/dismissals';
+import { judgeFor } from '../../../../service/results/review/judge';
 import { fillDraft, toFile } from '../../../../service/results/review/from-file';
 import { reportHtml } from '../../../../service/results/report/html';
 import { signIn } from '../../../support/admin';
@@ -59,7 +59,8 @@ onEachDatabase((database) => {
   async function dismissedIn(id) {
     const { assessment } = (await findingsOf(s.db, id))!.result;
     const { findings } = await adviseNow(s.ctx, assessment, s.now());
-    return ids([...(await dismissedAmong(s.ctx, await s.row(id), findings))]);
+    const judge = await judgeFor(s.ctx, [await s.row(id)]);
+    return ids(findings.filter((finding) => judge.of(id, finding).state === 'dismissed'));
   }
   const ageOut = (id) => withRequest(s.ctx, id, (request) => clearFindings(request, 'retention'));
 
