@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 
 const homes: string[] = [];
 afterAll(() => homes.forEach((home) => rmSync(home, { recursive: true, force: true })));
@@ -10,6 +10,9 @@ export function makeHome(settings: object = {}, files: Record<string, string | B
   const home = mkdtempSync(join(tmpdir(), 'ct-scan-home-'));
   homes.push(home);
   const all = { 'config.json': JSON.stringify(settings), ...files };
-  for (const [name, content] of Object.entries(all)) writeFileSync(join(home, name), content);
+  for (const [name, content] of Object.entries(all)) {
+    mkdirSync(dirname(join(home, name)), { recursive: true });
+    writeFileSync(join(home, name), content);
+  }
   return home;
 }
