@@ -11,6 +11,10 @@ export function worstFirst(a: { severity: Severity }, b: { severity: Severity })
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
+export function isSerious({ severity }: { severity: Severity }): boolean {
+  return severity === 'critical' || severity === 'high';
+}
+
 /** The parts of a report's detail, in their order. */
 export const SECTIONS = ['site', 'software', 'domain', 'protections'] as const;
 export type Section = (typeof SECTIONS)[number];

@@ -105,6 +105,7 @@ export const settingsSchema = z.strictObject({
   digest_day: word(WEEKDAYS).default('monday'),
   scanner_url: webPage.optional(),
   fix_url: address(/^https?$/, 'https://example.com/contact').optional(),
+  care_covers: word(['website', 'hosting', 'domain', 'nothing']).default('website'),
   webhook_urls: listOf(address(/^https?$/, 'https://crm.example.com/hook')).default([]),
   webhook_secret: z
     .string()

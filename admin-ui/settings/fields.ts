@@ -47,6 +47,21 @@ export const FIELDS: Record<EditableSetting, SettingField> = {
     label: __('Link for help with fixes', 'ct-scan'),
     help: __('The report offers it to customers who want you to fix what was found.', 'ct-scan'),
   },
+  care_covers: {
+    group: 'organization',
+    type: 'choice',
+    label: __('What you look after', 'ct-scan'),
+    help: __(
+      'Care reports say that you act on these, and name the client or their host for the rest.',
+      'ct-scan',
+    ),
+    choices: {
+      website: __('The website and its software', 'ct-scan'),
+      hosting: __('The website and its hosting', 'ct-scan'),
+      domain: __('The website, its hosting and its domain', 'ct-scan'),
+      nothing: __('Nothing: we only check', 'ct-scan'),
+    },
+  },
   global_daily_limit: quota(
     __('Scans a day', 'ct-scan'),
     __('Over all sites. The rest wait.', 'ct-scan'),

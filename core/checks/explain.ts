@@ -2,6 +2,7 @@ import {
   type Assessment,
   type Finding,
   HOMEPAGE,
+  isSerious,
   type WordedFinding,
   worstFirst,
 } from '../assessment';
@@ -160,7 +161,7 @@ function placeOfTrouble(finding: Rated): number {
 
 /** One that a reviewer has rated down takes its place among the rest. */
 export function isTrouble({ id, severity }: Rated): boolean {
-  return checkOf(id)?.group === 'trouble' && (severity === 'critical' || severity === 'high');
+  return checkOf(id)?.group === 'trouble' && isSerious({ severity });
 }
 
 function whereToSetHeader(platform: Assessment['platform'], say: SayFinding): string[] {

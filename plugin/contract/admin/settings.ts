@@ -10,6 +10,8 @@ const editableSettings = z.strictObject({
   reply_to: z.string(),
   /** The report's "ask us to fix this" link. */
   fix_url: z.string(),
+  /** What care reports say "we" act on: `website`, `hosting` too, `domain` too, or `nothing`. */
+  care_covers: z.string(),
   /** Addresses or ranges of the CDN or load balancer in front of WordPress. Cloudflare's are known. */
   site_proxies: z.array(z.string()),
   offer_standing: z.boolean(),

@@ -1,4 +1,5 @@
 import { FINDING_WORDING } from '../../../core/checks/wording';
+import { CARE_WORDING } from './care-phrases';
 import { REPORT_WORDING } from './report-phrases';
 import { INVITATION_WORDING } from './invitation-phrases';
 import { POLICY_WORDING } from './policy-phrases';
@@ -403,6 +404,7 @@ export const CATALOGUE = {
   ...TAG_WORDING,
   ...INVITATION_WORDING,
   ...REPORT_WORDING,
+  ...CARE_WORDING,
   ...POLICY_WORDING,
   ...FINDING_WORDING,
 

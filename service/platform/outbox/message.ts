@@ -1,12 +1,14 @@
 import { isLoopbackUrl } from '../../../runtime/config';
 import type { Context } from '../context';
 import { type Block, blocksToHtml, blocksToText } from '../language/blocks';
-import { html } from '../language/html';
+import { type Html, html } from '../language/html';
 import type { Message } from './transport';
 import type { Language } from '../language/languages';
 
 export interface Letter {
   subject: string;
+  /** What blocks cannot lay out. It stands before them. */
+  body?: { html: Html; text: string };
   blocks: Block[];
   /** A POST to it ends the series that the mail is about (RFC 8058). */
   unsubscribeUrl?: string;
@@ -18,7 +20,7 @@ export interface Letter {
   }[];
 }
 
-const STYLES: Record<Block['kind'], string> = {
+export const MAIL_STYLES: Record<Block['kind'], string> = {
   heading: 'font-size:18px;line-height:1.3;margin:28px 0 8px',
   text: 'margin:0 0 14px;white-space:pre-line;overflow-wrap:anywhere',
   verbatim:
@@ -29,7 +31,8 @@ const STYLES: Record<Block['kind'], string> = {
   link: 'color:#1d4f91',
 };
 
-export function renderMail(ctx: Context, language: Language, { subject, blocks }: Letter): string {
+export function renderMail(ctx: Context, language: Language, letter: Letter): string {
+  const { subject, body, blocks } = letter;
   return html`<!doctype html>
 <html lang="${language.tag}" dir="${language.direction}">
 <head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${subject}</title></head>
@@ -37,7 +40,7 @@ export function renderMail(ctx: Context, language: Language, { subject, blocks }
 <div style="max-width:600px;margin:0 auto;padding:24px 20px">
 <p style="margin:0 0 4px;color:#525d6b">${ctx.config.organization}</p>
 <h1 style="font-size:22px;line-height:1.3;margin:0 0 20px;overflow-wrap:anywhere">${subject}</h1>
-${blocksToHtml(blocks, STYLES)}</div>
+${body?.html}${blocksToHtml(blocks, MAIL_STYLES)}</div>
 </body>
 </html>
 `.text;
@@ -50,7 +53,7 @@ export async function buildMessage(
   letter: Letter,
 ): Promise<Message> {
   const { organization, reply_to, mail_from } = ctx.config;
-  const { subject, blocks, attachments = [] } = letter;
+  const { subject, body, blocks, attachments = [] } = letter;
   const from =
     mail_from ?? `ct-scan@${isLoopbackUrl(ctx.url) ? 'localhost' : new URL(ctx.url).hostname}`;
   return {
@@ -59,7 +62,7 @@ export async function buildMessage(
     replyTo: reply_to,
     unsubscribeUrl: letter.unsubscribeUrl,
     subject: subject.replace(/\s+/g, ' '),
-    text: `${blocksToText(blocks)}\n-- \n${organization}\n`,
+    text: `${body ? `${body.text}\n` : ''}${blocksToText(blocks)}\n-- \n${organization}\n`,
     html: renderMail(ctx, language, letter),
     attachments: await Promise.all(
       attachments.map(async ({ content, ...file }) => ({

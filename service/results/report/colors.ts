@@ -1,4 +1,5 @@
 import type { Severity } from '../../../core/assessment';
+import type { DayMark } from '../../platform/tables/care-document';
 import type { Summary } from '../../platform/tables/report-document';
 
 export const COLORS = {
@@ -24,4 +25,12 @@ export const TONE_COLORS: Record<Summary['tone'], { ink: string; wash: string }>
   urgent: { ink: SEVERITY_COLORS.critical, wash: '#fbf0f0' },
   advised: { ink: '#6e4d00', wash: '#fdf6e3' },
   neutral: { ink: COLORS.accent, wash: '#eef3fa' },
+};
+
+/** They differ in height too, in pixels, for those who cannot tell the colours apart. */
+export const DAY_BARS: Record<DayMark, { color: string; height: number }> = {
+  none: { color: '#b4bdc8', height: 2 },
+  unread: { color: '#b98300', height: 7 },
+  read: { color: COLORS.accent, height: 13 },
+  trouble: { color: SEVERITY_COLORS.high, height: 19 },
 };

@@ -4,15 +4,23 @@ import { sha256 } from '../../../plugin/contract/hashing';
 import { errorMessage, OperatorError } from '../../../runtime/errors';
 import type { ReportDocument } from '../../platform/tables/report-document';
 import { reportFileName } from './document';
-import { reportHtml } from './html';
+import { sheetHtml } from './html';
 import { printApart } from './pdf';
+import { type Sheet, sheetOf } from './sheet';
+
+/** A frozen document of any kind, with how it is laid out and what its files are called. */
+export interface Source {
+  document: object;
+  sheet: () => Sheet;
+  fileName: (extension: string) => string;
+}
 
 const FORMATS = {
-  html: { type: 'text/html; charset=utf-8', render: reportHtml },
-  pdf: { type: 'application/pdf', render: printApart },
+  html: { type: 'text/html; charset=utf-8', render: ({ sheet }: Source) => sheetHtml(sheet()) },
+  pdf: { type: 'application/pdf', render: ({ sheet }: Source) => printApart(sheet()) },
   json: {
     type: 'application/json; charset=utf-8',
-    render: (document: ReportDocument): string => `${JSON.stringify(document, null, 2)}\n`,
+    render: ({ document }: Source): string => `${JSON.stringify(document, null, 2)}\n`,
   },
 };
 
@@ -35,8 +43,20 @@ const lastTurn = new Map<ReportFormat, Promise<unknown>>();
 let lastHandOver = Promise.resolve();
 
 /** Never call this inside a transaction: it waits for its turn. */
+export function sheetFile(format: ReportFormat, source: Source): Promise<ReportFile> {
+  return inTurn(format, () => fileOf(format, source));
+}
+
 export function reportFile(format: ReportFormat, document: ReportDocument): Promise<ReportFile> {
-  return inTurn(format, () => fileOf(format, document));
+  return sheetFile(format, sourceOf(document));
+}
+
+export function downloadReport(
+  format: ReportFormat,
+  address: string,
+  read: () => Promise<ReportDocument>,
+): Promise<ReportFile> {
+  return downloadSheet(format, address, async () => sourceOf(await read()));
 }
 
 export async function reportPdf(document: ReportDocument): Promise<Buffer> {
@@ -47,10 +67,10 @@ export async function reportPdf(document: ReportDocument): Promise<Buffer> {
  * For a download, of which many may come at once. The report is read only when its turn has come,
  * and once for all who are then waiting for the same `address`.
  */
-export async function downloadReport(
+export async function downloadSheet(
   format: ReportFormat,
   address: string,
-  read: () => Promise<ReportDocument>,
+  read: () => Promise<Source>,
 ): Promise<ReportFile> {
   const key = `${format} ${address}`;
   const file =
@@ -83,6 +103,14 @@ export async function saveReportFile(
   }
 }
 
+function sourceOf(document: ReportDocument): Source {
+  return {
+    document,
+    sheet: () => sheetOf(document),
+    fileName: (extension) => reportFileName(document, extension),
+  };
+}
+
 function inTurn(format: ReportFormat, work: () => Promise<ReportFile>): Promise<ReportFile> {
   const turn = (lastTurn.get(format) ?? Promise.resolve()).then(work);
   const forgetOutcome = (): void => undefined;
@@ -90,17 +118,17 @@ function inTurn(format: ReportFormat, work: () => Promise<ReportFile>): Promise<
   return turn;
 }
 
-async function fileOf(format: ReportFormat, document: ReportDocument): Promise<ReportFile> {
+async function fileOf(format: ReportFormat, source: Source): Promise<ReportFile> {
   // Reading, hashing and handing over a large report each take a moment. Others are answered in between.
   await giveWay();
-  const key = `${format} ${sha256(JSON.stringify(document))}`;
+  const key = `${format} ${sha256(JSON.stringify(source.document))}`;
   const known = kept.get(key);
   if (known) return known;
   await giveWay();
   const { type, render } = FORMATS[format];
-  const made = await render(document);
+  const made = await render(source);
   const body = typeof made === 'string' ? Buffer.from(made) : made;
-  const file = { type, name: reportFileName(document, format), body };
+  const file = { type, name: source.fileName(format), body };
   kept.set(key, file);
   let bytes = 0;
   for (const [newestFirst, each] of [...kept].reverse())

@@ -58,3 +58,36 @@ ${Object.entries(TONE_COLORS)
   .button::after, .link::after { content: ' (' attr(href) ')'; font-weight: 400; }
 }
 `;
+
+export const BRIEF_STYLE = `${REPORT_STYLE}
+body { hyphens: auto; }
+h1, bdi, small { hyphens: manual; }
+.agency { margin-bottom: 1.25rem; }
+section { margin-top: 1.25rem; }
+section:first-of-type h2 { margin: 1.6rem 0 0.25rem; padding: 0; border: 0; font-size: 1.15rem; }
+.figures { display: grid; grid-template-columns: 1fr 1fr; gap: 0.5rem; margin: 1rem 0; }
+.figures p { margin: 0; padding: 0.6rem 0.8rem; border-radius: 8px; color: ${muted}; background: ${wash}; font-size: 0.85rem; line-height: 1.3; }
+.figures strong { display: block; color: ${accent}; font-size: 1.7rem; line-height: 1.2; }
+.chart > div { break-inside: avoid; }
+.chart table { margin: 0; font-size: inherit; table-layout: auto; }
+.chart td { padding: 0; border: 0; text-align: revert-layer; vertical-align: bottom; }
+td small { display: block; color: ${muted}; font-size: 0.88em; }
+.small { margin: 0.4rem 0 0; color: ${muted}; font-size: 0.8rem; white-space: pre-line; }
+:not(.small) + .small { margin-top: 1.5rem; }
+footer { margin-top: 1.5rem; }
+@media (min-width: 36rem) { .figures { grid-template-columns: repeat(4, 1fr); } }
+@media (max-width: 30rem) { table { font-size: 0.85rem; } }
+@page { margin: 12mm 16mm; }
+@media print {
+  html { font-size: 8.5pt; }
+  body { line-height: 1.3; }
+  .agency { margin-bottom: 0.5rem; }
+  section, :not(.small) + .small, footer { margin-top: 0.6rem; }
+  section:first-of-type h2 { margin: 0.8rem 0 0; }
+  p, table { margin-bottom: 0.4rem; }
+  .verdict { padding: 0.6rem 1rem; }
+  .figures { margin: 0.5rem 0; }
+  th, td { padding-block: 0.2rem; }
+  footer { padding-top: 0.4rem; }
+}
+`;

@@ -1,38 +1,41 @@
-import { readableHost } from '../../../core/readable-host';
 import { blocksToHtml } from '../../platform/language/blocks';
 import { Html, html } from '../../platform/language/html';
 import type { ReportDocument } from '../../platform/tables/report-document';
-import { REPORT_STYLE } from './html-style';
-import { outline } from './outline';
+import { chartHtml } from './chart-html';
+import { BRIEF_STYLE, REPORT_STYLE } from './html-style';
 import type { Part } from './parts';
+import { type Sheet, sheetOf } from './sheet';
+
+export function reportHtml(document: ReportDocument): string {
+  return sheetHtml(sheetOf(document));
+}
 
 /** A whole page that loads nothing and runs nothing, so it can be saved and passed on. */
-export function reportHtml(document: ReportDocument): string {
-  const { agency, title } = document;
-  const host = readableHost(document.host);
+export function sheetHtml(sheet: Sheet): string {
+  const { agency, title, name } = sheet;
   const { logo } = agency;
   return html`<!doctype html>
-<html lang="${document.language}" dir="${document.direction}">
+<html lang="${sheet.language}" dir="${sheet.direction}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <meta name="robots" content="noindex">
-<title>${title}: ${host} · ${agency.name}</title>
+<title>${title}: ${name} · ${agency.name}</title>
 <link rel="icon" href="data:,">
-<style>${new Html(REPORT_STYLE)}</style>
+<style>${new Html(sheet.isBrief ? BRIEF_STYLE : REPORT_STYLE)}</style>
 </head>
 <body>
 <header>
 <div class="agency">${logo && html`<img src="data:${logo.type};base64,${logo.base64}" alt="">`}<bdi>${agency.name}</bdi></div>
 <p class="muted">${title}</p>
-<h1>${host}</h1>
-<p class="muted">${document.dateline}</p>
+<h1>${name}</h1>
+<p class="muted">${sheet.dateline}</p>
 </header>
 <main>
-${outline(document).map(
+${sheet.sections.map(
   (section) =>
-    html`<section>\n<h2>${section.title}</h2>\n${section.parts.map(partHtml)}</section>\n`,
+    html`<section>\n${section.title && html`<h2>${section.title}</h2>\n`}${section.parts.map((part) => partHtml(part, sheet, section.title !== ''))}</section>\n`,
 )}</main>
 <footer><bdi>${agency.name}</bdi>${agency.contact && html`<br>${agency.contact}`}</footer>
 </body>
@@ -40,10 +43,16 @@ ${outline(document).map(
 `.text;
 }
 
-function partHtml(part: Part): Html {
+function partHtml(part: Part, { direction }: Sheet, isUnderTitle: boolean): Html {
   switch (part.kind) {
     case 'heading':
-      return html`<h3>${part.text}</h3>\n`;
+      return isUnderTitle ? html`<h3>${part.text}</h3>\n` : html`<h2>${part.text}</h2>\n`;
+    case 'small':
+      return html`<p class="small">${part.text}${part.links.map(({ label, url }) => html` <a href="${url}">${label}</a>`)}</p>\n`;
+    case 'figures':
+      return html`<div class="figures">${part.figures.map(({ value, label }) => html`<p><strong>${value}</strong> ${label}</p>`)}</div>\n`;
+    case 'chart':
+      return chartHtml(part, direction);
     case 'verdict':
       return html`<p class="verdict ${part.tone}">${part.text}</p>\n`;
     case 'list':
@@ -56,7 +65,7 @@ ${blocksToHtml(part.body)}${part.pictures?.map(({ type, base64, width, height, l
     case 'table':
       return html`<table>
 <thead><tr>${part.columns.map(({ label, share }) => html`<th scope="col" style="width:${Math.round(share * 100)}%">${label}</th>`)}</tr></thead>
-<tbody>${part.rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`)}</tbody>
+<tbody>${part.rows.map((cells, row) => html`<tr>${cells.map((cell, column) => html`<td>${cell}${column === 0 && part.asides?.[row] && html` <small>${part.asides[row]}</small>`}</td>`)}</tr>\n`)}</tbody>
 </table>\n`;
     default:
       return blocksToHtml([part]);

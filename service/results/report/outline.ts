@@ -15,6 +15,7 @@ import {
 import { changeParts, hasManyChanges, summaryParts } from './summary-parts';
 
 export interface Section {
+  /** Empty in a report that is all one section. */
   title: string;
   parts: Part[];
 }

@@ -1,7 +1,9 @@
 import type { Severity } from '../../../core/assessment';
 import { type Block, fact, heading, paragraph } from '../../platform/language/blocks';
+import type { CareDocument, Chart } from '../../platform/tables/care-document';
 import type {
   Fact,
+  Link,
   Picture,
   ReportDocument,
   ReportFinding,
@@ -13,6 +15,9 @@ export type Part =
   | Block
   | { kind: 'verdict'; tone: Summary['tone']; text: string }
   | { kind: 'list'; items: string[] }
+  | { kind: 'small'; text: string; links: Link[] }
+  | { kind: 'figures'; figures: CareDocument['figures'] }
+  | ({ kind: 'chart' } & Chart)
   | Card
   | Table;
 
@@ -33,6 +38,8 @@ export interface Table {
   /** Each `share` is a fraction of the width. */
   columns: { label: string; share: number }[];
   rows: string[][];
+  /** For each row, a lesser line under its first cell. */
+  asides?: string[];
 }
 
 /** The severity, and what is new about the findings that the card stands for. */

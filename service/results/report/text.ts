@@ -32,7 +32,7 @@ export function reportText(document: ReportDocument): string {
   );
 }
 
-function toBlocks(part: Part): Block[] {
+export function toBlocks(part: Part): Block[] {
   switch (part.kind) {
     case 'verdict':
       return [heading(part.text)];
@@ -43,8 +43,22 @@ function toBlocks(part: Part): Block[] {
     }
     case 'list':
       return [paragraph(part.items.map((item) => `• ${item}`).join('\n'))];
+    case 'small':
+      return [paragraph(part.text), ...part.links.map(({ label, url }) => fact(label, url))];
+    case 'figures':
+      return part.figures.map(({ label, value }) => fact(label, value));
+    case 'chart':
+      return part.rows.map(({ label, text, description }) =>
+        paragraph(`${label}: ${text}\n${description}`),
+      );
     case 'table': {
-      const rows = [part.columns.map(({ label }) => label), ...part.rows];
+      const rows = [
+        part.columns.map(({ label }) => label),
+        ...part.rows.map(([first = '', ...rest], index) => {
+          const aside = part.asides?.[index];
+          return [aside ? `${first} (${aside})` : first, ...rest];
+        }),
+      ];
       return [paragraph(rows.map((cells) => cells.join(' | ')).join('\n'))];
     }
     default:

@@ -1,9 +1,8 @@
 import { buffer } from 'node:stream/consumers';
-import { readableHost } from '../../../../core/readable-host';
 import PDFDocument from 'pdfkit';
 import { COLORS } from '../colors';
-import type { ReportDocument } from '../../../platform/tables/report-document';
-import { outline, type Section } from '../outline';
+import type { Section } from '../outline';
+import type { Sheet } from '../sheet';
 import { type Column, gap, heightOf, kept, type Strip, StripMaker } from './strips';
 
 /** A4, in points. */
@@ -13,31 +12,30 @@ const ROOM = PAGE.height - 2 * PAGE.margin - PAGE.footer;
 const SCALES = [1, 0.95, 0.9, 0.85, 0.8, 0.75];
 const LOGO = { width: 150, height: 40 };
 
-export async function printReport(document: ReportDocument): Promise<Buffer> {
+export async function printSheet(sheet: Sheet): Promise<Buffer> {
   const pdf = new PDFDocument({
     size: [PAGE.width, PAGE.height],
     margin: 0,
-    lang: document.language,
+    lang: sheet.language,
     displayTitle: true,
     info: {
-      Title: `${document.title}: ${readableHost(document.host)}`,
-      Author: document.agency.name,
+      Title: `${sheet.title}: ${sheet.name}`,
+      Author: sheet.agency.name,
       Creator: 'ct-scan',
-      // Not the time of printing, so that one report is always the same file.
-      CreationDate: new Date(document.releasedAt ?? document.checkedAt),
+      CreationDate: new Date(sheet.createdAt),
     },
   });
-  const maker = new StripMaker(pdf, document.direction);
-  const head = masthead(pdf, maker, document);
+  const maker = new StripMaker(pdf, sheet.direction);
+  const head = masthead(pdf, maker, sheet);
   const set = ({ title, parts }: Section, column = TEXT): Strip[] => [
-    ...sectionTitle(pdf, maker, title, column),
+    ...(title ? sectionTitle(pdf, maker, title, column) : [gap(10)]),
     ...parts.flatMap((part) => maker.part(part, column)),
   ];
-  const sections = outline(document);
+  const { sections } = sheet;
   const [summary, ...detail] = sections;
   const fitted =
     summary &&
-    document.sections &&
+    sheet.hasFrontPage &&
     fit(pdf, (column) => set(summary, column), ROOM - heightOf(head));
   const pages = fitted
     ? [[...head, fitted], ...paginate(detail.flatMap((section) => set(section)))]
@@ -45,7 +43,7 @@ export async function printReport(document: ReportDocument): Promise<Buffer> {
   for (const [index, strips] of pages.entries()) {
     if (index > 0) pdf.addPage();
     drawFrom(PAGE.margin, strips);
-    drawFrom(PAGE.height - PAGE.margin, footer(maker, document, `${index + 1}/${pages.length}`));
+    drawFrom(PAGE.height - PAGE.margin, footer(maker, sheet, `${index + 1}/${pages.length}`));
   }
   pdf.end();
   return buffer(pdf);
@@ -72,12 +70,11 @@ function fit(
   return null;
 }
 
-function masthead(pdf: PDFKit.PDFDocument, maker: StripMaker, document: ReportDocument): Strip[] {
-  const { agency, title, dateline } = document;
-  const host = readableHost(document.host);
+function masthead(pdf: PDFKit.PDFDocument, maker: StripMaker, sheet: Sheet): Strip[] {
+  const { agency, title, name, dateline } = sheet;
   const muted = { size: 10, color: COLORS.muted };
   return [
-    ...logo(pdf, maker, document),
+    ...logo(pdf, maker, sheet),
     ...maker.text(
       agency.name,
       { size: 13, color: COLORS.accent, bold: true, direction: 'auto' },
@@ -86,13 +83,13 @@ function masthead(pdf: PDFKit.PDFDocument, maker: StripMaker, document: ReportDo
     ...(agency.contact ? maker.text(agency.contact, { ...muted, size: 8.5 }, TEXT) : []),
     gap(18),
     ...maker.text(title, muted, TEXT),
-    ...maker.text(host, { size: host.length > 40 ? 14 : 22, color: COLORS.ink, bold: true }, TEXT),
+    ...maker.text(name, { size: name.length > 40 ? 14 : 22, color: COLORS.ink, bold: true }, TEXT),
     ...maker.text(dateline, muted, TEXT),
   ];
 }
 
-function logo(pdf: PDFKit.PDFDocument, maker: StripMaker, document: ReportDocument): Strip[] {
-  const { agency, direction } = document;
+function logo(pdf: PDFKit.PDFDocument, maker: StripMaker, sheet: Sheet): Strip[] {
+  const { agency, direction } = sheet;
   if (agency.logo === null) return [];
   const bytes = Buffer.from(agency.logo.base64, 'base64');
   // A failed image leaves its PDF unable to end, so it is tried on a scrap of paper first.
@@ -128,8 +125,8 @@ function sectionTitle(
   ];
 }
 
-function footer(maker: StripMaker, { title, host }: ReportDocument, page: string): Strip[] {
-  const lines = maker.text(`${page} · ${title} · ${host}`, { size: 8, color: COLORS.muted }, TEXT);
+function footer(maker: StripMaker, { title, name }: Sheet, page: string): Strip[] {
+  const lines = maker.text(`${page} · ${title} · ${name}`, { size: 8, color: COLORS.muted }, TEXT);
   return [maker.rule(TEXT, COLORS.line, 0.5), gap(5), ...lines.slice(0, 1)];
 }
 
@@ -153,5 +150,5 @@ function paginate(strips: Strip[]): Strip[][] {
     }
     page.push(strip);
   }
-  return [...pages, page];
+  return page.length > 0 ? [...pages, page] : pages;
 }

@@ -1,4 +1,5 @@
-import { COLORS, SEVERITY_COLORS, TONE_COLORS } from '../colors';
+import type { CareDocument, Chart, DayMark } from '../../../platform/tables/care-document';
+import { COLORS, DAY_BARS, SEVERITY_COLORS, TONE_COLORS } from '../colors';
 import type { Picture, ReportDocument } from '../../../platform/tables/report-document';
 import type { Card, Part, Table } from '../parts';
 import { type Line, type TextStyle, Typesetter } from './typesetter';
@@ -20,10 +21,13 @@ export interface Column {
 interface Cell extends Column {
   text: string;
   style: TextStyle;
+  /** It stands at the side where reading ends. */
+  atEnd?: boolean;
 }
 
 const BODY: TextStyle = { size: 9.5, color: COLORS.ink };
 const LABEL: TextStyle = { ...BODY, color: COLORS.muted };
+const SMALL: TextStyle = { ...LABEL, size: 8 };
 const CODE: TextStyle = { size: 8, color: COLORS.ink, mono: true, direction: 'ltr' };
 const LEADING = 1.48;
 /** A card up to this high is never split over two pages. */
@@ -110,6 +114,16 @@ export class StripMaker {
         const lines = this.text(text, { size: 8, color: COLORS.accent }, column);
         return this.linked(lines, column, part.url);
       }
+      case 'small':
+        return [
+          lead(3),
+          ...this.text(part.text, SMALL, column),
+          ...part.links.flatMap((link) => this.part({ kind: 'link', ...link }, column)),
+        ];
+      case 'figures':
+        return this.figures(part.figures, column);
+      case 'chart':
+        return this.chart(part, column);
       case 'card':
         return this.card(part, column);
       case 'table':
@@ -153,7 +167,8 @@ export class StripMaker {
   }
 
   private drawLine(line: Line, cell: Cell, baseline: number): void {
-    const left = this.leftOf(cell.style.mono ? cell : { start: cell.start, width: line.width });
+    const start = cell.start + (cell.atEnd ? cell.width - line.width : 0);
+    const left = this.leftOf(cell.style.mono ? cell : { start, width: line.width });
     this.typesetter.draw(line, cell.style, left, baseline);
   }
 
@@ -192,20 +207,86 @@ export class StripMaker {
     return [gap(5), { height: size.height, draw }, gap(2)];
   }
 
-  private table({ columns, rows }: Table, column: Column): Strip[] {
-    const row = (texts: string[], style: TextStyle): Strip[] => {
+  private figures(figures: CareDocument['figures'], column: Column): Strip[] {
+    const step = (column.width - 14) / figures.length;
+    const line = (part: 'value' | 'label', style: TextStyle): Strip[] =>
+      this.cells(
+        figures.map((figure, index) => {
+          const start = column.start + 14 + index * step;
+          return { start, width: step - 10, text: figure[part], style };
+        }),
+      );
+    const values = line('value', { size: 18, color: COLORS.accent, bold: true });
+    const labels = line('label', { ...LABEL, size: 8.5 });
+    return [lead(4), ...this.box([...kept(values), ...labels], column, COLORS.wash, 7), gap(8)];
+  }
+
+  private chart({ first, last, rows, legend }: Chart, column: Column): Strip[] {
+    const half = column.width / 2;
+    const ends = (one: string, style: TextStyle, other: string): Strip[] =>
+      this.cells([
+        { ...inset(column, 0, half), text: one, style },
+        { ...inset(column, half), text: other, style: SMALL, atEnd: true },
+      ]);
+    const step = column.width / legend.length;
+    const keys = legend.map(({ mark, label }, index) => ({
+      mark,
+      key: { start: column.start + index * step, width: 6 },
+      cell: {
+        start: column.start + index * step + 10,
+        width: step - 14,
+        text: label,
+        style: SMALL,
+      },
+    }));
+    const labels = this.cells(keys.map(({ cell }) => cell));
+    const drawKeys = (top: number): void => {
+      for (const { mark, key } of keys) this.drawBar(mark, key, top + 9, 0.45);
+    };
+    return [
+      ...rows.flatMap(({ label, text, days }) => [
+        ...kept(ends(label, { ...BODY, size: 8.5 }, text)),
+        this.bars(days, column),
+      ]),
+      ...kept([...ends(first, SMALL, last), gap(2), { height: 0, draw: drawKeys }]),
+      ...labels,
+      gap(4),
+    ];
+  }
+
+  private bars(days: DayMark[], column: Column): Strip {
+    const [scale, space] = [0.7, 2];
+    const height = DAY_BARS.trouble.height * scale;
+    const step = (column.width + space) / days.length;
+    const draw = (top: number): void => {
+      for (const [index, mark] of days.entries()) {
+        const day = { start: column.start + index * step, width: step - space };
+        this.drawBar(mark, day, top + height, scale);
+      }
+    };
+    return { height: height + 3, draw };
+  }
+
+  private drawBar(mark: DayMark, column: Column, bottom: number, scale: number): void {
+    const height = DAY_BARS[mark].height * scale;
+    this.rule(column, DAY_BARS[mark].color, height).draw?.(bottom - height);
+  }
+
+  private table({ columns, rows, asides }: Table, column: Column): Strip[] {
+    const row = (texts: string[], style: TextStyle, aside?: string): Strip[] => {
       let { start } = column;
       const cells = columns.map(({ share }, index) => {
         const cell = { start, width: column.width * share - 8, text: texts[index] ?? '', style };
         start += column.width * share;
         return cell;
       });
-      return [...kept([gap(3), ...this.cells(cells), gap(3)]), this.rule(column, COLORS.line, 0.5)];
+      const lines = [...this.cells(cells), ...(aside ? this.text(aside, SMALL, column) : [])];
+      return [...kept([gap(3), ...lines, gap(3)]), this.rule(column, COLORS.line, 0.5)];
     };
     const labels = columns.map(({ label }) => label);
     return [
       ...kept(row(labels, { ...LABEL, size: 8.5, bold: true })),
-      ...rows.flatMap((texts) => row(texts, { ...BODY, size: 8.5 })),
+      ...rows.flatMap((texts, index) => row(texts, { ...BODY, size: 8.5 }, asides?.[index])),
       gap(6),
     ];
   }
