@@ -23,6 +23,11 @@ export interface Row {
   /** Where the row starts, from 1. */
   line: number;
   cells: string[];
+  /** These three are known only in a workbook. By column: where a cell's link leads. */
+  links?: Record<number, string>;
+  /** The columns with a formula that was saved without its value. */
+  uncalculated?: number[];
+  isHidden?: boolean;
 }
 
 export interface Reading {
@@ -138,18 +143,20 @@ function furtherLines(cell: string): string[] {
   return cell.split('\n').slice(1);
 }
 
-async function tableOf(all: AsyncIterable<Row>, reading: Reading): Promise<Table> {
+/** Trims the cells, leaves out empty rows and sets comments apart. */
+export async function tableOf(all: AsyncIterable<Row>, reading: Reading): Promise<Table> {
   const { isComment, remarks, maxRows = Infinity } = reading;
   const table: Table = { rows: [], comments: [] };
   const tidy = (cell: string): string =>
     (remarks ? cell.replace(/\s#.*/, '') : cell).trim().slice(0, CELL_LENGTH);
-  for await (const { line, cells: typed } of all) {
+  for await (const row of all) {
+    const { line, cells: typed } = row;
     if (typed.findLastIndex(Boolean) >= MAX_COLUMNS)
       return { ...table, oversized: `Line ${line} has more than 1,000 columns` };
     const cells = typed.slice(0, MAX_COLUMNS).map(tidy);
     // Or it is a Markdown fence.
     if (!cells.some(Boolean) || cells[0]?.startsWith('```')) continue;
-    (isComment(cells) ? table.comments : table.rows).push({ line, cells });
+    (isComment(cells) ? table.comments : table.rows).push({ ...row, cells });
     if (table.rows.length > maxRows) break;
     if (table.comments.length > MAX_COMMENTS)
       return { ...table, oversized: `There are over 20,000 comments by line ${line}` };

@@ -1,4 +1,4 @@
-// Builds dist/: the binary, the library, the thread that sets PDFs and the self-contained scanner.
+// Builds dist/: the binary, the library, the threads that set PDFs and read workbooks, and the self-contained scanner.
 import { chmodSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -20,6 +20,7 @@ await Promise.all([
     entryPoints: {
       cli: 'cli/main.ts',
       index: 'core/index.ts',
+      workbook: 'runtime/workbook/thread.ts',
       printer: 'service/results/report/print/thread.ts',
     },
     packages: 'external',

@@ -52,12 +52,16 @@ function Import(): ReactElement {
     months: INVITATION.defaultMonths,
   });
   const preview = useImport(file, terms);
+  // The choice stays while another sheet is read, and if that one is refused.
+  const [sheets, setSheets] = useState<string[]>([]);
+  const choices = preview.data?.sheets?.choices;
+  if (choices && choices !== sheets) setSheets(choices);
   return (
     <>
       <Panel title={__('Your list', 'ct-scan')}>
         <p>
           {__(
-            'Save it as CSV, with a row for each site. It needs the columns “website” and “email”, and may have “name”, “frequency” and “months”.',
+            'An Excel workbook (.xlsx) or a CSV file, with a row for each site. It needs the columns “website” and “email”, and may have “name”, “language”, “frequency” and “months”.',
             'ct-scan',
           )}{' '}
           <Button
@@ -67,8 +71,23 @@ function Import(): ReactElement {
             {__('Download an example', 'ct-scan')}
           </Button>
         </p>
-        <FilePicker file={file} onChange={setFile} />
+        <FilePicker
+          file={file}
+          onChange={(chosen) => {
+            setFile(chosen);
+            setTerms({ ...terms, sheet: undefined });
+            setSheets([]);
+          }}
+        />
         <div className="ct-row">
+          {sheets.length > 1 && (
+            <InlineSelect
+              label={__('Sheet', 'ct-scan')}
+              options={sheets.map((name) => [name, name])}
+              value={terms.sheet ?? sheets[0]}
+              onChange={(sheet) => setTerms({ ...terms, sheet })}
+            />
+          )}
           <InlineSelect
             label={__('Unless a row says otherwise, check', 'ct-scan')}
             options={FREQUENCIES.map((frequency) => [frequency, FREQUENCY_LABELS[frequency]])}
@@ -118,7 +137,7 @@ function FilePicker({
     >
       <div className="ct-row">
         <FormFileUpload
-          accept=".csv,.tsv,.txt,text/csv"
+          accept=".xlsx,.csv,.tsv,.txt,text/csv"
           onChange={({ target }) => {
             take(target.files);
             // Otherwise choosing the same file again, once mended, would do nothing.
@@ -126,7 +145,7 @@ function FilePicker({
           }}
           render={({ openFileDialog }) => (
             <Button variant="secondary" onClick={openFileDialog}>
-              {file ? __('Choose again', 'ct-scan') : __('Choose a CSV file', 'ct-scan')}
+              {file ? __('Choose again', 'ct-scan') : __('Choose a file', 'ct-scan')}
             </Button>
           )}
         />

@@ -11,6 +11,7 @@ import { formatSize } from '../wording/format';
 export interface Terms {
   frequency: Frequency;
   months: number;
+  sheet?: string | undefined;
 }
 
 export interface Import extends Omit<Answer<ImportPreview>, 'replace'> {

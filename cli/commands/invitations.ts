@@ -12,7 +12,7 @@ function months(text: string): number {
 const ids = (text: string, earlier: number[] = []): number[] => [...earlier, wholeNumber(text)];
 
 export function addSitesImport(sites: Command): void {
-  task(sites, 'import', 'preview a CSV file of clients, and with --send invite them')
+  task(sites, 'import', 'preview an .xlsx or CSV file of clients, and with --send invite them')
     .argument(
       '<file>',
       'with Website and Email, and any of Name, Frequency and Months; - is standard input',
@@ -25,6 +25,7 @@ export function addSitesImport(sites: Command): void {
       ]),
     )
     .option('--months <n>', 'for rows that state none (default: 12)', months)
+    .option('--sheet <name>', 'of a workbook (default: the first that lists clients)')
     .option('--send', 'mail the invitations')
     .option(
       '--plan <digest>',
@@ -33,7 +34,7 @@ export function addSitesImport(sites: Command): void {
     .addOption(actor())
     .addHelpText(
       ...examples(
-        'ct-scan sites import clients.csv',
+        'ct-scan sites import clients.xlsx',
         'ct-scan sites import clients.csv --frequency monthly --send',
       ),
     )

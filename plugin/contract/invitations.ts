@@ -16,8 +16,10 @@ export type InvitationState = (typeof INVITATION_STATES)[number];
 
 const time = z.iso.datetime();
 
-/** For rows that do not state their own. */
 const importTerms = z.strictObject({
+  /** Of a workbook. By default the first that lists clients. */
+  sheet: z.string().max(100).optional(),
+  /** These two are for rows that do not state their own. */
   frequency: z.enum(FREQUENCIES).optional(),
   months: z.coerce.number().int().min(1).max(SERIES_LIMITS.maxMonths).optional(),
 });
@@ -53,6 +55,8 @@ const importPreview = z.object({
   notes: z.array(z.string()),
   /** Names exactly these invitations. Send it back with the same file and terms. */
   plan: z.string(),
+  /** Of a workbook: the sheet that was read, and all that list clients. */
+  sheets: z.object({ read: z.string(), choices: z.array(z.string()) }).optional(),
 });
 export type ImportPreview = z.infer<typeof importPreview>;
 
@@ -100,7 +104,7 @@ export const INVITATION_ROUTES = {
     method: 'POST',
     path: '/invitations/preview',
     capability: 'manage',
-    summary: 'What importing this CSV file of clients would do. Stores and sends nothing',
+    summary: 'What importing this .xlsx or CSV file of clients would do. Stores and sends nothing',
     upload: true,
     input: importTerms,
     answer: importPreview,

@@ -1,17 +1,23 @@
-import { stripVTControlCharacters } from 'node:util';
 import { parseTarget } from '../../../core/target';
 import { type ImportRow, type ImportTerms, INVITATION } from '../../../plugin/contract/invitations';
 import { SERIES_LIMITS } from '../../../plugin/contract/series';
 import { paced, pacedFind } from '../../../runtime/paced';
-import { FORMULA_ERROR, holdsSite, readTable, type Row, sitesIn } from '../../../runtime/rows';
-import { decodeText } from '../../../runtime/text-file';
+import { FORMULA_ERROR, type Row, sitesIn } from '../../../runtime/rows';
 import { parseEmail, parseName } from '../intake/contact';
 import { foreignText } from '../../platform/language/blocks';
-import { findLayout, isData, type Layout, nameOf, refuse, repeatsHeader } from './columns';
+import {
+  findLayout,
+  isData,
+  type Layout,
+  linkedText,
+  nameOf,
+  refuse,
+  repeatsHeader,
+} from './columns';
 import { parseFrequency, parseMonths } from './terms';
+import { type ListFile, MOST_ROWS, openListFile } from './list-file';
 
-/** Beside the clients there may be titles and repeated headings. */
-const MOST_ROWS = INVITATION.maxRows + 1000;
+const ROLES = ['website', 'email', 'name', 'frequency', 'months'] as const;
 const LINES_NAMED = 10;
 const MAX_NAMED_ADDRESS = 500;
 
@@ -35,33 +41,20 @@ const EMAIL_FAULTS = {
   not_ascii: 'The part of the email address before the @ must be plain ASCII.',
 };
 
-export interface ClientList {
+/** Whom to invite for which site, and sentences on how that was read. */
+export interface ClientList extends Pick<ListFile, 'notes' | 'sheets'> {
   /** Each is `ready` or `invalid` by itself. One line gives a row for each website on it. */
   rows: ImportRow[];
-  notes: string[];
-}
-
-/** Stops reading as soon as there is too much. */
-export async function receiveClientList(source: AsyncIterable<Buffer>): Promise<Buffer> {
-  const chunks = [];
-  let size = 0;
-  for await (const chunk of source) {
-    size += chunk.length;
-    if (size > INVITATION.maxFileBytes)
-      throw refuse(
-        `The file is over ${INVITATION.maxFileBytes / 2 ** 20} MiB. Import it in parts.`,
-      );
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }
 
 export async function readClientList(bytes: Uint8Array, terms: ImportTerms): Promise<ClientList> {
-  const text = stripVTControlCharacters(decodeText(bytes));
-  if (text.includes('\0'))
-    throw refuse('The file is not text. Save the spreadsheet as “CSV UTF-8” first.');
-  const read = await readTable(text, { isComment, remarks: false, maxRows: MOST_ROWS });
-  const { rows: table, comments, oversized } = read;
+  const {
+    rows: table,
+    comments,
+    oversized,
+    notes,
+    sheets,
+  } = await openListFile(bytes, terms.sheet);
   if (oversized) throw refuse(`${oversized}. Save only the columns and rows with your clients.`);
   if (table.length > MOST_ROWS) throw tooMany('rows that are not empty');
   if (table.length === 0) throw refuse('The file is empty, or has only comments.');
@@ -71,15 +64,40 @@ export async function readClientList(bytes: Uint8Array, terms: ImportTerms): Pro
   const first = header ?? (await pacedFind(table, ({ cells }) => cells.some(isData)));
   const start = first ? table.indexOf(first) + Number(first === header) : 0;
   const rows: ImportRow[] = [];
-  for await (const row of paced(table.slice(start))) {
-    if (repeatsHeader(row, layout)) continue;
+  const body = table.slice(start);
+  const linked: Row[] = [];
+  for await (const typed of paced(body)) {
+    if (repeatsHeader(typed, layout)) continue;
+    const row = throughLinks(typed, layout);
+    if (row !== typed) linked.push(row);
     for await (const site of paced(sitesIn(row.cells[layout.website] ?? '')))
       rows.push(readRow(row, site, layout, terms));
     if (rows.length > INVITATION.maxRows) throw tooMany('websites');
   }
   if (rows.length === 0) throw refuse('The file has headings, but no clients under them.');
   const titles = table.slice(0, start).filter((row) => row !== header);
-  return { rows, notes: describe(layout, titles, comments) };
+  notes.push(
+    ...describe(layout),
+    ...aboutLines('Taken for a title', titles),
+    ...aboutLines('Taken for a comment, because it begins with #', comments),
+    ...aboutLines('Read from a cell’s link, because its text is no address', linked),
+    ...aboutLines(
+      'Hidden in the sheet, and read all the same',
+      body.filter(({ isHidden }) => isHidden),
+    ),
+  );
+  return { rows, notes, sheets };
+}
+
+/** A cell's text comes first: a link stays as it was when someone types a new address over it. */
+function throughLinks(row: Row, { website, email }: Layout): Row {
+  const { cells, links = {} } = row;
+  const labels = [website, email].filter((column) => links[column] && !isData(cells[column] ?? ''));
+  if (labels.length === 0) return row;
+  return {
+    ...row,
+    cells: cells.map((cell, at) => (labels.includes(at) ? linkedText(links[at] ?? '') : cell)),
+  };
 }
 
 function tooMany(what: string): Error {
@@ -87,27 +105,21 @@ function tooMany(what: string): Error {
   return refuse(`The file lists more than ${most} ${what}. Import it in parts.`);
 }
 
-/** A name may begin with # too, as in “#1 Plumbing”. Whatever is passed over, the preview names. */
-function isComment([first = '', ...others]: string[]): boolean {
-  if (!first.startsWith('#') || FORMULA_ERROR.test(first)) return false;
-  return !others.some(Boolean) || /^#+\s+\D/.test(first) || holdsSite(first.slice(1));
-}
-
-function takenFor(what: string, rows: Row[]): string[] {
+function aboutLines(what: string, rows: Row[]): string[] {
   const lines = rows.slice(0, LINES_NAMED).map(({ line }) => line);
   const more = rows.length > lines.length ? ` and ${rows.length - lines.length} more` : '';
-  return lines.length > 0 ? [`Taken for ${what}: line ${lines.join(', ')}${more}.`] : [];
+  return lines.length > 0 ? [`${what}: line ${lines.join(', ')}${more}.`] : [];
 }
 
-function describe(layout: Layout, titles: Row[], comments: Row[]): string[] {
+function describe(layout: Layout): string[] {
   const headings = layout.header?.cells;
   const from = (columns: (number | undefined)[]): string =>
     columns
       .flatMap((column) => (column === undefined ? [] : nameOf(column, headings)))
       .join(' and ');
-  const read = (['website', 'email', 'name', 'frequency', 'months'] as const)
-    .map((role) => ({ role, columns: [layout[role]].flat() }))
-    .filter(({ columns }) => from(columns) !== '');
+  const read = ROLES.map((role) => ({ role, columns: [layout[role]].flat() })).filter(
+    ({ columns }) => from(columns) !== '',
+  );
   const used = read.flatMap(({ columns }) => columns);
   const unread = headings?.flatMap((cell, column) =>
     cell && !used.includes(column) ? column : [],
@@ -122,13 +134,11 @@ function describe(layout: Layout, titles: Row[], comments: Row[]): string[] {
             .join(', ')}.`,
         ]
       : []),
-    ...takenFor('a title', titles),
-    ...takenFor('a comment, because it begins with #', comments),
   ];
 }
 
 function readRow(
-  { line, cells }: Row,
+  { line, cells, uncalculated = [] }: Row,
   site: string,
   layout: Layout,
   terms: ImportTerms,
@@ -172,6 +182,11 @@ function readRow(
     return invalid(
       'cells',
       'Some letters cannot be read. In Excel, use Save As and choose “CSV UTF-8”.',
+    );
+  if (ROLES.flatMap((role) => layout[role] ?? []).some((column) => uncalculated.includes(column)))
+    return invalid(
+      'cells',
+      'A formula in this row was saved without its result. Open the workbook in your spreadsheet program and save it again.',
     );
   const failed = [site, typedEmail].find((typed) => FORMULA_ERROR.test(typed));
   if (failed !== undefined)

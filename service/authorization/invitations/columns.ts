@@ -67,6 +67,20 @@ export function repeatsHeader(row: Row, { header }: Layout): boolean {
   );
 }
 
+/** Whether any row has both a website and an email address, in its text or behind its links. */
+export async function listsClients(rows: Row[]): Promise<boolean> {
+  const isClient = ({ cells, links = {} }: Row): boolean => {
+    const all = [...cells, ...Object.values(links).map(linkedText)];
+    return all.some(isEmail) && all.some(holdsSite);
+  };
+  return (await pacedFind(rows, isClient)) !== undefined;
+}
+
+/** A link to an address may also set the mail's subject. */
+export function linkedText(link: string): string {
+  return link.replace(/^mailto:([^?]*).*/is, '$1');
+}
+
 export async function findLayout(rows: Row[]): Promise<Layout> {
   const client = await pacedFind(rows, ({ cells }) => cells.some(isEmail) && cells.some(holdsSite));
   const first = client ? rows.indexOf(client) : -1;

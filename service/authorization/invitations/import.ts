@@ -14,7 +14,7 @@ import { inChunks } from '../../../runtime/lists';
 import { paced } from '../../../runtime/paced';
 import { isEnabled } from '../queue/kill-switch';
 import { ActionRefusal } from '../../platform/refusal';
-import { readClientList } from './client-list';
+import { type ClientList, readClientList } from './client-list';
 import { type Client, planInvitations } from './plan';
 import { invitations, invitedSites } from '../../platform/tables/invitations';
 import { journalNow } from '../../platform/journal/record';
@@ -24,25 +24,16 @@ const ROWS_AT_ONCE = 200;
 /** For one whose mail never leaves. */
 const UNSENT_KEPT_MS = 365 * DAY;
 
-/** Whom to invite for which site, and sentences on how that was read. */
-export interface ClientList {
-  rows: ImportRow[];
-  notes: string[];
-}
-
 /** Writes nothing, and contacts no site. */
-export async function previewInvitations(
-  ctx: Context,
-  { rows, notes }: ClientList,
-): Promise<ImportPreview> {
+export async function previewInvitations(ctx: Context, list: ClientList): Promise<ImportPreview> {
   await demandInvitable(ctx);
-  return shown(ctx, await planInvitations({ ctx, db: ctx.db }, rows), notes);
+  return shown(ctx, await planInvitations({ ctx, db: ctx.db }, list.rows), list);
 }
 
 /** Invites all the ready rows or none. With a `plan`, only if they are the ones that were previewed. */
 export async function inviteListed(
   ctx: Context,
-  { rows, notes }: ClientList,
+  list: ClientList,
   plan: string | undefined,
   by: string,
 ): Promise<ImportPreview> {
@@ -51,7 +42,7 @@ export async function inviteListed(
   // Two imports at once would each find the other's clients uninvited.
   await exclusively(ctx.db, { name: 'invitations', waitSeconds: 30 }, async () => {
     planned = await transact(ctx, async (tx) => {
-      const fresh = await planInvitations(tx, rows);
+      const fresh = await planInvitations(tx, list.rows);
       if (plan !== undefined && plan !== planOf(fresh.clients)) {
         throw new ActionRefusal(
           'stale',
@@ -69,7 +60,7 @@ export async function inviteListed(
       'Another import is under way, so nothing was sent. Try again.',
     );
   ctx.log.info({ invitations: planned.clients.length }, 'clients imported');
-  return shown(ctx, planned, notes);
+  return shown(ctx, planned, list);
 }
 
 export async function previewImport(
@@ -139,7 +130,7 @@ function planOf(clients: Client[]): string {
 async function shown(
   ctx: Context,
   { rows, clients }: Planned,
-  notes: string[],
+  { notes, sheets }: ClientList,
 ): Promise<ImportPreview> {
   const count = (verdict: ImportRow['verdict']): number =>
     rows.filter((row) => row.verdict === verdict).length;
@@ -153,6 +144,7 @@ async function shown(
     },
     notes: [...notes, ...(clients.length > 0 ? await mailNotes(ctx, clients.length) : [])],
     plan: planOf(clients),
+    sheets,
   };
 }
 

@@ -6,7 +6,7 @@ import type { Context } from '../../platform/context';
 import { type RequestRow, requests } from '../../platform/tables/requests';
 import type { SeriesRow } from '../../platform/tables/series';
 import { lastDayAfter } from '../series/term';
-import type { ClientList } from './import';
+import type { ClientList } from './client-list';
 
 // A series keeps the profile that was signed. An invitation moves all of a client's with one signature.
 

@@ -2,7 +2,7 @@ import { sha256 } from '../../../plugin/contract/hashing';
 import type { INVITATION_ROUTES } from '../../../plugin/contract/invitations';
 import type { Handlers } from './call';
 import type { Context } from '../../platform/context';
-import { receiveClientList } from '../../authorization/invitations/client-list';
+import { receiveClientList } from '../../authorization/invitations/list-file';
 import { refuse } from '../../authorization/invitations/columns';
 import {
   inviteListed,

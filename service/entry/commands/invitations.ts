@@ -13,7 +13,7 @@ import { type ActorOptions, operatorName, withContext } from './context';
 import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
 import { subjectOf } from '../../compliance/privacy/subject';
-import { receiveClientList } from '../../authorization/invitations/client-list';
+import { receiveClientList } from '../../authorization/invitations/list-file';
 import { setOptOut } from '../../authorization/invitations/end';
 import {
   inviteListed,
@@ -35,7 +35,7 @@ export async function importSites(
   path: string,
   options: OutputOptions & ActorOptions & ImportTerms & { send?: boolean; plan?: string },
 ): Promise<void> {
-  const { frequency, months, plan, send = false } = options;
+  const { frequency, months, sheet, plan, send = false } = options;
   const file = await receiveClientList(path === '-' ? process.stdin : createReadStream(path)).catch(
     (error: unknown) => {
       throw error instanceof OperatorError
@@ -45,8 +45,8 @@ export async function importSites(
   );
   return withContext(async (ctx) => {
     const result = send
-      ? await sendInvitations(ctx, file, { frequency, months, plan }, operatorName(options))
-      : await previewImport(ctx, file, { frequency, months });
+      ? await sendInvitations(ctx, file, { frequency, months, sheet, plan }, operatorName(options))
+      : await previewImport(ctx, file, { frequency, months, sheet });
     output(options, { ...result, sent: send }, () => describeImport(result, send));
     if (result.counts.invalid > 0) process.exitCode = EXIT.needsAttention;
   });

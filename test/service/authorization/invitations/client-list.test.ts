@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
+import { strToU8, zipSync } from 'fflate';
 import { INVITATION } from '../../../../plugin/contract/invitations';
-import {
-  readClientList,
-  receiveClientList,
-} from '../../../../service/authorization/invitations/client-list';
+import { readClientList } from '../../../../service/authorization/invitations/client-list';
+import { receiveClientList } from '../../../../service/authorization/invitations/list-file';
 import { clientList, csv } from '../../../support/invitations';
+import { workbook } from '../../../support/workbook';
 
 const read = async (file: Buffer, terms = {}) => (await readClientList(file, terms)).rows;
 const values = async (file: Buffer, terms = {}) =>
@@ -94,7 +94,7 @@ test.each([
   [csv(CLEAN, 'n'.repeat(200_001)), 'Line 5 has more than 200,000 characters'],
   [csv('Website,Email'), 'no clients'],
   [csv('a.example.com'), 'no column of email addresses'],
-  [Buffer.from('PK\x03\x04\0\0'), 'not text'],
+  [Buffer.from('%PDF\0\0'), 'not text'],
   [
     csv('Website,Owner email,Billing email', 'a.example.com,a@example.com,b@example.com'),
     '“Owner email” or “Billing email”',
@@ -149,4 +149,81 @@ test('other work goes on while a large file is read', async () => {
   const timer = setInterval(() => (turns += 1), 1);
   await read(csv(CLEAN, '\n'.repeat(1_000_000))).finally(() => clearInterval(timer));
   expect(turns).toBeGreaterThan(1);
+});
+
+describe('a workbook', () => {
+  const HEADINGS = ['Website', 'Email', 'Name', 'Months'];
+
+  test('is read as its sheet shows it', async () => {
+    const file = workbook(
+      { name: 'Read me', rows: [['Ask Sam before you change this']] },
+      { name: 'Old', hidden: true, rows: [HEADINGS, ['old.example.com', 'old@example.com']] },
+      {
+        name: 'Clients & sites',
+        merged: ['A1:D1', 'B5:B6', 'C5:C6'],
+        hiddenLines: [9],
+        rows: [
+          ['Care plan, 2027'],
+          [],
+          HEADINGS,
+          [],
+          ['a.example.com', 'anna@example.com', 'Anna Müller', 6, 'a note beside the table'],
+          [{ text: 'Her shop', link: 'https://b.example.com/' }],
+          [
+            { formula: 'HYPERLINK("https://c.example.com","Open")', text: 'Open' },
+            { text: 'new@example.com', link: 'mailto:stale@example.com' },
+            { text: 'Carl', link: 'https://carl.example.net' },
+            { formula: '2*6', number: 12 },
+          ],
+          [
+            { formula: 'LOWER(Z8)', text: 'd.example.com' },
+            { text: 'Write', link: 'mailto:dora@example.com?subject=Hello' },
+            1860,
+          ],
+          ['e.example.com', { formula: 'VLOOKUP(A9,Y:Z,2)', error: '#N/A' }],
+          ['f.example.com', 'f@example.com', '', { formula: 'Z10' }],
+        ],
+      },
+      { name: 'Former', rows: [HEADINGS, ['g.example.com', 'g@example.com']] },
+    );
+    expect(await values(file)).toEqual([
+      'https://a.example.com/ anna@example.com Anna Müller weekly 6',
+      'https://b.example.com/ anna@example.com Anna Müller weekly 12',
+      'https://c.example.com/ new@example.com Carl weekly 12',
+      'https://d.example.com/ dora@example.com 1860 weekly 12',
+      expect.stringContaining('left #N/A'),
+      expect.stringContaining('without its result'),
+    ]);
+    const { rows, notes, sheets } = await readClientList(file, {});
+    expect(rows.map(({ line }) => line)).toEqual([5, 6, 7, 8, 9, 10]);
+    expect(sheets).toEqual({ read: 'Clients & sites', choices: ['Clients & sites', 'Former'] });
+    expect(notes.join('\n')).toMatch(
+      /clients, and not read: “Former”.*“Read me”, “Old”.*title: line 1\..*link.*line 6, 7, 8\..*Hidden.*line 9\./s,
+    );
+    expect(await read(file, { sheet: 'former' })).toMatchObject([{ email: 'g@example.com' }]);
+    await expect(read(file, { sheet: 'New' })).rejects.toThrow('no sheet “New”');
+  });
+
+  const compound = (stream: string) =>
+    Buffer.concat([Buffer.from('d0cf11e0a1b11ae1', 'hex'), Buffer.from(stream, 'utf16le')]);
+  const zip = (name: string, content: Uint8Array) =>
+    Buffer.from(zipSync({ [name]: content }, { level: 1 }));
+  const clients = (...more: unknown[][]) =>
+    workbook({ name: 'Clients', rows: [HEADINGS, ['a.example.com', 'a@example.com'], ...more] });
+
+  test.each<[string, () => Buffer]>([
+    ['such as .xls', () => compound('Workbook')],
+    ['protected by a password', () => compound('EncryptedPackage')],
+    ['may be .ods', () => zip('content.xml', strToU8('<office:document-content/>'))],
+    ['damaged', () => clients().subarray(0, 600)],
+    ['more than 50 MiB', () => zip('xl/workbook.xml', new Uint8Array(50 * 2 ** 20 + 1))],
+    [
+      '“Clients” is too large',
+      () => clients(...Array(200).fill([]), [...Array(16_000).fill(''), 'x']),
+    ],
+    ['“Clients” is too large', () => clients(Array(700).fill('x'.repeat(30_000)))],
+    ['is empty', () => workbook({ name: 'Sheet1', rows: [] })],
+  ])('is refused with the words “%s”', async (words, make) => {
+    await expect(read(make())).rejects.toThrow(words);
+  });
 });
