@@ -1,5 +1,5 @@
-import { changeRows, createTable, type Step } from './steps';
-import { instant } from './tables';
+import { alterTable, changeRows, createTable, type Step } from './steps';
+import { counter, instant } from './tables';
 
 export const steps: Step[] = [
   createTable('clients', (table) => {
@@ -11,6 +11,11 @@ export const steps: Step[] = [
     table.boolean('language_chosen').notNullable().defaultTo(false);
     instant(table, 'created_at').notNullable();
     instant(table, 'last_report_at');
+  }),
+
+  alterTable('invitations', (table) => {
+    counter(table, 'reminders');
+    instant(table, 'remind_at').index();
   }),
 
   changeRows(async (db) => {

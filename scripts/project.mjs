@@ -12,6 +12,7 @@ const BUILD_OUTPUTS = [
   'dist/index.js',
   'dist/printer.js',
   'dist/scanner.js',
+  'dist/workbook.js',
   'dist/types/index.d.ts',
   'plugin/build/class-contract.php',
   'plugin/build/block/editor.js',

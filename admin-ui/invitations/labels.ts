@@ -25,3 +25,9 @@ export function monthsLabel(months: number): string {
 export function termLabel(frequency: Frequency, months: number): string {
   return `${FREQUENCY_LABELS[frequency]} · ${monthsLabel(months)}`;
 }
+
+/** What the language calls itself. */
+export function languageName(tag: string): string {
+  const name = new Intl.DisplayNames(tag, { type: 'language' }).of(tag) ?? tag;
+  return name.charAt(0).toLocaleUpperCase(tag) + name.slice(1);
+}

@@ -11,7 +11,7 @@ import { navigate } from '../shell/location';
 import { useToast } from '../shell/toasts';
 import { formatNumber, siteName } from '../wording/format';
 import { CLIENT_COLUMN } from './client-column';
-import { ROW_LABELS, termLabel } from './labels';
+import { languageName, ROW_LABELS, termLabel } from './labels';
 import type { Import } from './use-import';
 
 const ROWS_AT_A_TIME = 200;
@@ -31,12 +31,16 @@ const columns = (hasLines: boolean): Column<ImportRow>[] => [
   CLIENT_COLUMN,
   {
     label: __('Outcome', 'ct-scan'),
-    render: ({ verdict, message, frequency, months }) => (
+    render: ({ verdict, message, frequency, months, language }) => (
       <span className="ct-cell">
         <Badge {...ROW_LABELS[verdict]} />
-        {message ?? (
-          <span className="ct-muted">{frequency && months && termLabel(frequency, months)}</span>
+        {verdict === 'ready' && frequency && months && (
+          <span className="ct-muted">
+            {termLabel(frequency, months)}
+            {language && ` · ${languageName(language)}`}
+          </span>
         )}
+        {message}
       </span>
     ),
   },
@@ -62,7 +66,11 @@ export function Preview({
     const { clients } = (await send()).counts;
     /* translators: %s: a number of invitations. */
     const done = _n('%s invitation is queued.', '%s invitations are queued.', clients, 'ct-scan');
-    toast(sprintf(done, formatNumber(clients)));
+    toast(
+      clients > 0
+        ? sprintf(done, formatNumber(clients))
+        : __('The open invitations have the new sites.', 'ct-scan'),
+    );
     navigate({ view: 'invitations' });
   }
 
@@ -93,15 +101,17 @@ export function Preview({
         <Button
           variant="primary"
           isBusy={sending.busy}
-          disabled={counts.clients === 0}
+          disabled={counts.ready === 0}
           accessibleWhenDisabled
           onClick={() => sending.run(invite)}
         >
-          {sprintf(
-            /* translators: %s: a number of invitations. */
-            _n('Send %s invitation', 'Send %s invitations', counts.clients, 'ct-scan'),
-            formatNumber(counts.clients),
-          )}
+          {counts.clients === 0 && counts.joining > 0
+            ? __('Add to the open invitations', 'ct-scan')
+            : sprintf(
+                /* translators: %s: a number of invitations. */
+                _n('Send %s invitation', 'Send %s invitations', counts.clients, 'ct-scan'),
+                formatNumber(counts.clients),
+              )}
         </Button>
       </div>
       <FailureBanner failure={sending.failure} />

@@ -15,7 +15,7 @@ export function addSitesImport(sites: Command): void {
   task(sites, 'import', 'preview an .xlsx or CSV file of clients, and with --send invite them')
     .argument(
       '<file>',
-      'with Website and Email, and any of Name, Frequency and Months; - is standard input',
+      'with Website and Email, and any of Name, Language, Frequency and Months; - is standard input',
     )
     .addOption(
       new Option('--frequency <how>', 'for rows that state none (default: weekly)').choices([
@@ -63,6 +63,12 @@ export function addInvitations(program: Command): void {
     .argument('<id...>', 'the invitations’ numbers', ids)
     .addHelpText(...examples('ct-scan invitations resend 7 8'))
     .action(run('resend'));
+  task(invitations, 'offer', 'invite a client again for what they unticked when signing')
+    .argument('<id>', 'the signed invitation’s number', wholeNumber)
+    .argument('[site]', 'only this site')
+    .addOption(actor())
+    .addHelpText(...examples('ct-scan invitations offer 7 shop.example.com'))
+    .action(run('offer'));
   task(invitations, 'withdraw', 'take back an invitation that has not been answered')
     .argument('<id...>', 'the invitations’ numbers', ids)
     .addHelpText(...examples('ct-scan invitations withdraw 7'))

@@ -7,6 +7,8 @@ export const INVITATION = {
   maxSitesPerClient: 100,
   /** Counted from when the mail is handed over. */
   validDays: 30,
+  /** The days after that on which an unanswered one is followed by a reminder. */
+  reminderDays: [7, 21],
   defaultFrequency: 'weekly',
   defaultMonths: SERIES_LIMITS.maxMonths,
 } as const;
@@ -36,7 +38,7 @@ const importRow = z.object({
       ...(['conflict', 'duplicate', 'authorized', 'invited', 'declined', 'stopped'] as const),
     ])
     .nullable(),
-  /** The reason as a sentence. */
+  /** The reason as a sentence, or what is worth knowing about a ready row. */
   message: z.string().nullable(),
   /** These three are as typed where they cannot be used. */
   website: z.string(),
@@ -44,13 +46,21 @@ const importRow = z.object({
   name: z.string(),
   frequency: z.enum(FREQUENCIES).nullable(),
   months: z.int().nullable(),
+  /** The tag of a language on offer. Null if the row names none of those. */
+  language: z.string().nullable(),
 });
 export type ImportRow = z.infer<typeof importRow>;
 
 const importPreview = z.object({
   rows: z.array(importRow),
-  /** `clients` is the number of mails; the others count rows. */
-  counts: z.object({ ready: z.int(), skipped: z.int(), invalid: z.int(), clients: z.int() }),
+  /** `clients` is the number of mails. The others count rows: `joining`, the ready ones that are added to an open invitation. */
+  counts: z.object({
+    ready: z.int(),
+    skipped: z.int(),
+    invalid: z.int(),
+    clients: z.int(),
+    joining: z.int(),
+  }),
   /** Sentences on how the file was read, and on anything that would hold the mail up. */
   notes: z.array(z.string()),
   /** Names exactly these invitations. Send it back with the same file and terms. */
@@ -152,6 +162,15 @@ export const INVITATION_ROUTES = {
     capability: 'manage',
     summary: 'Mail an open or expired invitation again, or a signed one’s link to its sites',
     answer: invitation,
+  },
+  offerAgain: {
+    method: 'POST',
+    path: '/invitations/{id}/offer',
+    capability: 'manage',
+    summary:
+      'Invite the client again for a site that they left out when signing, or for all of those',
+    input: z.strictObject({ site: z.string().max(300).optional() }),
+    answer: importPreview,
   },
   withdrawInvitation: {
     method: 'POST',

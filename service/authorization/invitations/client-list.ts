@@ -17,7 +17,7 @@ import {
 import { parseFrequency, parseMonths } from './terms';
 import { type ListFile, MOST_ROWS, openListFile } from './list-file';
 
-const ROLES = ['website', 'email', 'name', 'frequency', 'months'] as const;
+const ROLES = ['website', 'email', 'name', 'language', 'frequency', 'months'] as const;
 const LINES_NAMED = 10;
 const MAX_NAMED_ADDRESS = 500;
 
@@ -43,8 +43,10 @@ const EMAIL_FAULTS = {
 
 /** Whom to invite for which site, and sentences on how that was read. */
 export interface ClientList extends Pick<ListFile, 'notes' | 'sheets'> {
-  /** Each is `ready` or `invalid` by itself. One line gives a row for each website on it. */
+  /** Each is `ready` or `invalid` by itself. One line gives a row for each website on it. Its language is as typed. */
   rows: ImportRow[];
+  /** Someone asks for sites that the client has unticked. A file that merely still lists them does not. */
+  offersLeftOut?: boolean;
 }
 
 export async function readClientList(bytes: Uint8Array, terms: ImportTerms): Promise<ClientList> {
@@ -165,6 +167,7 @@ function readRow(
     name: name.ok ? name.value : name.reason === 'empty' ? '' : foreignText(typedName),
     frequency: frequency ?? null,
     months: months ?? null,
+    language: foreignText(cell(layout.language)) || null,
   };
   const invalid = (reason: ImportRow['reason'], message: string): ImportRow => ({
     ...row,

@@ -17,6 +17,7 @@ const HEADINGS = {
   email: /\b(e ?mails?|mail|courriel|correo)(\b|adres)/,
   frequency: /\b(frequency|how often|interval|schedule|repeat)\b/,
   months: /\b(months|length|duration|term)\b/,
+  language: /\b(language|lang|locale|sprache|langue|idioma)\b/,
   first: /\b(first ?name|given name|forename|vorname)\b/,
   last: /\b(last ?name|family name|surname|nachname)\b/,
   website: new RegExp(`${WEBSITE_WORD.source}|webseite|sitio`),
@@ -33,6 +34,7 @@ export interface Layout {
   name: number[];
   frequency: number | undefined;
   months: number | undefined;
+  language: number | undefined;
 }
 
 const isEmail = (cell: string): boolean => cell.includes('@') && parseEmail(cell).ok;
@@ -117,6 +119,7 @@ export async function findLayout(rows: Row[]): Promise<Layout> {
       name,
       frequency: single('frequency'),
       months: single('months'),
+      language: single('language'),
     };
   }
 
@@ -129,10 +132,18 @@ export async function findLayout(rows: Row[]): Promise<Layout> {
   );
   if (others.length > (name === undefined ? 0 : 1) || unknown.length > 0) {
     throw refuse(
-      'The file has no headings that say what its columns hold. Add a first row with Website, Email, and any of Name, Frequency and Months.',
+      'The file has no headings that say what its columns hold. Add a first row with Website, Email, and any of Name, Language, Frequency and Months.',
     );
   }
-  return { header, website, email, name: others, frequency, months: undefined };
+  return {
+    header,
+    website,
+    email,
+    name: others,
+    frequency,
+    months: undefined,
+    language: undefined,
+  };
 }
 
 /** Those of the columns that fit in any row. */

@@ -23,8 +23,9 @@ export async function applyEntry({ db }: Transaction, entry: InvitationEntry): P
   const { at } = entry;
   if (entry.kind === 'uninvited') {
     const { identity } = entry;
-    const { erased, offer } = entry.detail;
+    const { erased, offer, signed } = entry.detail;
     if (erased) await remove(db, invitations(db).where({ identity }));
+    else if (signed) await invitations(db).where({ identity }).update({ remind_at: null });
     else if (offer !== undefined) await closeOffer(db, identity, offer, at);
     else await close(db, { identity }, 'withdrawn', at);
     return;
@@ -57,7 +58,7 @@ async function close(
     .pluck('id');
   await invitations(db)
     .whereIn('id', ids)
-    .update({ state, answered_at: at, kept_until: at + KEPT_MS });
+    .update({ state, answered_at: at, kept_until: at + KEPT_MS, remind_at: null });
   await skipWaiting(outbox(db).whereIn('invitation_id', ids));
 }
 
@@ -100,6 +101,11 @@ export function uninvite(
   erased = false,
 ): Promise<void> {
   return enact(tx, { kind: 'uninvited', identity, detail: { erased } });
+}
+
+/** A restore loses the signature, but must not remind someone who has answered. */
+export function endReminders(tx: Transaction, { identity }: InvitationRow): Promise<void> {
+  return enact(tx, { kind: 'uninvited', identity, detail: { erased: false, signed: true } });
 }
 
 /** The agency's file still lists the address, and its next import must not bring it back. */

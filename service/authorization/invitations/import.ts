@@ -27,7 +27,7 @@ const UNSENT_KEPT_MS = 365 * DAY;
 /** Writes nothing, and contacts no site. */
 export async function previewInvitations(ctx: Context, list: ClientList): Promise<ImportPreview> {
   await demandInvitable(ctx);
-  return shown(ctx, await planInvitations({ ctx, db: ctx.db }, list.rows), list);
+  return shown(ctx, await planInvitations({ ctx, db: ctx.db }, list), list);
 }
 
 /** Invites all the ready rows or none. With a `plan`, only if they are the ones that were previewed. */
@@ -42,7 +42,7 @@ export async function inviteListed(
   // Two imports at once would each find the other's clients uninvited.
   await exclusively(ctx.db, { name: 'invitations', waitSeconds: 30 }, async () => {
     planned = await transact(ctx, async (tx) => {
-      const fresh = await planInvitations(tx, list.rows);
+      const fresh = await planInvitations(tx, list);
       if (plan !== undefined && plan !== planOf(fresh.clients)) {
         throw new ActionRefusal(
           'stale',
@@ -94,31 +94,39 @@ async function invite(tx: Transaction, some: Client[], by: string): Promise<void
   const { ctx, db } = tx;
   const now = await ctx.clock.shared(db);
   await noteClients(db, some, now);
-  const clients = new Map(some.map((client) => [randomHex(32), client]));
-  await invitations(db).insert(
-    [...clients].map(([identity, { key, email, name }]) => ({
-      identity,
-      state: 'open' as const,
-      contact_name: name,
-      contact_email: email,
-      mailbox: mailboxOf(email),
-      contact_key: key,
-      invited_by: by,
-      created_at: now,
-      kept_until: now + UNSENT_KEPT_MS,
-    })),
-  );
-  const stored = await invitations(db)
-    .whereIn('identity', [...clients.keys()])
-    .orderBy('id')
-    .select('id', 'identity');
-  const sites = stored.flatMap(({ id, identity }) =>
-    (clients.get(identity)?.sites ?? []).map((site) => ({ ...site, invitation_id: id })),
+  const fresh = new Map(some.filter(isMailed).map((client) => [randomHex(32), client]));
+  const ids = new Map(some.map((client) => [client, client.joins ?? 0]));
+  if (fresh.size > 0) {
+    await invitations(db).insert(
+      [...fresh].map(([identity, { key, email, name }]) => ({
+        identity,
+        state: 'open' as const,
+        contact_name: name,
+        contact_email: email,
+        mailbox: mailboxOf(email),
+        contact_key: key,
+        invited_by: by,
+        created_at: now,
+        kept_until: now + UNSENT_KEPT_MS,
+      })),
+    );
+    const stored = await invitations(db)
+      .whereIn('identity', [...fresh.keys()])
+      .orderBy('id')
+      .select('id', 'identity');
+    for (const { id, identity } of stored) ids.set(fresh.get(identity) as Client, id);
+    const mail = stored.map(({ id }) => ({ invitation_id: id, kind: 'invitation' as const }));
+    await addEachMail(tx, mail, now);
+  }
+  const sites = [...ids].flatMap(([client, id]) =>
+    client.sites.map((site) => ({ ...site, invitation_id: id })),
   );
   for (const rows of inChunks(sites, ROWS_AT_ONCE)) await invitedSites(db).insert(rows);
-  const mail = stored.map(({ id }) => ({ invitation_id: id, kind: 'invitation' as const }));
-  await addEachMail(tx, mail, now);
   await journalNow(tx, 'made', null, { what: 'invitations' });
+}
+
+function isMailed({ joins }: Client): boolean {
+  return joins === null;
 }
 
 type Planned = Awaited<ReturnType<typeof planInvitations>>;
@@ -129,20 +137,22 @@ function planOf(clients: Client[]): string {
 
 async function shown(
   ctx: Context,
-  { rows, clients }: Planned,
+  { rows, clients, notes: remarks }: Planned,
   { notes, sheets }: ClientList,
 ): Promise<ImportPreview> {
   const count = (verdict: ImportRow['verdict']): number =>
     rows.filter((row) => row.verdict === verdict).length;
+  const mails = clients.filter(isMailed).length;
   return {
     rows,
     counts: {
       ready: count('ready'),
       skipped: count('skipped'),
       invalid: count('invalid'),
-      clients: clients.length,
+      clients: mails,
+      joining: clients.flatMap((client) => (isMailed(client) ? [] : client.sites)).length,
     },
-    notes: [...notes, ...(clients.length > 0 ? await mailNotes(ctx, clients.length) : [])],
+    notes: [...notes, ...remarks, ...(mails > 0 ? await mailNotes(ctx, mails) : [])],
     plan: planOf(clients),
     sheets,
   };

@@ -45,6 +45,7 @@ export async function listToMove(ctx: Context): Promise<ClientList> {
     name: row.contact_name,
     frequency: row.frequency,
     months: monthsUntil(row.ends_on, now),
+    language: null,
   }));
   return { rows, notes: [] };
 }

@@ -1,3 +1,4 @@
+import type { Knex } from 'knex';
 import { hostOf, siteOf } from '../../../core/target';
 import { type ImportRow, INVITATION } from '../../../plugin/contract/invitations';
 import { narrowerThan } from '../../../plugin/contract/profiles';
@@ -14,10 +15,13 @@ import { stateOf } from './rows';
 import {
   contactKey,
   type InvitationRow,
+  invitations,
   type InvitedSite,
   invitedSites,
   optOuts,
 } from '../../platform/tables/invitations';
+import type { ClientList } from './client-list';
+import { matchLanguages } from './languages';
 
 const AT_ONCE = 500;
 
@@ -25,6 +29,9 @@ export interface Client {
   key: string;
   email: string;
   name: string;
+  language: string | null;
+  /** The client's open invitation, which these sites are added to. */
+  joins: number | null;
   sites: Pick<InvitedSite, 'target' | 'site' | 'frequency' | 'months'>[];
 }
 
@@ -42,9 +49,10 @@ type KnownInvitation = InvitedSite & Pick<InvitationRow, 'state' | 'expires_at' 
 /** Weighs each row against the others and against what is stored, and gives whom that leaves to invite. */
 export async function planInvitations(
   { ctx, db }: Pick<Transaction, 'ctx' | 'db'>,
-  listed: ImportRow[],
-): Promise<{ rows: ImportRow[]; clients: Client[] }> {
+  { rows: listed, offersLeftOut = false }: ClientList,
+): Promise<{ rows: ImportRow[]; clients: Client[]; notes: string[] }> {
   const rows = listed.map((row) => ({ ...row }));
+  const notes = await matchLanguages(ctx, rows);
   const candidates: Candidate[] = [];
   for await (const row of paced(rows.filter(isReady))) candidates.push(candidateOf(ctx, row));
   const left = (): Candidate[] => candidates.filter(({ row }) => isReady(row));
@@ -52,24 +60,75 @@ export async function planInvitations(
   for (const same of groupBy(candidates, ({ site }) => site).values()) settleRepeats(same);
   const now = await ctx.clock.shared(db);
   for await (const some of paced(inChunks(left(), AT_ONCE)))
-    await weighStored({ ctx, db }, some, now);
-  for (const own of groupBy(left(), ({ key }) => key).values()) {
-    const message = `One invitation holds at most ${INVITATION.maxSitesPerClient} websites. Import the file again to invite this client for the rest.`;
-    for (const { row } of own.slice(INVITATION.maxSitesPerClient))
-      object(row, 'invalid', ['too_many_sites', message]);
+    await weighStored({ ctx, db }, some, now, offersLeftOut);
+  const clients: Client[] = [];
+  for await (const some of paced(inChunks([...groupBy(left(), ({ key }) => key)], AT_ONCE))) {
+    const open = await openInvitations(
+      db,
+      some.map(([key]) => key),
+      now,
+    );
+    for (const [key, own] of some) clients.push(clientOf(key, own, open.get(key)));
   }
-  const clients = [...groupBy(left(), ({ key }) => key)].map(([key, own]) => ({
+  return { rows, clients, notes };
+}
+
+type OpenInvitation = InvitationRow & { offered: number };
+
+/** By contact, the newest. An import holds their locks, so none is signed before its new sites are in it. */
+async function openInvitations(
+  db: Knex,
+  keys: string[],
+  now: number,
+): Promise<Map<string, OpenInvitation>> {
+  const query = invitations(db).whereIn('contact_key', keys).where({ state: 'open' }).orderBy('id');
+  const rows = (await (db.isTransaction ? query.forUpdate() : query)).filter(
+    (row) => stateOf(row, now) === 'open',
+  );
+  const sites = await invitedSites(db)
+    .whereIn(
+      'invitation_id',
+      rows.map(({ id }) => id),
+    )
+    .select('invitation_id');
+  const offers = groupBy(sites, (site) => site.invitation_id);
+  return new Map(
+    rows.map((row) => [row.contact_key, { ...row, offered: offers.get(row.id)?.length ?? 0 }]),
+  );
+}
+
+function clientOf(key: string, all: Candidate[], open: OpenInvitation | undefined): Client {
+  const most = INVITATION.maxSitesPerClient;
+  const own = all.slice(0, most);
+  const full = `One invitation holds at most ${most} websites. Import the file again to invite this client for the rest.`;
+  for (const { row } of all.slice(most)) object(row, 'invalid', ['too_many_sites', full]);
+  const joined = open && open.offered + own.length <= most ? open : undefined;
+  const spoken = own.find(({ row }) => row.language !== null)?.row;
+  for (const { row } of own) {
+    const differs = spoken && row.language !== null && row.language !== spoken.language;
+    const remarks = [
+      joined &&
+        `It joins invitation ${joined.id}, which is waiting for an answer. No further mail is sent.`,
+      differs
+        ? `Line ${spoken.line} gives this client another language, which is used.`
+        : row.message,
+    ];
+    row.message = remarks.filter(Boolean).join(' ') || null;
+    row.language = spoken?.language ?? null;
+  }
+  return {
     key,
-    email: own[0]?.row.email ?? '',
+    email: joined?.contact_email ?? own[0]?.row.email ?? '',
     name: own.find(({ row }) => row.name !== '')?.row.name ?? '',
+    language: spoken?.language ?? null,
+    joins: joined?.id ?? null,
     sites: own.map(({ row, site }) => ({
       target: row.website,
       site,
       frequency: row.frequency as Frequency,
       months: row.months as number,
     })),
-  }));
-  return { rows, clients };
+  };
 }
 
 function isReady({ verdict }: ImportRow): boolean {
@@ -111,6 +170,7 @@ async function weighStored(
   { ctx, db }: Pick<Transaction, 'ctx' | 'db'>,
   some: Candidate[],
   now: number,
+  offersLeftOut: boolean,
 ): Promise<void> {
   const sites = some.map(({ site }) => site);
   const refused = new Set([
@@ -147,7 +207,7 @@ async function weighStored(
       refused.has(each.key) || refused.has(each.recipient)
         ? ['declined', 'This client has declined invitations, or asked for erasure.']
         : (againstSeries(ctx, each, seriesBySite.get(each.site) ?? [], now) ??
-          againstInvitations(each, invitedBySite.get(each.site) ?? [], now));
+          againstInvitations(each, invitedBySite.get(each.site) ?? [], now, offersLeftOut));
     if (objection) object(each.row, 'skipped', objection);
   }
 }
@@ -187,6 +247,7 @@ function againstInvitations(
   { key }: Candidate,
   all: KnownInvitation[],
   now: number,
+  offersLeftOut: boolean,
 ): Objection | undefined {
   if (all.some((each) => each.contact_key === key && each.stopped_at !== null))
     return ['stopped', 'The client stopped the checks of this website. They can sign on the form.'];
@@ -204,7 +265,10 @@ function againstInvitations(
       'invited',
       `Invitation ${own.invitation_id} expired unanswered. Resend it to ask again.`,
     ];
-  return own?.state === 'signed' && own.request_id === null
-    ? ['declined', `The client left this website out when signing invitation ${own.invitation_id}.`]
+  return own?.state === 'signed' && own.request_id === null && !offersLeftOut
+    ? [
+        'declined',
+        `The client left this website out when signing invitation ${own.invitation_id}. You can offer it again from there.`,
+      ]
     : undefined;
 }

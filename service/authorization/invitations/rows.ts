@@ -12,6 +12,9 @@ import {
 /** After an invitation has ended, or the last authorization that was signed with it. */
 export const KEPT_MS = 90 * DAY;
 
+/** The mail that asks for an answer. */
+export const ASKING_KINDS = ['invitation', 'invitation_reminder'];
+
 export function stateOf(
   { state, expires_at }: Pick<InvitationRow, 'state' | 'expires_at'>,
   now: number,

@@ -19,6 +19,7 @@ import {
   type InvitedSite,
   invitedSites,
 } from '../../platform/tables/invitations';
+import { endReminders } from './end';
 
 export interface Offer {
   site: InvitedSite;
@@ -77,6 +78,8 @@ export interface Signature {
   name: string;
   terms: Terms;
   termsShownDigest: string;
+  /** The id of the last site that the page showed, ticked or not. */
+  lastShown: number;
   /** Each with the digest of the Target Summary that the page showed. */
   chosen: (Offer & { shownDigest: string })[];
 }
@@ -103,6 +106,8 @@ export async function signInvitation(
     // A Stop may have taken a site out since the offers were read.
     const offered = new Set((await sitesOf(tx.db, row)).map((site) => site.id));
     if (signed.some(({ site }) => !offered.has(site.id))) return false;
+    // An import may have added one, which would count as left out though the client never saw it.
+    if ([...offered].some((site) => site > signature.lastShown)) return false;
     let lastMoment = now;
     for (const { site, acceptance, details } of signed) {
       const request = await storeAcceptance(
@@ -121,6 +126,7 @@ export async function signInvitation(
       answered_at: now,
       kept_until: lastMoment + KEPT_MS,
     });
+    await endReminders(tx, row);
     await mailClient(invitation, 'signed');
     return true;
   });

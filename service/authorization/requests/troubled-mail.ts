@@ -2,6 +2,7 @@ import type { Knex } from 'knex';
 import { HAND_OFF_MS } from '../../platform/outbox/outbox';
 import { outbox } from '../../platform/tables/mail';
 import { invitations } from '../../platform/tables/invitations';
+import { ASKING_KINDS } from '../invitations/rows';
 
 /** For each recipient, the `later` mail that makes up for an earlier one. */
 const MAKES_UP_FOR = [
@@ -25,7 +26,7 @@ export function troubledMail(db: Knex, now: number): ReturnType<typeof outbox> {
   const troubled = outbox(db)
     .whereIn('state', ['pending', 'unknown', 'failed'])
     .where((any) => void any.whereNotNull('fault').orWhere('handed_at', '<', now - HAND_OFF_MS))
-    .where((any) => void any.whereNot({ kind: 'invitation' }).orWhereExists(unanswered));
+    .where((any) => void any.whereNotIn('kind', ASKING_KINDS).orWhereExists(unanswered));
   for (const match of MAKES_UP_FOR)
     void troubled.whereNotExists(
       db({ later: outbox.table }).whereRaw(`${match} and later.id > outbox.id`),

@@ -94,6 +94,7 @@ const LABELS: Record<string, string> = {
   invitation_id: 'Invitation number',
   'invitations.id': 'Invitation number',
   answered_at: 'Answered',
+  reminders: 'Reminders that fell due',
   kept_until: 'Kept until',
   refused_at: 'Since',
   purpose: 'What it is for',

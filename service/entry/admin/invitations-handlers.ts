@@ -16,6 +16,7 @@ import {
   resendInvitation,
   withdrawInvitation,
 } from '../../authorization/invitations/manage';
+import { offerAgain } from '../../authorization/invitations/offer-again';
 
 export function invitationHandlers(ctx: Context): Pick<Handlers, keyof typeof INVITATION_ROUTES> {
   return {
@@ -27,6 +28,7 @@ export function invitationHandlers(ctx: Context): Pick<Handlers, keyof typeof IN
       inviteListed(ctx, await listToMove(ctx), input.plan, actor.name),
     listInvitations: ({ input }) => listInvitations(ctx, input),
     resendInvitation: ({ id }) => resendInvitation(ctx, id),
+    offerAgain: ({ id, input, actor }) => offerAgain(ctx, id, input.site, actor.name),
     withdrawInvitation: ({ id }) => withdrawInvitation(ctx, id),
   };
 }

@@ -28,6 +28,7 @@ import {
   withdrawInvitation,
 } from '../../authorization/invitations/manage';
 import { contactKey } from '../../platform/tables/invitations';
+import { offerAgain } from '../../authorization/invitations/offer-again';
 
 const count = (n: number, thing: string): string => `${n} ${thing}${n === 1 ? '' : 's'}`;
 
@@ -68,14 +69,27 @@ export function inviteToMove(
 function describeImport({ rows, counts, notes }: ImportPreview, sent: boolean): string {
   const ready = rows.filter(({ verdict }) => verdict === 'ready');
   const others = rows.filter(({ verdict }) => verdict !== 'ready');
-  const mails = `${count(counts.clients, 'invitation')} for ${count(counts.ready, 'website')}`;
-  const outcome = sent
-    ? `Queued ${mails}. The running service sends them; see "ct-scan invitations list".`
-    : `Nothing was sent. Add --send to mail ${mails}.`;
+  const mails = `${count(counts.clients, 'invitation')} for ${count(counts.ready - counts.joining, 'website')}`;
+  const added = `${count(counts.joining, 'website')} to invitations that are open`;
+  const outcome = (
+    sent
+      ? [
+          counts.clients > 0 &&
+            `Queued ${mails}. The running service sends them; see "ct-scan clients list".`,
+          counts.joining > 0 && `Added ${added}.`,
+        ]
+      : [
+          'Nothing was sent.',
+          counts.clients > 0 && `Add --send to mail ${mails}.`,
+          counts.joining > 0 && `With --send, this adds ${added}.`,
+        ]
+  )
+    .filter(Boolean)
+    .join(' ');
   return [
     ready.length > 0 &&
       table([
-        ['LINE', 'WEBSITE', 'EMAIL', 'NAME', 'FREQUENCY', 'MONTHS'],
+        ['LINE', 'WEBSITE', 'EMAIL', 'NAME', 'FREQUENCY', 'MONTHS', 'LANGUAGE', 'NOTE'],
         ...ready.map((row) => [
           row.line,
           readableHost(hostOf(row.website)),
@@ -83,6 +97,8 @@ function describeImport({ rows, counts, notes }: ImportPreview, sent: boolean): 
           row.name || null,
           row.frequency,
           row.months,
+          row.language,
+          row.message,
         ]),
       ]),
     others.length > 0 &&
@@ -97,7 +113,7 @@ function describeImport({ rows, counts, notes }: ImportPreview, sent: boolean): 
         ]),
       ]),
     notes.join('\n'),
-    `${counts.ready} ready, ${counts.skipped} skipped, ${counts.invalid} invalid. ${counts.clients > 0 ? outcome : 'There is nobody to invite.'}`,
+    `${counts.ready} ready, ${counts.skipped} skipped, ${counts.invalid} invalid. ${counts.ready > 0 ? outcome : 'There is nobody to invite.'}`,
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -162,6 +178,17 @@ function forEach(
 
 export const resend = forEach(resendInvitation);
 export const withdraw = forEach(withdrawInvitation);
+
+export function offer(
+  id: number,
+  site: string | undefined,
+  options: OutputOptions & ActorOptions,
+): Promise<void> {
+  return withContext(async (ctx) => {
+    const result = await offerAgain(ctx, id, site, operatorName(options));
+    output(options, { ...result, sent: true }, () => describeImport(result, true));
+  });
+}
 
 export function allow(email: string, options: OutputOptions): Promise<void> {
   return withContext(async (ctx) => {

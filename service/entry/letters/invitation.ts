@@ -1,5 +1,4 @@
 import { readableHost } from '../../../core/readable-host';
-import { offersOf } from '../../authorization/invitations/sign';
 import { hostOf } from '../../../core/target';
 import { showedTrouble } from '../../authorization/series/sightings';
 import { INVITATION } from '../../../plugin/contract/invitations';
@@ -19,6 +18,7 @@ import { type Phrase, type Say, sayTime } from '../../platform/language/wording'
 import { closeIfOptedOut } from '../../authorization/invitations/end';
 import { freshUrl } from '../../authorization/invitations/links';
 import {
+  ASKING_KINDS,
   changeInvitation,
   KEPT_MS,
   type LockedInvitation,
@@ -27,6 +27,13 @@ import {
 } from '../../authorization/invitations/rows';
 import { type SignedSite, signedSites } from '../../authorization/invitations/signed-sites';
 import { sayHosts, sayTerm } from '../pages/invitation-words';
+import { seriesBehind } from '../../authorization/invitations/move';
+import {
+  needsReminder,
+  putOffNextReminder,
+  restartReminders,
+} from '../../authorization/invitations/reminders';
+import { clientLanguage } from '../../authorization/clients/record';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
@@ -42,6 +49,11 @@ const KINDS = {
     priority: 'bulk',
     room: roomForInvitations,
     write: (invitation, { say }) => invitationLetter(invitation, say),
+  },
+  invitation_reminder: {
+    priority: 'bulk',
+    room: roomForInvitations,
+    write: (invitation, { say }) => reminderLetter(invitation, say),
   },
   signed: { write: (invitation, { say }) => signedCopy(invitation, say) },
   sites_link: news('invite.sites_link', () => true),
@@ -66,27 +78,29 @@ export const TO_CLIENTS: Correspondence<LockedInvitation> = {
     const invitation = await lockInvitation(tx, invitation_id ?? 0);
     if (invitation === undefined) return undefined;
     const { contact_email: address, identity } = invitation.row;
-    return { locked: invitation, to: { address, identity, language: tx.ctx.languages.customers } };
+    const { languages } = tx.ctx;
+    const language = languages.match(await clientLanguage(tx.db, address)) ?? languages.customers;
+    return { locked: invitation, to: { address, identity, language } };
   },
 
   /** Every mail to a client carries the way out. */
   async around(invitation, { say }, { kind }, write) {
     const letter = await write();
     if (letter === null) return null;
-    const [text, label]: [Phrase, Phrase] =
-      kind === 'invitation'
-        ? ['invite.mail_unwanted', 'invite.decline']
-        : ['mail.stop', 'series.stop'];
+    const [text, label]: [Phrase, Phrase] = ASKING_KINDS.includes(kind)
+      ? ['invite.mail_unwanted', 'invite.decline']
+      : ['mail.stop', 'series.stop'];
     const url = await freshUrl(invitation, 'leave');
     const wayOut: Block[] = [paragraph(say(text)), { kind: 'link', label: say(label), url }];
     return { ...letter, blocks: [...letter.blocks, ...wayOut], unsubscribeUrl: url };
   },
 };
 
-/** Invitations keep to their pace, and wait while nobody can sign. */
+/** Invitations and their reminders keep to one pace, and wait while nobody can sign. */
 async function roomForInvitations(ctx: Context, now: number): Promise<number> {
   const recent = outbox(ctx.db)
-    .where({ recipient: 'client', kind: 'invitation' })
+    .where({ recipient: 'client' })
+    .whereIn('kind', ASKING_KINDS)
     .where('handed_at', '>', now - HOUR);
   const room = ctx.config.invitation_hourly_limit - (await countOf(recent));
   return room > 0 && (await isIntakeOpen(ctx)) ? room : 0;
@@ -94,28 +108,45 @@ async function roomForInvitations(ctx: Context, now: number): Promise<number> {
 
 /** An invitation is good from when its mail leaves. */
 async function invitationLetter(invitation: LockedInvitation, say: Say): Promise<Letter | null> {
-  const { tx, row, now } = invitation;
+  const { row, now } = invitation;
   if (row.state !== 'open' || (await closeIfOptedOut(invitation))) return null;
   const expires_at = now + INVITATION.validDays * DAY;
   await changeInvitation(invitation, { expires_at, kept_until: expires_at + KEPT_MS });
+  await restartReminders(invitation);
+  return askingLetter(invitation, say, false);
+}
+
+async function reminderLetter(invitation: LockedInvitation, say: Say): Promise<Letter | null> {
+  if (!(await needsReminder(invitation)) || (await closeIfOptedOut(invitation))) return null;
+  await putOffNextReminder(invitation);
+  return askingLetter(invitation, say, true);
+}
+
+async function askingLetter(
+  invitation: LockedInvitation,
+  say: Say,
+  isReminder: boolean,
+): Promise<Letter> {
+  const { tx, row, now } = invitation;
   const sites = await sitesOf(tx.db, row);
   const hosts = sayHosts(
     say,
     sites.map(({ target }) => hostOf(target)),
   );
-  const isMove = (await offersOf({ ...tx.ctx, db: tx.db }, invitation, false)).some(
-    (offer) => offer.isMove,
-  );
+  const moving = await seriesBehind(tx.ctx, tx.db, now, { mailbox: row.mailbox });
+  const isMove = sites.some(({ site }) => moving.some((each) => each.site === site));
+  const subject = isMove ? 'invite.mail_move_subject' : 'invite.mail_subject';
   return {
-    subject: say(isMove ? 'invite.mail_move_subject' : 'invite.mail_subject', { hosts }),
+    subject: say(isReminder ? 'invite.mail_reminder_subject' : subject, { hosts }),
     blocks: [
       ...(row.contact_name
         ? [paragraph(say('invite.mail_greeting', { name: row.contact_name }))]
         : []),
+      ...(isReminder ? [paragraph(say('invite.mail_reminder'))] : []),
       paragraph(say(isMove ? 'invite.mail_move' : 'invite.mail')),
       paragraph(
         say(isMove ? 'invite.mail_move_steps' : 'invite.mail_steps', {
-          date: sayTime(say, expires_at),
+          date: sayTime(say, row.expires_at ?? now),
         }),
       ),
       ...sites.map((site) => fact(readableHost(hostOf(site.target)), sayTerm(say, site))),

@@ -58,10 +58,10 @@ export function signingPage(
     status: changed ? 409 : errors ? 422 : 200,
     isStep: true,
     title: say('invite.title'),
-    body: html`${changed && notice(say('sign.changed'), 'problem')}${errors && notice(say('form.fix'), 'problem')}
+    body: html`${changed && notice(say('invite.changed'), 'problem')}${errors && notice(say('form.fix'), 'problem')}
 <p>${say(offers.some(({ isMove }) => isMove) ? 'invite.move_intro' : 'invite.intro', { contact })}</p>
 <form method="post" action="${pathTo(ctx, path)}">
-${hiddenFields({ terms_digest: terms.sha256, [EXACT_FIELD]: exact ? 'yes' : '' })}
+${hiddenFields({ terms_digest: terms.sha256, last_site: String(offers.at(-1)?.site.id), [EXACT_FIELD]: exact ? 'yes' : '' })}
 <h2>${say('invite.sites_heading')}</h2>
 <p>${say('invite.sites_hint')}</p>
 ${ticked.length === 0 && html`<p class="error">${say('invite.none_chosen')}</p>`}

@@ -88,6 +88,7 @@ async function sign(ctx: PageContext, visit: Visit): Promise<Reply> {
     name: signature.value,
     terms: signing.terms,
     termsShownDigest: visit.field('terms_digest'),
+    lastShown: Number(visit.field('last_site')) || 0,
     chosen: ticked.map((offer) => ({ ...offer, shownDigest: visit.field(siteField(offer)) })),
   });
   return isStored

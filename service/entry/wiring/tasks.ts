@@ -1,4 +1,5 @@
 import { DAY, HOUR, isoTime, MINUTE, SECOND } from '../../../runtime/time';
+import { remindInvited } from '../../authorization/invitations/reminders';
 import { purgeRoster } from '../../authorization/queue/roster';
 import { purgeSiteLocks } from '../../authorization/queue/site-lock';
 import { purgeQuotaUses } from '../../authorization/requests/quota';
@@ -72,6 +73,7 @@ export function taskTable(ctx: Context): Task[] {
     })),
     { name: 'erasures', ...UPKEEP, run: (stopped) => retryErasures(ctx, { stopped }) },
     { name: 'alerts', every: 10 * SECOND, run: () => alerts.sendDue() },
+    { name: 'invitation reminders', every: MINUTE, run: (stopped) => remindInvited(ctx, stopped) },
     { name: 'reserve', every: MINUTE, run: () => keepReserve(ctx) },
     { name: 'retention', every: MINUTE, run: retentionKeeper(ctx) },
     { name: 'advisory copies', every: MINUTE, run: () => syncCopies(ctx) },

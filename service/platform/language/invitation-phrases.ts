@@ -14,17 +14,21 @@ export const INVITATION_WORDING = {
     '{organization} already checks your website regularly, and can now look at more of it. That goes beyond what you have allowed, so it needs your signature. One signature covers every website below.',
   'invite.mail_move_steps':
     'Until you sign, your checks go on as they are. A DNS record, file or tag that you have published for us stays good. This invitation is good until {date}.',
+  'invite.mail_reminder_subject': 'Reminder: may we check {hosts} for you?',
+  'invite.mail_reminder': 'We wrote to you about this before, and have not had your answer yet.',
   'invite.mail_link': 'Read the details and decide',
   'invite.mail_private':
     'Please do not forward this email: whoever has its link can sign in your name.',
   'invite.mail_unwanted':
-    'If you do nothing, nothing happens. You can also tell us not to ask again.',
+    'If you do nothing, nothing happens beyond two reminders at most. You can also tell us not to ask again.',
 
   'invite.title': 'Allow regular checks',
   'invite.intro':
     '{organization} invites {contact} to have these websites checked regularly. We check nothing until you have signed and shown that the website is yours.',
   'invite.move_intro':
     '{organization} invites {contact} to have more of these websites checked. The new checks take the place of your present ones, which go on until then.',
+  'invite.changed':
+    'The terms or the list of websites changed after this page was opened, so nothing was signed. Please look at them again.',
   'invite.sites_heading': 'Your websites',
   'invite.sites_hint':
     'Untick any that you do not want checked. Each has its own Target Summary, which is exactly what you are allowing us to do. The checks do not renew by themselves, and every email from us lets you stop them.',

@@ -28,6 +28,9 @@ export const invitations = table(
     expires_at: instant.orNull,
     answered_at: instant.orNull,
     kept_until: instant,
+    /** How many reminders have had their turn. */
+    reminders: integer,
+    remind_at: instant.orNull,
   },
   {
     title: 'Invitations',

@@ -124,10 +124,15 @@ export const entrySchema = z.discriminatedUnion('kind', [
     detail: z.object({ placed_at: z.int(), expires_at: z.int(), protected_until: z.int() }),
   }),
   // The identity is an invitation's. With `offer`, only that one of its sites was taken out.
+  // With `signed`, only its reminders ended.
   z.object({
     ...common,
     kind: z.literal('uninvited'),
-    detail: z.object({ erased: z.boolean(), offer: z.int().optional() }),
+    detail: z.object({
+      erased: z.boolean(),
+      offer: z.int().optional(),
+      signed: z.boolean().optional(),
+    }),
   }),
   // By a keyed digest of the address, since the invitation that was declined may be newer than a backup.
   z.object({
