@@ -13,6 +13,7 @@ import { addInvitations } from './commands/invitations';
 import { addMail } from './commands/mail';
 import { addProcesses } from './commands/processes';
 import { addProfile } from './commands/profile';
+import { addProofs } from './commands/proofs';
 import { addReport } from './commands/report';
 import { addRequests } from './commands/requests';
 import { addRetention } from './commands/retention';
@@ -28,6 +29,7 @@ const PARTS = [
   addRequests,
   addSites,
   addInvitations,
+  addProofs,
   addProfile,
   addReview,
   addReport,

@@ -24,6 +24,7 @@ import * as losses from './023-losses';
 import * as software from './024-software';
 import * as clients from './025-clients';
 import * as policy from './026-policy';
+import * as proofs from './027-proofs';
 import type { Step } from './steps';
 
 /** In order. A released migration never changes. */
@@ -54,4 +55,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '024-software': software,
   '025-clients': clients,
   '026-policy': policy,
+  '027-proofs': proofs,
 };

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { DRAFT_ROUTES } from './admin/drafts';
 import { HOLD_ROUTES } from './admin/holds';
 import { OVERVIEW_ROUTES } from './admin/overview';
+import { PROOF_ROUTES } from './admin/proofs';
 import { REPORT_ROUTES } from './admin/reports';
 import { REQUEST_ROUTES } from './admin/requests';
 import { SESSION_ROUTES } from './admin/session';
@@ -36,6 +37,7 @@ export const ADMIN_ROUTES = {
   ...REQUEST_ROUTES,
   ...EVIDENCE_ROUTES,
   ...INVITATION_ROUTES,
+  ...PROOF_ROUTES,
   ...SITE_ROUTES,
   ...REPORT_ROUTES,
   ...DRAFT_ROUTES,

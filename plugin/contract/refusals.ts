@@ -23,6 +23,7 @@ export const STATUS_BY_REASON = {
   rate_wait: 429,
   budget_exhausted: 409,
   already_admitted: 409,
+  name_servers_unchecked: 409,
   admission_write_failed: 503,
   admission_error: 503,
 

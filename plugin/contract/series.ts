@@ -28,6 +28,10 @@ export const END_REASONS = [
 ] as const;
 export type EndReason = (typeof END_REASONS)[number];
 
+/** Why an authority review no longer stands in for a proof, though its time was not up. */
+export const SUSPENSIONS = ['name_servers_changed', 'domain_gone', 'site_changed'] as const;
+export type Suspension = (typeof SUSPENSIONS)[number];
+
 const time = z.iso.datetime();
 
 export const seriesView = z.object({
@@ -47,5 +51,10 @@ export const seriesView = z.object({
   proof_seen_at: time.nullable(),
   review_until: time.nullable(),
   proof_lost_at: time.nullable(),
+  /** Those that the review depends on. */
+  name_servers: z.array(z.string()),
+  suspension: z.enum(SUSPENSIONS).nullable(),
+  /** Those that were found in their place. */
+  changed_name_servers: z.array(z.string()),
 });
 export type SeriesView = z.infer<typeof seriesView>;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RECORD_TYPES } from '../../core/domain/observed';
 import { BASIC_METHODS, CONTROL, CONTROL_METHODS } from './control';
-import { controlObstacle, scanObstacle } from './obstacles';
+import { controlObstacle, OWN_FAULTS, scanObstacle } from './obstacles';
 import { PROFILE_IDS } from './profiles';
 import { sighting } from './sighting';
 
@@ -51,6 +51,15 @@ const controlResult = jobRef
       : observed.length === 0,
   );
 
+export const nameServerList = z.array(z.string().regex(/^[a-z0-9_.-]{1,253}$/)).max(32);
+
+const nameServersSeen = jobRef.extend({
+  /** Empty if the domain has none. Null if the lookup failed. */
+  found: nameServerList.nullable(),
+  fault: z.enum(OWN_FAULTS).optional(),
+  sighting: sighting.optional(),
+});
+
 /** The profiles that the worker knows. It may name some that this release does not. */
 const extendedClaim = z.strictObject({ profiles: z.array(z.string().max(64)).max(32).optional() });
 
@@ -61,6 +70,8 @@ const extendedJob = leased.extend({
   hosts: z.array(z.string()).min(1),
   /** The operator's page about the scanner, for the User-Agent. */
   scanner_url: z.url(),
+  /** It cannot be started before `name-servers` has said `same`. Only if the claim offered that. */
+  wants_name_servers: z.literal(true).optional(),
 });
 
 const extendedTask = leased.extend({
@@ -91,7 +102,7 @@ const jobIds = z.strictObject({ ids: z.array(z.int().min(1)).max(MAX_IDS_ASKED) 
 export const WORKER_ROUTES = {
   claim: {
     basic: nothing,
-    extended: extendedClaim,
+    extended: extendedClaim.extend({ name_servers: z.literal(true).optional() }),
     answer: z.strictObject({ job: extendedJob.nullable() }),
   },
   start: { basic: jobRef, extended: jobRef, answer: ok },
@@ -123,6 +134,12 @@ export const WORKER_ROUTES = {
       sighting: sighting.optional(),
     }),
     answer: ok.extend({ verified: z.boolean() }),
+  },
+  /** Compares a claimed job's name servers with those of its review. Unless they are the same, the lease ends. */
+  'name-servers': {
+    basic: nameServersSeen,
+    extended: nameServersSeen,
+    answer: ok.extend({ same: z.boolean() }),
   },
   /** Gives those of these jobs whose findings have been deleted, so that their receipts go too. */
   erased: { basic: jobIds, extended: jobIds, answer: jobIds },

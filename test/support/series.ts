@@ -1,3 +1,4 @@
+import { registeredDomainOf } from '../../core/domain/registered';
 import { PROFILE_IDS } from '../../plugin/contract/profiles';
 import { SECOND } from '../../runtime/time';
 import { seriesOf } from '../../service/authorization/series/row';
@@ -6,6 +7,7 @@ import { callExtended, failed, refOf } from './basic-worker';
 import { givenConfirmed } from './given';
 import type { TestService } from './service';
 
+export const NAME_SERVERS = ['ns1.example.net', 'ns2.example.net'];
 export const STANDING_SETTINGS = { profile: 'passive-site-v1', offer_standing: true };
 
 export async function series(s: TestService, id: number) {
@@ -17,7 +19,17 @@ export async function claimLook(s: TestService) {
 }
 
 export async function claimJob(s: TestService) {
-  return (await callExtended(s, 'claim', { profiles: PROFILE_IDS }).expect(200)).body.job;
+  const claim = { profiles: PROFILE_IDS, name_servers: true };
+  return (await callExtended(s, 'claim', claim).expect(200)).body.job;
+}
+
+/** A worker looks up the name servers of its claimed job, and finds these. Says whether it may start. */
+export async function compareServers(s: TestService, job, found: string[] | null, more = {}) {
+  const [host] = job.hosts;
+  const lookup = { questions: [`NS ${registeredDomainOf(host).name}`] };
+  await callExtended(s, 'admit', { ...refOf(job), kind: 'lookup', host, lookup }).expect(200);
+  const seen = { ...refOf(job), found, ...more };
+  return (await callExtended(s, 'name-servers', seen).expect(200)).body.same;
 }
 
 /** A worker makes the waiting look, and sees these values or meets this obstacle. */
@@ -42,6 +54,7 @@ export async function look(
 export async function startScan(s: TestService) {
   s.advance(2 * SECOND);
   const job = await claimJob(s);
+  if (job.wants_name_servers) expect(await compareServers(s, job, NAME_SERVERS)).toBe(true);
   await callExtended(s, 'start', refOf(job)).expect(200);
   return job;
 }

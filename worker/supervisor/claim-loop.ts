@@ -60,7 +60,7 @@ export async function claimLoop<Work extends Job | ControlTask>(
       lane.route,
       {
         profiles: [...PROFILE_IDS],
-        ...(lane.route === 'control/claim' && { sightings: true, records: true }),
+        ...(lane.route === 'claim' ? { name_servers: true } : { sightings: true, records: true }),
       },
       { signal: stopping, waitS: MAX_WAIT_S },
     );

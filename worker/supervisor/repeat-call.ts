@@ -5,7 +5,7 @@ import { backoffMs, pause } from './timing';
 const MAX_ATTEMPTS = 4;
 
 /** Repeats a call that is safe to repeat. `lost` says whether some attempt went unanswered. */
-export async function repeatCall<Route extends 'start' | 'control/result'>(
+export async function repeatCall<Route extends 'start' | 'control/result' | 'name-servers'>(
   client: ServiceClient,
   route: Route,
   payload: ExtendedRequest<Route>,

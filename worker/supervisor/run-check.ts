@@ -1,6 +1,3 @@
-import { findingsOfRegistration } from '../../core/domain/registration';
-import { findingsOfTrouble } from '../../core/troubles/checks';
-import { troubleOfFailure } from '../../core/troubles/observed';
 import { challengeRecordName, CONTROL, recordNames } from '../../plugin/contract/control';
 import type { ControlObstacle } from '../../plugin/contract/obstacles';
 import { BASIC_PROFILE, PROFILES } from '../../plugin/contract/profiles';
@@ -10,10 +7,9 @@ import type { Task } from '../channel';
 import { userAgent } from '../identity';
 import { MAX_RECEIVED_BYTES } from '../size-limits';
 import type { WorkerContext } from './context';
-import { lookUpInLease } from './domain/in-lease';
+import { registrationOf, troublesInDns } from './dns-sighting';
 import { RunFailure } from './failure';
 import { demandFresh, type Guard } from './guard';
-import { findDestinations } from './network/destination';
 import type { Network } from './network/network';
 import { relay } from './relay';
 import { repeatCall } from './repeat-call';
@@ -73,7 +69,15 @@ export async function runCheck(context: WorkerContext, task: ControlTask): Promi
   const { seen, troubles }: Look = fault === null ? look : { seen: { reason: fault, detail: '' } };
   // A look in the DNS has troubles only if it found nothing like the record.
   const isMiss = !Array.isArray(seen) || task.method === 'dns_txt';
-  const registration = troubles && isMiss ? await registrationOf(context, task) : undefined;
+  const registration =
+    troubles && isMiss
+      ? await registrationOf(
+          context,
+          { kind: 'control', host: task.host },
+          task,
+          task.registry_requests,
+        )
+      : undefined;
 
   const { reply } = await repeatCall(client, 'control/result', {
     ...refOf(task),
@@ -95,39 +99,13 @@ export async function runCheck(context: WorkerContext, task: ControlTask): Promi
   }
 }
 
-/** A domain that lapses takes its proof along, so that no scan would ever tell of it. */
-async function registrationOf(
-  context: WorkerContext,
-  task: ControlTask,
-): Promise<Sighting['registration']> {
-  if (task.registry_requests === undefined) return undefined;
-  // The first question is for the name servers.
-  const limits = { dnsQuestions: 1, registryRequests: task.registry_requests };
-  try {
-    const domain = await lookUpInLease(context, task, 'control', [task.host], limits);
-    return domain && findingsOfRegistration(domain, new Date());
-  } catch (error) {
-    if (!(error instanceof RunFailure)) throw error;
-    return undefined;
-  }
-}
-
 /** Where a scheduled look finds nothing like our record, the DNS is asked whether the site is still there. */
 async function lookInDns(network: Network, task: ControlTask, guard: Guard): Promise<Look> {
   const seen = await observeRecord(network, task, guard);
   const mayBeProof =
     Array.isArray(seen) && seen.some((text) => text.includes(CONTROL.recordPrefix));
   if (!task.wants_sighting || mayBeProof) return { seen };
-
-  const failures = [];
-  for (const host of hostsOf(task.target)) {
-    const destination = await findDestinations(network.resolver, host, guard.signal);
-    if (Array.isArray(destination)) return { seen, troubles: [] };
-    failures.push(troubleOfFailure(host, destination.reason));
-    // A site may live on its twin alone. Both have the same name servers.
-    if (destination.reason !== 'dns_no_address') break;
-  }
-  return { seen, troubles: findingsOfTrouble(failures[0] ?? null) };
+  return { seen, troubles: await troublesInDns(network, task.target, guard.signal) };
 }
 
 async function observeRecord(

@@ -10,6 +10,7 @@ import { userAgent } from '../identity';
 import type { WorkerContext } from './context';
 import { lookUpInLease } from './domain/in-lease';
 import { PROTOCOL_VIOLATION, RunFailure } from './failure';
+import { nameServersHold } from './name-servers';
 import { remembering } from './network/network';
 import { failed, type ScanEnding, receiptFor } from './receipts';
 import { relay } from './relay';
@@ -36,6 +37,7 @@ export async function runScan(
 
 async function scanToReceipt(context: WorkerContext, job: Job): Promise<void> {
   const { courier, log, pool, revision, spool } = context;
+  if (job.wants_name_servers && !(await nameServersHold(context, job))) return;
   const sandbox = await pool.take();
   try {
     const running = await spool.markRunning(job, revision);

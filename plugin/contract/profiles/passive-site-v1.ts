@@ -39,6 +39,8 @@ export const PASSIVE_SITE_V1: Profile = {
   coversTwin: true,
   proofs: ['dns_txt', 'https_file'],
   looksUnasked: true,
+  looksForStaff: false,
+  keepsReview: false,
   allowsTries: true,
   allowsSeries: true,
   controlWaivable: false,

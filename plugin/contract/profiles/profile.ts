@@ -44,6 +44,10 @@ export interface Profile {
   proofs: readonly ControlMethod[];
   /** Whether we may look for the DNS record without being asked. */
   looksUnasked: boolean;
+  /** Whether staff may ask for a look at any proof, at any time. */
+  looksForStaff: boolean;
+  /** Whether an authority review may last a series' term, while its name servers and its site stay the same. */
+  keepsReview: boolean;
   /** Whether the customer may ask for further tries when we are turned away. */
   allowsTries: boolean;
   /** Whether it may be signed as a standing authorization. */

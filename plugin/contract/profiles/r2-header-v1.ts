@@ -11,6 +11,8 @@ export const R2_HEADER_V1: Profile = {
   coversTwin: false,
   proofs: ['dns_txt', 'https_file'],
   looksUnasked: false,
+  looksForStaff: false,
+  keepsReview: false,
   allowsTries: false,
   allowsSeries: false,
   controlWaivable: true,

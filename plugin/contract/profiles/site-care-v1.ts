@@ -44,6 +44,8 @@ export const SITE_CARE_V1: Profile = {
   coversTwin: true,
   proofs: ['dns_txt', 'https_file', 'meta_tag'],
   looksUnasked: true,
+  looksForStaff: true,
+  keepsReview: true,
   allowsTries: true,
   allowsSeries: true,
   controlWaivable: false,

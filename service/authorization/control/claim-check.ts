@@ -1,4 +1,8 @@
-import { challengeRecordName, type ControlMethod } from '../../../plugin/contract/control';
+import {
+  challengeRecordName,
+  CONTROL_METHODS,
+  type ControlMethod,
+} from '../../../plugin/contract/control';
 import { type ProfileId, profileOf } from '../../../plugin/contract/profiles';
 import type { ControlTask } from '../../../plugin/contract/worker-routes';
 import { CONTROL_LEASE_MS, grantLease } from '../queue/lease';
@@ -29,15 +33,16 @@ export function checksOf(
       // A customer who is waiting at their page comes before our own looks.
       const asked = await free().where({ control_state: 'requested' }).orderBy('id').pluck('id');
       if (asked.length > 0) return asked;
-      return free()
-        .where('look_at', '<=', now)
-        .whereNot({ control_state: 'checking' })
-        .orderBy('look_at')
-        .pluck('id');
+      const idle = (): ReturnType<typeof requests> =>
+        free().whereNot({ control_state: 'checking' });
+      const due = await idle().where('look_at', '<=', now).orderBy('look_at').pluck('id');
+      if (due.length === CANDIDATES) return due;
+      // Staff may ask for thousands at once, so those come last.
+      return [...due, ...(await idle().whereIn('staff_look', CONTROL_METHODS).pluck('id'))];
     },
-    isWaiting: ({ control_state, look_at }, now) =>
+    isWaiting: ({ control_state, look_at, staff_look }, now) =>
       control_state === 'requested' ||
-      (control_state !== 'checking' && (look_at ?? Infinity) <= now),
+      (control_state !== 'checking' && (staff_look !== null || (look_at ?? Infinity) <= now)),
     lease: (request) => lease(request, takesRecords),
   };
 }
@@ -53,10 +58,12 @@ async function lease(
     const isElsewhere = record !== challengeRecordName(recordHost(row));
     if (!takesRecords && isElsewhere && row.control_method === 'dns_txt') return undefined;
     await request.update({ look_at: null });
+  } else if (row.staff_look !== null && (profileOf(row)?.looksForStaff || !isWatchOver(row, now))) {
+    if ((row.look_at ?? Infinity) <= now) await request.update({ look_at: nextLook(row, now) });
   } else if (row.control_state !== 'requested') {
     // No worker came in time, and the week that the customer agreed to has passed.
     if (isWatchOver(row, now)) {
-      await request.update({ look_at: null });
+      await request.update({ look_at: null, staff_look: null });
       return undefined;
     }
     const look_at = nextLook(row, now);

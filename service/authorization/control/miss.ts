@@ -1,4 +1,4 @@
-import { CONTROL } from '../../../plugin/contract/control';
+import { asksTheSite, CONTROL } from '../../../plugin/contract/control';
 import type { Sighting } from '../../../plugin/contract/sighting';
 import type { LockedRequest } from '../requests/locked-request';
 import { type RequestRow, requests, type StoredHint } from '../../platform/tables/requests';
@@ -10,6 +10,7 @@ import {
 } from '../../../plugin/contract/obstacles';
 import { toJson } from '../../platform/tables/columns';
 import { signedHosts, unprovenHosts } from '../requests/hosts';
+import { acceptProof } from './accept';
 import { hasSecondLook, isSecondLook } from './record-name';
 
 /** Why a check failed, for the customer. `detail` may be a site's own text. */
@@ -33,12 +34,18 @@ export async function recordMiss(
   const wasMade = row.control_admitted === 1 && !isOwnFault(met.reason);
   if (wasMade && hasSecondLook(request, !isInconclusive(met)))
     return lookOnceMore(request, { ...met, host }, host);
-  const twin = twinLedTo(row, met);
+  const twin = twinLedTo(row, met) ?? twinForStaff(row);
   if (twin !== undefined) return lookOnceMore(request, { ...met, host }, twin);
+  const isForStaff = row.staff_look !== null;
+  // The other twin has the file, and may be checked alone.
+  const found =
+    isForStaff && asksTheSite(row.control_method) && requests.read(row, 'control_evidence');
+  if (found) return acceptProof(request, { control_host: String(found.host) }, {});
   const first = requests.read(row, 'control_first_miss');
-  if (first !== null) await request.update({ control_first_miss: null });
-  const hint = first !== null && weightOf(first) > weightOf(met) ? first : met;
-  const control_hint = toJson({ ...hint, host });
+  if (first !== null || isForStaff)
+    await request.update({ control_first_miss: null, staff_look: null });
+  const hint = first !== null && weightOf(first) > weightOf(met) ? first : { ...met, host };
+  const control_hint = toJson(hint);
   if (isScheduled(row)) {
     await request.update({ control_hint });
     return missBeforeRun(request, hint, seen);
@@ -47,7 +54,7 @@ export async function recordMiss(
     // Nobody asked, so finding nothing is no news. A record with a mistake in it is.
     await request.update({
       control_state: row.state === 'blocked' ? 'none' : 'pending',
-      ...(isMistake(hint) && { control_hint }),
+      ...((isForStaff || isMistake(hint)) && { control_hint }),
     });
     return;
   }
@@ -70,6 +77,12 @@ function twinLedTo(row: RequestRow, { reason, detail }: Hint): string | undefine
   return hosts.find((host) => host !== row.control_host && host === URL.parse(detail)?.host);
 }
 
+/** Staff publish the file on every signed host, so each has its look, whatever came of the one before. */
+export function twinForStaff(row: RequestRow): string | undefined {
+  if (!asksTheSite(row.staff_look) || row.control_host !== row.host) return undefined;
+  return unprovenHosts(row).find((host) => host !== row.host);
+}
+
 async function lookOnceMore(
   request: LockedRequest,
   miss: StoredHint,
@@ -81,7 +94,7 @@ async function lookOnceMore(
     control_host,
     control_first_miss: toJson(miss),
     ...(row.control_automatic === 1
-      ? { control_state: idle, look_at: now }
+      ? { control_state: idle, ...(row.staff_look === null && { look_at: now }) }
       : { control_state: 'requested' }),
   });
   tx.signals.add('work');

@@ -1,5 +1,6 @@
 import { type NetworkFailure, SEARCH_ENGINES } from '../../../core/observation';
 import type { OwnFault, ScanObstacle } from '../../../plugin/contract/obstacles';
+import type { Suspension } from '../../../plugin/contract/series';
 import type { StoredHint } from '../../platform/tables/requests';
 import { foreignText } from '../../platform/language/blocks';
 import { isPhrase, type Say } from '../../platform/language/wording';
@@ -28,6 +29,11 @@ export function sayObstacle(say: Say, host: string, { reason, detail }: ScanObst
   return isNetworkReason(reason)
     ? say(`network.${reason}`, values)
     : say(`obstacle.${reason}`, values);
+}
+
+/** For the agency. `servers` are separated by spaces. */
+export function saySuspension(say: Say, reason: Suspension, servers: string | null): string {
+  return say(`proofs.${reason}`, { servers: foreignText(servers?.replaceAll(' ', ', ') ?? '') });
 }
 
 function isNetworkReason(reason: string): reason is OwnFault | NetworkFailure {

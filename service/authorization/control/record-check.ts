@@ -4,18 +4,18 @@ import { WorkerCallRefusal } from '../../../plugin/contract/refusals';
 import type { BasicRequest, ExtendedRequest } from '../../../plugin/contract/worker-routes';
 import { isoTime } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
-import { enqueueMail } from '../requests/mail';
 import { holdsControlLease } from '../queue/lease';
 import { releaseSite } from '../queue/site-lock';
 import { provenHosts, signedHosts } from '../requests/hosts';
 import { demandLive } from '../requests/liveness';
 import type { LockedRequest } from '../requests/locked-request';
 import { withRequest } from '../requests/with-request';
-import { isScheduled, nextFileHost, proofSeenAt } from '../series/fresh-proof';
+import { nextFileHost } from '../series/fresh-proof';
 import { toJson } from '../../platform/tables/columns';
+import { acceptProof } from './accept';
 import { challengesOf } from './challenge';
 import { diagnose, findProof } from './compare';
-import { type Hint, recordMiss } from './miss';
+import { type Hint, recordMiss, twinForStaff } from './miss';
 
 type Observation = BasicRequest<'control/result'> | ExtendedRequest<'control/result'>;
 
@@ -71,23 +71,24 @@ async function judge(request: LockedRequest, seen: Observation): Promise<boolean
   const proven_hosts = [
     ...new Set(method === 'dns_txt' ? signedHosts(row) : [...provenHosts(row), host]),
   ].join(' ');
-  const control_host = await nextFileHost(request, proven_hosts.split(' '));
+  const control_host =
+    row.staff_look === null
+      ? await nextFileHost(request, proven_hosts.split(' '))
+      : twinForStaff(row);
   if (control_host !== undefined) {
-    const next = { control_state: 'pending', control_host, look_at: now } as const;
-    await request.update({ control_result_hash, proven_hosts, ...next });
+    const next = row.staff_look === null ? { look_at: now } : { control_evidence };
+    const control_state = row.state === 'blocked' ? 'none' : 'pending';
+    await request.update({
+      control_result_hash,
+      proven_hosts,
+      control_state,
+      control_host,
+      ...next,
+    });
     await request.record('control_verified', evidence);
     return false;
   }
-  const changes = {
-    control_result_hash,
-    control_verified_at: await proofSeenAt(request),
-    control_evidence,
-    proven_hosts,
-    control_hint: null,
-    control_first_miss: null,
-  };
-  await request.move('queued', 'control_verified', changes, evidence);
-  if (automatic && !isScheduled(row)) await enqueueMail(request, 'proof_found');
+  await acceptProof(request, { control_result_hash, control_evidence, proven_hosts }, evidence);
   return true;
 }
 

@@ -42,6 +42,7 @@ export function isSecondLook(row: RequestRow): boolean {
 
 /** Whether the look that has just missed is followed by one at the other name. */
 export function hasSecondLook({ row, now }: LockedRequest, gotAnswer: boolean): boolean {
+  const isForStaff = row.staff_look !== null && profileOf(row)?.looksForStaff === true;
   return (
     row.control_method === 'dns_txt' &&
     row.control_record !== null &&
@@ -49,7 +50,7 @@ export function hasSecondLook({ row, now }: LockedRequest, gotAnswer: boolean): 
     hasBothNames(row) &&
     recordNames(recordHost(row)).length > 1 &&
     // Before a scheduled check, the terms put ten minutes after a look that got no answer.
-    (isScheduled(row) ? gotAnswer : !isWatchOver(row, now))
+    (isScheduled(row) ? gotAnswer : isForStaff || !isWatchOver(row, now))
   );
 }
 

@@ -3,7 +3,7 @@ import { asksTheSite, CONTROL, type ControlMethod } from '../../../plugin/contra
 import { dailyQuota, takeQuota } from '../requests/quota';
 import type { Context } from '../../platform/context';
 import { inboxOf } from '../../../core/mailbox';
-import { releaseSite } from '../queue/site-lock';
+import { releaseSite, releaseSiteAfterTraffic } from '../queue/site-lock';
 import { recordHost, unprovenHosts } from '../requests/hosts';
 import { staysLive } from '../requests/liveness';
 import type { LockedRequest } from '../requests/locked-request';
@@ -50,7 +50,7 @@ export async function askForCheck(
   if (asksTheSite(method) && !(await takeFileCheck(request))) return 'file_quota';
 
   // The customer's own check replaces one of ours that is under way.
-  if (row.control_state === 'checking') await releaseSite(request, { traffic: false });
+  await dropOwnLook(request);
   const isRecord = method === 'dns_txt';
   const host = isRecord ? recordHost(row) : (place ?? unprovenHosts(row)[0] ?? row.host);
   await request.update({
@@ -59,12 +59,22 @@ export async function askForCheck(
     control_host: host,
     control_record: isRecord && place === shownRecordName(row) ? place : null,
     control_automatic: 0,
+    staff_look: null,
     control_hint: null,
     control_first_miss: null,
   });
   await request.record('control_requested', { method, host });
   request.tx.signals.add('work');
   return null;
+}
+
+/** Frees the site from a look of ours that is under way. The caller ends its lease, by changing `control_state`. */
+export async function dropOwnLook(request: LockedRequest): Promise<void> {
+  const { control_state, control_method } = request.row;
+  if (control_state !== 'checking') return;
+  await (asksTheSite(control_method)
+    ? releaseSiteAfterTraffic(request)
+    : releaseSite(request, { traffic: false }));
 }
 
 /**
@@ -98,7 +108,7 @@ export async function renewChallenge(ctx: Context, id: number): Promise<boolean>
     // The second half of a double click.
     if (row.state === 'awaiting_control') return true;
     if (!canRenewChallenge(ctx, row, request.now) || !(await staysLive(request))) return false;
-    if (row.control_state === 'checking') await releaseSite(request, { traffic: false });
+    await dropOwnLook(request);
     await request.move('awaiting_control', 'challenge_renewed', newChallenge(request));
     return true;
   });

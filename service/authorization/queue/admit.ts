@@ -9,6 +9,7 @@ import {
   GRANT_VALID_MS,
 } from '../../../plugin/contract/worker-routes';
 import { SECOND } from '../../../runtime/time';
+import { awaitsComparison } from '../control/name-servers';
 import { isSecondLook } from '../control/record-name';
 import type { Evidence } from '../intake/evidence';
 import { eventsOf } from '../requests/events';
@@ -35,7 +36,8 @@ export async function decideAdmission(
   demandAdmissibleState(request, call);
   await demandLive(request, evidence);
   const { row } = request;
-  const allowed = row.state === 'running' ? provenHosts(row) : [row.control_host];
+  const isJob = row.state === 'running' || row.state === 'leased';
+  const allowed = isJob ? provenHosts(row) : [row.control_host];
   if (!allowed.includes(call.host ?? row.host)) throw new WorkerCallRefusal('host_not_authorized');
 
   if (call.kind === 'control_probe') return LIVE;
@@ -64,7 +66,9 @@ function demandAdmissibleState(request: LockedRequest, call: Admission): void {
       throw new WorkerCallRefusal('job_not_awaiting_control');
     if (!holdsControlLease(request, call)) throw new WorkerCallRefusal('lease_invalid_or_expired');
   } else {
-    if (row.state !== 'running') throw new WorkerCallRefusal('job_not_running');
+    // Name servers are looked up before the start, which alone opens the way to the site.
+    const isComparing = call.kind !== 'http' && row.state === 'leased' && awaitsComparison(row);
+    if (row.state !== 'running' && !isComparing) throw new WorkerCallRefusal('job_not_running');
     if (!holdsScanLease(request, call)) throw new WorkerCallRefusal('lease_invalid_or_expired');
   }
   if (row.confirmed_at === null) throw new WorkerCallRefusal('recipient_unconfirmed');

@@ -4,6 +4,7 @@ import type { ProfileId } from '../../../plugin/contract/profiles';
 import type { Job } from '../../../plugin/contract/worker-routes';
 import { dailyQuota, type Quota, quotaFreeAt, takeQuota } from '../requests/quota';
 import type { Context } from '../../platform/context';
+import { awaitsComparison, withoutKeptReviews } from '../control/name-servers';
 import { provenHosts } from '../requests/hosts';
 import type { LockedRequest } from '../requests/locked-request';
 import { type RequestRow, requests } from '../../platform/tables/requests';
@@ -60,7 +61,8 @@ export async function forgetQuotaWaits(ctx: Context): Promise<void> {
     .update({ not_before: 0 });
 }
 
-export function jobsOf(profiles: readonly ProfileId[]): Claimable<ClaimedJob> {
+/** `compares`: the worker can look up the name servers that a review depends on. */
+export function jobsOf(profiles: readonly ProfileId[], compares: boolean): Claimable<ClaimedJob> {
   return {
     async candidates(ctx) {
       const now = await ctx.clock.shared(ctx.db);
@@ -69,6 +71,7 @@ export function jobsOf(profiles: readonly ProfileId[]): Claimable<ClaimedJob> {
           .where({ state: 'queued', restored_at: null, routine })
           .whereIn('profile', profiles)
           .where('not_before', '<=', now)
+          .where(compares ? {} : withoutKeptReviews)
           .orderBy(['created_at', 'id'])
           .limit(CANDIDATES);
       let ids = await queued(0).pluck('id');
@@ -89,6 +92,7 @@ export function jobsOf(profiles: readonly ProfileId[]): Claimable<ClaimedJob> {
         lease_hash: hash,
         lease_until: until,
         quota_spent: 1,
+        servers_compared_at: null,
       });
       const { terms_hash, profile } = request.row;
       return {
@@ -96,6 +100,7 @@ export function jobsOf(profiles: readonly ProfileId[]): Claimable<ClaimedJob> {
         terms_hash,
         profile: profile as ProfileId,
         hosts: provenHosts(request.row),
+        ...(awaitsComparison(request.row) && { wants_name_servers: true }),
       };
     },
   };

@@ -10,6 +10,7 @@ import {
   type Receipt,
 } from '../../../plugin/contract/worker-routes';
 import type { Context } from '../../platform/context';
+import { suspendIfReplaced } from '../control/suspension';
 import { foldAdmissions } from '../requests/events';
 import { provenHosts } from '../requests/hosts';
 import { demandLive } from '../requests/liveness';
@@ -101,6 +102,7 @@ export async function applyReceipt(request: LockedRequest, receipt: AnyReceipt):
     { receipt_hash, verdict: verdictOf(result), error_code: receipt.error || null },
     { checker_revision },
   );
+  await suspendIfReplaced(request);
   await foldAdmissions(request.tx.db, row.id);
   return true;
 }

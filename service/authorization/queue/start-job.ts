@@ -1,6 +1,7 @@
 import { WorkerCallRefusal } from '../../../plugin/contract/refusals';
 import type { JobRef } from '../../../plugin/contract/worker-routes';
 import type { Context } from '../../platform/context';
+import { awaitsComparison } from '../control/name-servers';
 import { demandLive } from '../requests/liveness';
 import { withRequest } from '../requests/with-request';
 import { holdFor, holdsScanLease, SCAN_LEASE_MS } from './lease';
@@ -17,6 +18,7 @@ export async function startJob(ctx: Context, ref: JobRef, extended: boolean): Pr
       if ((state !== 'leased' && !isRepeat) || !holdsScanLease(request, ref)) throw invalid();
       await demandLive(request);
       if (isRepeat) return;
+      if (awaitsComparison(request.row)) throw new WorkerCallRefusal('name_servers_unchecked');
       const lease_until = await holdFor(request, SCAN_LEASE_MS);
       await request.move('running', 'started', { started_at: request.now, lease_until });
     },

@@ -99,7 +99,8 @@ export class LockedRequest {
       retention_at: isOpen(state) ? null : 0,
       control_state: state === 'awaiting_control' ? 'pending' : 'none',
       ...(state !== 'awaiting_control' && { remind_at: null }),
-      ...(state !== 'awaiting_control' && state !== 'blocked' && { look_at: null }),
+      ...(state !== 'awaiting_control' &&
+        state !== 'blocked' && { look_at: null, staff_look: null }),
       ...(isScanned(state) &&
         this.row.routine === 0 && { reply_by: this.row.reply_by ?? this.promisedDate() }),
       ...(state === 'queued' && { queued_at: this.now }),

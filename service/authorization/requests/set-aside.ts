@@ -35,7 +35,8 @@ export async function setPendingAside(ctx: Context): Promise<void> {
         void work
           .whereIn('state', ['queued', 'leased', 'running'])
           .orWhereIn('control_state', ['requested', 'checking'])
-          .orWhereNotNull('look_at'),
+          .orWhereNotNull('look_at')
+          .orWhereNotNull('staff_look'),
     )
     .pluck('id');
   await inTurns(pending, 50, (ids) =>

@@ -15,7 +15,7 @@ export async function applyTimers(request: LockedRequest): Promise<void> {
     // One of our looks has lapsed, or time is up. The state stays; the stage may not.
     await request.update({
       control_state: 'none',
-      ...(row.expires_at <= now && { look_at: null }),
+      ...(row.expires_at <= now && { look_at: null, staff_look: null }),
     });
   } else if (row.state === 'awaiting_confirmation' && row.confirm_by < row.expires_at) {
     await request.move('expired', 'expired', { error_code: 'confirmation_expired' });

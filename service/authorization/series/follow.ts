@@ -1,3 +1,4 @@
+import { asksTheSite } from '../../../plugin/contract/control';
 import { isOwnFault } from '../../../plugin/contract/obstacles';
 import type { State } from '../../../plugin/contract/requests';
 import { DAYS_BETWEEN_RUNS, SERIES_LIMITS } from '../../../plugin/contract/series';
@@ -35,11 +36,14 @@ async function noteProof(run: LockedRequest, series: SeriesRow): Promise<void> {
   const { tx, row, now } = run;
   const evidence = requests.read(row, 'control_evidence') ?? {};
   const isFirst = series.started_at === null;
+  // A further try carries its proof over, and must not make a review begin anew.
+  const isCarried = row.retry_of !== null && row.control_verified_at === series.proof_seen_at;
+  const isNew = evidence.kept_from === undefined && !isCarried;
   const notice = Math.min(SERIES_LIMITS.reminderDays * DAY, Math.floor((series.ends_at - now) / 2));
   await changeSeries(tx, series, {
     next_run_at: null,
     ...(isFirst && { started_at: now, remind_at: series.ends_at - notice }),
-    ...(evidence.kept_from === undefined && {
+    ...(isNew && {
       challenges: row.challenges,
       proof_method: row.control_method,
       proof_hosts: row.proven_hosts,
@@ -47,6 +51,10 @@ async function noteProof(run: LockedRequest, series: SeriesRow): Promise<void> {
       proof_seen_at: row.control_verified_at,
       review_until:
         typeof evidence.valid_until === 'string' ? Date.parse(evidence.valid_until) : null,
+      review_servers: null,
+      review_site_id: null,
+      suspension: null,
+      changed_servers: null,
       proof_lost_at: null,
     }),
   });
@@ -81,6 +89,6 @@ function nextRunAt({ row, now }: LockedRequest, series: SeriesRow): number {
   if (row.error_code === 'proof_stale' || row.error_code === 'authorization_expired') return now;
   // Asking the DNS again costs the site nothing, so that does not wait for a week or a month.
   const wasUnanswered = row.error_code === 'proof_unchecked' || isOwnFault(row.error_code);
-  const leftSiteAlone = row.control_method === 'dns_txt' || row.error_code === 'resolver_failed';
+  const leftSiteAlone = !asksTheSite(row.control_method) || row.error_code === 'resolver_failed';
   return wasUnanswered && leftSiteAlone ? after(now, 1) : after(now);
 }

@@ -13,8 +13,8 @@ import { saveLook } from './sightings';
 // What differs when a control check is the one before a scheduled run.
 
 const REFUSED: Hint['reason'][] = ['file_refused', 'tag_refused', 'tag_disallowed'];
-const MAX_LOOKS = 3;
-const LOOK_AGAIN_MS = 10 * MINUTE;
+export const MAX_LOOKS = 3;
+export const LOOK_AGAIN_MS = 10 * MINUTE;
 const PROOF_FRESH_MS = HOUR;
 
 export function isScheduled(row: Pick<RequestRow, 'run_number'>): boolean {

@@ -41,5 +41,8 @@ export function shownSeries(series: SeriesRow, now: number): SeriesView {
     proof_seen_at: isoTime(series.proof_seen_at),
     review_until: isoTime(series.review_until),
     proof_lost_at: isoTime(series.proof_lost_at),
+    name_servers: series.review_servers?.match(/\S+/g) ?? [],
+    suspension: series.suspension,
+    changed_name_servers: series.changed_servers?.match(/\S+/g) ?? [],
   };
 }

@@ -44,7 +44,7 @@ export async function advanceSeries(ctx: Context): Promise<void> {
 async function openRuns(ctx: Context): Promise<number> {
   const open = await requests(ctx.db)
     .whereIn('state', ['awaiting_control', 'queued', 'leased', 'running'])
-    .where({ routine: 1 })
+    .where({ routine: 1, staff_look: null })
     .where('run_number', '>', 1)
     .limit(MAX_OPEN_RUNS)
     .pluck('id');

@@ -85,6 +85,11 @@ const LABELS: Record<string, string> = {
   proof_hosts: 'Names that you proved',
   proof_seen_at: 'Proof last seen',
   proof_lost_at: 'Proof missing since',
+  review_servers: 'Name servers that our review depends on',
+  suspension: 'Why our review no longer holds',
+  changed_servers: 'Name servers that we found in their place',
+  servers_compared_at: 'Name servers compared',
+  staff_look: 'Proof that our staff asked us to look for',
   review_until: 'Our review stands in for your proof until',
 
   'clients.language': 'Your language',

@@ -27,6 +27,7 @@ import {
   setPendingAside,
 } from '../../authorization/requests/set-aside';
 import { newestEventId } from '../../authorization/requests/events';
+import { suspendReview } from '../../authorization/control/suspension';
 import { endSeries } from '../../authorization/series/end';
 import { standBy } from '../../platform/journal/standby';
 import {
@@ -63,6 +64,7 @@ const ORDER: JournalEntry['kind'][] = [
   'owner_stopped',
   'revoked',
   'series_ended',
+  'review_suspended',
   'erased',
   'cleared',
   'deleted',
@@ -236,6 +238,9 @@ async function redo(
       break;
     case 'series_ended':
       await endSeries(tx, row.id, entry.detail.reason, { by: BY });
+      break;
+    case 'review_suspended':
+      await suspendReview(tx, row.id, { reason: entry.detail.reason, replayed: entry.at });
       break;
     case 'happened':
       if (entry.detail.event === 'started') await noteScanned(request, entry.at);

@@ -11,6 +11,7 @@ import { publishAndServe, switchProfile } from '../../authorization/intake/offer
 import { termsText } from '../../authorization/intake/terms';
 import { invitationHandlers } from './invitations-handlers';
 import { privacyHandlers } from './privacy-handlers';
+import { proofHandlers } from './proofs-handlers';
 import { setPaused } from '../../authorization/queue/kill-switch';
 import { decodeCursor, encodeCursor } from '../../platform/db/cursor';
 import { ActionRefusal } from '../../platform/refusal';
@@ -72,6 +73,7 @@ export function adminHandlers(ctx: Context): Handlers {
   return {
     ...reviewHandlers(ctx),
     ...privacyHandlers(ctx),
+    ...proofHandlers(ctx),
     ...siteHandlers(ctx),
     session: ({ actor }) => Promise.resolve({ ...actor, organization: ctx.config.organization }),
     openApi: async () => ({

@@ -225,6 +225,8 @@ function news(topic: Topic, concerns: (site: SignedSite, now: number) => boolean
           : say(`invite.state_${state}`);
       const causes = [];
       for (const site of kind === 'proof_lost' ? concerned : []) {
+        if (site.series.suspension !== null)
+          causes.push(paragraph(say('proofs.suspended_client', { host: site.row.host })));
         if (await showedTrouble(tx.db, { id: site.series.latest_id }))
           causes.push(paragraph(say('series.site_trouble', { host: site.row.host })));
       }

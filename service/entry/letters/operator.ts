@@ -16,6 +16,7 @@ import { hurryDeferred } from '../../platform/outbox/outbox';
 import { operatorAddress } from '../../authorization/intake/activation';
 import { attributionOf, digestLetter } from '../../results/news/letter';
 import { digestInMail, settleDigest } from '../../results/news/send';
+import { REVIEWS_SUSPENDED } from './suspensions';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
@@ -147,6 +148,8 @@ const KINDS = {
       };
     },
   },
+
+  reviews_suspended: REVIEWS_SUSPENDED,
 
   digest: {
     // News that did not leave is gathered afresh for the next digest.

@@ -122,11 +122,13 @@ const KINDS = {
 
   proof_lost: {
     async write(request, { say }) {
-      if (!(await liveSeries(request))?.proof_lost_at) return null;
+      const series = await liveSeries(request);
+      if (!series?.proof_lost_at) return null;
+      const text = series.suspension === null ? 'mail.proof_lost' : 'proofs.suspended_client';
       const cause: Phrase[] = (await showedTrouble(request.tx.db, request.row))
         ? ['series.site_trouble']
         : [];
-      return statusLetter(request, say, 'mail.proof_lost_subject', 'mail.proof_lost', ...cause);
+      return statusLetter(request, say, 'mail.proof_lost_subject', text, ...cause);
     },
   },
 

@@ -14,6 +14,7 @@ import { publicUrl } from '../../authorization/links/links';
 import { noteResult } from '../../results/advisories/lookups/service';
 import type { Context } from '../../platform/context';
 import { checksOf } from '../../authorization/control/claim-check';
+import { compareNameServers } from '../../authorization/control/name-servers';
 import { recordCheck } from '../../authorization/control/record-check';
 import { sweepTimers } from '../../authorization/requests/timers';
 import { admissions } from '../../authorization/queue/admissions';
@@ -57,7 +58,8 @@ function shared<Kind>(make: (profiles: ProfileId[]) => Kind): (profiles: Profile
   };
 }
 
-const jobsFor = shared(jobsOf);
+const jobsFor = shared((profiles) => jobsOf(profiles, false));
+const comparedJobsFor = shared((profiles) => jobsOf(profiles, true));
 const checksFor = shared((profiles) => checksOf(profiles, false));
 const namedChecksFor = shared((profiles) => checksOf(profiles, true));
 
@@ -78,7 +80,8 @@ export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): W
 
   return {
     async claim(body, call) {
-      const job = await claim(jobsFor(knownProfiles(body, call)), call);
+      const jobs = 'name_servers' in body ? comparedJobsFor : jobsFor;
+      const job = await claim(jobs(knownProfiles(body, call)), call);
       if (job === null) return { job };
       if (call.extended) return { job: { ...job, scanner_url: scannerUrl() } };
       const { id, target, scope_hash, terms_hash, expires_at, lease, lease_until } = job;
@@ -108,6 +111,7 @@ export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): W
     async 'control/result'(observation) {
       return { ok: true, verified: await recordCheck(ctx, observation) };
     },
+    'name-servers': async (seen) => ({ ok: true, same: await compareNameServers(ctx, seen) }),
     erased: async ({ ids }) => ({ ids: await erasedAmong(ctx.db, ids) }),
   };
 }

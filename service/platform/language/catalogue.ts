@@ -3,6 +3,7 @@ import { CARE_WORDING } from './care-phrases';
 import { REPORT_WORDING } from './report-phrases';
 import { INVITATION_WORDING } from './invitation-phrases';
 import { POLICY_WORDING } from './policy-phrases';
+import { PROOF_WORDING } from './proof-phrases';
 import { SERIES_WORDING } from './series-phrases';
 import { TAG_WORDING } from './tag-phrases';
 
@@ -402,6 +403,7 @@ export const CATALOGUE = {
 
   ...SERIES_WORDING,
   ...TAG_WORDING,
+  ...PROOF_WORDING,
   ...INVITATION_WORDING,
   ...REPORT_WORDING,
   ...CARE_WORDING,

@@ -39,8 +39,9 @@ export async function addMailOnce(
   mail: Mail,
   now: number,
   key: string,
+  due_at = now,
 ): Promise<void> {
-  await addMail(tx, mail, now, { key }).catch((error: unknown) => {
+  await addMail(tx, mail, now, { key, due_at }).catch((error: unknown) => {
     if (!isDuplicateKey(error)) throw error;
   });
 }

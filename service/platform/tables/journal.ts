@@ -3,7 +3,7 @@ import { instant, integer, json, text } from './columns';
 import { parseStored } from './damaged';
 import { DELETION_REASONS } from './retention';
 import { type RowOf, table } from './table';
-import { END_REASONS } from '../../../plugin/contract/series';
+import { END_REASONS, SUSPENSIONS } from '../../../plugin/contract/series';
 import { CALLER_ROLES } from '../../../runtime/keys';
 
 const hex32 = z.string().regex(/^[0-9a-f]{32}$/);
@@ -56,6 +56,11 @@ export const entrySchema = z.discriminatedUnion('kind', [
     ...common,
     kind: z.literal('series_ended'),
     detail: z.object({ reason: z.enum(END_REASONS) }),
+  }),
+  z.object({
+    ...common,
+    kind: z.literal('review_suspended'),
+    detail: z.object({ reason: z.enum(SUSPENSIONS) }),
   }),
   z.object({
     ...common,

@@ -118,6 +118,8 @@ export const requests = table(
     challenged_at: instant.orNull,
     /** When we next look for the DNS record unasked. */
     look_at: instant.orNull,
+    /** The look that staff have asked for, until it is over. It spends no attempt. */
+    staff_look: text.of<ControlMethod>().orNull,
     remind_at: instant.orNull,
     /** Separated by spaces. */
     proven_hosts: text.orNull,
@@ -141,6 +143,8 @@ export const requests = table(
     quota_spent: flag,
     lease_hash: text.orNull.redacted,
     lease_until: instant.orNull,
+    /** When, under the present lease, the name servers were found to be those of its review. */
+    servers_compared_at: instant.orNull,
     started_at: instant.orNull,
     http_admitted: integer,
     last_admit_at: instant.orNull,
@@ -208,11 +212,15 @@ export type EventKind =
   | 'accepted'
   | 'confirmed'
   | 'control_requested'
+  | 'look_asked'
   | 'control_claimed'
   | 'control_admitted'
   | 'control_missed'
   | 'control_verified'
   | 'authority_reviewed'
+  | 'name_servers_compared'
+  | 'name_servers_unknown'
+  | 'review_suspended'
   | 'blocked'
   | 'challenge_renewed'
   | 'claimed'

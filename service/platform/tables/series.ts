@@ -1,4 +1,4 @@
-import type { EndReason, Frequency } from '../../../plugin/contract/series';
+import type { EndReason, Frequency, Suspension } from '../../../plugin/contract/series';
 import { instant, integer, text } from './columns';
 import { AS_EVIDENCE, OF_REQUEST, requests } from './requests';
 import { type RowOf, table } from './table';
@@ -43,6 +43,14 @@ export const seriesRows = table(
     proof_seen_at: instant.orNull,
     /** Until when an authority review stands in for a published proof. */
     review_until: instant.orNull,
+    /** The domain's name servers as first seen after that review. Sorted, and separated by spaces. */
+    review_servers: text.orNull,
+    /** The check that shows the site which the review vouches for. */
+    review_site_id: integer.orNull,
+    /** Why the review ended early. It is cleared with the pause. */
+    suspension: text.of<Suspension>().orNull,
+    /** The name servers that ended it. */
+    changed_servers: text.orNull,
     /** Since when the proof is known to be gone. A look that failed on our side does not set it. */
     proof_lost_at: instant.orNull,
   },
@@ -54,7 +62,7 @@ export const seriesRows = table(
     kept: 'Six years after the authorization ends. One that was never confirmed goes after 30 days.',
     ...OF_REQUEST,
     erasure: AS_EVIDENCE,
-    customer: { without: ['due_at'] },
+    customer: { without: ['due_at', 'review_site_id'] },
   },
 );
 export type SeriesRow = RowOf<typeof seriesRows>;

@@ -1,3 +1,4 @@
+import type { AdminAnswer } from '../../../plugin/contract/admin-routes';
 import { isoTime } from '../../../runtime/time';
 import { attachFiles } from '../drafts/attach';
 import type { DraftRef } from '../drafts/drafts';
@@ -8,7 +9,13 @@ import type { LockedRequest } from '../../authorization/requests/locked-request'
 import { awaitsProof } from '../../authorization/requests/states';
 import { runAfterPause } from '../../authorization/series/runs';
 import { toJson } from '../../platform/tables/columns';
+import { dropOwnLook, isCheckAsked } from '../../authorization/control/request-check';
+import { findRequest } from '../../authorization/requests/row';
+import { withRequest } from '../../authorization/requests/with-request';
+import type { Context } from '../../platform/context';
+import { inTurns } from '../../platform/db/turns';
 
+const IN_ONE_TURN = 20;
 const EVIDENCE_LENGTH = { min: 20, max: 1000 };
 
 /** A person vouches for the customer's authority over the site, in place of a published proof. */
@@ -16,15 +23,7 @@ export async function reviewAuthority(
   named: LockedRequest,
   review: { evidence: string; reviewer: string; draft?: DraftRef | undefined },
 ): Promise<void> {
-  const evidence = review.evidence.trim();
-  const { length } = Array.from(evidence);
-  if (length < EVIDENCE_LENGTH.min || length > EVIDENCE_LENGTH.max) {
-    throw new ActionRefusal(
-      'evidence_invalid',
-      `Describe the evidence in ${EVIDENCE_LENGTH.min} to ${EVIDENCE_LENGTH.max} characters; this has ${length}.`,
-      'evidence',
-    );
-  }
+  const evidence = checkedEvidence(review.evidence);
   // Any request of a paused series stands for its next run.
   const { series_id } = named.row;
   const request = (series_id !== null && (await runAfterPause(named.tx, series_id))) || named;
@@ -36,7 +35,7 @@ export async function reviewAuthority(
       `Request ${id} is ${row.state}. Only a request that is awaiting_control, or blocked and not yet expired, can be authorized.`,
     );
   }
-  if (row.control_state === 'checking') {
+  if (row.control_state === 'checking' && isCheckAsked(row)) {
     throw new ActionRefusal(
       'check_in_flight',
       `A check of request ${id} is under way. Try again when it has reported, within two minutes.`,
@@ -48,6 +47,7 @@ export async function reviewAuthority(
       `The signed evidence of request ${id} no longer reads back.`,
     );
   }
+  await dropOwnLook(request);
   const { reviewer } = review;
   const method = 'manual_review';
   const control_evidence = toJson({
@@ -72,4 +72,40 @@ export async function reviewAuthority(
     { by: reviewer },
   );
   await attachFiles(named, 'authority', `authority:${id}`, review.draft);
+}
+
+/** One review for many. Each site gets it as its own evidence, or is refused alone. */
+export async function reviewSites(
+  ctx: Context,
+  ids: number[],
+  review: { evidence: string; reviewer: string },
+): Promise<AdminAnswer<'reviewSites'>> {
+  checkedEvidence(review.evidence);
+  const outcome: AdminAnswer<'reviewSites'> = { reviewed: [], left_out: [] };
+  await inTurns([...new Set(ids)], IN_ONE_TURN, async (some) => {
+    for (const id of some) {
+      try {
+        await withRequest(ctx, id, (request) => reviewAuthority(request, review));
+        outcome.reviewed.push(id);
+      } catch (error) {
+        if (!(error instanceof ActionRefusal)) throw error;
+        const site = (await findRequest(ctx.db, id))?.site ?? '';
+        outcome.left_out.push({ id, site, code: error.reason, message: error.message });
+      }
+    }
+  });
+  return outcome;
+}
+
+function checkedEvidence(typed: string): string {
+  const evidence = typed.trim();
+  const { length } = Array.from(evidence);
+  if (length < EVIDENCE_LENGTH.min || length > EVIDENCE_LENGTH.max) {
+    throw new ActionRefusal(
+      'evidence_invalid',
+      `Describe the evidence in ${EVIDENCE_LENGTH.min} to ${EVIDENCE_LENGTH.max} characters; this has ${length}.`,
+      'evidence',
+    );
+  }
+  return evidence;
 }

@@ -25,16 +25,18 @@ export async function lookUpInLease(
     hosts,
     limits,
     userAgent: userAgent(lease.scanner_url),
-    guard: new ServiceGuard(context.client, {
-      kind,
-      lease,
-      host,
-      wallLimitMs: WALL_LIMIT_MS,
-      requestTimeoutMs: REQUEST_TIMEOUT_MS,
-      slackMs: context.slackMs,
-    }),
+    guard: lookupGuard(context, lease, { kind, host }),
     // Apart from the run's, so that a registry's trouble is not taken for the site's or ours.
     network: context.network.watch(),
     registries: context.registries,
   });
+}
+
+export function lookupGuard(
+  { client, slackMs }: WorkerContext,
+  lease: Job | ControlTask,
+  terms: Pick<GuardTerms, 'kind' | 'host'>,
+): ServiceGuard {
+  const limits = { wallLimitMs: WALL_LIMIT_MS, requestTimeoutMs: REQUEST_TIMEOUT_MS };
+  return new ServiceGuard(client, { ...terms, ...limits, lease, slackMs });
 }

@@ -1,0 +1,16 @@
+import { alterTable, type Step } from './steps';
+import { instant } from './tables';
+
+export const steps: Step[] = [
+  alterTable('requests', (table) => {
+    table.string('staff_look', 16).index();
+    instant(table, 'servers_compared_at');
+  }),
+  alterTable('series', (table) => {
+    table.text('review_servers');
+    table.integer('review_site_id').unsigned();
+    table.string('suspension', 32);
+    table.text('changed_servers');
+    table.index(['proof_lost_at']);
+  }),
+];
