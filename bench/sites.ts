@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createConnection } from 'mysql2/promise';
 import { SITE_SORTS } from '../plugin/contract/sites';
 import { DAY } from '../runtime/time';
@@ -20,7 +21,7 @@ const SAMPLES = 20;
 const PHP = ['7.4.33', '8.1.30', '8.2.37', '8.3.20', '8.3.38', '8.4.29', undefined];
 const WORDPRESS = ['5.9.3', '6.4.15', '6.8.2', '7.0.9', '7.1.5', '7.1.5', undefined];
 
-/** All that the Sites screen asks for: each filter in each order, and some filters together. */
+/** All that the Sites screen asks for: each filter in each order, and some filters together. Then its neighbours. */
 const QUERIES = [
   '/site-counts',
   '/site-choices',
@@ -43,6 +44,14 @@ const QUERIES = [
     'wordpress=unknown',
     'authorization=active&finding=csp-missing&component=plugin-0&php=8',
   ].flatMap((filter) => SITE_SORTS.map((sort) => `/sites?sort=${sort}&${filter}`)),
+  '/policy',
+  '/finding-counts',
+  '/findings?finding=csp-missing',
+  '/findings?finding=component-vulnerable',
+  '/findings?finding=csp-missing&component=plugin-0&php=8',
+  '/request-counts',
+  ...['created', 'site', 'contact'].map((sort) => `/requests?needs=person&sort=${sort}`),
+  '/overview',
 ];
 
 /** The slowest query over HTTP on MariaDB, first page and second, and the time that an advisory takes to show. */
@@ -57,13 +66,13 @@ export const sites: Benchmark = async (lab, databaseServer) => {
     return timeUpdate(ctx, [...flaws, feedRecord(0)]);
   });
 
-  const get = async (path: string) => {
+  const get = async (path: string, { mayBeBehind = false } = {}) => {
     const began = performance.now();
     const answer = await fetch(`${product.url}/ct-scan/v1/admin${path}`, {
       headers: { authorization: `Bearer ${token}` },
     });
     const body = await answer.json();
-    if (!answer.ok || body.behind > 0 || body.count === 0)
+    if (!answer.ok || (body.behind > 0 && !mayBeBehind) || body.count === 0)
       throw new Error(`${path}: ${JSON.stringify(body)}`);
     return { ms: performance.now() - began, body };
   };
@@ -75,6 +84,7 @@ export const sites: Benchmark = async (lab, databaseServer) => {
       times.push((await get(cursor && n % 2 ? `${path}&cursor=${cursor}` : path)).ms);
     results.push({ path, ms: Math.round(percentile(times, 95)) });
   }
+  const policy = await timePolicy(product, get);
   const { all } = (await get(QUERIES[0])).body;
   const { history } = (await get(QUERIES[2])).body;
   if (all !== SITES || history.length !== WEEKS) throw new Error('The seed did not stay whole.');
@@ -85,8 +95,32 @@ export const sites: Benchmark = async (lab, databaseServer) => {
   return [
     { name: 'sites', ours: results[0].ms, peer: null, unit: 'ms (p95)' },
     { name: 'sites-rematch', ours: tenths(rematch), peer: null, unit: 's' },
+    { name: 'sites-policy', ours: tenths(policy.seconds), peer: null, unit: 's' },
+    { name: 'sites-policy-meanwhile', ours: policy.meanwhile, peer: null, unit: 'ms (p95)' },
   ];
 };
+
+/** How long a change of policy takes to reach every site, and how quickly the service answers meanwhile. */
+async function timePolicy(product: Installation, get) {
+  await product.command('policy', 'set', 'csp-missing', '--rating', 'off', '--reason', 'Bench.');
+  const began = performance.now();
+  let isDone = false;
+  const times: number[] = [];
+  const asking = (async () => {
+    while (!isDone) {
+      times.push((await get('/policy')).ms);
+      await sleep(100);
+    }
+  })();
+  for (let left = 300; !isDone && left > 0; left -= 1)
+    isDone = (await get('/finding-counts', { mayBeBehind: true })).body.behind === 0;
+  const seconds = (performance.now() - began) / 1000;
+  isDone = true;
+  await asking;
+  if ((await get('/finding-counts')).body.open.some(({ id }) => id === 'csp-missing'))
+    throw new Error('The policy did not reach every site.');
+  return { seconds, meanwhile: Math.round(percentile(times, 95)) };
+}
 
 async function timeUpdate(ctx: Context, records: object[]): Promise<number> {
   const file = join(ctx.config.home, 'feed.json');

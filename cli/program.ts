@@ -18,6 +18,7 @@ import { addReport } from './commands/report';
 import { addRequests } from './commands/requests';
 import { addRetention } from './commands/retention';
 import { addReview } from './commands/review';
+import { addFindings, addPolicy } from './commands/policy';
 import { addSites } from './commands/sites';
 import { addUpkeep } from './commands/upkeep';
 import { addWebhooks } from './commands/webhooks';
@@ -28,6 +29,8 @@ const PARTS = [
   addProcesses,
   addRequests,
   addSites,
+  addFindings,
+  addPolicy,
   addInvitations,
   addProofs,
   addProfile,

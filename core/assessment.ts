@@ -148,4 +148,6 @@ export interface AdvisedAssessment extends Assessment {
   advisories: AdvisoryDates;
   /** The identities of the findings on single pieces of software that current data rules out. */
   cleared?: string[];
+  /** The software of which no source could say whether it has flaws. One outcome for all cannot name it. */
+  uncovered?: { id: string; name: string; reason: string }[];
 }

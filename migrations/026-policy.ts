@@ -11,23 +11,15 @@ interface StoredReview {
   saved_at: number;
 }
 
-export const steps: Step[] = [
-  createTable('policy_changes', (table) => {
-    table.integer('revision').unsigned().notNullable();
-    table.string('check_id', 64).notNullable();
-    table.primary(['check_id', 'revision']);
-    table.string('rating', 16).notNullable();
-    table.text('reason').notNullable();
-    table.string('changed_by', 190).notNullable();
-    instant(table, 'changed_at').notNullable();
-  }),
-
+export const dismissalSteps: Step[] = [
   alterTable('dismissals', (table) => {
     table.string('severity', 16);
     table.string('batch', 16).index();
   }),
   changeRows(takeOverRatings),
+];
 
+export const siteSteps: Step[] = [
   alterTable('site_findings', (table) => {
     table.string('own_severity', 16).notNullable().defaultTo('info');
     table.string('policy', 16);
@@ -38,6 +30,20 @@ export const steps: Step[] = [
     table.index(['needs_look', 'request_id']);
   }),
   changeRows((db) => db.raw('insert into stale_sites (site) select site from sites')),
+];
+
+export const steps: Step[] = [
+  createTable('policy_changes', (table) => {
+    table.integer('revision').unsigned().notNullable().primary();
+    table.string('check_id', 64).notNullable();
+    table.index(['check_id', 'revision']);
+    table.string('rating', 16).notNullable();
+    table.text('reason').notNullable();
+    table.string('changed_by', 190).notNullable();
+    instant(table, 'changed_at').notNullable();
+  }),
+  ...dismissalSteps,
+  ...siteSteps,
 ];
 
 /** Only the ratings of a site's latest review were in force. They last while the evidence is the same to the letter. */

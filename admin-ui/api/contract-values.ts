@@ -11,6 +11,7 @@ export { PHP_VERDICTS } from '../../core/php-verdict';
 export { COUNT_CAP, SESSION_HEADER } from '../../plugin/contract/admin-routes';
 export { HOLD } from '../../plugin/contract/holds';
 export { INVITATION, INVITATION_STATES } from '../../plugin/contract/invitations';
+export { POLICY_LIMITS } from '../../plugin/contract/policy';
 export { STAGES, STATES } from '../../plugin/contract/requests';
 export { SITE_AUTHORIZATIONS, SITE_RESULTS, SITE_SORTS } from '../../plugin/contract/sites';
 export { FREQUENCIES, SERIES_LIMITS } from '../../plugin/contract/series';

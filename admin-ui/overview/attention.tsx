@@ -21,7 +21,7 @@ export function Attention({ overview }: { overview: AdminAnswer<'overview'> }): 
       <Pile
         title={__('Waiting for review', 'ct-scan')}
         none={__('No report is waiting for you.', 'ct-scan')}
-        stage="review"
+        inQueue={{}}
         pile={overview.awaiting_review}
         badge={(item) =>
           item.worst_finding ? (
@@ -30,12 +30,20 @@ export function Attention({ overview }: { overview: AdminAnswer<'overview'> }): 
             item.state !== 'completed' && <RequestBadge request={item} />
           )
         }
-        detail={(item) => signed(item.created_at)}
+        detail={(item) =>
+          item.stage === 'routine' ? (
+            <>
+              {__('Regular check', 'ct-scan')} <Time at={item.created_at} now={overview.now} />
+            </>
+          ) : (
+            signed(item.created_at)
+          )
+        }
       />
       <Pile
         title={__('Stuck at the proof', 'ct-scan')}
         none={__('No customer is stuck.', 'ct-scan')}
-        stage="proof"
+        inQueue={{ stage: 'proof' }}
         pile={overview.stuck_at_proof}
         badge={(item) => item.state === 'blocked' && <RequestBadge request={item} />}
         detail={(item) => (item.last_miss ? reasonLabel(item.last_miss) : signed(item.created_at))}
@@ -64,7 +72,8 @@ export function Attention({ overview }: { overview: AdminAnswer<'overview'> }): 
 interface PileProps<Item> {
   title: string;
   none: string;
-  stage?: Stage;
+  /** Where the queue has them all. */
+  inQueue?: { stage?: Stage };
   pile: { count: number; items: Item[] };
   badge: (item: Item) => ReactNode;
   detail: (item: Item) => ReactNode;
@@ -74,7 +83,7 @@ interface PileProps<Item> {
 function Pile<Item extends RequestSummary>({
   title,
   none,
-  stage,
+  inQueue,
   pile,
   badge,
   detail,
@@ -102,8 +111,8 @@ function Pile<Item extends RequestSummary>({
           ))}
         </ul>
       )}
-      {stage && pile.count > pile.items.length && (
-        <Link to={{ view: 'queue', stage, order: 'asc' }}>
+      {inQueue && pile.count > pile.items.length && (
+        <Link to={{ view: 'queue', ...inQueue, order: 'asc' }}>
           {__('See them all in the queue', 'ct-scan')}
         </Link>
       )}

@@ -11,8 +11,10 @@ const MAX_SEARCH = 300;
 
 export type Query = Pick<
   RequestFilter,
-  'assignee' | 'stage' | 'state' | 'verdict' | 'search' | 'sort' | 'order'
+  'assignee' | 'state' | 'verdict' | 'search' | 'sort' | 'order'
 > & {
+  /** Without one, the queue has what needs a person. A search or a filter looks at all. */
+  stage?: RequestFilter['stage'] | 'all';
   /** Dates in the viewer's zone; both days are included. */
   from?: string;
   to?: string;
@@ -21,7 +23,7 @@ export type Query = Pick<
 
 export function queryIn(params: Record<string, string | undefined>): Query {
   return {
-    stage: oneOf(STAGES, params.stage),
+    stage: oneOf([...STAGES, 'all' as const], params.stage),
     assignee: params.stage === 'review' ? params.assignee : undefined,
     state: oneOf(STATES, params.state),
     verdict: oneOf(PHP_VERDICTS, params.verdict),
@@ -67,11 +69,17 @@ export function isNarrowed(query: Query): boolean {
   );
 }
 
+export function tabOf(query: Query): Query['stage'] {
+  return query.stage ?? (isNarrowed(query) ? 'all' : undefined);
+}
+
 export function filterOf(query: Query): RequestFilter {
-  const { assignee, stage, state, verdict, from, to, search } = query;
+  const { assignee, state, verdict, from, to, search } = query;
+  const tab = tabOf(query);
   const filter = {
     assignee,
-    stage,
+    stage: tab === 'all' ? undefined : tab,
+    needs: tab ? undefined : 'person',
     state,
     verdict,
     created_from: from && localMidnight(from, 0),

@@ -20,7 +20,7 @@ import { formatCount } from '../wording/format';
 import { STAGE_LABELS } from '../wording/labels';
 import { ApprovalContext, ApproveDialog } from './approve';
 import { columnsFor } from './columns';
-import { filterOf, isNarrowed, isSearching, type Query, queryIn } from './query';
+import { filterOf, isNarrowed, isSearching, type Query, queryIn, tabOf } from './query';
 import { FailedRevocations, type FailedRevocation, RevokeDialog, SelectionBar } from './revoke';
 import { Toolbar } from './toolbar';
 
@@ -76,18 +76,26 @@ export default function QueueScreen(): ReactElement {
       <div className="ct-table">
         <Tabs
           label={__('Stages', 'ct-scan')}
-          tabs={[undefined, ...STAGES].map((stage) => ({
-            label: stage ? STAGE_LABELS[stage] : __('All', 'ct-scan'),
-            count: counts.data?.[stage ?? 'all'],
-            to: { view: 'queue', ...query, stage, state: undefined, assignee: undefined },
-            current: stage === query.stage,
-          }))}
+          tabs={[
+            {
+              label: __('Needs a person', 'ct-scan'),
+              count: counts.data?.needs_person,
+              to: { view: 'queue', sort: query.sort, order: query.order, per_page: query.per_page },
+              current: tabOf(query) === undefined,
+            },
+            ...(['all', ...STAGES] as const).map((stage) => ({
+              label: stage === 'all' ? __('All', 'ct-scan') : STAGE_LABELS[stage],
+              count: counts.data?.[stage],
+              to: { view: 'queue', ...query, stage, state: undefined, assignee: undefined },
+              current: stage === tabOf(query),
+            })),
+          ]}
         />
         <Toolbar query={query} onChange={change} />
         <SteadyList answer={page}>
           {({ items }) =>
             items.length === 0 ? (
-              <NoRequests query={query} />
+              <NoRequests query={query} isUnused={counts.data?.all === 0} />
             ) : (
               <Table
                 label={__('Requests', 'ct-scan')}
@@ -144,7 +152,7 @@ function Total({ count, query }: { count: number; query: Query }): string {
   );
 }
 
-function NoRequests({ query }: { query: Query }): ReactElement {
+function NoRequests({ query, isUnused }: { query: Query; isUnused: boolean }): ReactElement {
   if (isNarrowed(query)) {
     return (
       <Empty title={__('No request matches', 'ct-scan')}>
@@ -157,7 +165,20 @@ function NoRequests({ query }: { query: Query }): ReactElement {
       </Empty>
     );
   }
-  if (query.stage) return <Empty title={__('No request is at this stage', 'ct-scan')} />;
+  if (query.stage && query.stage !== 'all')
+    return <Empty title={__('No request is at this stage', 'ct-scan')} />;
+  if (!query.stage && !isUnused) {
+    return (
+      <Empty title={__('Nothing needs a person', 'ct-scan')}>
+        <p>
+          {__(
+            'Reports to review appear here, and a site’s latest regular check if it is the first or has news.',
+            'ct-scan',
+          )}
+        </p>
+      </Empty>
+    );
+  }
   return (
     <Empty title={__('No requests yet', 'ct-scan')}>
       <p>{__('They appear here as soon as someone signs the form.', 'ct-scan')}</p>

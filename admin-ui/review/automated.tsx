@@ -4,8 +4,9 @@ import type { ReactElement } from 'react';
 import type { Decision, Review } from '../../plugin/contract/review';
 import { Badge } from '../parts/badge';
 import { DatePicker } from '../parts/pickers';
+import { RatedByPolicy } from '../policy/rated';
 import { DECISION_LABELS, SEVERITY_LABELS } from '../wording/labels';
-import { DismissedEarlier, MarkBadge } from './changes';
+import { DecidedEarlier, MarkBadge } from './changes';
 import { useField } from './faults';
 import { SeveritySelect } from './severity-select';
 import { References } from '../parts/advisory-sources';
@@ -19,22 +20,26 @@ interface Props {
 const ON_A_CHANGED_SITE = { ...DECISION_LABELS, dismiss: __('Accept the new site', 'ct-scan') };
 
 export function AutomatedFinding({ finding, decision: typed, onChange }: Props): ReactElement {
-  const { key, title, evidence, why, severity, mark, dismissed_earlier: earlier } = finding;
+  const { key, title, evidence, why, severity, mark, policy, dismissed_earlier, rated_earlier } =
+    finding;
+  const earlier = dismissed_earlier ?? rated_earlier;
   const field = useField();
-  // A draft may be older than the dismissal.
-  const decision =
-    typed ?? (earlier ? { action: 'dismiss' as const, reason: earlier.reason } : undefined);
+  const lasting: Decision | null = rated_earlier
+    ? { action: 'rerate', severity: rated_earlier.severity, reason: rated_earlier.reason }
+    : dismissed_earlier && { action: 'dismiss', reason: dismissed_earlier.reason };
+  // A draft may be older than the decision that lasts.
+  const decision = typed ?? lasting ?? undefined;
   const change = (changes: Partial<Decision>): void =>
     onChange({ action: 'confirm', severity, ...decision, ...changes });
   const action = decision?.action;
   const isInherited =
-    earlier !== null && action === 'dismiss' && decision?.reason === earlier.reason;
+    lasting !== null && action === lasting.action && decision?.reason === lasting.reason;
   // The earlier reviewer's reason is no reason for the opposite.
   const choose = (chosen: Decision['action']): void =>
     change({
       action: chosen,
       ...(isInherited && { reason: '' }),
-      ...(earlier && chosen === 'dismiss' && !decision?.reason && { reason: earlier.reason }),
+      ...(chosen === lasting?.action && !decision?.reason && lasting),
     });
 
   return (
@@ -47,12 +52,13 @@ export function AutomatedFinding({ finding, decision: typed, onChange }: Props):
           </strong>{' '}
           {action !== 'dismiss' && <MarkBadge mark={mark} />}
           <div className="ct-muted">{evidence}</div>
+          {policy && <RatedByPolicy text={policy} />}
           <References references={finding.references} />
         </div>
         {earlier && (
           <div className="ct-row">
-            <DismissedEarlier dismissal={earlier} />
-            {action === 'dismiss' && (
+            <DecidedEarlier decision={earlier} />
+            {action === lasting?.action && (
               <Button variant="link" onClick={() => choose('confirm')}>
                 {__('Undo', 'ct-scan')}
               </Button>

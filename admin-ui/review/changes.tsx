@@ -18,16 +18,20 @@ export function MarkBadge({ mark }: Pick<Automated, 'mark'>): ReactNode {
   );
 }
 
-export function DismissedEarlier({
-  dismissal: { by, at, reason, request_id },
+export function DecidedEarlier({
+  decision,
 }: {
-  dismissal: NonNullable<Automated['dismissed_earlier']>;
+  decision: NonNullable<Automated['dismissed_earlier' | 'rated_earlier']>;
 }): ReactElement {
+  const { by, at, reason, request_id } = decision;
   return (
     <span>
       {sprintf(
-        /* translators: 1: a reviewer's name. 2: a date and time. 3: a request's number. */
-        __('Dismissed earlier by %1$s on %2$s, in request %3$d:', 'ct-scan'),
+        'severity' in decision
+          ? /* translators: 1: a reviewer's name. 2: a date and time. 3: a request's number. */
+            __('Re-rated earlier by %1$s on %2$s, in request %3$d:', 'ct-scan')
+          : /* translators: 1: a reviewer's name. 2: a date and time. 3: a request's number. */
+            __('Dismissed earlier by %1$s on %2$s, in request %3$d:', 'ct-scan'),
         by,
         formatTime(at),
         request_id,

@@ -242,7 +242,7 @@ function Automated({
                 'ct-scan',
               )
             : __(
-                'One without a decision goes into the report as it is. A dismissal lasts into later checks, until the evidence changes. The customer does not see your reasons.',
+                'One without a decision goes into the report as it is. A dismissal or a lower rating lasts into later checks until the evidence changes, and a higher rating as long as the finding. The customer does not see your reasons.',
                 'ct-scan',
               )}
         </p>

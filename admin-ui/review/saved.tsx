@@ -8,7 +8,7 @@ import { Banner } from '../parts/states';
 import { Time } from '../parts/time';
 import { formatDate } from '../wording/format';
 import { DECISION_LABELS, FINDING_TEXTS, SEVERITY_LABELS } from '../wording/labels';
-import { DismissedEarlier } from './changes';
+import { DecidedEarlier } from './changes';
 
 /** A review to read, with the reasons that its report leaves out. */
 export function SavedReview({ review }: { review: Review }): ReactElement {
@@ -43,7 +43,7 @@ export function SavedReview({ review }: { review: Review }): ReactElement {
       />
       <ul className="ct-list ct-findings">
         {automated.map(
-          ({ key, title, severity, decision, dismissed_earlier }) =>
+          ({ key, title, severity, decision, dismissed_earlier, rated_earlier }) =>
             decision && (
               <li key={key}>
                 <Badge
@@ -55,7 +55,8 @@ export function SavedReview({ review }: { review: Review }): ReactElement {
                   <strong className={decision.action === 'dismiss' ? 'ct-dismissed' : undefined}>
                     {title}
                   </strong>
-                  {dismissed_earlier && <DismissedEarlier dismissal={dismissed_earlier} />}
+                  {dismissed_earlier && <DecidedEarlier decision={dismissed_earlier} />}
+                  {rated_earlier && <DecidedEarlier decision={rated_earlier} />}
                   <Facts
                     facts={[
                       [__('Decision', 'ct-scan'), DECISION_LABELS[decision.action]],

@@ -18,6 +18,8 @@ const SCREENS = {
   sites: lazy(() => import(/* webpackChunkName: "sites" */ '../sites/screen')),
   site: lazy(() => import(/* webpackChunkName: "site" */ '../site/screen')),
   advisories: lazy(() => import(/* webpackChunkName: "advisories" */ '../sites/advisories-screen')),
+  findings: lazy(() => import(/* webpackChunkName: "findings" */ '../findings/screen')),
+  policy: lazy(() => import(/* webpackChunkName: "policy" */ '../policy/screen')),
   invitations: lazy(() => import(/* webpackChunkName: "invitations" */ '../invitations/screen')),
   import: lazy(() => import(/* webpackChunkName: "import" */ '../invitations/import-screen')),
   holds: lazy(() => import(/* webpackChunkName: "holds" */ '../holds/screen')),
@@ -30,6 +32,7 @@ type View = keyof typeof SCREENS;
 const SECTIONS: Partial<Record<View, View>> = {
   request: 'queue',
   site: 'sites',
+  findings: 'sites',
   advisories: 'sites',
   invitations: 'sites',
   import: 'sites',

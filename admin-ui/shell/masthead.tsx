@@ -16,6 +16,7 @@ export function Masthead({ section }: { section: string | undefined }): ReactEle
     { view: undefined, label: __('Overview', 'ct-scan') },
     { view: 'sites', label: __('Sites', 'ct-scan') },
     { view: 'queue', label: __('Queue', 'ct-scan') },
+    { view: 'policy', label: __('Policy', 'ct-scan') },
     { view: 'holds', label: __('Holds', 'ct-scan') },
     ...(may('previewErasure') ? [{ view: 'privacy', label: __('Privacy', 'ct-scan') }] : []),
     { view: 'settings', label: __('Settings', 'ct-scan') },

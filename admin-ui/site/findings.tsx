@@ -4,6 +4,7 @@ import type { SiteDetail } from '../../plugin/contract/sites';
 import { Badge } from '../parts/badge';
 import { Panel } from '../parts/layout';
 import { Link } from '../parts/link';
+import { RatedByPolicy } from '../policy/rated';
 import { counted, formatLocalDate, formatNumber } from '../wording/format';
 import { SEVERITY_LABELS } from '../wording/labels';
 import { CloseButton, type Finding } from './decide';
@@ -51,13 +52,16 @@ export function Findings({ site }: { site: SiteDetail }): ReactElement {
       <Folded label={__('Dismissed by a reviewer', 'ct-scan')} count={those('dismissed').length}>
         <List findings={those('dismissed')} />
       </Folded>
+      <Folded label={__('Turned off by the policy', 'ct-scan')} count={those('off').length}>
+        <List findings={those('off')} />
+      </Folded>
       <Folded label={__('Withdrawn', 'ct-scan')} count={those('withdrawn').length}>
         <List findings={those('withdrawn')} />
       </Folded>
       <Folded label={__('Not checked', 'ct-scan')} count={site.not_checked.length}>
         <ul className="ct-list">
           {site.not_checked.map(({ id, check, why }) => (
-            <li key={id}>
+            <li key={id + check}>
               {check}
               <div className="ct-muted">{why}</div>
             </li>
@@ -161,6 +165,7 @@ function List({
           <div>
             <strong>{finding.title}</strong>
             <div className="ct-muted">{finding.evidence}</div>
+            {finding.policy && <RatedByPolicy text={finding.policy} />}
             <References references={finding.references} />
             <Dates finding={finding} />
             {(finding.closed !== null || (mayClose && finding.carried)) && (

@@ -73,8 +73,23 @@ const NEXT_RUN: (typeof COLUMNS)[number] = {
   render: ({ series }) => series?.next_run_at && <Day at={series.next_run_at} />,
 };
 
+const FILTERED_VERSION: (typeof COLUMNS)[number] = {
+  label: __('Version', 'ct-scan'),
+  render: ({ filtered_software = [] }) => (
+    <span className="ct-cell">
+      {filtered_software.map(({ kind, name, version }) => (
+        <span key={kind} className="ct-cell">
+          <Version version={version} />
+          <bdi className="ct-muted">{name}</bdi>
+        </span>
+      ))}
+    </span>
+  ),
+};
+
 export function columnsFor(query: SiteFilter): Column<SiteSummary>[] {
   const current = sortOf(query);
-  const columns = current.sort === 'next_run' ? [...COLUMNS, NEXT_RUN] : COLUMNS;
+  const columns = current.sort === 'next_run' ? [...COLUMNS, NEXT_RUN] : [...COLUMNS];
+  if (query.component?.trim()) columns.splice(1, 0, FILTERED_VERSION);
   return withSortLinks(columns, current, (sorting) => ({ view: 'sites', ...query, ...sorting }));
 }

@@ -7,11 +7,12 @@ import { useMay } from '../shell/session';
 
 const TITLES = {
   sites: __('Sites', 'ct-scan'),
+  findings: __('Findings', 'ct-scan'),
   advisories: __('Advisories', 'ct-scan'),
   invitations: __('Invitations', 'ct-scan'),
 };
 
-/** The top of the three lists that make up the Sites section. */
+/** The top of the lists that make up the Sites section. */
 export function SitesHeader({
   view,
   children,

@@ -9,12 +9,13 @@ import { UNHURRIED, useAnswer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
 import { Attribution } from '../parts/advisory-sources';
 import { InlineSelect } from '../parts/inline-select';
-import { Link } from '../parts/link';
+import { ButtonLink, Link } from '../parts/link';
 import { PAGE_SIZES, Pager } from '../parts/pager';
 import { Empty, FailureBanner, LoadFailure, SteadyList } from '../parts/states';
 import { Table } from '../parts/table';
 import { Tabs } from '../parts/tabs';
 import { navigate, oneOf, useParams } from '../shell/location';
+import { useMay } from '../shell/session';
 import { formatNumber } from '../wording/format';
 import type { Status } from '../wording/labels';
 import { columnsFor } from './columns';
@@ -34,11 +35,17 @@ export default function SitesScreen(): ReactElement {
   const counts = useAnswer('countSites', {}, UNHURRIED);
   const dates = useAdvisoryDates();
   const exporting = useTask();
+  const mayDismiss = useMay()('dismissFindings');
   const isUnused = counts.data?.all === 0 && !page.data?.behind;
 
   return (
     <>
       <SitesHeader view="sites">
+        {query.finding && mayDismiss && (
+          <ButtonLink variant="secondary" to={{ view: 'findings', ...filterOf(queryIn(params)) }}>
+            {__('Dismiss on these sites…', 'ct-scan')}
+          </ButtonLink>
+        )}
         <Button
           variant="secondary"
           isBusy={exporting.busy}

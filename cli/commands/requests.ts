@@ -6,6 +6,7 @@ export function addRequests(program: Command): void {
   const requests = program.command('requests').description('look at requests and decide on them');
   task(requests, 'list', 'list requests, newest first')
     .option('--state <state>', 'only those in this state')
+    .option('--needs-person', 'only those to review, and regular checks with news')
     .option('--limit <n>', 'at most this many (default: 50, or all with --json)', wholeNumber)
     .addHelpText(...examples('ct-scan requests list --state completed --limit 10'))
     .action(run('list'));

@@ -6,10 +6,8 @@ function oneOf(flags: string, description: string, choices: string): Option {
   return new Option(flags, description).choices(choices.split(' '));
 }
 
-export function addSites(program: Command): void {
-  const run = lazy(() => import('../../service/entry/commands/sites'));
-  const sites = program.command('sites').description('the sites in your care, and how they stand');
-  task(sites, 'list', 'list sites with their authorization, versions and open findings')
+export function withSiteFilters(command: Command): Command {
+  return command
     .option('--search <text>', 'the start of the site’s name, or of its contact’s address')
     .addOption(oneOf('--authorization <state>', 'in this state', 'active paused ended once'))
     .addOption(oneOf('--result <result>', 'of the latest check', 'assessed basic unassessed none'))
@@ -20,11 +18,19 @@ export function addSites(program: Command): void {
         'critical high medium low info',
       ),
     )
-    .option('--finding <id>', 'with this finding open')
-    .option('--plugin <slug>', 'with this plugin or theme')
+    .option('--plugin <slug>', 'with this plugin, theme, script library or content system')
     .option('--plugin-version <range>', 'in these versions: 8.1, "<6.4", ">=7.4 <8.2" or unknown')
     .option('--php <range>', 'with these versions of PHP')
-    .option('--wordpress <range>', 'with these versions of WordPress')
+    .option('--wordpress <range>', 'with these versions of WordPress');
+}
+
+export function addSites(program: Command): void {
+  const run = lazy(() => import('../../service/entry/commands/sites'));
+  const sites = program.command('sites').description('the sites in your care, and how they stand');
+  withSiteFilters(
+    task(sites, 'list', 'list sites with their authorization, versions and open findings'),
+  )
+    .option('--finding <id>', 'with this finding open')
     .addOption(
       oneOf(
         '--sort <by>',

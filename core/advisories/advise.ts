@@ -4,7 +4,7 @@ import { EVERY_CHECK } from '../checks/registry';
 import { resultsOf } from '../checks/results';
 import { BUNDLED_ADVISORIES } from './bundled';
 import { type AdvisoryData, datesOf } from './data';
-import { clearedOf } from './item-checks';
+import { clearedOf, uncoveredOf } from './item-checks';
 
 export type { AdvisoryData };
 
@@ -34,5 +34,6 @@ export function advise(
     notChecked: [...assessment.notChecked.filter(isOther), ...notChecked],
     advisories: datesOf(data, asOf, assessment.software),
     cleared: clearedOf(assessment.software, data, asOf),
+    uncovered: isOwnPage(assessment) ? uncoveredOf(assessment.software, data, asOf) : [],
   };
 }

@@ -1,4 +1,10 @@
-import { type Component, isComponent, isWordPress, type Software } from '../assessment';
+import {
+  type AdvisedAssessment,
+  type Component,
+  isComponent,
+  isWordPress,
+  type Software,
+} from '../assessment';
 import type { CheckOutcome, Found, Reason } from '../checks/check';
 import { checkComponent } from './components';
 import type { AdvisoryData } from './data';
@@ -87,6 +93,22 @@ export function clearedOf(software: readonly Software[], data: AdvisoryData, now
     }
   }
   return [...isCleared].flatMap(([key, isClear]) => (isClear ? key : []));
+}
+
+export function uncoveredOf(
+  software: readonly Software[],
+  data: AdvisoryData,
+  now: Date,
+): NonNullable<AdvisedAssessment['uncovered']> {
+  return software.flatMap((item) =>
+    itemChecksOf(item)
+      .filter(listsFlaws)
+      .flatMap((id) => {
+        const outcome = ITEM_CHECKS[id].judge(item, data, now);
+        const isUntold = outcome !== null && outcome !== 'passed' && 'reason' in outcome;
+        return isUntold ? { id, name: item.name, reason: outcome.reason } : [];
+      }),
+  );
 }
 
 function clears(outcome: CheckOutcome | null, item: Software, { lookups }: AdvisoryData): boolean {

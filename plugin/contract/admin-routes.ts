@@ -10,6 +10,7 @@ import { SETTINGS_ROUTES } from './admin/settings';
 import type { Capability } from './bridge';
 import { EVIDENCE_ROUTES } from './evidence';
 import { INVITATION_ROUTES } from './invitations';
+import { POLICY_ROUTES } from './policy';
 import { PRIVACY_ROUTES } from './privacy';
 import { SITE_ROUTES } from './sites';
 
@@ -39,6 +40,7 @@ export const ADMIN_ROUTES = {
   ...INVITATION_ROUTES,
   ...PROOF_ROUTES,
   ...SITE_ROUTES,
+  ...POLICY_ROUTES,
   ...REPORT_ROUTES,
   ...DRAFT_ROUTES,
   ...HOLD_ROUTES,

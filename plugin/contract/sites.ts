@@ -43,7 +43,7 @@ const limit = z.coerce.number().int().min(1).max(200).optional();
 /** `8.1` (any 8.1.x), `<6.4`, `>=7.4 <8.2` or `unknown`. Anything else is a 422 that names the field. */
 const versions = z.string().max(100).optional();
 
-const siteFilter = z.strictObject({
+export const siteFilter = z.strictObject({
   /** The start of a site's name or, with an @ in it, of the contact's address. */
   search: z.string().max(300).optional(),
   authorization: z.enum(SITE_AUTHORIZATIONS).optional(),
@@ -52,7 +52,7 @@ const siteFilter = z.strictObject({
   severity: severity.optional(),
   /** Has an open finding with this id. */
   finding: z.string().max(100).optional(),
-  /** The slug of a plugin or theme. */
+  /** The slug of a plugin or theme, or the name of a script library or content system. */
   component: z.string().max(300).optional(),
   /** Of `component`, which it needs. */
   version: versions,
@@ -89,6 +89,12 @@ export const siteSummary = z.object({
   assessed_at: time.nullable(),
   php: z.string().nullable(),
   wordpress: z.string().nullable(),
+  /** Only in a list that is filtered by `component`: that software. A plugin and a theme can share a slug. */
+  filtered_software: z
+    .array(
+      z.object({ kind: z.enum(SOFTWARE_KINDS), name: z.string(), version: z.string().nullable() }),
+    )
+    .optional(),
   certificate_expires_at: time.nullable(),
   trouble,
   open: counts,
@@ -188,7 +194,7 @@ export type Exposure = z.infer<typeof exposure>;
 const exposures = z.object({ count: z.int(), items: z.array(exposure) });
 
 /** Sites whose entries are still being brought up to date, as after an upgrade. Ask again soon. */
-const behind = z.int();
+export const behind = z.int();
 
 export const SITE_ROUTES = {
   listSites: {

@@ -20,6 +20,7 @@ final class Admin_Screens {
 		$views = array(
 			'sites'    => __( 'Sites', 'ct-scan' ),
 			'queue'    => __( 'Queue', 'ct-scan' ),
+			'policy'   => __( 'Policy', 'ct-scan' ),
 			'holds'    => __( 'Holds', 'ct-scan' ),
 			'privacy'  => __( 'Privacy', 'ct-scan' ),
 			'settings' => __( 'Settings', 'ct-scan' ),
@@ -45,8 +46,8 @@ final class Admin_Screens {
 	public static function current_submenu(): string {
 		$view = sanitize_key( $_GET['view'] ?? '' );
 		$view = 'request' === $view ? 'queue' : $view;
-		$view = in_array( $view, array( 'site', 'advisories', 'invitations', 'import' ), true ) ? 'sites' : $view;
-		return in_array( $view, array( 'sites', 'queue', 'holds', 'privacy', 'settings' ), true ) ? self::view_link( $view ) : self::SLUG;
+		$view = in_array( $view, array( 'site', 'findings', 'advisories', 'invitations', 'import' ), true ) ? 'sites' : $view;
+		return in_array( $view, array( 'sites', 'queue', 'policy', 'holds', 'privacy', 'settings' ), true ) ? self::view_link( $view ) : self::SLUG;
 	}
 
 	public static function render(): void {

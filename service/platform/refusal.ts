@@ -73,6 +73,8 @@ const STATUS_BY_REASON = {
   // Reviews and their drafts
   draft_not_found: 404,
   finding_not_found: 404,
+  check_unknown: 422,
+  check_locked: 422,
   correction_unchanged: 409,
   draft_unsaved: 409,
   findings_changed: 409,

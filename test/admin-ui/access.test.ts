@@ -88,7 +88,7 @@ describeWith(['chromium'], 'who is offered what', () => {
   test('a lost connection leaves the rows in place, says so, and mends itself', async () => {
     const s = await startService();
     await givenConfirmed(s, site('bakery'));
-    const page = await open(s, '?view=queue');
+    const page = await open(s, '?view=queue&stage=all');
     await page.getByText('1 request', { exact: true }).waitFor();
 
     await page.context().setOffline(true);

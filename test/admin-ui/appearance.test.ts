@@ -76,7 +76,7 @@ describeWith(['chromium'], 'the look of the admin screens', () => {
       }
     }
 
-    await page.goto('/admin?view=queue');
+    await page.goto('/admin?view=queue&stage=all');
     await page.getByRole('checkbox', { name: 'Select all' }).check();
     await inspect(page, 'queue-selected');
     await button(page, 'Revoke').click();

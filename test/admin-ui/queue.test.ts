@@ -22,7 +22,7 @@ describeWith(['chromium'], 'the queue screen', () => {
     await givenScanned(s, site('bakery'));
     await givenScanned(s, site('dental'), { php: '' });
     await givenSigned(s, site('bar'));
-    const page = await open(s, '?view=queue&stage=nonsense&from=2027-02-31');
+    const page = await open(s, '?view=queue&stage=all&state=nonsense&from=2027-02-31');
     await expectRows(page, ['bar', 'dental', 'bakery']);
 
     await page.getByRole('link', { name: 'To review 2' }).click();
@@ -76,7 +76,7 @@ describeWith(['chromium'], 'the queue screen', () => {
     const s = await startService();
     const names = Array.from({ length: 27 }, (_, index) => `site${27 - index}`);
     for (const name of names.toReversed()) await givenSigned(s, site(name));
-    const page = await open(s, '?view=queue');
+    const page = await open(s, '?view=queue&stage=all');
     await expectRows(page, names.slice(0, 25));
 
     await button(page, 'Next').click();
@@ -105,7 +105,7 @@ describeWith(['chromium'], 'the queue screen', () => {
       identity: `copy${n}`,
     }));
     await s.db.batchInsert('requests', copies, 200);
-    const page = await open(s, '?view=queue');
+    const page = await open(s, '?view=queue&stage=all');
     await page.getByText('10,000+ requests').waitFor();
     // The tabs' counts come with a call of their own.
     expect(await page.getByRole('link', { name: /^All \d/ }).textContent()).toBe('All 10,000+');
@@ -116,7 +116,7 @@ describeWith(['chromium'], 'the queue screen', () => {
     const first = await givenConfirmed(s, site('bakery'));
     const untouched = await givenSigned(s, site('florist'));
     const moved = await givenSigned(s, site('dental'));
-    const page = await open(s, '?view=queue');
+    const page = await open(s, '?view=queue&stage=all');
     await page.getByRole('checkbox', { name: 'Select all' }).check();
     await page.getByRole('checkbox', { name: 'florist' }).uncheck();
     await freeze(page);

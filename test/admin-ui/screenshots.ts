@@ -25,7 +25,7 @@ test('the README’s screenshots', async () => {
   const page = await open(s, '', { name: 'admin', viewport: { width: 1200, height: 860 } });
   const shots = [
     ['overview', '/admin', 'Requests by day'],
-    ['queue', '/admin?view=queue', 'corner-bakery.example.com'],
+    ['queue', '/admin?view=queue&stage=all', 'corner-bakery.example.com'],
     ['request', `/admin?view=request&id=${id}`, 'Save and send'],
     ['status', status, 'bookshop'],
   ];

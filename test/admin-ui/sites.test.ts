@@ -153,6 +153,48 @@ describeWith(['chromium'], 'the Sites screens', () => {
     await page.getByText('so newer flaws are missing here').waitFor();
   });
 
+  test('a finding is dismissed on the sites that are ticked, and a check is turned off for all', async () => {
+    const s = await startService({ offer_standing: true });
+    const conduct = () => ({ ...forms('2.4'), headers: { 'x-robots-tag': 'noindex' } });
+    const clients = ['bakery', 'florist', 'hotel'].map((name) => ({ name, owner: name, conduct }));
+    await givenClients(s, clients, 1);
+    const page = await open(s, '?view=sites&finding=search-blocked&component=example-forms');
+    const inspectBoth = async (name: string) => {
+      await inspect(page, name);
+      await page.setViewportSize(PHONE.viewport);
+      await inspect(page, name);
+      await page.setViewportSize(DESKTOP);
+    };
+    await page.getByRole('cell', { name: '2.4 example-forms' }).first().waitFor();
+    await inspect(page, 'sites-version');
+    await page.getByRole('link', { name: 'Dismiss on these sites' }).click();
+    await page.getByLabel('Select hotel.example.com').uncheck();
+    await page.getByLabel('Reason').fill(MARKUP);
+    await inspectBoth('one-finding');
+    await button(page, 'Dismiss 2 findings').click();
+    await page.getByText('2 findings were dismissed.').waitFor();
+    await page.getByLabel('Select bakery.example.com').waitFor({ state: 'detached' });
+    await page.getByRole('link', { name: 'Findings', exact: true }).click();
+    await panel(page, 'Dismissed on many sites').getByText(MARKUP).waitFor();
+    await inspectBoth('findings');
+    await button(page, 'Undo').click();
+    await button(page, 'Undo').click();
+    await page.getByRole('row', { name: 'search-blocked 3' }).waitFor();
+
+    await page.getByRole('link', { name: 'Policy', exact: true }).click();
+    await page.getByRole('searchbox').fill('search-blocked');
+    await page.getByRole('row', { name: 'search-blocked' }).getByRole('button').click();
+    await page.getByLabel('Rating').selectOption('off');
+    await page.getByLabel('Reason').fill('These sites are test copies.');
+    await inspect(page, 'policy-dialog');
+    await button(page, 'Change for every site').click();
+    await page.getByRole('link', { name: 'In the policy' }).click();
+    await page.getByRole('row', { name: /search-blocked Off These sites .* manage/ }).waitFor();
+    await inspectBoth('policy');
+    await page.goto('/admin?view=site&site=hotel.example.com');
+    await page.getByText('Turned off by the policy').waitFor();
+  });
+
   test('troubles lead the list, and a reviewer closes a finding and accepts a site', async () => {
     const s = await startService({ offer_standing: true });
     s.advance(-10 * DAY);

@@ -11,6 +11,8 @@ export const MAX_CSV_ROWS = 50_000;
 const requestFilter = z.strictObject({
   assignee: z.string().max(190).optional(),
   stage: z.enum(STAGES).optional(),
+  /** The stage `review`, and each site's latest regular check if that is its first or stands for news. */
+  needs: z.literal('person').optional(),
   state: z.enum(STATES).optional(),
   verdict: z.enum(PHP_VERDICTS).optional(),
   created_from: instant.optional(),
@@ -40,7 +42,7 @@ export const REQUEST_ROUTES = {
     path: '/request-counts',
     capability: 'view',
     summary: 'How many requests are at each stage',
-    answer: z.record(z.enum(['all', ...STAGES]), z.int()),
+    answer: z.record(z.enum(['all', 'needs_person', ...STAGES]), z.int()),
   },
   exportRequests: {
     method: 'GET',

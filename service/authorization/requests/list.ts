@@ -10,6 +10,7 @@ import { type RequestSummary, STAGES } from '../../../plugin/contract/requests';
 import type { Context } from '../../platform/context';
 import { isMysql } from '../../platform/db/connect';
 import { type RequestRow, requests } from '../../platform/tables/requests';
+import { sites } from '../../platform/tables/sites';
 import { SUMMARY_COLUMNS, summaryOf } from './summary';
 import { cappedCount } from '../../platform/db/count';
 import { decodeCursor, encodeCursor } from '../../platform/db/cursor';
@@ -20,7 +21,8 @@ import { searchRanges } from './search';
 // A search is two such walks, one after the other: sites, then contacts.
 
 const GROUP = ['stage', 'state', 'verdict'] as const;
-type Group = Pick<RequestRow, (typeof GROUP)[number]>;
+/** `news` stands for the few regular checks that need a person, out of very many. */
+type Group = Pick<RequestRow, (typeof GROUP)[number]> | 'news';
 type Query = ReturnType<typeof requests>;
 type Column = 'created_at' | 'site' | 'mailbox' | 'id';
 
@@ -36,6 +38,13 @@ const COLUMN_BY_SORT = { created: 'created_at', site: 'site', contact: 'mailbox'
 const position = z.tuple([z.int().min(0).max(1), z.union([z.string(), z.number()]), z.int()]);
 type Position = z.infer<typeof position>;
 
+/** The regular checks that need a person. Sites' entries say which, so they must have caught up. */
+export function withNews(db: Knex): Query {
+  const latest = sites(db).where({ needs_look: 1 }).select('request_id');
+  // As a plain comparison, the stage would draw the database to an index that has every regular check.
+  return requests(db).whereIn('id', latest).whereRaw("coalesce(stage, '') = 'routine'");
+}
+
 export async function countStages(db: Knex): Promise<AdminAnswer<'countRequests'>> {
   const counts = await Promise.all(
     STAGES.map((stage) => cappedCount(db, requests(db).where({ stage }))),
@@ -44,8 +53,10 @@ export async function countStages(db: Knex): Promise<AdminAnswer<'countRequests'
     counts.reduce((sum, count) => sum + count),
     COUNT_CAP + 1,
   );
+  const waiting = (counts[STAGES.indexOf('review')] ?? 0) + (await cappedCount(db, withNews(db)));
   return {
     all,
+    needs_person: Math.min(waiting, COUNT_CAP + 1),
     ...Object.fromEntries(STAGES.map((stage, index) => [stage, counts[index]])),
   } as AdminAnswer<'countRequests'>;
 }
@@ -143,18 +154,27 @@ export async function pageOf(
 
 /** The few combinations that exist and pass the filter. The database hops from one to the next in its index. */
 async function groupsOf(db: Knex, filter: RequestFilter): Promise<Group[]> {
-  const all = await requests(db).distinct<Group[]>(...GROUP);
-  return all.filter((group) =>
+  const all = await requests(db).distinct<Exclude<Group, 'news'>[]>(...GROUP);
+  const passing = all.filter((group) =>
     GROUP.every((column) => (filter[column] ?? group[column]) === group[column]),
   );
+  if (filter.needs === undefined) return passing;
+  const hasRoutine = passing.some(({ stage }) => stage === 'routine');
+  return [
+    ...passing.filter(({ stage }) => stage === 'review'),
+    ...(hasRoutine ? ['news' as const] : []),
+  ];
 }
 
 function matching(db: Knex, filter: RequestFilter, group: Group, column: Column): Query {
-  const { assignee, created_from, created_before } = filter;
-  const query = requests(db).where(group);
+  const { assignee, state, verdict, created_from, created_before } = filter;
+  const query =
+    group === 'news'
+      ? withNews(db).where({ ...(state && { state }), ...(verdict && { verdict }) })
+      : requests(db).where(group);
   // Left to itself, MariaDB often walks another index. Where a narrower one may serve, it still chooses.
   const isOnlyWay = !assignee && (column === 'created_at' || !(created_from ?? created_before));
-  if (isMysql(db) && column !== 'id' && isOnlyWay)
+  if (isMysql(db) && group !== 'news' && column !== 'id' && isOnlyWay)
     void query.from(db.raw('requests force index (??)', [`requests_by_${column}`]));
   if (assignee) void query.where({ assignee });
   if (created_from) void query.where('created_at', '>=', Date.parse(created_from));

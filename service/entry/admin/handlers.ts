@@ -26,6 +26,7 @@ import { lookUpForReport } from '../../results/advisories/lookups/service';
 import { saveWordfenceKey, showWordfence } from '../../results/advisories/wordfence-key';
 import { saveSettings, showSettings } from './settings';
 import { listTerms, showProfile } from './terms';
+import { policyHandlers } from './policy-handlers';
 import { siteHandlers } from './sites-handlers';
 import { draftOf, type Handlers } from './call';
 import { exportRequests } from './export';
@@ -34,6 +35,7 @@ import { demandMayAct } from '../../platform/journal/guard';
 import { transportKind } from '../../platform/outbox/deliver';
 import { waitForHandOff } from '../../platform/outbox/hand-over';
 import { overview } from '../../ops/monitoring/overview';
+import { catchUpBriefly } from '../../results/sites/catch-up';
 import { withWorstFindings } from '../../results/sites/worst';
 import { countStages, listRequests } from '../../authorization/requests/list';
 import { reviewHandlers } from './review-handlers';
@@ -75,6 +77,7 @@ export function adminHandlers(ctx: Context): Handlers {
     ...privacyHandlers(ctx),
     ...proofHandlers(ctx),
     ...siteHandlers(ctx),
+    ...policyHandlers(ctx),
     session: ({ actor }) => Promise.resolve({ ...actor, organization: ctx.config.organization }),
     openApi: async () => ({
       ...(await import('../../../plugin/contract/openapi')).openApiDocument(ctx.url),
@@ -92,14 +95,15 @@ export function adminHandlers(ctx: Context): Handlers {
     },
 
     async listRequests({ input }) {
+      await catchUpBriefly(ctx);
       const page = await listRequests(ctx, input);
       return { ...page, items: await withWorstFindings(ctx, page.items) };
     },
-    countRequests: () => countStages(ctx.db),
-    exportRequests: async ({ input }) => ({
-      name: 'requests.csv',
-      body: await exportRequests(ctx, input),
-    }),
+    countRequests: () => catchUpBriefly(ctx).then(() => countStages(ctx.db)),
+    async exportRequests({ input }) {
+      await catchUpBriefly(ctx);
+      return { name: 'requests.csv', body: await exportRequests(ctx, input) };
+    },
     ...evidenceHandlers(ctx),
     ...invitationHandlers(ctx),
     showRequest: ({ id }) => currentDetail(ctx, id),

@@ -14,8 +14,12 @@ import { countSites, listSites, siteChoices } from '../../results/sites/list';
 /** The schedule works off a longer backlog, as there is after an upgrade. */
 const PATIENCE_MS = 2 * SECOND;
 
+export function settleSites(ctx: Context): Promise<number> {
+  return catchUp(ctx, { signal: AbortSignal.timeout(PATIENCE_MS) });
+}
+
 export function siteHandlers(ctx: Context): Pick<Handlers, keyof typeof SITE_ROUTES> {
-  const settle = (): Promise<number> => catchUp(ctx, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const settle = (): Promise<number> => settleSites(ctx);
   return {
     async listSites({ input }) {
       const behind = await settle();

@@ -9,6 +9,8 @@ import { sweepAllTimers } from '../../authorization/requests/timers';
 import { currentDetail } from '../views/request';
 import { SUMMARY_COLUMNS, summaryOf } from '../../authorization/requests/summary';
 import { withRequest } from '../../authorization/requests/with-request';
+import { withNews } from '../../authorization/requests/list';
+import { catchUp, catchUpBriefly } from '../../results/sites/catch-up';
 import { withWorstFindings, worstCells } from '../../results/sites/worst';
 import { recordsOf } from '../../../core/advisories/attribution';
 import { recordSections } from './feed-records';
@@ -17,6 +19,7 @@ const TABLE_ROWS = 50;
 
 export interface ListOptions extends OutputOptions {
   state?: string;
+  needsPerson?: boolean;
   limit?: number;
 }
 
@@ -24,10 +27,15 @@ export function list(options: ListOptions): Promise<void> {
   return withContext(async (ctx) => {
     const query = requests(ctx.db).orderBy('id', 'desc');
     if (options.state !== undefined) void query.where({ state: parseState(options.state) });
+    if (options.needsPerson) {
+      const news = withNews(ctx.db).select('id');
+      void query.where((any) => void any.where({ stage: 'review' }).orWhereIn('id', news));
+    }
     // A script gets everything unless it asks otherwise. One more row shows whether there are more.
     const limit = options.limit ?? (options.json ? undefined : TABLE_ROWS);
     if (limit !== undefined) void query.limit(limit + 1);
     await sweepAllTimers(ctx);
+    await (options.needsPerson ? catchUp(ctx) : catchUpBriefly(ctx));
     const rows = await query.select(...SUMMARY_COLUMNS);
     const shown = await withWorstFindings(ctx, rows.slice(0, limit).map(summaryOf));
     output(options, shown, () => {

@@ -9,7 +9,7 @@ import { type Affected, affectedSites } from '../../results/sites/affected';
 import { catchUp } from '../../results/sites/catch-up';
 import { acceptSite, closeFinding } from '../../results/sites/decide';
 import { showSite } from '../../results/sites/detail';
-import { allSites, sitesCsv } from '../../results/sites/export';
+import { allSites, filteredVersions, sitesCsv } from '../../results/sites/export';
 import type { Counts } from '../../platform/tables/sites';
 import { recordsOf } from '../../../core/advisories/attribution';
 import { recordSections } from './feed-records';
@@ -17,14 +17,21 @@ import { recordSections } from './feed-records';
 const TABLE_ROWS = 200;
 const ADVISORIES_A_ROW = 3;
 
-interface ListOptions extends OutputOptions, SiteFilter {
+export interface FilterOptions extends SiteFilter {
   plugin?: string;
   pluginVersion?: string;
+}
+
+interface ListOptions extends OutputOptions, FilterOptions {
   limit?: number;
   csv?: boolean;
 }
 
-function withCurrentSites(command: (ctx: Context) => Promise<void>): Promise<void> {
+export function filterIn(options: FilterOptions): SiteFilter {
+  return { ...options, component: options.plugin, version: options.pluginVersion };
+}
+
+export function withCurrentSites(command: (ctx: Context) => Promise<void>): Promise<void> {
   return withContext(async (ctx) => {
     const behind = await withProgress((progress) => catchUp(ctx, { progress }));
     await command(ctx);
@@ -36,17 +43,28 @@ function withCurrentSites(command: (ctx: Context) => Promise<void>): Promise<voi
 
 export function list(options: ListOptions): Promise<void> {
   return withCurrentSites(async (ctx) => {
-    const filter = { ...options, component: options.plugin, version: options.pluginVersion };
+    const filter = filterIn(options);
+    const ifFiltered = (cell: string): string[] => (filter.component?.trim() ? [cell] : []);
     const limit = options.limit ?? (options.json || options.csv ? undefined : TABLE_ROWS);
     const found = await allSites(ctx, filter, limit && limit + 1);
     const shown = found.slice(0, limit);
-    if (options.csv) return void process.stdout.write(sitesCsv(shown));
+    if (options.csv) return void process.stdout.write(sitesCsv(shown, filter));
     output(options, shown, () => {
       if (shown.length === 0) return 'No sites.';
       const lines = table([
-        ['SITE', 'AUTHORIZATION', 'CHECKED', 'PHP', 'WORDPRESS', 'CERTIFICATE', 'OPEN FINDINGS'],
+        [
+          'SITE',
+          ...ifFiltered('VERSION'),
+          'AUTHORIZATION',
+          'CHECKED',
+          'PHP',
+          'WORDPRESS',
+          'CERTIFICATE',
+          'OPEN FINDINGS',
+        ],
         ...shown.map((site) => [
           site.site,
+          ...ifFiltered(filteredVersions(site)),
           authorizationOf(site),
           day(site.checked_at),
           site.php,
@@ -190,6 +208,10 @@ function describeSite(site: SiteDetail): string {
         id,
         closed ? `${title} (closed by ${closed.by} on ${day(closed.at) ?? ''})` : title,
       ]),
+    ),
+    ...section(
+      'Turned off by the policy',
+      findings('off').map(({ id, title }) => [id, title]),
     ),
     ...section(
       'Withdrawn',

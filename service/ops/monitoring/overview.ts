@@ -16,9 +16,11 @@ import { scansAllowedAt } from '../../authorization/queue/claim-job';
 import { failingWorkers } from '../../authorization/queue/outages';
 import { knownWorkers } from '../../authorization/queue/roster';
 import { recentDays } from '../../authorization/requests/daily-counts';
+import { withNews } from '../../authorization/requests/list';
 import { findRequest } from '../../authorization/requests/row';
 import { type RequestRow, requests } from '../../platform/tables/requests';
 import { summaryOf } from '../../authorization/requests/summary';
+import { catchUpBriefly } from '../../results/sites/catch-up';
 import { withWorstFindings } from '../../results/sites/worst';
 import { unlessDamaged } from '../../platform/tables/damaged';
 import { recoveryStep } from '../backup/recovery-key';
@@ -60,7 +62,7 @@ function stuckAtProof(db: Knex, now: number): Requests[] {
   ];
 }
 
-/** The capped count and the oldest few of a list, given as disjoint parts with the older first. */
+/** The capped count and the oldest few of a list, given as disjoint parts in their order. */
 async function sample<Item>(
   db: Knex,
   parts: Requests[],
@@ -84,7 +86,9 @@ export async function overview(ctx: Context): Promise<AdminAnswer<'overview'>> {
   const { oldestAt, overQuotaUntil } = await queueHealth(ctx, now);
   const setAside = facts.restored_at === undefined ? undefined : await findSetAside(db);
   const disk = await homeRoom(ctx.config);
-  const toReview = await sample(db, [requests(db).where({ stage: 'review' })], summaryOf);
+  await catchUpBriefly(ctx);
+  const promised = requests(db).where({ stage: 'review' });
+  const toReview = await sample(db, [promised, withNews(db)], summaryOf);
 
   return {
     now: isoTime(now),

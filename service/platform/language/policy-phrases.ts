@@ -6,9 +6,9 @@ export const POLICY_WORDING = {
   'policy.off':
     '{organization} has turned this check off for every website, so it does not count as passed. {reason}',
   'policy.caveat_rated':
-    'Findings that {organization} rates differently from the automated check: {count}. The full report gives the reasons.',
+    '{organization} rates {count, plural, one {# finding} other {# findings}} differently from the automated check. The full report says why.',
   'policy.caveat_off':
-    'Checks that {organization} has turned off: {count}. The full report names them and gives the reasons.',
+    '{organization} has turned off {count, plural, one {# check} other {# checks}}. The full report says which, and why.',
 
   'policy.reason_headers':
     'This is optional: it is an extra layer of defence that ordinary hosting leaves out, and its absence is no flaw by itself.',

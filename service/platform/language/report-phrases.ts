@@ -99,6 +99,7 @@ export const REPORT_WORDING = {
   'report.software_library': 'Script library',
   'report.software_server': 'Server',
 
+  'report.flaws_in': 'Known flaws in {names}',
   'report.seen_address': 'Page read',
   'report.seen_last_address': 'Last address tried',
   'report.seen_server': 'Server header',

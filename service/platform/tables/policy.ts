@@ -8,7 +8,7 @@ export const policyChanges = table(
   {
     /** One more than the last, so that two changes cannot both follow the same one. */
     revision: integer.key,
-    check_id: text.key,
+    check_id: text,
     /** `own`: as the check rates it. `shipped`: as if nobody had changed it. */
     rating: text.of<Rating | 'own' | 'shipped'>(),
     reason: text,

@@ -13,12 +13,8 @@ export interface Policy {
 
 /** Read afresh each time, so every node follows a change at once. */
 export async function currentPolicy(db: Knex): Promise<Policy> {
-  const newest = policyChanges(db)
-    .groupBy('check_id')
-    .select('check_id', db.raw('max(revision) as revision'));
-  const rows = await policyChanges(db)
-    .join(newest.as('newest'), (on) => on.using(['check_id', 'revision']))
-    .select<PolicyChangeRow[]>('policy_changes.*');
+  const newest = policyChanges(db).groupBy('check_id').max('revision');
+  const rows = await policyChanges(db).whereIn('revision', newest);
   const rules = new Map(SHIPPED_RULES);
   for (const { check_id, rating, reason } of rows) {
     if (rating === 'own') rules.delete(check_id);

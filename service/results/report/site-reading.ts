@@ -8,7 +8,6 @@ import {
 } from '../../../core/assessment';
 import {
   explainFinding,
-  explainNotChecked,
   explainPassed,
   isTrouble,
   sayFound,
@@ -22,6 +21,7 @@ import { foreignText } from '../../platform/language/blocks';
 import { type Say, sayDate, sayTime } from '../../platform/language/wording';
 import type { Fact, Link, ReportFinding } from '../../platform/tables/report-document';
 import { sayCoverage } from './coverage';
+import { sayNotChecked } from './not-checked';
 import { facts, NOTHING_READ, onOneLine, type Reading } from './reading';
 
 /** Characters, shared among all findings, so that a site cannot make its report endless. */
@@ -79,10 +79,10 @@ export function readSiteResult(
       version: version && foreignText(version),
     })),
     passed: passed.map((id) => ({ id, text: explainPassed(id, say), section: sectionOf(id) })),
-    notChecked: assessment.notChecked.map((entry) => {
-      const { check, reason } = explainNotChecked(entry, say);
-      return { ...entry, check, why: reason, section: sectionOf(entry.id) };
-    }),
+    notChecked: sayNotChecked(say, assessment).map((entry) => ({
+      ...entry,
+      section: sectionOf(entry.id),
+    })),
     advisories,
     data: dataFacts(say, advisories),
   };

@@ -189,10 +189,15 @@ export interface Decided {
 type Made = Pick<Dismissal, 'finding_key' | 'gist' | 'undone' | 'severity' | 'reason'>;
 
 /** What makes a decision last. */
-export function rowsFor(finding: Finding, { action, severity, reason = '' }: Decision): Made[] {
+export function rowsFor(
+  finding: Finding,
+  { action, severity, reason = '' }: Decision,
+  inherited?: Dismissal,
+): Made[] {
   const [key, whole] = [findingKey(finding), gistOf(finding)];
   const isDismissal = action === 'dismiss';
-  const others = [...(finding.sightings ?? []), ...(isDismissal ? [] : [gistOfAny(finding)])];
+  const isOfRating = action === 'rerate' || (!isDismissal && Boolean(inherited?.severity));
+  const others = [...(finding.sightings ?? []), ...(isOfRating ? [gistOfAny(finding)] : [])];
   return [...new Set([whole, ...others])].map((gist) => ({
     finding_key: gist === whole ? key : `${key}:${gist.slice(0, 8)}`,
     gist,
@@ -224,7 +229,8 @@ export async function recordDismissals(
     reason: '',
   }));
   for (const { finding, decision, inherited } of decided)
-    if (decision.action !== 'confirm' || inherited) made.push(...rowsFor(finding, decision));
+    if (decision.action !== 'confirm' || inherited)
+      made.push(...rowsFor(finding, decision, inherited));
   // A form that was opened before the site was accepted says nothing about it, and leaves that alone.
   if (!decided.some(({ finding }) => finding.id === SITE_CHANGED))
     made.push(...before.filter(isAcceptance));

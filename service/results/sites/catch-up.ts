@@ -20,6 +20,7 @@ import {
 import { DamagedValue } from '../../platform/tables/damaged';
 
 const SITES_AT_A_TIME = 50;
+const BRIEFLY_MS = 300;
 
 interface Options {
   /** Ends the work after the sites in hand. */
@@ -80,6 +81,11 @@ export async function catchUp(ctx: Context, options: Options = {}): Promise<numb
     if (more && !isMysql(db)) await sleep((performance.now() - began) / 4);
   }
   return countLeft();
+}
+
+/** For a list of requests, which must not wait for the backlog that an upgrade leaves. */
+export async function catchUpBriefly(ctx: Context): Promise<void> {
+  await catchUp(ctx, { signal: AbortSignal.timeout(BRIEFLY_MS) });
 }
 
 async function currentMatcher(ctx: Context, memory: Memory): Promise<Matcher> {

@@ -1,10 +1,4 @@
-import {
-  explainNotChecked,
-  isTrouble,
-  sayFound,
-  sortFindings,
-  titleOf,
-} from '../../../core/checks/explain';
+import { isTrouble, sayFound, sortFindings, titleOf } from '../../../core/checks/explain';
 import { wasOnPages } from '../../../core/changes';
 import { shownDomain } from '../../../core/domain/observed';
 import { ruleFor } from '../../../core/policy';
@@ -20,6 +14,7 @@ import { ActionRefusal } from '../../platform/refusal';
 import { shownSeries } from '../../authorization/series/row';
 import { currentPolicy } from '../policy/current';
 import { checksOff, sayRated } from '../policy/telling';
+import { sayNotChecked } from '../report/not-checked';
 import { closingOf, dismissalsAt, isAcceptance, isClosedAtSite } from '../review/dismissals';
 import { startedSeries } from './derive';
 import { openOf, summariesOf } from './list';
@@ -162,8 +157,10 @@ async function notChecked(
 ): Promise<SiteDetail['not_checked']> {
   const result = id === null ? null : (await findingsOf(db, id))?.result;
   if (!isSiteResult(result)) return [];
-  return (await adviseNow({ config, db }, result.assessment, now)).notChecked.map((entry) => {
-    const { check, reason } = explainNotChecked(entry, languages.operator.say);
-    return { id: entry.id, check, why: reason };
-  });
+  const advised = await adviseNow({ config, db }, result.assessment, now);
+  return sayNotChecked(languages.operator.say, advised).map(({ id, check, why }) => ({
+    id,
+    check,
+    why,
+  }));
 }

@@ -28,7 +28,7 @@ export async function allSites(
   const places = await placesOf(db, await matchingSites(db, filter, now), filter, limit);
   const names = places.map(([, site]) => site);
   const all = [];
-  for (const some of inChunks(names, 500)) all.push(...(await summariesOf(ctx, some, now)));
+  for (const some of inChunks(names, 500)) all.push(...(await summariesOf(ctx, some, now, filter)));
   return all;
 }
 
@@ -40,11 +40,24 @@ export async function exportSites(ctx: Context, filter: SiteFilter): Promise<str
       'An export holds 50,000 sites at most. Narrow it, or use "ct-scan sites list --csv".',
     );
   }
-  return sitesCsv(all);
+  return sitesCsv(all, filter);
 }
 
-export function sitesCsv(all: SiteSummary[]): string {
-  return csvHead(COLUMNS) + csvRows(COLUMNS, all.map(cellsOf));
+export function sitesCsv(all: SiteSummary[], { component }: SiteFilter): string {
+  const columns = component?.trim() ? [...COLUMNS, 'filtered_software'] : COLUMNS;
+  return csvHead(columns) + csvRows(columns, all.map(cellsOf));
+}
+
+/** Each with its name, or a spreadsheet would take it for a number or a date. */
+export function filteredVersions({
+  filtered_software = [],
+}: Pick<SiteSummary, 'filtered_software'>): string {
+  return filtered_software
+    .map(({ kind, name, version }) => {
+      const named = `${name} ${version ?? 'unknown'}`;
+      return filtered_software.length > 1 ? `${named} (${kind})` : named;
+    })
+    .join(', ');
 }
 
 function cellsOf({ series, open, ...site }: SiteSummary): object {
@@ -61,6 +74,7 @@ function cellsOf({ series, open, ...site }: SiteSummary): object {
     ...site,
     ...Object.fromEntries(counts),
     trouble: site.trouble?.id,
+    filtered_software: filteredVersions(site),
     php: named('PHP', site.php),
     wordpress: named('WordPress', site.wordpress),
   } as object;

@@ -77,11 +77,14 @@ async function byRelease(db: Knex, column: 'php' | 'wordpress', typed: string): 
   return (query) => query.whereIn(column, seen.filter(accepts));
 }
 
-async function byComponent(db: Knex, typed: string, version: string | undefined): Promise<Narrow> {
+export function softwareCalled(db: Knex, typed: string): ReturnType<typeof siteSoftware> {
+  const name = typed.trim().toLowerCase();
   // "Contact Form 7" is how people say contact-form-7.
-  const having = siteSoftware(db)
-    .whereIn('name', [typed, typed.replace(/\s+/g, '-')])
-    .whereIn('kind', ['plugin', 'theme']);
+  return siteSoftware(db).whereIn('name', [name, name.replace(/\s+/g, '-')]);
+}
+
+async function byComponent(db: Knex, typed: string, version: string | undefined): Promise<Narrow> {
+  const having = softwareCalled(db, typed);
   if (version) {
     const accepts = rangeOf('version', version);
     const seen = await having.clone().distinct().pluck('version');

@@ -1,7 +1,7 @@
 import { titleOf } from '../../../core/checks/explain';
 import type { Knex } from 'knex';
 import { z } from 'zod';
-import { SEVERITIES } from '../../../core/assessment';
+import { isWordPress, named, SEVERITIES } from '../../../core/assessment';
 import {
   type AdminAnswer,
   type AdminInput,
@@ -13,6 +13,7 @@ import {
   type SiteFilter,
   type SiteSummary,
 } from '../../../plugin/contract/sites';
+import { groupBy } from '../../../runtime/lists';
 import { isoTime } from '../../../runtime/time';
 import { decodeCursor, encodeCursor } from '../../platform/db/cursor';
 import { cappedCount } from '../../platform/db/count';
@@ -20,13 +21,14 @@ import type { Context } from '../../platform/context';
 import { type RequestRow, requests } from '../../platform/tables/requests';
 import { shownSeries } from '../../authorization/series/row';
 import { seriesRows } from '../../platform/tables/series';
-import { authorizationSql, type Matching, matchingSites } from './filter';
+import { authorizationSql, type Matching, matchingSites, softwareCalled } from './filter';
 import {
   type Counts,
   siteFindings,
   type SiteRow,
   sites,
   siteSoftware,
+  softwareOf,
 } from '../../platform/tables/sites';
 import { shownTrouble } from './troubles';
 
@@ -61,7 +63,7 @@ export async function listSites(
   const last = places.length > limit ? places[limit - 1] : undefined;
   const names = places.slice(0, limit).map(([, site]) => site);
   return {
-    items: await summariesOf(ctx, names, now),
+    items: await summariesOf(ctx, names, now, filter),
     next_cursor: last ? encodeCursor(last) : null,
     count,
   };
@@ -96,6 +98,7 @@ export async function summariesOf(
   { db, languages }: Context,
   names: string[],
   now: number,
+  { component = '' }: SiteFilter = {},
 ): Promise<SiteSummary[]> {
   const rows = await sites(db).whereIn('site', names);
   const contactOf = (row: SiteRow): number => row.series_id ?? row.request_id;
@@ -108,6 +111,14 @@ export async function summariesOf(
       ),
     seriesRows(db).whereIn('request_id', ids),
   ]);
+  const isFiltered = component.trim() !== '';
+  const siteIds = rows.map(({ id }) => id);
+  const filtered = groupBy(
+    isFiltered
+      ? await softwareCalled(db, component).whereIn('site_id', siteIds).orderBy('kind')
+      : [],
+    ({ site_id }) => site_id,
+  );
   const rowBySite = new Map(rows.map((row) => [row.site, row]));
   const signedById = new Map(signed.map((row) => [row.id, row]));
   const seriesById = new Map(series.map((row) => [row.request_id, shownSeries(row, now)]));
@@ -132,6 +143,9 @@ export async function summariesOf(
         assessed_at: isoTime(row.assessed_at),
         php: row.php,
         wordpress: row.wordpress,
+        ...(isFiltered && {
+          filtered_software: (filtered.get(row.id) ?? []).map((item) => named(softwareOf(item))),
+        }),
         certificate_expires_at: isoTime(row.certificate_expires_at),
         trouble: shownTrouble(row, languages.operator.say),
         open: openOf(row),
@@ -185,7 +199,8 @@ export async function siteChoices({ db, languages }: Context): Promise<AdminAnsw
     siteFindings(db).distinct('state', 'finding'),
     siteSoftware(db).distinct('name', 'kind').orderBy(['name', 'kind']),
   ]);
-  const components = software.filter(({ kind }) => kind === 'plugin' || kind === 'theme');
+  // PHP and WordPress have filters of their own.
+  const components = software.filter((item) => item.kind !== 'server' && !isWordPress(item));
   return {
     findings: findings
       .filter(({ state }) => state === 'open')

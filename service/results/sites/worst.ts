@@ -15,11 +15,8 @@ import { currentData } from '../advisories/current';
 import { checkedOf } from '../report/checked';
 import { judgeFor } from '../review/judge';
 import { unlessDamaged } from '../../platform/tables/damaged';
-import { catchUp } from './catch-up';
 
 const REQUESTS_AT_A_TIME = 200;
-/** A list must not wait for the backlog that an upgrade leaves. */
-const PATIENCE_MS = 300;
 
 export const WORST_COLUMNS = ['worst_severity', 'worst_finding'] as const;
 
@@ -28,12 +25,11 @@ type Rated = Pick<Finding, 'id' | 'severity' | 'subject'> & { title?: string };
 
 const NO_SCAN: Worst = { worst_finding: null, assessed: null };
 
-/** Gives each request the finding that would lead its report today. */
+/** Gives each request the finding that would lead its report today. Call `catchUpBriefly` first. */
 export async function withWorstFindings<Item extends { id: number }>(
   ctx: Context,
   items: Item[],
 ): Promise<(Item & Worst)[]> {
-  await catchUp(ctx, { signal: AbortSignal.timeout(PATIENCE_MS) });
   const all: (Item & Worst)[] = [];
   for (const some of inChunks(items, REQUESTS_AT_A_TIME)) {
     const worst = await worstOf(

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as policy from '../../../../migrations/026-policy';
 import { steps } from '../../../../migrations/010-dismissals';
 import { runSteps } from '../../../../service/platform/db/run-steps';
 import { review, reviewFile } from '../../../../plugin/contract/review';
@@ -20,6 +21,7 @@ import { onEachDatabase } from '../../../support/databases';
 import { openForm } from '../../../support/drafts';
 import { givenQueued } from '../../../support/given';
 import { givenSeries, look, nextRun, STANDING_SETTINGS } from '../../../support/series';
+import { givenOwnRatings } from '../../../support/policy';
 import { TestService } from '../../../support/service';
 import { checkPage, scanPage, sentReport } from '../../../support/site-checks';
 
@@ -34,6 +36,7 @@ onEachDatabase((database) => {
   let s: TestService, admin;
   beforeEach(async () => {
     s = await TestService.start({ ...(await database()), ...STANDING_SETTINGS });
+    await givenOwnRatings(s);
     admin = await signIn(s, 'review');
   });
   const shown = async (id) =>
@@ -241,12 +244,20 @@ onEachDatabase((database) => {
 
   test('dismissals from before the table are taken over, and go with the last findings', async () => {
     const first = await check(cookies('lang=en'));
-    await save(first, { 'cookie-not-secure': DISMISS, 'csp-missing': { action: 'confirm' } });
+    await save(first, {
+      'cookie-not-secure': DISMISS,
+      'csp-missing': { action: 'confirm' },
+      'hsts-missing': { action: 'rerate', severity: 'low', reason: 'No sign-in.' },
+    });
     await s.db.schema.dropTable('dismissals');
     await runSteps(s.db, '010-dismissals', steps);
+    await runSteps(s.db, 'policy', policy.dismissalSteps);
     const second = await check(cookies('lang=de'));
     await ageOut(first);
     expect(await dismissedIn(second)).toEqual(['cookie-not-secure']);
+    expect((await shown(second)).automated.find(({ id }) => id === 'hsts-missing')).toMatchObject({
+      rated_earlier: { severity: 'low', reason: 'No sign-in.' },
+    });
     await ageOut(second);
     expect(await s.db('dismissals')).toEqual([]);
   });

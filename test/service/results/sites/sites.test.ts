@@ -3,6 +3,7 @@ import { steps } from '../../../../migrations/011-sites';
 import { runSteps } from '../../../../service/platform/db/run-steps';
 import * as troubles from '../../../../migrations/017-troubles';
 import * as software from '../../../../migrations/024-software';
+import * as policy from '../../../../migrations/026-policy';
 import { SITE_ROUTES } from '../../../../plugin/contract/sites';
 import { DAY } from '../../../../runtime/time';
 import { placeHold } from '../../../../service/compliance/holds/holds';
@@ -16,6 +17,7 @@ import { onEachDatabase } from '../../../support/databases';
 import { openForm } from '../../../support/drafts';
 import { givenCompleted, givenConfirmed, givenSigned } from '../../../support/given';
 import { look, nextRun, scan, STANDING_SETTINGS } from '../../../support/series';
+import { givenOwnRatings } from '../../../support/policy';
 import { TestService } from '../../../support/service';
 import { feedRecord } from '../advisories/given';
 import {
@@ -33,6 +35,7 @@ const NOSNIFF = { 'x-content-type-options': 'nosniff' };
 
 async function start(settings: object) {
   const s = await TestService.start({ ...STANDING_SETTINGS, ...settings });
+  await givenOwnRatings(s);
   const admin = await signIn(s);
   const read = async (route: keyof typeof SITE_ROUTES, query = {}) => {
     const { path, answer } = SITE_ROUTES[route];
@@ -128,6 +131,7 @@ onEachDatabase((database) => {
     await runSteps(s.db, '011-sites', steps);
     await runSteps(s.db, 'troubles', troubles.steps);
     await runSteps(s.db, 'software', software.steps);
+    await runSteps(s.db, 'policy', policy.siteSteps);
     expect(await show(site)).toEqual(later);
 
     await nextRun(s, owner.id);

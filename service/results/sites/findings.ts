@@ -1,0 +1,93 @@
+import { attributionFor } from '../../../core/advisories/attribution';
+import { creditsOf } from '../../../core/advisories/data';
+import type { Finding } from '../../../core/assessment';
+import { sayFound, titleOf } from '../../../core/checks/explain';
+import { checkOf } from '../../../core/checks/registry';
+import { gistOf } from '../../../core/findings/fingerprint';
+import type { AdminAnswer, AdminInput } from '../../../plugin/contract/admin-routes';
+import { sha256 } from '../../../plugin/contract/hashing';
+import type { FindingOnSite } from '../../../plugin/contract/policy';
+import { isoTime } from '../../../runtime/time';
+import type { Context } from '../../platform/context';
+import { countOf } from '../../platform/db/count';
+import { unlessDamaged } from '../../platform/tables/damaged';
+import { type SiteFindingRow, siteFindings } from '../../platform/tables/sites';
+import { currentData } from '../advisories/current';
+import { knownCheck } from '../policy/manage';
+import { isOfStandIn } from '../review/stand-ins';
+import { matchingSites } from './filter';
+
+// One finding across all sites. Call `catchUp` first.
+
+export type Listed = Omit<AdminAnswer<'listFindings'>, 'behind'>;
+
+/** The most widespread first. */
+export async function countFindings({
+  db,
+  languages,
+}: Context): Promise<AdminAnswer<'countFindings'>['open']> {
+  const rows = await siteFindings(db)
+    .where({ state: 'open' })
+    .groupBy('finding')
+    .select<{ finding: string; n: number }[]>('finding', db.raw('count(distinct site_id) as n'));
+  return rows
+    .map(({ finding: id, n }) => ({ id, title: titleOf({ id }, languages.operator.say), sites: n }))
+    .sort((a, b) => b.sites - a.sites || a.title.localeCompare(b.title));
+}
+
+/** The first `limit` by site, or all. */
+export async function listFindings(
+  ctx: Context,
+  { finding: typed, ...filter }: AdminInput<'listFindings'>,
+  limit?: number,
+): Promise<Listed> {
+  const { db } = ctx;
+  const { say } = ctx.languages.operator;
+  const id = knownCheck(typed, 'finding');
+  const matching = await matchingSites(db, filter, await ctx.clock.shared(db));
+  const having = (): ReturnType<typeof matching> =>
+    matching()
+      .join('site_findings', 'site_findings.site_id', 'sites.id')
+      .where({ 'site_findings.state': 'open', finding: id });
+  const query = having().orderBy(['sites.site', 'identity']);
+  if (limit !== undefined) void query.limit(limit);
+  const rows = await query.select<(SiteFindingRow & { site: string })[]>(
+    'site_findings.*',
+    'sites.site',
+  );
+  const items = rows.flatMap((row): FindingOnSite[] => {
+    const found = unlessDamaged(ctx.log, () => siteFindings.read(row, 'found'));
+    if (found === undefined) return [];
+    return [
+      {
+        site: row.site,
+        id,
+        title: titleOf(found, say),
+        severity: row.severity,
+        evidence: sayFound(found, say),
+        references: found.references ?? [],
+        seen_at: isoTime(row.seen_at),
+        shown: shownAs(row, found),
+      },
+    ];
+  });
+  return {
+    title: titleOf({ id }, say),
+    dismissable: isDismissable(id),
+    items,
+    count: rows.length === limit ? await countOf(having()) : rows.length,
+    attribution: attributionFor(items, creditsOf(await currentData(ctx))),
+  };
+}
+
+/** It changes with the evidence. */
+export function shownAs({ identity }: Pick<SiteFindingRow, 'identity'>, found: Finding): string {
+  return sha256(`${identity} ${gistOf(found)}`).slice(0, 16);
+}
+
+/** That a site is down, replaced or unread is looked into site by site. */
+export function isDismissable(id: string): boolean {
+  const check = checkOf(id);
+  const isAnotherSite = check?.group === 'trouble' && check.needs === 'history';
+  return !isOfStandIn(id) && !isAnotherSite && check?.group !== 'coverage';
+}
