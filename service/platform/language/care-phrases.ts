@@ -15,7 +15,7 @@ export const CARE_WORDING = {
     '{count, plural, one {We cannot say how {host} is doing} other {We cannot say how # of your websites are doing}}',
   'care.headline_gap': 'For part of the month, our checks cannot tell you what happened',
   'care.headline_unconfirmed': 'We saw trouble, and cannot yet confirm that it is over',
-  'care.headline_over': 'There was trouble this month, and it is over',
+  'care.headline_over': 'There was trouble in {month}, and it is over',
   'care.headline_open':
     'We saw nothing urgent, and {count, plural, one {one thing is} other {# things are}} still to do',
   'care.headline_quiet': 'Our checks found nothing left to do',
@@ -25,8 +25,8 @@ export const CARE_WORDING = {
   'care.figure_updates': '{count, plural, one {update seen} other {updates seen}}',
   'care.figure_closed': '{count, plural, one {problem put right} other {problems put right}}',
 
-  'care.chart_checks':
-    '{count, plural, =0 {No checks} one {{read, number} of # check could read it} other {{read, number} of # checks could read it}}',
+  'care.chart': 'Day by day',
+  'care.chart_checks': '{count, plural, =0 {No checks} other {{read, number} of # read}}',
   'care.chart_days':
     'Days on which it was read: {read, number}. Days with trouble: {trouble, number}. Days with a check that could not tell: {unread, number}. Days without a check: {none, number}.',
   'care.mark_read': 'Read',
@@ -44,53 +44,45 @@ export const CARE_WORDING = {
   'care.blips':
     'In {count, plural, one {one check} other {# checks}}, {hosts} did not answer at first, but did a minute later.',
 
-  'care.what': 'What we saw',
-  'care.everywhere': 'All {count, plural, one {# website} other {# websites}}',
-  'care.unknown': 'Not known',
-  'care.more':
-    '{count, plural, one {There is one more, which is less important.} other {There are # more, which are less important.}}',
+  'care.everywhere': '{count, plural, other {All # websites}}',
+  'care.was': '“{title}”',
+  'care.was_down': 'Your website seemed to be down',
+  'care.was_flaw': 'A known security flaw in {name}',
 
   'care.troubles': 'Outages and other trouble',
-  'care.first_seen': 'First seen',
-  'care.over': 'Over by',
-  'care.not_over': 'Not yet',
-  'care.unconfirmed': 'Not confirmed',
+  'care.trouble_fixed': 'Seen on {since}, and over by {date}.',
+  'care.trouble_open': 'Seen on {since}, and not yet over.',
+  'care.trouble_unconfirmed': 'Seen on {since}. We cannot confirm that it is over.',
   'care.more_troubles':
     '{count, plural, one {One earlier trouble is} other {# earlier troubles are}} over too. The chart shows the days.',
 
-  'care.updates': 'Updates',
-  'care.software': 'Software',
-  'care.from': 'From',
-  'care.to': 'To',
-  'care.plugin': '{name} (plugin)',
-  'care.theme': '{name} (theme)',
-  'care.went_back': '{version} (older)',
-  'care.change': '{name} from {from} to {to}',
-  'care.more_changes': 'We also saw these changes: {changes}.',
+  'care.open': 'Still to do',
+  'care.actor':
+    'Importance: {severity}. {actor, select, we {This is ours to do.} you {This is yours to do.} host {This is for your host.} other {This is for your developer.}}',
+  'care.carried': '{title} (our latest check could not tell)',
+  'care.no_longer_seen': 'No longer seen, so we cannot tell whether it was fixed: {items}.',
 
   'care.closed': 'Put right',
-  'care.closed_on': 'Seen fixed on',
-  'care.closed_after': 'After',
-  'care.days': '{count, plural, =0 {Less than a day} one {# day} other {# days}}',
+  'care.closed_after':
+    'Fixed by {date}, {count, plural, =0 {on the day we found it} one {# day after we found it} other {# days after we found it}}.',
+  'care.more_closed': 'Also put right: {items}.',
 
-  'care.open': 'Still to do',
-  'care.importance': 'Importance',
-  'care.actor': 'Who acts',
-  'care.actor_we': 'We do',
-  'care.actor_you': 'You',
-  'care.actor_host': 'Your host',
-  'care.actor_developer': 'Your developer',
-  'care.carried': '{title} (our latest check could not tell)',
-  'care.no_longer_seen': 'We no longer see this, and cannot tell whether it was fixed: {titles}.',
+  'care.updates': 'Updates',
+  'care.plugin': '{name} (plugin)',
+  'care.theme': '{name} (theme)',
+  'care.went_up': 'from {from} to {to}',
+  'care.went_back': 'back from {from} to {to}',
+  'care.change': '{name} {change}',
+  'care.more_changes': 'We also saw these changes: {items}.',
 
-  'care.dates': 'Certificate and domain',
-  'care.certificate': 'Certificate valid until',
-  'care.domain': 'Domain registered until',
-  'care.certificate_until': 'Your security certificate is valid until {date}.',
-  'care.certificate_ended': 'The security certificate that we last saw ran out on {date}.',
-  'care.certificate_unknown': 'We did not see a security certificate’s end date.',
-  'care.domain_until': 'The registry gives {date} as the end of your domain’s registration.',
-  'care.domain_unknown': 'We could not find out when your domain’s registration ends.',
+  'care.dates': 'Dates to know',
+  'care.certificate':
+    '{state, select, valid {The security certificate runs until {date}.} ended {The security certificate that we last saw ran out on {date}.} other {We saw no end date for a security certificate.}}',
+  'care.domain':
+    '{state, select, valid {The domain is registered until {date}.} ended {The domain’s registration was due to end on {date}.} other {We could not find out when the domain’s registration ends.}}',
+  'care.short_dates': 'Certificate: {certificate}. Domain: {registration}.',
+  'care.until': 'until {date}',
+  'care.unknown': 'not known',
 
   'care.limits':
     'We look from outside, as a visitor does, and only at the moment of each check, so we can miss an outage, an update or a break-in, and this report is no promise that a website is secure.',

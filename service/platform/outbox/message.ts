@@ -7,7 +7,7 @@ import type { Language } from '../language/languages';
 
 export interface Letter {
   subject: string;
-  /** What blocks cannot lay out. It stands before them. */
+  /** What blocks cannot lay out. It stands before them, and brings its own heading. */
   body?: { html: Html; text: string };
   blocks: Block[];
   /** A POST to it ends the series that the mail is about (RFC 8058). */
@@ -33,14 +33,15 @@ export const MAIL_STYLES: Record<Block['kind'], string> = {
 
 export function renderMail(ctx: Context, language: Language, letter: Letter): string {
   const { subject, body, blocks } = letter;
+  const heading = html`<p style="margin:0 0 4px;color:#525d6b">${ctx.config.organization}</p>
+<h1 style="font-size:22px;line-height:1.3;margin:0 0 20px;overflow-wrap:anywhere">${subject}</h1>
+`;
   return html`<!doctype html>
 <html lang="${language.tag}" dir="${language.direction}">
 <head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${subject}</title></head>
 <body style="margin:0;background:#ffffff;color:#1c2430;font:16px/1.5 system-ui,-apple-system,'Segoe UI',sans-serif">
 <div style="max-width:600px;margin:0 auto;padding:24px 20px">
-<p style="margin:0 0 4px;color:#525d6b">${ctx.config.organization}</p>
-<h1 style="font-size:22px;line-height:1.3;margin:0 0 20px;overflow-wrap:anywhere">${subject}</h1>
-${body?.html}${blocksToHtml(blocks, MAIL_STYLES)}</div>
+${body?.html ?? heading}${blocksToHtml(blocks, MAIL_STYLES)}</div>
 </body>
 </html>
 `.text;

@@ -58,9 +58,6 @@ const siteFacts = z.object({
   ),
   /** Neither open nor closed: the site stopped showing what they were about. */
   noLongerSeen: z.array(finding),
-  /** As the latest check that read the site saw them. */
-  wordpress: text.nullable(),
-  php: text.nullable(),
   certificateEnds: day.nullable(),
   domainEnds: day.nullable(),
 });
@@ -78,9 +75,8 @@ export type Chart = z.infer<typeof chart>;
 
 const topic = z.object({
   title: text,
-  columns: z.array(text),
-  /** `aside` stands under the first cell. */
-  rows: z.array(z.object({ cells: z.array(text), aside: text })),
+  /** What it is about, on which of several sites, and what became of it. */
+  entries: z.array(z.object({ text, sites: text, detail: text })),
   remarks: z.array(text),
 });
 export type Topic = z.infer<typeof topic>;

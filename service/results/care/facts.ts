@@ -1,13 +1,10 @@
-import { isPhp } from '../../../core/advisories/exposure';
-import { isVersion } from '../../../core/advisories/version-range';
-import { type Finding, isWordPress, type Severity } from '../../../core/assessment';
+import { type Finding, type Severity } from '../../../core/assessment';
 import { isTrouble, sortFindings } from '../../../core/checks/explain';
 import { checkOf } from '../../../core/checks/registry';
 import { dayOf } from '../../../core/day';
 import type { Config } from '../../../runtime/config';
 import { DAY } from '../../../runtime/time';
 import { DAY_MARKS, type DayMark, type SiteFacts } from '../../platform/tables/care-document';
-import type { Item } from '../../platform/tables/sites';
 import type { CheckedScan } from '../report/checked';
 import type { Check } from '../review/dismissals';
 import type { Judge, Judgement } from '../review/judge';
@@ -70,10 +67,6 @@ export function monthOf(
   // That a plugin is no longer behind is told as its update.
   const closed = others.filter(({ state, id }) => state === 'fixed' && id !== 'component-outdated');
 
-  const versionOf = (is: (item: Item) => boolean): string | null => {
-    const version = latest?.software?.find(is)?.version ?? null;
-    return isVersion(version) ? version : null;
-  };
   const inTrouble = new Set(troubles.flatMap(({ seenIn }) => seenIn));
   const sound = checks.filter((check) => !inTrouble.has(check) && !strangers.has(check.id));
   const certificate = sound.findLast(({ seen }) => seen?.certificateExpiresAt)?.seen;
@@ -120,8 +113,6 @@ export function monthOf(
         isCarried: each.state === 'notAssessed',
       })),
       noLongerSeen: others.filter(({ state }) => state === 'noLongerSeen').map(named),
-      wordpress: versionOf(isWordPress),
-      php: versionOf(isPhp),
       certificateEnds: certificate ? dayOf(certificate.certificateExpiresAt ?? 0) : null,
       domainEnds: domain?.checked?.domain?.expiresAt?.slice(0, 10) ?? null,
     },

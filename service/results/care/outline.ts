@@ -11,19 +11,20 @@ export function careParts(document: CareDocument): Part[] {
     { kind: 'figures', figures },
     { kind: 'chart', ...chart },
     ...remarks.map(paragraph),
-    ...under(note.title, paragraphIf(note.text)),
+    ...under(note.title, paragraphIf(noteOf(document))),
     ...topics.flatMap((topic) => under(topic.title, topicParts(topic))),
     ...smallPrint.map((small): Part => ({ kind: 'small', ...small })),
   ];
 }
 
-function topicParts({ columns, rows, remarks }: Topic): Part[] {
-  const share = 0.5 / (columns.length - 1);
-  const table: Part = {
-    kind: 'table',
-    columns: columns.map((label, index) => ({ label, share: index === 0 ? 0.5 : share })),
-    rows: rows.map(({ cells }) => cells),
-    asides: rows.map(({ aside }) => aside),
-  };
-  return [...(rows.length > 0 ? [table] : []), ...remarks.map(paragraph)];
+function topicParts({ entries, remarks }: Topic): Part[] {
+  return [
+    ...(entries.length > 0 ? [{ kind: 'entries', entries } as const] : []),
+    ...remarks.map(paragraph),
+  ];
+}
+
+/** One note goes to clients in every language, so each of its lines keeps its own direction. */
+function noteOf({ note, direction }: CareDocument): string | null {
+  return direction === 'rtl' ? (note.text?.replace(/.+/g, '\u2068$&\u2069') ?? null) : note.text;
 }

@@ -7,153 +7,164 @@ import { foreignText } from '../../platform/language/blocks';
 import { type Phrase, type Say, sayDate, sayList } from '../../platform/language/wording';
 import type { SiteFacts, Topic } from '../../platform/tables/care-document';
 
-/** A row, with the sites of which the same is true. */
-interface Row<Item> {
-  item: Item;
-  cells: string[];
-  sites: string[];
-}
+type Entry = Topic['entries'][number];
+type Row<Item> = Entry & { item: Item; count: number };
+type Found = SiteFacts['noLongerSeen'][number];
+type Software = Pick<SiteFacts['versions'][number], 'kind' | 'name'>;
 
-/** One site has to fit one page. What is serious and open is never left out. */
-const ROWS = {
-  one: { troubles: 3, open: 5, closed: 4, versions: 6 },
-  several: { troubles: 12, open: 12, closed: 10, versions: 12 },
-};
+/** What a page has room for: troubles, open findings, closed ones and updates. The rest runs on as text. */
+const ROWS = [3, 4, 3, 5];
+const ROWS_FOR_SEVERAL = ROWS.map((rows) => rows * 2);
 
-/** The report's tables. Sites share a row wherever it would read the same. */
+/** What happened, topic by topic. Sites share an entry wherever it would read the same. */
 export function topicsOf(say: Say, sites: SiteFacts[], month: string, until: string): Topic[] {
-  const most = sites.length === 1 ? ROWS.one : ROWS.several;
   const day = (date: string): string => sayDay(say, date, month);
   const rowsOf = <Item>(
     itemsOf: (site: SiteFacts) => Item[],
-    cellsOf: (item: Item) => string[],
+    wordsOf: (item: Item) => [text: string, detail: string],
   ): Row<Item>[] => {
     const all = sites.flatMap((facts) =>
-      itemsOf(facts).map((item) => ({ item, cells: cellsOf(item), site: facts.site })),
+      itemsOf(facts).map((item) => ({ item, words: wordsOf(item), site: facts.site })),
     );
-    return [...groupBy(all, ({ cells }) => cells.join('\n')).values()].flatMap((same) =>
-      same[0] ? { ...same[0], sites: [...new Set(same.map(({ site }) => site))] } : [],
-    );
+    return [...groupBy(all, ({ words }) => words.join('\n')).values()].flatMap((same) => {
+      const where = saySites(say, [...new Set(same.map(({ site }) => site))], sites.length);
+      return same.slice(0, 1).map(({ item, words: [text, detail] }) => {
+        return { item, text, detail, sites: where, count: same.length };
+      });
+    });
   };
-  const asideOf = ({ sites: names }: Row<unknown>): string => {
-    if (sites.length === 1) return '';
-    const isAll = names.length === sites.length && names.length > 2;
-    return isAll
-      ? say('care.everywhere', { count: names.length })
-      : sayList(say, names.map(readableHost));
-  };
-  const topic = (
-    title: Phrase,
-    columns: Phrase[],
-    rows: Row<unknown>[],
-    rest: string[],
-  ): Topic => ({
-    title: say(title),
-    columns: columns.map((column) => say(column)),
-    rows: rows.map((row) => ({ cells: row.cells, aside: asideOf(row) })),
-    remarks: rest,
-  });
-  const counted = (phrase: Phrase, rows: Row<unknown>[]): string[] =>
-    rows.length > 0 ? [say(phrase, { count: rows.flatMap((row) => row.sites).length })] : [];
-  const withSites = (text: string, row: Row<unknown>): string =>
-    sites.length === 1 ? text : `${text} (${asideOf(row)})`;
 
   const troubles = rowsOf(
     (site) => site.troubles,
     (each) => [
-      sayTitle(say, each),
-      day(each.since),
-      each.on ? day(each.on) : say(each.end === 'open' ? 'care.not_over' : 'care.unconfirmed'),
+      each.end === 'open' ? sayTitle(say, each) : sayPast(say, each),
+      say(`care.trouble_${each.end}`, { since: day(each.since), date: day(each.on ?? until) }),
     ],
   ).sort((a, b) => a.item.since.localeCompare(b.item.since));
-  const earlier = troubles.slice(0, -most.troubles).filter(({ item }) => item.end === 'fixed');
-
   const open = rowsOf(
     (site) => site.open,
     (each) => [
       each.isCarried ? say('care.carried', { title: sayTitle(say, each) }) : sayTitle(say, each),
-      say(`report.severity_${each.severity}`),
-      say(`care.actor_${each.actor}`),
+      say('care.actor', { severity: say(`report.severity_${each.severity}`), actor: each.actor }),
     ],
   ).sort((a, b) => worstFirst(a.item, b.item));
-  const openRows = Math.max(most.open, open.filter(({ item }) => isSerious(item)).length);
   const unseen = rowsOf(
     (site) => site.noLongerSeen,
-    (each) => [sayTitle(say, each)],
-  ).map((row) => withSites(row.cells.join(), row));
-
+    (each) => [say('care.was', { title: sayTitle(say, each) }), ''],
+  );
   const closed = rowsOf(
     (site) => site.closed,
-    (each) => [sayTitle(say, each), day(each.on), say('care.days', { count: each.days })],
+    (each) => [
+      sayPast(say, each),
+      say('care.closed_after', { date: day(each.on), count: each.days }),
+    ],
   ).sort((a, b) => worstFirst(a.item, b.item));
-
   const versions = rowsOf(
     (site) => site.versions,
     ({ from, to, isBack, ...software }) => [
       saySoftware(say, software),
-      from,
-      isBack ? say('care.went_back', { version: to }) : to,
+      say(isBack ? 'care.went_back' : 'care.went_up', { from, to }),
     ],
-  ).sort((a, b) => placeOf(a.item) - placeOf(b.item) || b.sites.length - a.sites.length);
-  const changes = versions.slice(most.versions).map((row) => {
-    const { name, from, to } = row.item;
-    return withSites(say('care.change', { name, from, to }), row);
+  ).sort((a, b) => placeOf(a.item) - placeOf(b.item) || b.count - a.count);
+
+  const [forTroubles = 0, forOpen = 0, forClosed = 0, forVersions = 0] = shareRows(
+    [troubles, open, closed, versions].map(({ length }) => length),
+    sites.length === 1 ? ROWS : ROWS_FOR_SEVERAL,
+  );
+  const earlier = troubles.slice(0, -forTroubles).filter(({ item }) => item.end === 'fixed');
+  const changes = versions.slice(forVersions).map(({ item, detail: change, sites: where }) => ({
+    text: say('care.change', { name: item.name, change }),
+    sites: where,
+  }));
+  const topic = (title: Phrase, rows: Entry[], remarks: string[]): Topic => ({
+    title: say(title),
+    entries: rows.map(({ text, sites: where, detail }) => ({ text, sites: where, detail })),
+    remarks,
   });
+  const naming = (phrase: Phrase, rows: Omit<Entry, 'detail'>[]): string[] =>
+    rows.length > 0 ? [say(phrase, { items: rows.map(withSites) })] : [];
+  const count = earlier.reduce((sum, row) => sum + row.count, 0);
 
   return [
     topic(
       'care.troubles',
-      ['care.what', 'care.first_seen', 'care.over'],
       troubles.filter((row) => !earlier.includes(row)),
-      counted('care.more_troubles', earlier),
+      count > 0 ? [say('care.more_troubles', { count })] : [],
     ),
-    topic('care.open', ['care.what', 'care.importance', 'care.actor'], open.slice(0, openRows), [
-      ...counted('care.more', open.slice(openRows)),
-      ...(unseen.length > 0 ? [say('care.no_longer_seen', { titles: unseen })] : []),
-    ]),
+    topic('care.open', joinedAfter(forOpen, open), naming('care.no_longer_seen', unseen)),
     topic(
       'care.closed',
-      ['care.what', 'care.closed_on', 'care.closed_after'],
-      closed.slice(0, most.closed),
-      counted('care.more', closed.slice(most.closed)),
+      closed.slice(0, forClosed),
+      naming('care.more_closed', closed.slice(forClosed)),
     ),
-    topic(
-      'care.updates',
-      ['care.software', 'care.from', 'care.to'],
-      versions.slice(0, most.versions),
-      changes.length > 0 ? [say('care.more_changes', { changes })] : [],
-    ),
+    topic('care.updates', versions.slice(0, forVersions), naming('care.more_changes', changes)),
     datesOf(say, sites, until),
-  ].filter(({ rows, remarks }) => rows.length + remarks.length > 0);
+  ].filter(({ entries, remarks }) => entries.length + remarks.length > 0);
+}
+
+/** Each topic has its share, and what one does not need goes to the first that does. */
+function shareRows(needs: number[], shares: number[]): number[] {
+  let spare = shares.reduce(
+    (sum, share, index) => sum + Math.max(0, share - (needs[index] ?? 0)),
+    0,
+  );
+  return shares.map((share, index) => {
+    const more = Math.min(spare, Math.max(0, (needs[index] ?? 0) - share));
+    spare -= more;
+    return share + more;
+  });
+}
+
+/** Nothing that is open is left out. Lesser findings that rank alike, for the same actor, share an entry. */
+function joinedAfter(most: number, open: Row<SiteFacts['open'][number]>[]): Entry[] {
+  if (open.length <= most) return open;
+  const apart = open.filter(({ item }, index) => index < most - 1 || isSerious(item));
+  const rest = groupBy(open.slice(apart.length), ({ detail }) => detail);
+  return [
+    ...apart,
+    ...Array.from(rest, ([detail, rows]) => {
+      return { text: rows.map(withSites).join(' · '), sites: '', detail };
+    }),
+  ];
+}
+
+function withSites({ text, sites }: Omit<Entry, 'detail'>): string {
+  return sites ? `${text} (${sites})` : text;
+}
+
+function saySites(say: Say, names: string[], total: number): string {
+  if (total === 1) return '';
+  if (names.length === total && total > 2) return say('care.everywhere', { count: total });
+  return sayList(say, names.map(readableHost));
 }
 
 function datesOf(say: Say, sites: SiteFacts[], until: string): Topic {
   const title = say('care.dates');
   const [only] = sites;
   if (only && sites.length === 1) {
-    const { certificateEnds, domainEnds } = only;
-    const ends = (certificateEnds ?? until) < until ? 'ended' : 'until';
+    const sentence = (phrase: Phrase, end: string | null): string =>
+      end === null
+        ? say(phrase, { state: 'unknown' })
+        : say(phrase, { state: end < until ? 'ended' : 'valid', date: sayDate(say, end) });
     const sentences = [
-      certificateEnds
-        ? say(`care.certificate_${ends}`, { date: sayDate(say, certificateEnds) })
-        : say('care.certificate_unknown'),
-      domainEnds
-        ? say('care.domain_until', { date: sayDate(say, domainEnds) })
-        : say('care.domain_unknown'),
+      sentence('care.certificate', only.certificateEnds),
+      sentence('care.domain', only.domainEnds),
     ];
-    return { title, columns: [], rows: [], remarks: [sentences.join(' ')] };
+    return { title, entries: [], remarks: [sentences.join(' ')] };
   }
-  const date = (day: string | null): string =>
-    day ? sayDate(say, day, { dateStyle: 'medium' }) : say('care.unknown');
-  return {
-    title,
-    columns: [say('common.website'), say('care.certificate'), say('care.domain')],
-    rows: sites.map(({ site, certificateEnds, domainEnds }) => ({
-      cells: [readableHost(site), date(certificateEnds), date(domainEnds)],
-      aside: '',
-    })),
-    remarks: [],
-  };
+  const short = (end: string | null): string =>
+    end === null
+      ? say('care.unknown')
+      : say('care.until', { date: sayDate(say, end, { dateStyle: 'medium' }) });
+  const entries = sites.map(({ site, certificateEnds, domainEnds }) => ({
+    text: readableHost(site),
+    sites: '',
+    detail: say('care.short_dates', {
+      certificate: short(certificateEnds),
+      registration: short(domainEnds),
+    }),
+  }));
+  return { title, entries, remarks: [] };
 }
 
 /** Without its year, unless that is another than the report's. */
@@ -162,19 +173,26 @@ export function sayDay(say: Say, day: string, month: string): string {
   return sayDate(say, day, isSameYear ? { day: 'numeric', month: 'long' } : { dateStyle: 'long' });
 }
 
-export function sayTitle(say: Say, { id, subject }: SiteFacts['noLongerSeen'][number]): string {
+export function sayTitle(say: Say, { id, subject }: Found): string {
   return titleOf({ id, ...(subject !== null && { subject: foreignText(subject) }) }, say);
 }
 
-type Named = Pick<SiteFacts['versions'][number], 'kind' | 'name'>;
+/** Titles speak of the present, so that of something past is quoted. The commonest have their own words. */
+function sayPast(say: Say, found: Found): string {
+  const { id, subject } = found;
+  if (id === 'site-down') return say('care.was_down');
+  if (id === 'component-vulnerable' && subject)
+    return say('care.was_flaw', { name: foreignText(subject) });
+  return say('care.was', { title: sayTitle(say, found) });
+}
 
-function saySoftware(say: Say, software: Named): string {
+function saySoftware(say: Say, software: Software): string {
   const { kind, name } = software;
   if (kind === 'plugin' || kind === 'theme') return say(`care.${kind}`, { name });
   if (isPhp(software)) return 'PHP';
   return isWordPress(software) ? 'WordPress' : name.charAt(0).toUpperCase() + name.slice(1);
 }
 
-function placeOf({ kind }: Named): number {
+function placeOf({ kind }: Software): number {
   return ['core', 'server', 'plugin', 'theme'].indexOf(kind);
 }

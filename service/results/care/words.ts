@@ -82,7 +82,7 @@ function headlineOf(
       { count: unread.length, host: unread[0]?.site ?? '' },
     ],
     [troubles.some(({ end }) => end !== 'fixed'), 'advised', 'care.headline_unconfirmed'],
-    [troubles.length > 0, 'neutral', 'care.headline_over'],
+    [troubles.length > 0, 'neutral', 'care.headline_over', { month }],
     [sites.some(({ gaps, cleared }) => gaps.length + cleared > 0), 'advised', 'care.headline_gap'],
     [open.length > 0, 'neutral', 'care.headline_open', { count: open.length }],
   ];
@@ -113,15 +113,18 @@ function chartOf(say: Say, sites: SiteFacts[], { from, to }: Bounds): Chart {
     first: end(from),
     last: end(to - 1),
     rows: sites.map(({ site, checks, read, days }) => ({
-      label: readableHost(site),
-      text: say('care.chart_checks', { count: checks, read }),
+      label: sites.length === 1 ? say('care.chart') : readableHost(site),
+      text: sites.length === 1 ? '' : say('care.chart_checks', { count: checks, read }),
       description: say(
         'care.chart_days',
         Object.fromEntries(LEGEND.map((mark) => [mark, days.filter((day) => day === mark).length])),
       ),
       days,
     })),
-    legend: LEGEND.map((mark) => ({ mark, label: say(`care.mark_${mark}`) })),
+    legend: LEGEND.filter((mark) => sites.some(({ days }) => days.includes(mark))).map((mark) => ({
+      mark,
+      label: say(`care.mark_${mark}`),
+    })),
   };
 }
 

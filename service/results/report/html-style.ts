@@ -60,8 +60,7 @@ ${Object.entries(TONE_COLORS)
 `;
 
 export const BRIEF_STYLE = `${REPORT_STYLE}
-body { hyphens: auto; }
-h1, bdi, small { hyphens: manual; }
+.figures { hyphens: auto; }
 .agency { margin-bottom: 1.25rem; }
 section { margin-top: 1.25rem; }
 section:first-of-type h2 { margin: 1.6rem 0 0.25rem; padding: 0; border: 0; font-size: 1.15rem; }
@@ -70,24 +69,32 @@ section:first-of-type h2 { margin: 1.6rem 0 0.25rem; padding: 0; border: 0; font
 .figures strong { display: block; color: ${accent}; font-size: 1.7rem; line-height: 1.2; }
 .chart > div { break-inside: avoid; }
 .chart table { margin: 0; font-size: inherit; table-layout: auto; }
-.chart td { padding: 0; border: 0; text-align: revert-layer; vertical-align: bottom; }
-td small { display: block; color: ${muted}; font-size: 0.88em; }
+.chart td { padding: 0; border: 0; vertical-align: bottom; }
+.entries { padding: 0; list-style: none; font-size: 0.95rem; line-height: 1.4; }
+.entries li { display: grid; column-gap: 1rem; margin: 0; padding: 0.4rem 0; border-bottom: 1px solid ${line}; break-inside: avoid; }
+.entries span + span, .entries small { color: ${muted}; }
+.entries small { grid-column: 1 / -1; }
 .small { margin: 0.4rem 0 0; color: ${muted}; font-size: 0.8rem; white-space: pre-line; }
 :not(.small) + .small { margin-top: 1.5rem; }
 footer { margin-top: 1.5rem; }
-@media (min-width: 36rem) { .figures { grid-template-columns: repeat(4, 1fr); } }
-@media (max-width: 30rem) { table { font-size: 0.85rem; } }
+@media (min-width: 36rem) {
+  .figures { grid-template-columns: repeat(4, 1fr); }
+  .entries li { grid-template-columns: 1fr 1fr; }
+}
+@media (max-width: 30rem) { h1 { font-size: 1.25rem; } }
 @page { margin: 12mm 16mm; }
 @media print {
-  html { font-size: 8.5pt; }
+  html { font-size: 8pt; }
   body { line-height: 1.3; }
   .agency { margin-bottom: 0.5rem; }
   section, :not(.small) + .small, footer { margin-top: 0.6rem; }
   section:first-of-type h2 { margin: 0.8rem 0 0; }
-  p, table { margin-bottom: 0.4rem; }
+  p, ul { margin-bottom: 0.4rem; }
   .verdict { padding: 0.6rem 1rem; }
   .figures { margin: 0.5rem 0; }
-  th, td { padding-block: 0.2rem; }
+  .entries li { padding-block: 0.15rem; }
+  .agency img { max-height: 2.5rem; }
+  h1 { font-size: 1.7rem; }
   footer { padding-top: 0.4rem; }
 }
 `;

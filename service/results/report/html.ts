@@ -51,6 +51,8 @@ function partHtml(part: Part, { direction }: Sheet, isUnderTitle: boolean): Html
       return html`<p class="small">${part.text}${part.links.map(({ label, url }) => html` <a href="${url}">${label}</a>`)}</p>\n`;
     case 'figures':
       return html`<div class="figures">${part.figures.map(({ value, label }) => html`<p><strong>${value}</strong> ${label}</p>`)}</div>\n`;
+    case 'entries':
+      return html`<ul class="entries">${part.entries.map(({ text, sites, detail }) => html`<li><span>${text}</span> <span>${detail}</span> <small>${sites}</small></li>\n`)}</ul>\n`;
     case 'chart':
       return chartHtml(part, direction);
     case 'verdict':
@@ -65,7 +67,7 @@ ${blocksToHtml(part.body)}${part.pictures?.map(({ type, base64, width, height, l
     case 'table':
       return html`<table>
 <thead><tr>${part.columns.map(({ label, share }) => html`<th scope="col" style="width:${Math.round(share * 100)}%">${label}</th>`)}</tr></thead>
-<tbody>${part.rows.map((cells, row) => html`<tr>${cells.map((cell, column) => html`<td>${cell}${column === 0 && part.asides?.[row] && html` <small>${part.asides[row]}</small>`}</td>`)}</tr>\n`)}</tbody>
+<tbody>${part.rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`)}</tbody>
 </table>\n`;
     default:
       return blocksToHtml([part]);

@@ -1,6 +1,6 @@
 import type { Severity } from '../../../core/assessment';
 import { type Block, fact, heading, paragraph } from '../../platform/language/blocks';
-import type { CareDocument, Chart } from '../../platform/tables/care-document';
+import type { CareDocument, Chart, Topic } from '../../platform/tables/care-document';
 import type {
   Fact,
   Link,
@@ -17,6 +17,7 @@ export type Part =
   | { kind: 'list'; items: string[] }
   | { kind: 'small'; text: string; links: Link[] }
   | { kind: 'figures'; figures: CareDocument['figures'] }
+  | { kind: 'entries'; entries: Topic['entries'] }
   | ({ kind: 'chart' } & Chart)
   | Card
   | Table;
@@ -38,8 +39,6 @@ export interface Table {
   /** Each `share` is a fraction of the width. */
   columns: { label: string; share: number }[];
   rows: string[][];
-  /** For each row, a lesser line under its first cell. */
-  asides?: string[];
 }
 
 /** The severity, and what is new about the findings that the card stands for. */

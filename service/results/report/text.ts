@@ -49,16 +49,14 @@ export function toBlocks(part: Part): Block[] {
       return part.figures.map(({ label, value }) => fact(label, value));
     case 'chart':
       return part.rows.map(({ label, text, description }) =>
-        paragraph(`${label}: ${text}\n${description}`),
+        fact(label, [text, description].filter(Boolean).join('\n')),
+      );
+    case 'entries':
+      return part.entries.map(({ text, sites, detail }) =>
+        fact(sites ? `• ${text} (${sites})` : `• ${text}`, detail),
       );
     case 'table': {
-      const rows = [
-        part.columns.map(({ label }) => label),
-        ...part.rows.map(([first = '', ...rest], index) => {
-          const aside = part.asides?.[index];
-          return [aside ? `${first} (${aside})` : first, ...rest];
-        }),
-      ];
+      const rows = [part.columns.map(({ label }) => label), ...part.rows];
       return [paragraph(rows.map((cells) => cells.join(' | ')).join('\n'))];
     }
     default:

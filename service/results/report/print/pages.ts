@@ -25,10 +25,10 @@ export async function printSheet(sheet: Sheet): Promise<Buffer> {
       CreationDate: new Date(sheet.createdAt),
     },
   });
-  const maker = new StripMaker(pdf, sheet.direction);
-  const head = masthead(pdf, maker, sheet);
+  const maker = new StripMaker(pdf, sheet.direction, sheet.isBrief);
+  const head = (sheet.isBrief ? briefMasthead : masthead)(pdf, maker, sheet);
   const set = ({ title, parts }: Section, column = TEXT): Strip[] => [
-    ...(title ? sectionTitle(pdf, maker, title, column) : [gap(10)]),
+    ...(title ? sectionTitle(pdf, maker, title, column) : [gap(8)]),
     ...parts.flatMap((part) => maker.part(part, column)),
   ];
   const { sections } = sheet;
@@ -74,7 +74,7 @@ function masthead(pdf: PDFKit.PDFDocument, maker: StripMaker, sheet: Sheet): Str
   const { agency, title, name, dateline } = sheet;
   const muted = { size: 10, color: COLORS.muted };
   return [
-    ...logo(pdf, maker, sheet),
+    ...logo(pdf, maker, sheet, 'start'),
     ...maker.text(
       agency.name,
       { size: 13, color: COLORS.accent, bold: true, direction: 'auto' },
@@ -88,7 +88,29 @@ function masthead(pdf: PDFKit.PDFDocument, maker: StripMaker, sheet: Sheet): Str
   ];
 }
 
-function logo(pdf: PDFKit.PDFDocument, maker: StripMaker, sheet: Sheet): Strip[] {
+/** The logo stands beside the words, and takes no room of its own. */
+function briefMasthead(pdf: PDFKit.PDFDocument, maker: StripMaker, sheet: Sheet): Strip[] {
+  const { agency, title, name, dateline } = sheet;
+  const picture = logo(pdf, maker, sheet, 'end').map((strip) => ({ ...strip, height: 0 }));
+  const beside = { ...TEXT, width: TEXT.width - picture.length * (LOGO.width + 12) };
+  const muted = { size: 10, color: COLORS.muted };
+  const brand = { size: 13, color: COLORS.accent, bold: true, direction: 'auto' } as const;
+  return [
+    ...picture,
+    ...maker.text(agency.name, brand, beside),
+    ...maker.text(agency.contact ?? '', { ...muted, size: 8.5 }, beside),
+    gap(6),
+    ...maker.text(`${title} · ${dateline}`, muted, beside),
+    ...maker.text(name, { size: name.length > 40 ? 13 : 18, color: COLORS.ink, bold: true }, TEXT),
+  ];
+}
+
+function logo(
+  pdf: PDFKit.PDFDocument,
+  maker: StripMaker,
+  sheet: Sheet,
+  side: 'start' | 'end',
+): Strip[] {
   const { agency, direction } = sheet;
   if (agency.logo === null) return [];
   const bytes = Buffer.from(agency.logo.base64, 'base64');
@@ -98,11 +120,12 @@ function logo(pdf: PDFKit.PDFDocument, maker: StripMaker, sheet: Sheet): Strip[]
   } catch {
     return [];
   }
-  const left = maker.leftOf({ start: TEXT.start, width: LOGO.width });
+  const start = TEXT.start + (side === 'end' ? TEXT.width - LOGO.width : 0);
+  const left = maker.leftOf({ start, width: LOGO.width });
   const options: PDFKit.Mixins.ImageOption = {
     fit: [LOGO.width, LOGO.height],
     valign: 'center',
-    ...(direction === 'rtl' && { align: 'right' }),
+    ...((direction === 'rtl') === (side === 'start') && { align: 'right' }),
   };
   return [{ height: LOGO.height + 8, draw: (top) => pdf.image(bytes, left, top, options) }];
 }

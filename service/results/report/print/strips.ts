@@ -1,4 +1,4 @@
-import type { CareDocument, Chart, DayMark } from '../../../platform/tables/care-document';
+import type { CareDocument, Chart, DayMark, Topic } from '../../../platform/tables/care-document';
 import { COLORS, DAY_BARS, SEVERITY_COLORS, TONE_COLORS } from '../colors';
 import type { Picture, ReportDocument } from '../../../platform/tables/report-document';
 import type { Card, Part, Table } from '../parts';
@@ -29,7 +29,9 @@ const BODY: TextStyle = { size: 9.5, color: COLORS.ink };
 const LABEL: TextStyle = { ...BODY, color: COLORS.muted };
 const SMALL: TextStyle = { ...LABEL, size: 8 };
 const CODE: TextStyle = { size: 8, color: COLORS.ink, mono: true, direction: 'ltr' };
-const LEADING = 1.48;
+const USUAL = { leading: 1.48, heading: 12, padding: 11, space: 1 };
+/** For a report that is to fit one page. `space` scales the gaps around headings and paragraphs. */
+const TIGHT = { leading: 1.34, heading: 11, padding: 7, space: 0.5 };
 /** A card up to this high is never split over two pages. */
 const WHOLE_CARD = 200;
 const TALLEST_PICTURE = 420;
@@ -49,23 +51,30 @@ const inset = ({ start, width }: Column, before: number, after = 0): Column => (
 /** Decides how each part of a report looks on paper. */
 export class StripMaker {
   private readonly typesetter: Typesetter;
+  private readonly look: typeof USUAL;
 
   constructor(
     private readonly pdf: PDFKit.PDFDocument,
     private readonly direction: ReportDocument['direction'],
+    isTight: boolean,
   ) {
+    this.look = isTight ? TIGHT : USUAL;
     this.typesetter = new Typesetter(pdf, direction);
   }
 
   part(part: Part, column: Column): Strip[] {
+    const { heading, padding, space } = this.look;
     switch (part.kind) {
       case 'heading':
         return [
-          lead(12),
-          ...kept([...this.text(part.text, { ...BODY, size: 12, bold: true }, column), gap(5)]),
+          lead(12 * space),
+          ...kept([
+            ...this.text(part.text, { ...BODY, size: heading, bold: true }, column),
+            gap(5 * space),
+          ]),
         ];
       case 'text':
-        return [lead(2), ...this.text(part.text, BODY, column), gap(4)];
+        return [lead(2), ...this.text(part.text, BODY, column), gap(4 * space)];
       case 'fact': {
         const label = { start: column.start, width: column.width * 0.25 - 8 };
         const value = inset(column, column.width * 0.25);
@@ -88,7 +97,7 @@ export class StripMaker {
           { size: 13, color: ink, bold: true },
           inset(column, 14, 14),
         );
-        return [...this.box(lines, column, wash, 11), gap(6)];
+        return [...this.box(lines, column, wash, padding), gap(6 * space)];
       }
       case 'list':
         return part.items.flatMap((text) => [
@@ -122,6 +131,8 @@ export class StripMaker {
         ];
       case 'figures':
         return this.figures(part.figures, column);
+      case 'entries':
+        return [...part.entries.flatMap((entry) => this.entry(entry, column)), gap(2)];
       case 'chart':
         return this.chart(part, column);
       case 'card':
@@ -155,7 +166,7 @@ export class StripMaker {
     const size = Math.max(...cells.map(({ style }) => style.size));
     const length = Math.max(...wrapped.map(({ lines }) => lines.length));
     return Array.from({ length }, (_, index) => ({
-      height: size * LEADING,
+      height: size * this.look.leading,
       keep: length > 1 && (index === 0 || index === length - 2),
       draw: (top) => {
         for (const { cell, lines } of wrapped) {
@@ -207,6 +218,18 @@ export class StripMaker {
     return [gap(5), { height: size.height, draw }, gap(2)];
   }
 
+  private entry({ text, sites, detail }: Topic['entries'][number], column: Column): Strip[] {
+    const half = column.width / 2;
+    const lines = [
+      ...this.cells([
+        { ...inset(column, 0, half + 8), text, style: { ...BODY, size: 9 } },
+        { ...inset(column, half), text: detail, style: { ...LABEL, size: 9 } },
+      ]),
+      ...(sites ? this.text(sites, SMALL, column) : []),
+    ];
+    return [...kept([gap(1), ...lines, gap(2)]), this.rule(column, COLORS.line, 0.5)];
+  }
+
   private figures(figures: CareDocument['figures'], column: Column): Strip[] {
     const step = (column.width - 14) / figures.length;
     const line = (part: 'value' | 'label', style: TextStyle): Strip[] =>
@@ -218,7 +241,7 @@ export class StripMaker {
       );
     const values = line('value', { size: 18, color: COLORS.accent, bold: true });
     const labels = line('label', { ...LABEL, size: 8.5 });
-    return [lead(4), ...this.box([...kept(values), ...labels], column, COLORS.wash, 7), gap(8)];
+    return [lead(4), ...this.box([...kept(values), ...labels], column, COLORS.wash, 5), gap(6)];
   }
 
   private chart({ first, last, rows, legend }: Chart, column: Column): Strip[] {
@@ -228,7 +251,7 @@ export class StripMaker {
         { ...inset(column, 0, half), text: one, style },
         { ...inset(column, half), text: other, style: SMALL, atEnd: true },
       ]);
-    const step = column.width / legend.length;
+    const step = column.width / 4;
     const keys = legend.map(({ mark, label }, index) => ({
       mark,
       key: { start: column.start + index * step, width: 6 },
@@ -244,8 +267,8 @@ export class StripMaker {
       for (const { mark, key } of keys) this.drawBar(mark, key, top + 9, 0.45);
     };
     return [
-      ...rows.flatMap(({ label, text, days }) => [
-        ...kept(ends(label, { ...BODY, size: 8.5 }, text)),
+      ...rows.flatMap(({ label, text, days }, index) => [
+        ...kept([gap(index > 0 ? 4 : 0), ...ends(label, { ...BODY, size: 8.5 }, text)]),
         this.bars(days, column),
       ]),
       ...kept([...ends(first, SMALL, last), gap(2), { height: 0, draw: drawKeys }]),
@@ -264,7 +287,7 @@ export class StripMaker {
         this.drawBar(mark, day, top + height, scale);
       }
     };
-    return { height: height + 3, draw };
+    return { height: height + 1, draw };
   }
 
   private drawBar(mark: DayMark, column: Column, bottom: number, scale: number): void {
@@ -272,21 +295,20 @@ export class StripMaker {
     this.rule(column, DAY_BARS[mark].color, height).draw?.(bottom - height);
   }
 
-  private table({ columns, rows, asides }: Table, column: Column): Strip[] {
-    const row = (texts: string[], style: TextStyle, aside?: string): Strip[] => {
+  private table({ columns, rows }: Table, column: Column): Strip[] {
+    const row = (texts: string[], style: TextStyle): Strip[] => {
       let { start } = column;
       const cells = columns.map(({ share }, index) => {
         const cell = { start, width: column.width * share - 8, text: texts[index] ?? '', style };
         start += column.width * share;
         return cell;
       });
-      const lines = [...this.cells(cells), ...(aside ? this.text(aside, SMALL, column) : [])];
-      return [...kept([gap(3), ...lines, gap(3)]), this.rule(column, COLORS.line, 0.5)];
+      return [...kept([gap(3), ...this.cells(cells), gap(3)]), this.rule(column, COLORS.line, 0.5)];
     };
     const labels = columns.map(({ label }) => label);
     return [
       ...kept(row(labels, { ...LABEL, size: 8.5, bold: true })),
-      ...rows.flatMap((texts, index) => row(texts, { ...BODY, size: 8.5 }, asides?.[index])),
+      ...rows.flatMap((texts) => row(texts, { ...BODY, size: 8.5 })),
       gap(6),
     ];
   }

@@ -109,10 +109,16 @@ onEachDatabase((database) => {
       closed: [{ subject: 'shop', since: '2027-02-15', on: '2027-03-15', days: 28 }],
       open: [{ id: 'search-blocked', since: '2027-02-15', actor: 'we', isCarried: false }],
     });
-    expect(marked(site)).toEqual({ 1: 'read', 8: 'trouble', 15: 'read', 22: 'trouble', 29: 'read' });
+    expect(marked(site)).toEqual({
+      1: 'read',
+      8: 'trouble',
+      15: 'read',
+      22: 'trouble',
+      29: 'read',
+    });
     expect(document.figures.map(({ value }) => value)).toEqual(['5', '3', '2', '3']);
     expect(reasons).toEqual(['gap', 'gap']);
-    expect(text).toContain('shop has a known security flaw | 15 March | 28 days');
+    expect(text).toContain('flaw in shop: Fixed by 15 March, 28 days after we found it.');
     expect(text).toContain('Copyright One');
     expect(text).toContain('Some software does not show its version');
     expect(text).not.toMatch(/developer|gone|hidden/);
@@ -253,7 +259,7 @@ test('after a series has ended in the month, nothing is missing', async () => {
   await sign(WELL);
   await runs(3, WELL);
   s.advance(DAY);
-  await s.post(owner.stop).expect(303);
+  await s.post(owner.stop).expect(200);
   const { site, reasons } = await march();
   expect([site.checks, site.ended, site.gaps, reasons]).toEqual([2, '2027-03-09', [], []]);
 });
@@ -278,7 +284,7 @@ describeWith(['pdftotext'], 'as it is sent', () => {
     for (const plugin of PLUGINS) expect(page).toContain(plugin.split('-')[0]);
     const many = sampleCare(languages.english, ten);
     expect((await printed(many)).length).toBeLessThanOrEqual(2);
-    expect(careText(many)).toContain('WordPress (All 10 websites) | 7.1.4 | 7.1.5');
+    expect(careText(many)).toContain('WordPress (All 10 websites): from 7.1.4 to 7.1.5');
 
     const data = ['Example Agency', 'Pat Doe', 'WordPress', 'PHP', 'astra', 'old-slider'];
     for (const tag of [MARKED, RIGHT_TO_LEFT])

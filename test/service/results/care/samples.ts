@@ -28,7 +28,6 @@ export function quietSite(site: string, changes: Partial<SiteFacts> = {}): SiteF
     days: Array(31).fill('read'),
     ...{ gaps: [], troubles: [], closed: [], open: [], noLongerSeen: [] },
     versions: [update('core', 'wordpress', '7.1.4', '7.1.5')],
-    ...{ wordpress: '7.1.5', php: '8.4.29' },
     ...{ certificateEnds: '2027-05-28', domainEnds: '2028-01-14' },
     ...changes,
   };
