@@ -35,7 +35,7 @@ const siteFacts = z.object({
   endsRead: z.boolean(),
   /** From the first of the month. */
   days: z.array(z.enum(DAY_MARKS)),
-  /** Stretches without a check that read the site, longer than its frequency explains. */
+  /** Stretches without a check that could tell how the site was, longer than its frequency explains. */
   gaps: z.array(z.object({ from: day, to: day })),
   /** Only `fixed` is known to be over. `on` is the day of the check that showed it. */
   troubles: z.array(

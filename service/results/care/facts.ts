@@ -95,7 +95,10 @@ export function monthOf(
       blips: inMonth.filter(wasBlip).length,
       endsRead: checks.slice(-1).some(wasRead),
       days: marksOf(inMonth, inTrouble, month),
-      gaps: gapsOf(record, month).map(({ from, to }) => ({ from: dayOf(from), to: dayOf(to) })),
+      gaps: gapsOf(record, month, inTrouble).map(({ from, to }) => ({
+        from: dayOf(from),
+        to: dayOf(to),
+      })),
       troubles: troubles.map((each) =>
         each.state === 'fixed'
           ? { ...named(each), end: 'fixed', on: dayOf(each.changedAt) }

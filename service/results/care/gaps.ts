@@ -2,7 +2,7 @@ import type { Frequency } from '../../../plugin/contract/series';
 import { DAY } from '../../../runtime/time';
 import type { Bounds } from './month';
 import type { SiteRecord } from './records';
-import { wasRead } from './story';
+import { type OwnCheck, wasRead } from './story';
 
 /** A run may be put off, and one daily run may fail, without leaving a gap. */
 const LONGEST_WAIT_DAYS: Record<Frequency, number> = { daily: 3, weekly: 10, monthly: 35 };
@@ -29,11 +29,14 @@ export function periodsOf({ terms }: SiteRecord, month: Bounds): Period[] {
   return periods.filter(({ to }) => to > month.from);
 }
 
-/** The stretches in which the site should have been read and was not. `month` ends no later than today. */
-export function gapsOf(record: SiteRecord, month: Bounds): Bounds[] {
+/**
+ * The stretches without a check that read the site or saw what was wrong with it, where there
+ * should have been one. `month` ends no later than today.
+ */
+export function gapsOf(record: SiteRecord, month: Bounds, inTrouble: Set<OwnCheck>): Bounds[] {
   // A check whose result has gone may have read the site, and is told of apart.
   const times = record.story.checks
-    .filter((check) => check.seen === null || wasRead(check))
+    .filter((check) => check.seen === null || wasRead(check) || inTrouble.has(check))
     .map(({ at }) => at);
   return periodsOf(record, month).flatMap((period) => {
     const end = Math.min(period.to, month.to - 1);

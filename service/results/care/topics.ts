@@ -1,5 +1,5 @@
 import { isPhp } from '../../../core/advisories/exposure';
-import { isSerious, isWordPress, worstFirst } from '../../../core/assessment';
+import { isComponent, isSerious, isWordPress, worstFirst } from '../../../core/assessment';
 import { titleOf } from '../../../core/checks/explain';
 import { readableHost } from '../../../core/readable-host';
 import { groupBy } from '../../../runtime/lists';
@@ -8,13 +8,13 @@ import { type Phrase, type Say, sayDate, sayList } from '../../platform/language
 import type { SiteFacts, Topic } from '../../platform/tables/care-document';
 
 type Entry = Topic['entries'][number];
-type Row<Item> = Entry & { item: Item; count: number };
+type Row<Item> = Entry & { item: Item; names: string[]; count: number };
 type Found = SiteFacts['noLongerSeen'][number];
 type Software = Pick<SiteFacts['versions'][number], 'kind' | 'name'>;
 
 /** What a page has room for: troubles, open findings, closed ones and updates. The rest runs on as text. */
 const ROWS = [3, 4, 3, 5];
-const ROWS_FOR_SEVERAL = ROWS.map((rows) => rows * 2);
+const ROWS_FOR_SEVERAL = [4, 5, 4, 7];
 
 /** What happened, topic by topic. Sites share an entry wherever it would read the same. */
 export function topicsOf(say: Say, sites: SiteFacts[], month: string, until: string): Topic[] {
@@ -27,9 +27,10 @@ export function topicsOf(say: Say, sites: SiteFacts[], month: string, until: str
       itemsOf(facts).map((item) => ({ item, words: wordsOf(item), site: facts.site })),
     );
     return [...groupBy(all, ({ words }) => words.join('\n')).values()].flatMap((same) => {
-      const where = saySites(say, [...new Set(same.map(({ site }) => site))], sites.length);
+      const names = [...new Set(same.map(({ site }) => site))];
+      const where = saySites(say, names, sites.length);
       return same.slice(0, 1).map(({ item, words: [text, detail] }) => {
-        return { item, text, detail, sites: where, count: same.length };
+        return { item, text, detail, sites: where, names, count: same.length };
       });
     });
   };
@@ -72,13 +73,9 @@ export function topicsOf(say: Say, sites: SiteFacts[], month: string, until: str
     sites.length === 1 ? ROWS : ROWS_FOR_SEVERAL,
   );
   const earlier = troubles.slice(0, -forTroubles).filter(({ item }) => item.end === 'fixed');
-  const changes = versions.slice(forVersions).map(({ item, detail: change, sites: where }) => ({
-    text: say('care.change', { name: item.name, change }),
-    sites: where,
-  }));
   const topic = (title: Phrase, rows: Entry[], remarks: string[]): Topic => ({
     title: say(title),
-    entries: rows.map(({ text, sites: where, detail }) => ({ text, sites: where, detail })),
+    entries: rows.map(entryOf),
     remarks,
   });
   const naming = (phrase: Phrase, rows: Omit<Entry, 'detail'>[]): string[] =>
@@ -97,7 +94,7 @@ export function topicsOf(say: Say, sites: SiteFacts[], month: string, until: str
       closed.slice(0, forClosed),
       naming('care.more_closed', closed.slice(forClosed)),
     ),
-    topic('care.updates', versions.slice(0, forVersions), naming('care.more_changes', changes)),
+    updatesOf(say, sites, versions, forVersions),
     datesOf(say, sites, until),
   ].filter(({ entries, remarks }) => entries.length + remarks.length > 0);
 }
@@ -126,6 +123,36 @@ function joinedAfter(most: number, open: Row<SiteFacts['open'][number]>[]): Entr
       return { text: rows.map(withSites).join(' · '), sites: '', detail };
     }),
   ];
+}
+
+/** Where there are too many, those that several sites share keep their entries. The rest run on, site by site. */
+function updatesOf(say: Say, sites: SiteFacts[], rows: Row<Software>[], most: number): Topic {
+  const title = say('care.updates');
+  const isShort = sites.length === 1 || rows.length <= most;
+  const listed = rows.filter(({ count }) => isShort || count > 1).slice(0, most);
+  const rest = rows.filter((row) => !listed.includes(row));
+  const bySite = sites.flatMap(({ site }) => {
+    const items = rest
+      .filter(({ names }) => names.includes(site))
+      .map(({ item, text, detail: change }) =>
+        say('care.change', { name: isComponent(item) ? item.name : text, change }),
+      );
+    return items.length > 0 ? { site, items } : [];
+  });
+  const entries = listed.map(entryOf);
+  if (sites.length === 1)
+    return {
+      title,
+      entries,
+      remarks: bySite.map(({ items }) => say('care.more_changes', { items })),
+    };
+  for (const { site, items } of bySite)
+    entries.push({ text: readableHost(site), sites: '', detail: sayList(say, items) });
+  return { title, entries, remarks: [] };
+}
+
+function entryOf({ text, sites, detail }: Entry): Entry {
+  return { text, sites, detail };
 }
 
 function withSites({ text, sites }: Omit<Entry, 'detail'>): string {

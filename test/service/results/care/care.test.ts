@@ -117,7 +117,7 @@ onEachDatabase((database) => {
       29: 'read',
     });
     expect(document.figures.map(({ value }) => value)).toEqual(['5', '3', '2', '3']);
-    expect(reasons).toEqual(['gap', 'gap']);
+    expect(reasons).toEqual([]);
     expect(text).toContain('flaw in shop: Fixed by 15 March, 28 days after we found it.');
     expect(text).toContain('Copyright One');
     expect(text).toContain('Some software does not show its version');
