@@ -4,6 +4,7 @@ import { PASSIVE_SITE_V1 } from './passive-site-v1';
 import type { Details, Profile } from './profile';
 import { R2_HEADER_V1 } from './r2-header-v1';
 import { SITE_CARE_V1 } from './site-care-v1';
+import { fillSummary } from './summary';
 
 export type { Details, Profile };
 
@@ -46,7 +47,7 @@ export function defaultTwin(target: string, profile: ProfileId): string | null {
   return PROFILES[profile].coversTwin ? twinOf(hostOf(target)) : null;
 }
 
-/** The text that a customer signs. */
-export function targetSummary(details: Details, profile: ProfileId): string {
-  return `${PROFILES[profile].summary.en(details).join('\n')}\n`;
+/** The text that a customer signs: in English, unless the form of a translation is given. */
+export function targetSummary(details: Details, profile: ProfileId, form?: string | null): string {
+  return fillSummary(form ?? PROFILES[profile].summaryForm, details);
 }

@@ -56,6 +56,9 @@ export interface Profile {
   controlWaivable: boolean;
   /** Of its file in assets/terms. A change to that file needs a new version. */
   termsVersion: string;
-  /** The lines of the Target Summary, by language. Stored evidence depends on them byte for byte. */
-  summary: { en(details: Details): string[] };
+  /**
+   * The Target Summary in English, as `fillSummary` takes it. Stored evidence depends on it byte for byte.
+   * Its translations lie beside those of the terms.
+   */
+  summaryForm: string;
 }

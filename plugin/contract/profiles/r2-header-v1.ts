@@ -17,14 +17,11 @@ export const R2_HEADER_V1: Profile = {
   allowsSeries: false,
   controlWaivable: true,
   termsVersion: '2027-01-01-r1',
-  summary: {
-    en: ({ target, name, email }) => [
-      `Website (scan scope): ${target}`,
-      `Client contact: ${name}`,
-      `Client email: ${email}`,
-      'Profile: r2-header-v1',
-      'Limits: this website only (HTTP 80 / HTTPS 443); at most 20 requests, one at a time, at most one per second, 10 seconds each',
-      'Authorization: expires 60 days after acceptance (never after the published window end), or when the request closes',
-    ],
-  },
+  summaryForm: `Website (scan scope): {target}
+Client contact: {name}
+Client email: {email}
+Profile: r2-header-v1
+Limits: this website only (HTTP 80 / HTTPS 443); at most 20 requests, one at a time, at most one per second, 10 seconds each
+Authorization: expires 60 days after acceptance (never after the published window end), or when the request closes
+`,
 };

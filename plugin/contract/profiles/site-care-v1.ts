@@ -1,36 +1,4 @@
-import { hostOf } from '../../../core/target';
-import type { SignedTerm } from '../series';
 import type { Profile } from './profile';
-
-const READS =
-  'Reads: robots.txt, the sitemap, the homepage (also as a phone from a search engine) and up to 12 more pages, their scripts, the version files of plugins and themes, and the domain’s DNS and registry records';
-const REACH =
-  'at most 60 requests to these hosts (HTTP 80 / HTTPS 443), one at a time, at most one per second, 10 seconds each; at most 60 DNS questions and 4 registry requests';
-const PROOF =
-  'Proof of control: a DNS record, a file or a meta tag (at most 6 requests to find it), or our review of your authority';
-
-const HOW_OFTEN = {
-  daily: 'one check a day',
-  weekly: 'one check a week',
-  monthly: 'one check every 30 days',
-};
-
-const ONCE = [
-  `Limits: ${REACH}`,
-  PROOF,
-  'Further tries: at most two, only if we are turned away and you ask',
-  'Authorization: expires 60 days after acceptance (never after the published window end), or when the request closes',
-];
-
-function inSeries({ frequency, endsOn }: SignedTerm): string[] {
-  return [
-    `Limits of each check: ${REACH}`,
-    `Standing authorization: ${HOW_OFTEN[frequency]}, and up to three further checks a day when our staff ask`,
-    `${PROOF}; needed within 60 days after acceptance, and before each check`,
-    'Further tries: of the first check only, at most two, only if we are turned away and you ask',
-    `Authorization: ends with ${endsOn} (UTC; never after the published window end), or when you stop it; it never renews by itself`,
-  ];
-}
 
 /** Reads a sample of the whole site, and its domain's public records. */
 export const SITE_CARE_V1: Profile = {
@@ -50,15 +18,23 @@ export const SITE_CARE_V1: Profile = {
   allowsSeries: true,
   controlWaivable: false,
   termsVersion: '2027-01-02-r1',
-  summary: {
-    en: ({ target, name, email, twin, term }) => [
-      `Website (scan scope): ${target}`,
-      `Client contact: ${name}`,
-      `Client email: ${email}`,
-      'Profile: site-care-v1',
-      `Hosts: ${[hostOf(target), twin].filter(Boolean).join(' and ')}`,
-      READS,
-      ...(term ? inSeries(term) : ONCE),
-    ],
-  },
+  summaryForm: `Website (scan scope): {target}
+Client contact: {name}
+Client email: {email}
+Profile: site-care-v1
+[alone] Hosts: {host}
+[twin] Hosts: {host} and {twin}
+Reads: robots.txt, the sitemap, the homepage (also as a phone from a search engine) and up to 12 more pages, their scripts, the version files of plugins and themes, and the domain’s DNS and registry records
+[once] Limits: at most 60 requests to these hosts (HTTP 80 / HTTPS 443), one at a time, at most one per second, 10 seconds each; at most 60 DNS questions and 4 registry requests
+[once] Proof of control: a DNS record, a file or a meta tag (at most 6 requests to find it), or our review of your authority
+[once] Further tries: at most two, only if we are turned away and you ask
+[once] Authorization: expires 60 days after acceptance (never after the published window end), or when the request closes
+[regular] Limits of each check: at most 60 requests to these hosts (HTTP 80 / HTTPS 443), one at a time, at most one per second, 10 seconds each; at most 60 DNS questions and 4 registry requests
+[daily] Standing authorization: one check a day, and up to three further checks a day when our staff ask
+[weekly] Standing authorization: one check a week, and up to three further checks a day when our staff ask
+[monthly] Standing authorization: one check every 30 days, and up to three further checks a day when our staff ask
+[regular] Proof of control: a DNS record, a file or a meta tag (at most 6 requests to find it), or our review of your authority; needed within 60 days after acceptance, and before each check
+[regular] Further tries: of the first check only, at most two, only if we are turned away and you ask
+[regular] Authorization: ends with {ends_on} (UTC; never after the published window end), or when you stop it; it never renews by itself
+`,
 };
