@@ -20,6 +20,7 @@ import { addRetention } from './commands/retention';
 import { addReview } from './commands/review';
 import { addFindings, addPolicy } from './commands/policy';
 import { addSites } from './commands/sites';
+import { addTerms } from './commands/terms';
 import { addUpkeep } from './commands/upkeep';
 import { addWebhooks } from './commands/webhooks';
 
@@ -34,6 +35,7 @@ const PARTS = [
   addInvitations,
   addProofs,
   addProfile,
+  addTerms,
   addReview,
   addReport,
   addEvidence,

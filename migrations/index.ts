@@ -25,6 +25,7 @@ import * as software from './024-software';
 import * as clients from './025-clients';
 import * as policy from './026-policy';
 import * as proofs from './027-proofs';
+import * as languages from './028-languages';
 import type { Step } from './steps';
 
 /** In order. A released migration never changes. */
@@ -56,4 +57,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '025-clients': clients,
   '026-policy': policy,
   '027-proofs': proofs,
+  '028-languages': languages,
 };

@@ -43,6 +43,7 @@ add_action( 'enqueue_block_editor_assets', array( Form::class, 'translate_editor
 add_action( 'rest_api_init', array( Admin_Routes::class, 'register' ) );
 add_action( 'rest_api_init', array( Worker_Routes::class, 'register' ) );
 add_action( 'rest_api_init', array( Mail_Route::class, 'register' ) );
+add_action( 'rest_api_init', array( Form::class, 'register_route' ) );
 
 // Ahead of the many plugins that turn visitors away from wp-admin on this hook.
 add_action( 'admin_init', array( Customer_Pages::class, 'serve' ), PHP_INT_MIN );

@@ -39,6 +39,10 @@ function address(protocol: RegExp, example: string): z.ZodType<string> {
 
 const line = z.string().regex(/^\P{Cc}{1,190}$/u, 'expected one line of at most 190 characters');
 const path = z.string().min(1);
+const language = z
+  .string()
+  .trim()
+  .regex(/^[a-z]{2,3}([_-][a-z\d]{2,8}){0,3}$/i, 'expected a language like de or pt-BR');
 const webPage = address(/^https?$/, 'https://example.com/page');
 const webRoot = address(/^https?$/, 'https://checks.example.com')
   .refine((url) => !/[?#@]/.test(url), 'expected no query, fragment or user name')
@@ -112,9 +116,11 @@ export const settingsSchema = z.strictObject({
     .regex(/^[\x21-\x7e]{32,512}$/, 'expected 32 to 512 visible ASCII characters')
     .optional(),
   wording_file: path.optional(),
+  agency_language: language.optional(),
 
   profile: z.enum(PROFILE_IDS).default('site-care-v1'),
   terms_file: path.optional(),
+  terms_language: language.optional(),
   supported_terms_version: z
     .string()
     .regex(/^[\w.-]{1,64}$/, 'expected a short name like 2027-03-01-r1')

@@ -6,22 +6,30 @@ import { useAnswer } from '../api/use-answer';
 import { Dialog } from './dialog';
 import { Verbatim } from './layout';
 import { Loaded } from './states';
+import { languageName } from '../wording/languages';
 
 /** Opens the exact text that has this digest. */
 export function TermsButton({
   version,
   sha256,
+  language,
 }: {
   version: string;
   sha256: string;
+  /** With it, the button is named after the language. */
+  language?: string;
 }): ReactElement {
   const [isOpen, setOpen] = useState(false);
   /* translators: %s: the name of a version. */
   const title = sprintf(__('Terms %s', 'ct-scan'), version);
   return (
     <>
-      <Button variant="link" aria-label={title} onClick={() => setOpen(true)}>
-        {version}
+      <Button
+        variant="link"
+        aria-label={language ? undefined : title}
+        onClick={() => setOpen(true)}
+      >
+        {language ? languageName(language) : version}
       </Button>
       {isOpen && (
         <Dialog title={title} size="large" onClose={() => setOpen(false)}>

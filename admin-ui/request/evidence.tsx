@@ -13,6 +13,7 @@ import { Time } from '../parts/time';
 import { siteKey } from '../wording/format';
 import { proofMethodLabel, type Status } from '../wording/labels';
 import type { PanelProps } from './actions';
+import { languageName } from '../wording/languages';
 
 function proofStatus({ required, verified_at, state }: RequestDetail['control']): Status {
   if (verified_at) return { label: __('Proven', 'ct-scan'), tone: 'good' };
@@ -76,6 +77,10 @@ export function Evidence({ request }: { request: RequestDetail }): ReactElement 
           [
             __('Terms', 'ct-scan'),
             <TermsButton version={acceptance.terms_version} sha256={acceptance.terms_sha256} />,
+          ],
+          [
+            __('Language of the terms', 'ct-scan'),
+            acceptance.language && languageName(acceptance.language),
           ],
           [__('Terms SHA-256', 'ct-scan'), <code>{acceptance.terms_sha256}</code>],
           [

@@ -5,7 +5,7 @@ export type Settings = AdminAnswer<'showSettings'>;
 
 export interface SettingField {
   group: 'organization' | 'quotas' | 'review' | 'digest';
-  type: 'text' | 'email' | 'url' | 'list' | 'number' | 'time' | 'flag' | 'choice';
+  type: 'text' | 'email' | 'url' | 'list' | 'number' | 'time' | 'flag' | 'choice' | 'language';
   label: string;
   help: string;
   /** The labels of a choice, by value. */
@@ -124,6 +124,12 @@ export const FIELDS: Record<EditableSetting, SettingField> = {
     type: 'email',
     label: __('Your team’s address', 'ct-scan'),
     help: __('The digest goes there, and so do alerts and test mail.', 'ct-scan'),
+  },
+  agency_language: {
+    group: 'digest',
+    type: 'language',
+    label: __('Your team’s language', 'ct-scan'),
+    help: __('For mail to your team, and for new clients whose language is not known.', 'ct-scan'),
   },
   digest: {
     group: 'digest',

@@ -15,6 +15,7 @@ import { useMay } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { FIELDS, type Settings, textOf, valueOf } from './fields';
 import { Logo } from './logo';
+import { LanguageSelect } from '../parts/language-select';
 
 const GROUPS = [
   ['organization', __('Organisation', 'ct-scan')],
@@ -140,6 +141,11 @@ export function SettingsForm({
                   return (
                     <SelectControl key={name} {...rest} disabled={readOnly} options={options} />
                   );
+                }
+                if (type === 'language') {
+                  const { readOnly, ...rest } = field;
+                  const none = __('That of WordPress, or English', 'ct-scan');
+                  return <LanguageSelect key={name} {...rest} disabled={readOnly} none={none} />;
                 }
                 if (type === 'time')
                   return (

@@ -1,12 +1,20 @@
-import { TextareaControl, TextControl } from '@wordpress/components';
+import { Button, TextareaControl, TextControl } from '@wordpress/components';
+import { Fragment } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
+import { LanguageSelect } from '../parts/language-select';
 import { useDraft } from '../parts/use-draft';
 
+export interface TypedText {
+  language: string;
+  text: string;
+}
+
 interface TypedTerms {
-  terms: { version: string; text: string };
+  terms: { version: string; text: string; language?: string; translations?: TypedText[] };
   fields: ReactElement;
-  setText: (text: string) => void;
+  /** The first is the main text. */
+  setTexts: (texts: TypedText[]) => void;
   clear: () => void;
 }
 
@@ -14,6 +22,12 @@ interface TypedTerms {
 export function useTypedTerms(): TypedTerms {
   const [version, setVersion] = useDraft('terms version');
   const [text, setText] = useDraft('terms text');
+  const [language, setLanguage] = useDraft('terms language');
+  const [others, setOthers] = useDraft('terms translations');
+  const translations = JSON.parse(others || '[]') as TypedText[];
+  const setTranslations = (next: TypedText[]): void =>
+    setOthers(next.length > 0 ? JSON.stringify(next) : '');
+
   const fields = (
     <>
       <TextControl
@@ -23,18 +37,79 @@ export function useTypedTerms(): TypedTerms {
         value={version}
         onChange={setVersion}
       />
+      <TextFields
+        typed={{ language, text }}
+        onChange={(typed) => {
+          setLanguage(typed.language);
+          setText(typed.text);
+        }}
+      />
+      {translations.map((each, index) => (
+        <Fragment key={index}>
+          <TextFields
+            typed={each}
+            onChange={(typed) =>
+              setTranslations(translations.map((old) => (old === each ? typed : old)))
+            }
+          />
+          <div>
+            <Button
+              variant="link"
+              isDestructive
+              onClick={() => setTranslations(translations.filter((old) => old !== each))}
+            >
+              {__('Remove this language', 'ct-scan')}
+            </Button>
+          </div>
+        </Fragment>
+      ))}
+      <p className="ct-muted">
+        {__('Customers can sign only in a language that has a text.', 'ct-scan')}{' '}
+        <Button
+          variant="link"
+          onClick={() => setTranslations([...translations, { language: '', text: '' }])}
+        >
+          {__('Add a language', 'ct-scan')}
+        </Button>
+      </p>
+    </>
+  );
+  function setTexts([first, ...rest]: TypedText[]): void {
+    setLanguage(first?.language ?? '');
+    setText(first?.text ?? '');
+    setTranslations(rest);
+  }
+  function clear(): void {
+    setVersion('');
+    setTexts([]);
+  }
+  return { terms: { version, text, language, translations }, fields, setTexts, clear };
+}
+
+export function TextFields({
+  typed,
+  onChange,
+}: {
+  typed: TypedText;
+  onChange: (typed: TypedText) => void;
+}): ReactElement {
+  return (
+    <>
+      <LanguageSelect
+        label={__('Language', 'ct-scan')}
+        none={__('Choose…', 'ct-scan')}
+        required
+        value={typed.language}
+        onChange={(language) => onChange({ ...typed, language })}
+      />
       <TextareaControl
         label={__('Text', 'ct-scan')}
-        rows={14}
+        rows={12}
+        dir="auto"
         required
-        value={text}
-        onChange={setText}
+        value={typed.text}
+        onChange={(text) => onChange({ ...typed, text })}
       />
     </>
   );
-  function clear(): void {
-    setVersion('');
-    setText('');
-  }
-  return { terms: { version, text }, fields, setText, clear };
 }

@@ -1,6 +1,6 @@
 import { Button } from '@wordpress/components';
 import { useState } from '@wordpress/element';
-import { __ } from '@wordpress/i18n';
+import { __, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { AdminAnswer } from '../../plugin/contract/admin-routes';
 import { call } from '../api/client';
@@ -14,7 +14,10 @@ import { TermsButton } from '../parts/terms-button';
 import { Time } from '../parts/time';
 import { useMay } from '../shell/session';
 import { useToast } from '../shell/toasts';
-import { useTypedTerms } from './terms-fields';
+import { TextFields, type TypedText, useTypedTerms } from './terms-fields';
+import { locale } from '../config';
+import { useDraft } from '../parts/use-draft';
+import { languageName } from '../wording/languages';
 
 type TermsList = AdminAnswer<'listTerms'>;
 
@@ -22,6 +25,7 @@ export function Terms(): ReactElement {
   const answer = useAnswer('listTerms', {});
   const mayPublish = useMay()('publishTerms');
   const [isPublishing, setPublishing] = useState(false);
+  const [isAdding, setAdding] = useState(false);
   return (
     <Panel title={__('Terms', 'ct-scan')}>
       <p className="ct-muted">
@@ -31,14 +35,19 @@ export function Terms(): ReactElement {
         )}
       </p>
       <Loaded answer={answer}>
-        {({ versions, locked }) => (
+        {({ versions, locked, is_own }) => (
           <>
             <ul className="ct-list">
-              {versions.map(({ version, sha256, published_at, served }) => (
+              {versions.map(({ version, sha256, published_at, served, texts = [] }) => (
                 <li key={version}>
                   <div className="ct-row is-spread">
                     <TermsButton version={version} sha256={sha256} />
                     {served && <Badge label={__('In use', 'ct-scan')} tone="good" />}
+                  </div>
+                  <div className="ct-row">
+                    {texts.map((text) => (
+                      <TermsButton key={text.language} version={version} {...text} />
+                    ))}
                   </div>
                   <div className="ct-muted">
                     <Time at={published_at} />
@@ -54,16 +63,25 @@ export function Terms(): ReactElement {
                 )}
               </p>
             )}
-            {mayPublish && !locked && (
-              <div>
-                <Button variant="secondary" onClick={() => setPublishing(true)}>
-                  {__('New version', 'ct-scan')}
-                </Button>
+            <Unoffered key={JSON.stringify(versions)} />
+            {mayPublish && (
+              <div className="ct-row">
+                {!locked && (
+                  <Button variant="secondary" onClick={() => setPublishing(true)}>
+                    {__('New version', 'ct-scan')}
+                  </Button>
+                )}
+                {is_own && (
+                  <Button variant="secondary" onClick={() => setAdding(true)}>
+                    {__('Add a language', 'ct-scan')}
+                  </Button>
+                )}
               </div>
             )}
+            {isAdding && <AddDialog onAdded={answer.replace} onClose={() => setAdding(false)} />}
             {isPublishing && (
               <PublishDialog
-                current={versions.find(({ served }) => served)?.sha256}
+                current={versions.find(({ served }) => served)?.texts}
                 onPublished={answer.replace}
                 onClose={() => setPublishing(false)}
               />
@@ -75,17 +93,75 @@ export function Terms(): ReactElement {
   );
 }
 
+function Unoffered(): ReactElement | null {
+  const languages = useAnswer('listLanguages', {}).data?.languages ?? [];
+  const names = languages
+    .filter(({ is_offered }) => !is_offered)
+    .map(({ tag }) => languageName(tag));
+  if (names.length === 0) return null;
+  /* translators: %s: a list of languages. */
+  const text = __('Customers cannot sign in these languages, for want of a text: %s.', 'ct-scan');
+  return <p className="ct-muted">{sprintf(text, new Intl.ListFormat(locale).format(names))}</p>;
+}
+
+interface AddProps {
+  onAdded: (terms: TermsList) => void;
+  onClose: () => void;
+}
+
+function AddDialog({ onAdded, onClose }: AddProps): ReactElement {
+  const toast = useToast();
+  const [language, setLanguage] = useDraft('added terms language');
+  const [text, setText] = useDraft('added terms text');
+  function edit(typed: TypedText): void {
+    setLanguage(typed.language);
+    setText(typed.text);
+  }
+
+  async function add(): Promise<void> {
+    onAdded(await call('addTermsText', { language, text }));
+    edit({ language: '', text: '' });
+    toast(__('Customers can now sign in that language.', 'ct-scan'));
+  }
+
+  return (
+    <FormDialog
+      title={__('Add a language to the terms in use', 'ct-scan')}
+      size="large"
+      submitLabel={__('Publish', 'ct-scan')}
+      onSubmit={add}
+      onClose={onClose}
+    >
+      <p>
+        {__(
+          'Customers sign this text from the moment you publish it. It can never be edited or removed.',
+          'ct-scan',
+        )}
+      </p>
+      <TextFields typed={{ language, text }} onChange={edit} />
+    </FormDialog>
+  );
+}
+
 interface PublishProps {
-  /** The digest of the text in use. */
-  current: string | undefined;
+  /** The texts in use. */
+  current: { language: string; sha256: string }[] | undefined;
   onPublished: (terms: TermsList) => void;
   onClose: () => void;
 }
 
 function PublishDialog({ current, onPublished, onClose }: PublishProps): ReactElement {
   const toast = useToast();
-  const { terms, fields, setText, clear } = useTypedTerms();
+  const { terms, fields, setTexts, clear } = useTypedTerms();
   const copying = useTask();
+
+  async function copy(): Promise<void> {
+    const texts = (current ?? []).map(async ({ language, sha256 }) => ({
+      language,
+      text: (await call('showTerms', { sha256 })).text,
+    }));
+    setTexts(await Promise.all(texts));
+  }
 
   async function publish(): Promise<void> {
     onPublished(await call('publishTerms', terms));
@@ -110,12 +186,7 @@ function PublishDialog({ current, onPublished, onClose }: PublishProps): ReactEl
       {fields}
       {current && !terms.text && (
         <div>
-          <Button
-            variant="link"
-            onClick={() =>
-              copying.run(async () => setText((await call('showTerms', { sha256: current })).text))
-            }
-          >
+          <Button variant="link" onClick={() => copying.run(copy)}>
             {__('Start from the terms in use', 'ct-scan')}
           </Button>
         </div>

@@ -12,6 +12,7 @@ export function addProfile(program: Command): void {
     .addArgument(new Argument('<profile>').choices(PROFILE_IDS))
     .option('--terms <file>', 'your own terms for it, as plain text')
     .option('--terms-version <name>', 'their version, such as 2027-03-01-r1')
+    .option('--terms-language <tag>', 'their language (default: English); "terms add" gives more')
     .addOption(
       new Option('--shipped-terms', 'serve its shipped terms in place of your own').conflicts(
         'terms',

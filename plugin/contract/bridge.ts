@@ -35,6 +35,8 @@ export const callingSite = z.object({
   /** WordPress's own address as it is configured, which no plugin's filter has changed. */
   address: webUrl,
   pages_url: webUrl,
+  /** Its site language, such as `de_DE`. */
+  locale: z.string().max(35).optional(),
 });
 export type CallingSite = z.infer<typeof callingSite>;
 
@@ -89,7 +91,7 @@ export type ApiError = z.infer<typeof apiError>;
 
 const details = { website: z.string(), name: z.string(), email: z.string() };
 
-/** All are POSTs under `/ct-scan/v1/bridge/`, and only the bridge key opens them. */
+/** All are POSTs under `/ct-scan/v1/bridge/`, and only the bridge key opens them. Accept-Language is the reader's. */
 export const BRIDGE_ROUTES = {
   /** Lets the calling site act, or ends that. Needs `manage`, and is all that another site may call. */
   connect: {
@@ -133,10 +135,18 @@ export const BRIDGE_ROUTES = {
       body_base64: z.string(),
     }),
   },
-  /** The first step of the form as a fragment, the same for every visitor; or a notice if closed. */
+  /** The first step of the form as a fragment, the same for all who ask in one language; or a notice if closed. */
   form: {
     body: z.strictObject({ pages_url: webUrl }),
-    answer: z.object({ open: z.boolean(), html: z.string() }),
+    answer: z.object({
+      open: z.boolean(),
+      html: z.string(),
+      /** Of the fragment. */
+      language: z.string().optional(),
+      direction: z.enum(['ltr', 'rtl']).optional(),
+      /** All that can be asked for. */
+      languages: z.array(z.object({ tag: z.string(), name: z.string() })).optional(),
+    }),
   },
   /** For a site's own form: the details made canonical, and the texts to show. 422 names a field. */
   offer: {
@@ -151,6 +161,10 @@ export const BRIDGE_ROUTES = {
       summary_text: z.string(),
       summary_sha256: z.string(),
       statement: z.string(),
+      /** Of these texts. */
+      language: z.string().optional(),
+      /** Empty, unless they are not in the language that was asked for. Then it says so, in that one. */
+      notice: z.string().optional(),
     }),
   },
   /**
@@ -167,7 +181,7 @@ export const BRIDGE_ROUTES = {
         referrer: z.string(),
       }),
       post: z.strictObject({ type: z.string(), status: z.string(), content: z.string() }),
-      /** Every row of each `_ct_` key. `_ct_terms_typed_signature` and `_ct_terms_statement` are optional. */
+      /** Every row of each `_ct_` key. `_ct_terms_typed_signature`, `_ct_terms_statement` and `_ct_scan_language` are optional. */
       meta: z.record(z.string(), z.array(z.string())),
     }),
     /** Each entry is written to the post as `_ct_scan_` and its name. */

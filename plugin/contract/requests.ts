@@ -113,7 +113,11 @@ export const requestDetail = requestSummary.extend({
   started_at: time.nullable(),
   finished_at: time.nullable(),
   http_admitted: z.int(),
+  /** Of its contact's mail and reports, as a tag. */
+  language: z.string(),
   acceptance: z.object({
+    /** Of the terms that were shown. Null where that was not recorded. */
+    language: z.string().nullable(),
     accepted_at: time,
     terms_version: z.string(),
     terms_sha256: z.string(),

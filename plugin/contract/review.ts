@@ -100,6 +100,8 @@ export const review = z.object({
   saved_at: instant.nullable(),
   /** The report was sent. Only a correction opens the review again. */
   frozen: z.boolean(),
+  /** The tag of the report's language, which is the client's. The findings here are in the reviewer's. */
+  language: z.string(),
   summary: z.string(),
   automated: z.array(
     z.object({

@@ -14,20 +14,24 @@ final class Caller {
 	/** The context header's value. */
 	public string $context;
 
-	private function __construct( ?array $user, string $visitor ) {
-		$this->context = base64_encode( wp_json_encode( compact( 'user', 'visitor' ) ) );
+	/** Accept-Language's value. */
+	public string $languages;
+
+	private function __construct( ?array $user, string $visitor, string $languages ) {
+		$this->languages = $languages;
+		$this->context   = base64_encode( wp_json_encode( compact( 'user', 'visitor' ) ) );
 	}
 
-	public static function site(): self {
-		return new self( null, '' );
+	public static function site( string $languages = '' ): self {
+		return new self( null, '', $languages );
 	}
 
-	public static function visitor(): self {
-		return new self( null, self::address_chain() );
+	public static function visitor( ?string $languages = null ): self {
+		return new self( null, self::address_chain(), $languages ?? Language::of_browser() );
 	}
 
 	public static function user(): self {
-		return new self( Capabilities::acting_user(), self::address_chain() );
+		return new self( Capabilities::acting_user(), self::address_chain(), Language::of_user() );
 	}
 
 	/** The service decides which hops to trust, from the right. So an overlong chain loses its left end. */

@@ -76,6 +76,10 @@ final class Customer_Pages {
 		$fields = 'POST' === $method
 			? (string) file_get_contents( 'php://input', false, null, 0, self::MAX_FIELDS_BYTES + 1 )
 			: implode( '&', array_filter( $query ) );
+		if ( 'POST' === $method ) {
+			// Of a POST's address, only the language is read.
+			$fields = implode( '&', array_merge( array( $fields ), preg_grep( '/^lang=/', $query ) ) );
+		}
 		if ( strlen( $fields ) > self::MAX_FIELDS_BYTES ) {
 			self::fail( 413 );
 		}

@@ -17,12 +17,14 @@ final class Form {
 	/** A failure is remembered too, so that a silent service delays one visitor and not each. */
 	private const CACHE_SECONDS   = 60;
 	private const TIMEOUT_SECONDS = 2;
+	/** Anyone can put a new `?lang=` into an address. */
+	private const MAX_CACHED = 24;
 
 	public static function register(): void {
 		// Registering a script makes WordPress set up all of its own, which costs a feed two queries.
 		if ( is_admin() ) {
 			Assets::register_style( self::STYLE, self::STYLE_FILE );
-			Assets::register_script( self::EDITOR_SCRIPT, 'build/block/editor.js', array( 'wp-block-editor', 'wp-blocks', 'wp-components', 'wp-element', 'wp-i18n', 'wp-server-side-render' ) );
+			Assets::register_script( self::EDITOR_SCRIPT, 'build/block/editor.js', array( 'wp-api-fetch', 'wp-block-editor', 'wp-blocks', 'wp-components', 'wp-element', 'wp-i18n', 'wp-server-side-render' ) );
 		}
 		// block.json names no front-end style, because classic themes would load it on every page.
 		register_block_type( dirname( CT_SCAN_PLUGIN_FILE ) . '/block', array( 'render_callback' => array( self::class, 'render_block' ) ) );
@@ -36,18 +38,34 @@ final class Form {
 		}
 	}
 
-	public static function render_block(): string {
-		return self::render( get_block_wrapper_attributes( array( 'class' => 'ct-scan-form' ) ) );
+	/** For the block's language control. Whoever may write a page may ask. */
+	public static function register_route(): void {
+		register_rest_route(
+			'ct-scan/v1',
+			'/form-languages',
+			array(
+				'methods'             => 'GET',
+				'permission_callback' => static fn(): bool => current_user_can( 'edit_posts' ) || current_user_can( 'edit_pages' ),
+				'callback'            => static fn(): array => self::fragment( '' )['languages'] ?? array(),
+			)
+		);
 	}
 
-	public static function render_shortcode(): string {
-		return self::render( 'class="ct-scan-form"' );
+	/** @param array<string, mixed> $attributes The block's. */
+	public static function render_block( array $attributes = array() ): string {
+		return self::render( get_block_wrapper_attributes( array( 'class' => 'ct-scan-form' ) ), $attributes['language'] ?? '' );
+	}
+
+	/** @param array<string, string>|string $attributes WordPress before 6.5 gives an empty text for none. */
+	public static function render_shortcode( $attributes = array() ): string {
+		$given = (array) $attributes;
+		return self::render( 'class="ct-scan-form"', $given['language'] ?? $given['lang'] ?? '' );
 	}
 
 	/** A classic theme renders the form after the headers have gone, too late to keep its outage out of a cache. */
 	public static function guard_cache(): void {
 		$post = get_queried_object();
-		if ( $post instanceof \WP_Post && ( has_block( 'ct-scan/form', $post ) || has_shortcode( $post->post_content, 'ct_scan_form' ) ) && ! self::fragment()['open'] ) {
+		if ( $post instanceof \WP_Post && ( has_block( 'ct-scan/form', $post ) || has_shortcode( $post->post_content, 'ct_scan_form' ) ) && ! self::fragment( '' )['open'] ) {
 			Raw_Output::forbid_caching();
 		}
 	}
@@ -56,27 +74,47 @@ final class Form {
 		delete_transient( self::TRANSIENT );
 	}
 
-	private static function render( string $attributes ): string {
+	private static function render( string $attributes, string $language ): string {
 		Assets::register_style( self::STYLE, self::STYLE_FILE );
 		wp_enqueue_style( self::STYLE );
-		$form = self::fragment();
+		$form = self::fragment( $language );
 		if ( ! $form['open'] ) {
 			// A page cache would go on saying so long after the form is back.
 			Raw_Output::forbid_caching();
 		}
+		if ( isset( $form['language'], $form['direction'] ) ) {
+			$attributes .= sprintf( ' lang="%s" dir="%s"', esc_attr( $form['language'] ), esc_attr( $form['direction'] ) );
+		}
 		return sprintf( '<div %s>%s</div>', $attributes, $form['html'] ?? self::unavailable() );
 	}
 
-	/** @return array{open: bool, html: ?string} */
-	private static function fragment(): array {
-		$input = array( 'pages_url' => Customer_Pages::url() );
-		$form  = get_transient( self::TRANSIENT );
-		if ( is_array( $form ) && $form['pages_url'] === $input['pages_url'] ) {
+	/** @return array<string, mixed> The answer of the `form` route, or only that it is not `open`. */
+	private static function fragment( string $language ): array {
+		$input  = array( 'pages_url' => Customer_Pages::url() );
+		$wishes = Language::of_page( $language );
+		$cache  = get_transient( self::TRANSIENT );
+		if ( ! isset( $cache['forms'] ) || $cache['pages_url'] !== $input['pages_url'] ) {
+			$cache = $input + array(
+				'until' => time() + self::CACHE_SECONDS,
+				'forms' => array(),
+			);
+		}
+		$form = $cache['forms'][ $wishes ] ?? $cache['failure'] ?? null;
+		if ( null !== $form ) {
 			return $form;
 		}
-		$answer = Service::ask( 'form', $input, Caller::site(), self::TIMEOUT_SECONDS );
-		$form   = $input + ( is_wp_error( $answer ) ? array( 'open' => false ) : $answer );
-		set_transient( self::TRANSIENT, $form, self::CACHE_SECONDS );
+
+		$form = Service::ask( 'form', $input, Caller::site( $wishes ), self::TIMEOUT_SECONDS );
+		if ( is_wp_error( $form ) ) {
+			$form             = array( 'open' => false );
+			$cache['failure'] = $form;
+			$cache['until']   = time() + self::CACHE_SECONDS;
+		} elseif ( count( $cache['forms'] ) < self::MAX_CACHED ) {
+			$cache['forms'][ $wishes ] = $form;
+		} else {
+			return $form;
+		}
+		set_transient( self::TRANSIENT, $cache, max( 1, $cache['until'] - time() ) );
 		return $form;
 	}
 

@@ -37,12 +37,16 @@ final class Own_Form {
 	}
 
 	/** @return array<string, string>|WP_Error */
-	public static function offer( string $website, string $name, string $email ) {
+	public static function offer( string $website, string $name, string $email, string $language ) {
 		// The name goes into a post's content byte for byte, where an editor would take a tag for HTML.
 		$name  = strtr( $name, '<>', '  ' );
-		$offer = Service::ask( 'offer', compact( 'website', 'name', 'email' ), Caller::visitor(), self::TIMEOUT_SECONDS );
+		$offer = Service::ask( 'offer', compact( 'website', 'name', 'email' ), Caller::visitor( Language::of_page( $language ) ), self::TIMEOUT_SECONDS );
 		if ( ! is_wp_error( $offer ) ) {
-			return $offer + array( 'ticket' => Ticket::seal( $offer ) );
+			return $offer + array(
+				'ticket'   => Ticket::seal( $offer ),
+				'language' => '',
+				'notice'   => '',
+			);
 		}
 		if ( in_array( $offer->get_error_data()['status'] ?? null, array( 422, 429 ), true ) ) {
 			return $offer;
@@ -154,6 +158,7 @@ final class Own_Form {
 			'_ct_scan_target'           => $fields['target'],
 			'_ct_scan_name'             => $fields['name'],
 			'_ct_scan_email'            => $fields['email'],
+			'_ct_scan_language'         => $offer['language'] ?? '',
 			'_ct_ref'                   => $fields['referrer'],
 			'_ct_terms_version'         => $offer['terms_version'],
 			'_ct_terms_accepted_at'     => $accepted_at,

@@ -61,6 +61,7 @@ final class Service {
 		$site      = array(
 			'address'   => Connection::site_address(),
 			'pages_url' => Customer_Pages::url(),
+			'locale'    => Language::of_site(),
 		);
 		$headers   = array(
 			'content-type'   => 'application/json',
@@ -71,6 +72,9 @@ final class Service {
 			'x-ct-context'   => $caller->context,
 			'x-ct-site'      => base64_encode( wp_json_encode( $site ) ),
 		);
+		if ( '' !== $caller->languages ) {
+			$headers['accept-language'] = $caller->languages;
+		}
 		if ( ! $body instanceof Upload ) {
 			return self::send( $connection, $method, $path, $headers, $body, $timeout );
 		}

@@ -10,12 +10,14 @@
  *
  * @since 0.1.0
  *
+ * @param string $language Such as `de`. Unless given, the page's locale.
  * @return array<string, string>|WP_Error Plain texts to show (`summary_text`, `terms_text`, `statement`), the
  *                                        canonical `target`, `name` and `email`, and a `ticket` for a hidden field.
+ *                                        `language` is that of the texts. Show `notice` unless it is empty.
  *                                        An error's message is fit for the visitor; its data may name a `field`.
  */
-function ct_scan_offer( string $website, string $name, string $email ) {
-	return CT_Scan\Own_Form::offer( $website, $name, $email );
+function ct_scan_offer( string $website, string $name, string $email, string $language = '' ) {
+	return CT_Scan\Own_Form::offer( $website, $name, $email, $language );
 }
 
 /**

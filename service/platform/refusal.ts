@@ -20,6 +20,7 @@ const STATUS_BY_REASON = {
   too_large: 413,
   encoding_unsupported: 415,
   input_invalid: 422,
+  language_unknown: 422,
 
   // The service
   evidence_key_unusable: 409,
@@ -59,6 +60,7 @@ const STATUS_BY_REASON = {
   window_closed: 422,
 
   // Requests and invitations
+  client_not_found: 404,
   invitation_not_found: 404,
   request_not_found: 404,
   authorization_changed: 409,

@@ -1,5 +1,7 @@
 import { poText } from '../../service/platform/language/po';
 import { templateEntries } from '../../service/platform/language/template';
+import { PROFILE_IDS, PROFILES } from '../../plugin/contract/profiles';
+import { shippedTerms } from '../../service/authorization/intake/terms';
 
 /**
  * Languages for tests, made from the English. They have no plain Latin letter, and neither have
@@ -33,11 +35,27 @@ function poOf(letters: string): string {
   return poText({}, entries);
 }
 
+/** The terms and the Target Summary of each profile. Cases, values and the profile's name must stay. */
+function signedTexts(tag: string, letters: string): Record<string, string> {
+  const disguised = (text: string): string =>
+    text.replace(/\[\w+\]|\{\w+\}|[\w-]+-v\d|([a-zA-Z])/g, (kept, char) =>
+      char ? letters[PLAIN.indexOf(char)] : kept,
+    );
+  return Object.fromEntries(
+    PROFILE_IDS.flatMap((id) => [
+      [`languages/${tag}/${id}.txt`, disguised(shippedTerms(id).text)],
+      [`languages/${tag}/${id}.summary.txt`, disguised(PROFILES[id].summaryForm)],
+    ]),
+  );
+}
+
 /** The files that give a test's home both languages. */
 export function pseudoLanguages(): Record<string, string> {
   return {
     [`languages/${MARKED}.po`]: poOf(LETTERS.marked),
     [`languages/${RIGHT_TO_LEFT}.po`]: poOf(LETTERS.rightToLeft),
+    ...signedTexts(MARKED, LETTERS.marked),
+    ...signedTexts(RIGHT_TO_LEFT, LETTERS.rightToLeft),
   };
 }
 

@@ -30,6 +30,8 @@ const editableSettings = z.strictObject({
   purge_at: z.string(),
   /** Where alerts, the digest and test mail go. */
   operator_email: z.string(),
+  /** Of the agency's own mail. Empty: the site language of the connected WordPress, or English. */
+  agency_language: z.string(),
   /** `daily`, `weekly` or `off`. */
   digest: z.string(),
   /** A time of day in UTC, or `off`. */
@@ -54,11 +56,43 @@ const termsList = z.object({
   /** The served version is fixed in config.json or the environment. */
   locked: z.boolean(),
   versions: z.array(
-    z.object({ version: z.string(), sha256: z.string(), published_at: time, served: z.boolean() }),
+    z.object({
+      version: z.string(),
+      sha256: z.string(),
+      published_at: time,
+      served: z.boolean(),
+      /** In each language. `sha256` above is the first one's. */
+      texts: z.array(z.object({ language: z.string(), sha256: z.string() })),
+    }),
   ),
+  /** The version in use is the agency's own, so a language can be added to it. */
+  is_own: z.boolean(),
 });
 
-const typedTerms = z.strictObject({ version: z.string(), text: z.string() });
+const typedText = z.strictObject({ language: z.string().max(100), text: z.string() });
+
+const typedTerms = z.strictObject({
+  version: z.string(),
+  text: z.string(),
+  /** Of `text`. Unless given, that of `wording_file`, or English. */
+  language: z.string().max(100).optional(),
+  translations: z.array(typedText).max(50).optional(),
+});
+
+const languageList = z.object({
+  languages: z.array(
+    z.object({
+      tag: z.string(),
+      /** What it calls itself. */
+      name: z.string(),
+      /** Of the terms in use, and of the profile's Target Summary. */
+      has_terms: z.boolean(),
+      has_summary: z.boolean(),
+      /** Customers can sign in it. */
+      is_offered: z.boolean(),
+    }),
+  ),
+});
 
 const offer = z.object({
   profile: z.enum(PROFILE_IDS),
@@ -133,6 +167,29 @@ export const SETTINGS_ROUTES = {
     summary: 'Publish a new version and serve it; it can never change',
     input: typedTerms,
     answer: termsList,
+  },
+  addTermsText: {
+    method: 'POST',
+    path: '/terms/texts',
+    capability: 'manage',
+    summary: 'Offer your own terms that are in use in one more language',
+    input: typedText,
+    answer: termsList,
+  },
+  listLanguages: {
+    method: 'GET',
+    path: '/languages',
+    capability: 'view',
+    summary: 'The languages, and in which of them customers can sign',
+    answer: languageList,
+  },
+  setClientLanguage: {
+    method: 'POST',
+    path: '/client-language',
+    capability: 'manage',
+    summary: 'Set the language of a client’s pages, mail and reports',
+    input: z.strictObject({ email: z.string().max(320), language: z.string().max(100) }),
+    answer: z.object({ contact_email: z.string(), language: z.string() }),
   },
   showProfile: {
     method: 'GET',

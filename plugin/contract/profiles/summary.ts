@@ -19,7 +19,9 @@ export function fillSummary(form: string, { target, name, email, twin, term }: D
   };
   return linesOf(form)
     .filter((line) => !CASE.test(line) || cases.includes(caseOf(line)))
-    .map((line) => `${line.replace(CASE, '').replace(VALUE, (_, key: string) => values[key] ?? '')}\n`)
+    .map(
+      (line) => `${line.replace(CASE, '').replace(VALUE, (_, key: string) => values[key] ?? '')}\n`,
+    )
     .join('');
 }
 

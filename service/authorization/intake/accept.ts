@@ -16,7 +16,8 @@ import { isActivated } from './activation';
 import { askForConfirmation } from './confirmation-mail';
 import type { Standing } from './flood';
 import type { AcceptanceRow } from '../../platform/tables/intake';
-import { isLegacy, keepTermsText, wereOffered } from './terms';
+import { wereOffered } from './signing-texts';
+import { isLegacy, keepTermsText } from './terms';
 
 const MAX_CLOCK_LEAD_MS = 5 * MINUTE;
 
@@ -111,6 +112,8 @@ export async function storeAcceptance(
     statement: acceptance.statement ?? null,
     terms_url: acceptance.termsUrl ?? null,
     contract: acceptance.contract ?? null,
+    language: acceptance.termsLanguage ?? null,
+    summary_form: acceptance.summaryForm ?? null,
     origin: null,
   };
   // The policy is frozen here: later changes to the settings neither relax nor cancel a request.
@@ -140,6 +143,7 @@ export async function storeAcceptance(
       confirm_by: confirmBy,
       profile,
       referrer,
+      language: acceptance.language ?? null,
       routine: term && acceptance.invited ? 1 : 0,
     },
     evidence,

@@ -27,6 +27,11 @@ export interface Acceptance extends Details {
   profile: ProfileId;
   termsVersion: string;
   termsSha256: string;
+  /** The tag of the language that the signer was reading, for their mail. */
+  language?: string | undefined;
+  termsLanguage?: string | undefined;
+  /** Of a Target Summary that is not in English. */
+  summaryForm?: string | null;
   /** Absent only under legacy terms. */
   binding?: Binding;
   signature?: string;
@@ -65,7 +70,7 @@ export function acceptanceFault(
     binding.termsShownDigest === termsDigest &&
     binding.summarySha256 === summaryDigest &&
     binding.summaryShownDigest === summaryDigest &&
-    summaryText === targetSummary(acceptance, acceptance.profile);
+    summaryText === targetSummary(acceptance, acceptance.profile, acceptance.summaryForm);
   return holds ? null : 'binding_mismatch';
 }
 

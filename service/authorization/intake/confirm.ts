@@ -17,7 +17,7 @@ import { isRenewal } from '../series/renewals';
 import { queueWebhook } from '../../platform/webhooks/calls';
 import { forgiveInbox } from './confirmation-mail';
 import { inboxOf } from '../../../core/mailbox';
-import { mentionIn, noteClients } from '../clients/record';
+import { mentionIn, noteClients, setClientLanguage } from '../clients/record';
 
 const DOUBLE_CLICK_MS = MINUTE;
 
@@ -66,6 +66,7 @@ export async function markConfirmed(
 ): Promise<void> {
   const { row, now, tx } = request;
   await noteClients(tx.db, [mentionIn(row)], now);
+  if (row.language !== null) await setClientLanguage(tx.db, row.mailbox, row.language);
   if (row.control_required === 0)
     return request.move('queued', 'confirmed', { confirmed_at: now }, detail);
   const kept = (await findKeptProof(request)) ?? (await findGivenCode(request));

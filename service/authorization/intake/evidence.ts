@@ -7,9 +7,20 @@ import type { SeriesRow } from '../../platform/tables/series';
 import { endOfDay } from '../series/term';
 import { type AcceptanceRow, acceptances, type Origin } from '../../platform/tables/intake';
 import type { RowOf } from '../../platform/tables/table';
+import { SIGNED_ENGLISH } from './translations';
 
 export function originOf(evidence: Evidence): Origin | null {
   return acceptances.read(evidence, 'origin');
+}
+
+/** Null if there was no Target Summary, or if the language of a translated one was not recorded. */
+export function summaryLanguageOf({
+  summary,
+  summary_form,
+  language,
+}: AcceptanceRow): string | null {
+  if (summary === null) return null;
+  return summary_form === null ? SIGNED_ENGLISH : language;
 }
 
 export interface Evidence extends RowOf<typeof acceptances> {
@@ -42,13 +53,14 @@ export function signedColumnsOf(row: RequestRow): SignedColumns {
 }
 
 /** One digest over all that was agreed, so that an edit to any of it shows. */
-export function evidenceHash(
-  row: SignedColumns,
-  { summary, signature, statement, terms_url, contract, origin }: AcceptanceRow,
-): string {
+export function evidenceHash(row: SignedColumns, evidence: AcceptanceRow): string {
+  const { summary, signature, statement, terms_url, contract, origin } = evidence;
+  const { language, summary_form } = evidence;
   const signed = SIGNED_COLUMNS.map((column) => row[column]);
   const texts = [summary, signature, statement, terms_url, contract, ...(origin ? [origin] : [])];
-  return canonicalHash([...signed, ...texts]);
+  // What was signed before languages were recorded keeps its digest.
+  const shownIn = language || summary_form ? [{ language, summary_form }] : [];
+  return canonicalHash([...signed, ...texts, ...shownIn]);
 }
 
 /** By request id. */
@@ -67,6 +79,8 @@ export async function evidenceOfEach(db: Knex, ids: number[]): Promise<Map<numbe
         'statement',
         'terms_url',
         'contract',
+        'acceptances.language',
+        'summary_form',
         'origin',
         'body as terms',
       ],
@@ -96,7 +110,9 @@ export async function evidenceReadsBack(
   if (origin?.faults.length) return false;
   if (evidence.summary === null) return row.bound_required === 0;
 
-  const { series } = evidence;
+  const { series, summary_form: form } = evidence;
+  // A translation is frozen with the signature, and holds only for the profile that it names.
+  if (form !== null && !form.includes(row.profile)) return false;
   if (series && series.ends_at > endOfDay(series.ends_on)) return false;
   const details = {
     target: row.target,
@@ -111,6 +127,6 @@ export async function evidenceReadsBack(
     // release has a refusal of its own, and is no reason to cancel.
     (origin !== null ||
       !isProfileId(row.profile) ||
-      evidence.summary === targetSummary(details, row.profile))
+      evidence.summary === targetSummary(details, row.profile, form))
   );
 }

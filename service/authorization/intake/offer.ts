@@ -8,6 +8,8 @@ import { refresh } from '../../platform/settings/refresh';
 import {
   areTermsFixed,
   isDefaultVersion,
+  keepTermsText,
+  loadTerms,
   publishTerms,
   servedVersion,
   shippedTerms,
@@ -15,11 +17,25 @@ import {
   termsFault,
   termsOf,
 } from './terms';
+import { OperatorError } from '../../../runtime/errors';
+import { termsTranslations } from '../../platform/tables/intake';
+import { demandLanguage } from '../clients/language';
+import { summaryFormFor, textsOf } from './signing-texts';
+import { ownTermsFiles, signedTag, translationsOf } from './translations';
 
 // What new signers are offered: a profile, and terms that cover it. Nothing that was signed changes.
 
 export interface TypedTerms {
   version: string;
+  text: string;
+  /** Of `text`. Unless given, that of `wording_file`, or English. */
+  language?: string | undefined;
+  /** The same terms in further languages. */
+  translations?: TypedText[] | undefined;
+}
+
+export interface TypedText {
+  language: string;
   text: string;
 }
 
@@ -43,7 +59,7 @@ export async function publishAndServe(ctx: Context, typed: TypedTerms): Promise<
       'The terms are fixed by supported_terms_version in the service’s configuration.',
     );
   }
-  const { version } = await publishOwn(ctx, typed);
+  const { version } = await publishOwn(ctx, typed, ctx.config.profile);
   await transact(ctx, (tx) => writeLastingFact(tx, 'terms_version', version));
   await refresh(ctx);
 }
@@ -65,7 +81,7 @@ export async function switchProfile(
       'terms',
     );
   }
-  const own = typeof terms === 'object' ? await publishOwn(ctx, terms) : undefined;
+  const own = typeof terms === 'object' ? await publishOwn(ctx, terms, profile) : undefined;
   if (!own && !(await publishTerms(ctx, shippedTerms(profile))))
     throw taken(PROFILES[profile].termsVersion);
   await transact(ctx, async (tx) => {
@@ -76,7 +92,7 @@ export async function switchProfile(
   ctx.log.info({ profile }, 'profile switched');
 }
 
-async function publishOwn(ctx: Context, typed: TypedTerms): Promise<Terms> {
+async function publishOwn(ctx: Context, typed: TypedTerms, profile: ProfileId): Promise<Terms> {
   const terms = termsOf(typed.version.trim(), typed.text);
   const { error } = settingsSchema.shape.supported_terms_version.safeParse(terms.version);
   if (error)
@@ -85,10 +101,97 @@ async function publishOwn(ctx: Context, typed: TypedTerms): Promise<Terms> {
       `Version: ${error.issues[0]?.message ?? ''}.`,
       'version',
     );
-  const fault = termsFault(terms.text);
-  if (fault !== null) throw new ActionRefusal('terms_invalid', `The text ${fault}.`, 'text');
-  if (isDefaultVersion(terms.version) || !(await publishTerms(ctx, terms)))
+  demandText(terms, 'text');
+  const language = typed.language ? signableIn(ctx, typed.language, profile) : null;
+  const translations = (typed.translations ?? []).map((each) => ({
+    language: signableIn(ctx, each.language, profile),
+    terms: demandText(termsOf(terms.version, each.text), 'translations'),
+  }));
+  const languages = [
+    language ?? signedTag(ctx.languages.unstated.tag),
+    ...translations.map((each) => each.language),
+  ];
+  const twice = languages.find((each, index) => languages.indexOf(each) !== index);
+  if (twice)
+    throw new ActionRefusal('terms_invalid', `There are two texts in ${twice}.`, 'translations');
+  if (isDefaultVersion(terms.version) || !(await publishTerms(ctx, terms, language)))
     throw taken(terms.version);
+  for (const each of translations)
+    if (!(await publishTranslation(ctx, each.terms, each.language))) throw taken(terms.version);
+  return terms;
+}
+
+/** Offers the agency's own terms that are in use in one more language. No published text changes. */
+export async function addTranslation(ctx: Context, typed: TypedText): Promise<void> {
+  await refresh(ctx);
+  if (!hasOwnTerms(ctx)) {
+    throw new ActionRefusal(
+      'terms_invalid',
+      'The shipped terms are in use. They are translated in files: see "ct-scan terms template".',
+    );
+  }
+  const language = signableIn(ctx, typed.language, ctx.config.profile);
+  const terms = demandText(termsOf(servedVersion(ctx), typed.text), 'text');
+  if (await publishTranslation(ctx, terms, language)) return;
+  throw new ActionRefusal(
+    'version_taken',
+    `Version ${terms.version} already has a text in ${language}, and a published text never changes. Publish a new version.`,
+    'language',
+  );
+}
+
+/** At the start: the terms that the settings name, and the home's translations of those in use. */
+export async function publishConfigured(ctx: Context): Promise<void> {
+  const { config } = ctx;
+  const terms = loadTerms(config);
+  translationsOf(config, config.profile);
+  if (config.fixed.includes('agency_language')) demandLanguage(ctx, config.agency_language ?? '');
+  const stated = config.terms_file && config.terms_language;
+  const language = stated ? signableIn(ctx, stated, config.profile) : null;
+  if (!(await publishTerms(ctx, terms, language))) {
+    throw new OperatorError(
+      `supported_terms_version: ${terms.version} was already published with another text${language ? ' or language' : ''}. Give the changed terms a new version.`,
+    );
+  }
+  for (const file of hasOwnTerms(ctx) ? ownTermsFiles(config, servedVersion(ctx)) : []) {
+    if (await publishTranslation(ctx, file.terms, signableIn(ctx, file.language, config.profile)))
+      continue;
+    throw new OperatorError(
+      `${file.path}: version ${file.terms.version} was already published with another text in that language. Give the changed terms a new version.`,
+    );
+  }
+}
+
+/** False if the version already has another text in that language. */
+async function publishTranslation(ctx: Context, terms: Terms, language: string): Promise<boolean> {
+  const { db } = ctx;
+  const { version, sha256 } = terms;
+  const [first] = await textsOf(ctx, version);
+  if (first?.language === language) return first.sha256 === sha256;
+  await keepTermsText(db, terms.text);
+  await termsTranslations(db)
+    .insert({ version, language, sha256, published_at: await ctx.clock.shared(db) })
+    .onConflict(['version', 'language'])
+    .ignore();
+  return (await termsTranslations(db).where({ version, language, sha256 }).first()) !== undefined;
+}
+
+/** The tag under which a text is published, if a whole signing page can be shown in that language. */
+function signableIn(ctx: Context, typed: string, profile: ProfileId): string {
+  const language = demandLanguage(ctx, typed);
+  const tag = signedTag(language.tag);
+  if (language === ctx.languages.unstated || summaryFormFor(ctx, tag, profile) !== undefined)
+    return tag;
+  throw new ActionRefusal(
+    'terms_invalid',
+    `The Target Summary of ${profile} has no translation into ${language.name} yet. "ct-scan terms template ${tag}" writes the file to translate.`,
+    'language',
+  );
+}
+
+function demandText(terms: Terms, field: string): Terms {
+  const fault = termsFault(terms.text);
+  if (fault !== null) throw new ActionRefusal('terms_invalid', `The text ${fault}.`, field);
   return terms;
 }
 

@@ -1,6 +1,6 @@
 import type { Knex } from 'knex';
 import { sha256 } from '../../../plugin/contract/hashing';
-import { type ProfileId, PROFILES } from '../../../plugin/contract/profiles';
+import { PROFILE_IDS, type ProfileId, PROFILES } from '../../../plugin/contract/profiles';
 import { type Config, homePath } from '../../../runtime/config';
 import { OperatorError } from '../../../runtime/errors';
 import { packageFile } from '../../../runtime/package-files';
@@ -47,9 +47,32 @@ export function termsOf(version: string, typed: string): Terms {
   return { version, text, sha256: sha256(text) };
 }
 
+const shipped = new Map<ProfileId, Terms>();
+
+/** In English. */
 export function shippedTerms(profile: ProfileId): Terms {
-  const text = readTextFile(packageFile(`assets/terms/${profile}.txt`), 'Shipped terms');
-  return termsOf(PROFILES[profile].termsVersion, text);
+  const terms =
+    shipped.get(profile) ??
+    readTerms(
+      PROFILES[profile].termsVersion,
+      packageFile(`assets/terms/${profile}.txt`),
+      'Shipped terms',
+    );
+  shipped.set(profile, terms);
+  return terms;
+}
+
+/** The profile whose shipped terms have that digest, under whatever version they were published. */
+export function shippedProfileOf(sha256: string): ProfileId | undefined {
+  return PROFILE_IDS.find((profile) => shippedTerms(profile).sha256 === sha256);
+}
+
+/** `role` names the file in errors. */
+export function readTerms(version: string, path: string, role: string): Terms {
+  const terms = termsOf(version, readTextFile(path, role));
+  const fault = termsFault(terms.text);
+  if (fault !== null) throw new OperatorError(`${role}: ${path} ${fault}.`);
+  return terms;
 }
 
 /** The terms that the settings name: the operator's file, or those shipped for the profile. */
@@ -68,11 +91,7 @@ export function loadTerms(config: Config): Terms {
     throw new OperatorError(`terms_policy: add the served version, as { "${version}": "strict" }.`);
   }
   if (!terms_file) return { ...shippedTerms(profile), version };
-  const path = homePath(config, terms_file);
-  const terms = termsOf(version, readTextFile(path, 'terms_file'));
-  const fault = termsFault(terms.text);
-  if (fault !== null) throw new OperatorError(`terms_file: ${path} ${fault}.`);
-  return terms;
+  return readTerms(version, homePath(config, terms_file), 'terms_file');
 }
 
 export function areTermsFixed(config: Config): boolean {
@@ -87,6 +106,7 @@ export async function termsText(db: Knex, hash: string): Promise<string | undefi
   return (await termsTexts(db).where({ sha256: hash }).first<{ body: string } | undefined>())?.body;
 }
 
+/** The text that the served version was first published with. `signingTexts` gives a reader theirs. */
 export async function servedTerms(ctx: Context): Promise<Terms> {
   const version = servedVersion(ctx);
   const published = await termsVersions(ctx.db).where({ version }).first();
@@ -96,38 +116,27 @@ export async function servedTerms(ctx: Context): Promise<Terms> {
   return { version, text, sha256: published.sha256 };
 }
 
-/** Whether these terms were on offer when they were signed. */
-export async function wereOffered(
+/** Records a version's text the first time. False if the version already has another text or language. */
+export async function publishTerms(
   ctx: Context,
-  signed: { termsVersion: string; termsSha256: string; acceptedAt?: number },
+  terms: Terms,
+  language: string | null = null,
 ): Promise<boolean> {
-  const { termsVersion: version, termsSha256, acceptedAt } = signed;
-  const published = await termsVersions(ctx.db).where({ version, sha256: termsSha256 }).first();
-  if (published && version === servedVersion(ctx)) return true;
-  if (acceptedAt === undefined) return false;
-  // A site's own form shows its own copy of a version that the operator has listed.
-  const hasOurText = ctx.config.terms_file !== undefined && version === servedVersion(ctx);
-  if (Object.hasOwn(ctx.config.terms_policy, version)) return !hasOurText;
-  // It may also have waited for the service while newer terms came out.
-  return (
-    published !== undefined &&
-    !(await termsVersions(ctx.db)
-      .where('published_at', '>', published.published_at)
-      .where('published_at', '<=', acceptedAt)
-      .first())
-  );
-}
-
-/** Records a version's text the first time. False if the version already has another text. */
-export async function publishTerms(ctx: Context, terms: Terms): Promise<boolean> {
-  const { version } = terms;
-  await keepTermsText(ctx.db, terms.text);
-  await termsVersions(ctx.db)
-    .insert({ version, sha256: terms.sha256, published_at: await ctx.clock.shared(ctx.db) })
+  const { db } = ctx;
+  const published = { version: terms.version, sha256: terms.sha256 };
+  await keepTermsText(db, terms.text);
+  await termsVersions(db)
+    .insert({ ...published, language, published_at: await ctx.clock.shared(db) })
     .onConflict('version')
     .ignore();
+  if (language === null) return (await termsVersions(db).where(published).first()) !== undefined;
+  await termsVersions(db)
+    .where({ ...published, language: null })
+    .update({ language });
   return (
-    (await termsVersions(ctx.db).where({ version, sha256: terms.sha256 }).first()) !== undefined
+    (await termsVersions(db)
+      .where({ ...published, language })
+      .first()) !== undefined
   );
 }
 

@@ -8,7 +8,7 @@ import { storeAcceptance } from '../intake/accept';
 import { type Acceptance, acceptanceFault } from '../intake/acceptance';
 import { markConfirmed } from '../intake/confirm';
 import { defaultTwin, type Details, targetSummary } from '../../../plugin/contract/profiles';
-import type { Terms } from '../intake/terms';
+import type { SigningTexts } from '../intake/signing-texts';
 import { endOfDay, lastDayAfter } from '../series/term';
 import { queueWebhook } from '../../platform/webhooks/calls';
 import { mailClient } from './mail';
@@ -38,6 +38,7 @@ export async function offersOf(
   ctx: Context,
   { row, now }: { row: InvitationRow; now: number },
   exact: boolean,
+  summaryForm: string | null = null,
 ): Promise<Offer[]> {
   const { profile } = ctx.config;
   const moving = await seriesBehind(ctx, ctx.db, now, { mailbox: row.mailbox });
@@ -53,7 +54,13 @@ export async function offersOf(
       term: { frequency: site.frequency, endsOn: lastDayAfter(now, site.months) },
     };
     const isMove = moving.some((each) => each.site === site.site);
-    return { site, details, summary: targetSummary(details, profile), isMove, staysAlone };
+    return {
+      site,
+      details,
+      summary: targetSummary(details, profile, summaryForm),
+      isMove,
+      staysAlone,
+    };
   });
 }
 
@@ -76,7 +83,9 @@ export interface Signature {
   /** The sentence beside the box, as it was shown. */
   statement: string;
   name: string;
-  terms: Terms;
+  /** The tag of the page's language. */
+  language: string;
+  terms: SigningTexts;
   termsShownDigest: string;
   /** The id of the last site that the page showed, ticked or not. */
   lastShown: number;
@@ -135,7 +144,7 @@ export async function signInvitation(
 function acceptanceOf(
   { config }: Context,
   { site, details, summary, shownDigest }: Signature['chosen'][number],
-  { name, terms, termsShownDigest, statement }: Signature,
+  { name, language, terms, termsShownDigest, statement }: Signature,
 ): Acceptance {
   return {
     ...details,
@@ -143,6 +152,9 @@ function acceptanceOf(
     profile: config.profile,
     termsVersion: terms.version,
     termsSha256: terms.sha256,
+    language,
+    termsLanguage: terms.language,
+    summaryForm: terms.summaryForm,
     binding: {
       termsText: terms.text,
       termsShownDigest,

@@ -63,7 +63,7 @@ export async function tryAgain(ctx: Context, id: number): Promise<boolean> {
     if (offer === null || evidence === undefined || !(await isLive(request))) return false;
     if (!(await mayTryAgain(request))) return false;
 
-    const { profile, referrer } = row;
+    const { profile, referrer, language } = row;
     const lineage = {
       retry_of: id,
       series_id: row.series_id,
@@ -76,6 +76,7 @@ export async function tryAgain(ctx: Context, id: number): Promise<boolean> {
       ...lineage,
       profile,
       referrer,
+      language,
       created_at: now,
       confirm_by: row.expires_at,
     };

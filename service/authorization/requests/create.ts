@@ -15,7 +15,7 @@ export type NewRequest = Omit<SignedColumns, 'identity'> &
   Partial<
     Pick<
       RequestRow,
-      'referrer' | 'retry_of' | 'try_number' | 'series_id' | 'run_number' | 'routine'
+      'referrer' | 'language' | 'retry_of' | 'try_number' | 'series_id' | 'run_number' | 'routine'
     >
   >;
 
@@ -70,6 +70,8 @@ export async function insertRequest(
       statement,
       terms_url,
       contract,
+      language: evidence.language,
+      summary_form: evidence.summary_form,
       origin,
     });
 

@@ -16,7 +16,6 @@ import {
   requests,
 } from '../../platform/tables/requests';
 import { canMove, isOpen, isScanned } from './states';
-import type { Language } from '../../platform/language/languages';
 import { journal } from '../../platform/journal/record';
 import { NAMED_EVENTS } from '../../platform/tables/journal';
 
@@ -33,11 +32,6 @@ export class LockedRequest {
     /** The database's time, read after the lock was won. */
     readonly now: number,
   ) {}
-
-  /** What its contact reads: their mail and their report are written in it. */
-  get language(): Language {
-    return this.tx.ctx.languages.customers;
-  }
 
   static async lock(
     tx: Transaction,

@@ -51,6 +51,7 @@ export async function startRun(
       routine: 1,
       intake_key: sha256(`run|${row.identity}|${run_number}`),
       profile: row.profile,
+      language: row.language,
       created_at: now,
       confirm_by: expires_at,
     },

@@ -9,6 +9,7 @@ import {
   evidenceOf,
   evidenceReadsBack,
   originOf,
+  summaryLanguageOf,
 } from '../../authorization/intake/evidence';
 import { findingsOf } from '../../authorization/queue/results';
 import { findReport, listRevisions, type Report } from '../../results/report/reports';
@@ -117,6 +118,8 @@ export function recordJson(record: TryRecord): object {
       accepted_at: isoTime(row.accepted_at),
       expires_at: isoTime(row.expires_at),
       terms_version: row.terms_version,
+      terms_language: evidence?.language ?? null,
+      summary_language: evidence ? summaryLanguageOf(evidence) : null,
       terms_url: evidence?.terms_url ?? null,
       terms_sha256: row.terms_hash,
       summary_sha256: row.summary_hash,

@@ -10,6 +10,7 @@ import { type Content, Html, html } from '../../platform/language/html';
 import { authorityPath, reportPath, tryPath } from './paths';
 import type { Admission, TryRecord } from './record';
 import type { BundleFiles } from './seal';
+import { type Evidence, summaryLanguageOf } from '../../authorization/intake/evidence';
 
 // In English and outside the wording catalogue, so that no setting changes a bundle.
 
@@ -142,10 +143,18 @@ function signing({ row, evidence }: TryRecord, link: Link): Html {
   const quote = (intro: Content, text: string | null | undefined): Content =>
     text && html`<p>${intro}</p><blockquote dir="auto">${text}</blockquote>`;
   return html`<p>On ${when(row.accepted_at)}, a person who gave the name <bdi>${row.contact_name}</bdi> and the address ${row.contact_email} accepted ${link(tryPath(row, 'terms.txt'), `the terms, version ${row.terms_version}`)}, for ${signedHosts(row).join(' and ')}. The authorization was to last until ${when(evidence?.series?.ends_at ?? row.expires_at)}.</p>
+${evidence && shownIn(evidence)}
 ${quote('They agreed to this statement:', evidence?.statement)}
 ${quote('They typed this as their signature:', evidence?.signature)}
 ${quote(html`They were shown this ${link(tryPath(row, 'target-summary.txt'), 'Target Summary')}:`, evidence?.summary)}
 ${evidence?.contract && html`<p>The site’s own form recorded ${link(tryPath(row, 'contract.txt'), 'this contract')}.</p>`}`;
+}
+
+function shownIn(evidence: Evidence): Html {
+  const names = new Intl.DisplayNames('en', { type: 'language' });
+  const named = (tag: string): string => `${names.of(tag) ?? tag} (${tag})`;
+  const [terms, summary] = [evidence.language, summaryLanguageOf(evidence)];
+  return html`<p>${terms === null ? 'The language of the terms was not recorded.' : `The terms were shown in ${named(terms)}.`} ${summary !== null && `The Target Summary was shown in ${named(summary)}.`} This bundle has the texts as they were shown, and no translation.</p>`;
 }
 
 function proof({ row, proof: seen, files }: TryRecord, link: Link): Html {

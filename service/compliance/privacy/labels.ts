@@ -21,6 +21,7 @@ const LABELS: Record<string, string> = {
   contact_email: 'Your email address',
   referrer: 'How you came to us',
   terms_version: 'Version of the terms',
+  'acceptances.language': 'Language of the terms',
   verdict: 'Outcome',
   error_code: 'What went wrong',
   accepted_at: 'Signed',
@@ -92,7 +93,7 @@ const LABELS: Record<string, string> = {
   staff_look: 'Proof that our staff asked us to look for',
   review_until: 'Our review stands in for your proof until',
 
-  'clients.language': 'Your language',
+  language: 'Your language',
   language_chosen: 'You chose the language yourself',
   last_report_at: 'Last report sent to you',
 

@@ -7,8 +7,9 @@ import { reviewAuthority } from '../../results/review/authority-review';
 import { evidenceHandlers } from './evidence-handlers';
 import { findHolds, placeHold, releaseHold } from '../../compliance/holds/holds';
 import { resendByAdmin } from '../../authorization/intake/resend';
-import { publishAndServe, switchProfile } from '../../authorization/intake/offer';
-import { termsText } from '../../authorization/intake/terms';
+import { addTranslation, publishAndServe, switchProfile } from '../../authorization/intake/offer';
+import { textWith } from '../../authorization/intake/signing-texts';
+import { assignLanguage } from '../../authorization/clients/language';
 import { invitationHandlers } from './invitations-handlers';
 import { privacyHandlers } from './privacy-handlers';
 import { proofHandlers } from './proofs-handlers';
@@ -25,8 +26,8 @@ import { demandVersion } from '../../results/review/save';
 import { lookUpForReport } from '../../results/advisories/lookups/service';
 import { saveWordfenceKey, showWordfence } from '../../results/advisories/wordfence-key';
 import { saveSettings, showSettings } from './settings';
-import { listTerms, showProfile } from './terms';
 import { policyHandlers } from './policy-handlers';
+import { listLanguages, listTerms, showProfile } from './terms';
 import { siteHandlers } from './sites-handlers';
 import { draftOf, type Handlers } from './call';
 import { exportRequests } from './export';
@@ -188,11 +189,14 @@ export function adminHandlers(ctx: Context): Handlers {
       saveWordfenceKey(ctx, input.key).then(() => showWordfence(ctx)),
     listTerms: () => listTerms(ctx),
     async showTerms({ sha256 }) {
-      const text = await termsText(ctx.db, sha256);
+      const text = await textWith(ctx, sha256);
       if (text === undefined)
         throw new ActionRefusal('terms_not_found', 'No terms with that digest are stored.');
       return { text };
     },
+    addTermsText: ({ input }) => addTranslation(ctx, input).then(() => listTerms(ctx)),
+    listLanguages: () => listLanguages(ctx),
+    setClientLanguage: ({ input }) => assignLanguage(ctx, input.email, input.language),
     showProfile: () => showProfile(ctx),
     switchProfile: ({ input }) =>
       switchProfile(ctx, input.profile, input.terms).then(() => showProfile(ctx)),

@@ -38,6 +38,7 @@ import { viewReview } from '../../results/review/view';
 import { readBlob } from '../../platform/blobs/blobs';
 import { type Actor, demandCapability } from './actor';
 import { draftOf, type Handlers } from './call';
+import { languageOfRequest } from '../../authorization/clients/language';
 
 const OK = { ok: true } as const;
 
@@ -118,7 +119,7 @@ export function reviewHandlers(ctx: Context): Pick<Handlers, Names> {
         const request = await LockedRequest.lock(tx, id);
         if (request === undefined) throw noSuchRequest(id);
         await saveReview(request, draftOf(actor, unsaved.draft), unsaved.values);
-        const drafted = await draftReport(request, request.language, null, null);
+        const drafted = await draftReport(request, await languageOfRequest(request), null, null);
         if (to_send) await demandCorrected(request, drafted);
         return drafted;
       });

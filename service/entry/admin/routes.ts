@@ -14,11 +14,19 @@ import { refresh } from '../../platform/settings/refresh';
 import { demandCapability, identifyActor } from './actor';
 import type { Download } from './call';
 import { adminHandlers } from './handlers';
+import { forStaff, staffLanguage } from './staff-language';
 import { ActionRefusal } from '../../platform/refusal';
+
+type AdminHandlers = ReturnType<typeof adminHandlers>;
 
 /** One route for each entry of the contract, and no other. */
 export function adminRoutes(ctx: Context, bridgeKeys: SigningKey[]): Router {
-  const handlers = adminHandlers(ctx);
+  // Each member of staff reads their own language, whatever the agency's mail is in.
+  const byLanguage = new Map(
+    ctx.languages.all.map((operator) => [operator, adminHandlers(forStaff(ctx, operator))]),
+  );
+  const handlersFor = (req: Request): AdminHandlers =>
+    byLanguage.get(staffLanguage(ctx, req)) as AdminHandlers;
   const router = Router();
   for (const name of Object.keys(ADMIN_ROUTES) as AdminRouteName[]) {
     const route: AdminRoute = ADMIN_ROUTES[name];
@@ -39,7 +47,7 @@ export function adminRoutes(ctx: Context, bridgeKeys: SigningKey[]): Router {
             ? {}
             : { sha256: req.get(BRIDGE_HEADER.bodyDigest) || 'none' };
         await refresh(ctx);
-        const answer = await handlers[name]({
+        const answer = await handlersFor(req)[name]({
           input,
           actor,
           id: Number(id),

@@ -14,6 +14,7 @@ import { commitLogo, readLogo } from '../../results/report/logo';
 import { refresh, savedSettings, type SavedSettings } from '../../platform/settings/refresh';
 import { installation } from '../../platform/tables/db';
 import { writeLastingFact } from '../../platform/journal/lasting-facts';
+import { demandLanguage } from '../../authorization/clients/language';
 
 type Shown = AdminAnswer<'showSettings'>;
 
@@ -72,6 +73,8 @@ function checked(ctx: Context, values: Partial<Shown['values']>): SavedSettings[
         `${key}: ${parsed.error.issues[0]?.message ?? ''}`,
         key,
       );
+    if (key === 'agency_language' && typeof parsed.data === 'string')
+      demandLanguage(ctx, parsed.data, key);
     if (!ctx.config.fixed.includes(key)) result[key] = parsed.data;
     else if (JSON.stringify(parsed.data) !== JSON.stringify(ctx.config[key])) {
       throw new ActionRefusal(

@@ -6,16 +6,39 @@ import { areTermsFixed, servedVersion, shippedTerms } from '../../authorization/
 import { listToMove } from '../../authorization/invitations/move';
 import type { Context } from '../../platform/context';
 import { termsVersions } from '../../platform/tables/intake';
+import {
+  signingLanguages,
+  summaryFormFor,
+  textsOf,
+} from '../../authorization/intake/signing-texts';
+import { textFor } from '../../authorization/intake/translations';
 
 export async function listTerms(ctx: Context): Promise<AdminAnswer<'listTerms'>> {
   const versions = await termsVersions(ctx.db).orderBy('published_at', 'desc');
   return {
     locked: areTermsFixed(ctx.config),
-    versions: versions.map(({ version, sha256, published_at }) => ({
-      version,
-      sha256,
-      published_at: isoTime(published_at),
-      served: version === servedVersion(ctx),
+    is_own: hasOwnTerms(ctx),
+    versions: await Promise.all(
+      versions.map(async ({ version, sha256, published_at }) => ({
+        version,
+        sha256,
+        published_at: isoTime(published_at),
+        served: version === servedVersion(ctx),
+        texts: await textsOf(ctx, version),
+      })),
+    ),
+  };
+}
+
+export async function listLanguages(ctx: Context): Promise<AdminAnswer<'listLanguages'>> {
+  const [texts, offered] = [await textsOf(ctx, servedVersion(ctx)), await signingLanguages(ctx)];
+  return {
+    languages: ctx.languages.all.map((language) => ({
+      tag: language.tag,
+      name: language.name,
+      has_terms: textFor(texts, language.tag) !== undefined,
+      has_summary: summaryFormFor(ctx, language.tag) !== undefined,
+      is_offered: offered.includes(language),
     })),
   };
 }

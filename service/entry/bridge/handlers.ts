@@ -20,7 +20,7 @@ import { writeLastingFact } from '../../platform/journal/lasting-facts';
 import { acceptRequest, type IntakeRefusal, isIntakeOpen } from '../../authorization/intake/accept';
 import { parseDetails } from '../../authorization/intake/details';
 import { targetSummary } from '../../../plugin/contract/profiles';
-import { servedTerms } from '../../authorization/intake/terms';
+import { signingLanguages, signingTexts } from '../../authorization/intake/signing-texts';
 import { transportKind } from '../../platform/outbox/deliver';
 import { latestMail } from '../../platform/outbox/outbox';
 import { detailsForm } from '../pages/form-views';
@@ -37,11 +37,16 @@ import { acceptanceOf } from './request-post';
 import { visitorAddress } from './visitor-address';
 import type { Language } from '../../platform/language/languages';
 import { forVisitor } from '../pages/visit';
+import { html } from '../../platform/language/html';
+import { ONCE } from '../pages/form-series';
+import { unofferedWords } from '../pages/unoffered';
 
 export type BridgeHandlers = {
   [Route in BridgeRoute]: (
     body: BridgeBody<Route>,
     caller: BridgeCaller,
+    /** The languages that the reader asks for. */
+    wishes: string[],
   ) => Promise<Route extends 'page' ? PageResponse : BridgeAnswer<Route>>;
 };
 
@@ -59,7 +64,6 @@ const WHY_NOT_ACCEPTED: Record<Exclude<IntakeRefusal, 'disabled'>, string> = {
 };
 
 export function bridgeHandlers(ctx: Context, limiter: ClientLimiter): BridgeHandlers {
-  const language = ctx.languages.customers;
   return {
     async connect({ connected }, { user, site }) {
       if (site === undefined || !user?.capabilities.includes('manage'))
@@ -101,20 +105,31 @@ export function bridgeHandlers(ctx: Context, limiter: ClientLimiter): BridgeHand
       };
     },
 
-    page({ pages_url, ...visit }, { visitor }) {
+    page({ pages_url, ...visit }, { visitor }, wishes) {
       const client = visitorAddress(ctx.config, visitor);
-      return respond(forVisitor(ctx, pages_url), limiter, { ...visit, client });
+      return respond(forVisitor(ctx, wishes, pages_url), limiter, { ...visit, client });
     },
 
-    async form({ pages_url }) {
+    async form({ pages_url }, _caller, wishes) {
+      const reader = forVisitor(ctx, wishes, pages_url);
+      const { say, tag, direction } = reader.language;
       const open = await isIntakeOpen(ctx);
+      const warning = await unofferedWords(reader);
+      // If we lack the page's language, each visitor's browser decides from the second step on.
+      const kept = reader.hasBrowserLanguage ? { language: tag } : {};
       const form = open
-        ? detailsForm(forVisitor(ctx, pages_url), { website: '', name: '', email: '' })
-        : notice(language.say('error.closed_title'));
-      return { open, html: form.text };
+        ? [
+            warning && notice(warning),
+            detailsForm(reader, { website: '', name: '', email: '' }, {}, ONCE, kept),
+          ]
+        : notice(say('error.closed_title'));
+      const languages = ctx.languages.all.map(({ tag, name }) => ({ tag, name }));
+      return { open, html: html`${form}`.text, language: tag, direction, languages };
     },
 
-    async offer(typed) {
+    async offer(typed, _caller, wishes) {
+      const reader = forVisitor(ctx, wishes);
+      const { language } = reader;
       if (!(await isIntakeOpen(ctx))) throw closed(language);
       const parsed = parseDetails(ctx, language, typed);
       if (!parsed.ok) {
@@ -122,8 +137,16 @@ export function bridgeHandlers(ctx: Context, limiter: ClientLimiter): BridgeHand
         throw new ActionRefusal('details_invalid', message, field);
       }
       const { target, name, email } = parsed.details;
-      const terms = await servedTerms(ctx);
-      const summary = targetSummary(parsed.details, ctx.config.profile);
+      const offered = await signingLanguages(ctx);
+      const preferred = [
+        ...wishes.map((wish) => ctx.languages.match(wish)),
+        language,
+        ctx.languages.fallback,
+      ];
+      const signedIn = preferred.find((each) => each && offered.includes(each)) ?? offered[0];
+      const terms = signedIn && (await signingTexts(ctx, signedIn));
+      if (!signedIn || !terms) throw closed(language);
+      const summary = targetSummary(parsed.details, ctx.config.profile, terms.summaryForm);
       return {
         target,
         name,
@@ -133,12 +156,15 @@ export function bridgeHandlers(ctx: Context, limiter: ClientLimiter): BridgeHand
         terms_sha256: terms.sha256,
         summary_text: summary,
         summary_sha256: sha256(summary),
-        statement: language.say('sign.statement'),
+        statement: signedIn.say('sign.statement'),
+        language: signedIn.tag,
+        notice: (await unofferedWords(reader)) ?? '',
       };
     },
 
-    async acceptance(post, { visitor, user }) {
-      const acceptance = acceptanceOf(ctx, post);
+    async acceptance(post, { visitor, user }, wishes) {
+      const acceptance = await acceptanceOf(ctx, post);
+      const { language } = forVisitor(ctx, [acceptance.language ?? '', ...wishes]);
       await refuseIfErased(ctx, acceptance.email, acceptance.acceptedAt ?? 0);
       const { config, clock } = ctx;
       // One that is handed over later comes from cron or an admin's screen, not from its signer.

@@ -10,6 +10,7 @@ import { isNormalizedTarget } from '../../../core/target';
 import type { Context } from '../../platform/context';
 import type { Acceptance, Binding } from '../../authorization/intake/acceptance';
 import { type ActionReason, ActionRefusal } from '../../platform/refusal';
+import { languageOfTerms, summaryFormFor } from '../../authorization/intake/signing-texts';
 
 // Reads a site's own `ct_promo_request` post as an acceptance.
 
@@ -29,7 +30,10 @@ function refuse(code: ActionReason, message: string, key = 'meta'): ActionRefusa
   return new ActionRefusal(code, message, key);
 }
 
-export function acceptanceOf(ctx: Context, { submission, fields, post, meta }: Post): Acceptance {
+export async function acceptanceOf(
+  ctx: Context,
+  { submission, fields, post, meta }: Post,
+): Promise<Acceptance> {
   const one = (key: string): string | undefined => {
     const [value, ...others] = meta[key] ?? [];
     if (others.length > 0) throw refuse('evidence_duplicate', `${key} has more than one row.`, key);
@@ -102,15 +106,21 @@ export function acceptanceOf(ctx: Context, { submission, fields, post, meta }: P
   );
 
   const binding = bindingOf(BINDING_KEYS.map(one));
+  const termsSha256 = one('_ct_terms_sha256') ?? '';
+  const termsLanguage = await languageOfTerms(ctx, { termsVersion, termsSha256 });
+  const readIn = ctx.languages.match(short('_ct_scan_language'))?.tag;
+  const scope = scopeOf(ctx, fields, binding, termsLanguage ?? readIn);
   return {
     submission,
     target,
     name,
     email,
     referrer,
-    ...scopeOf(ctx, fields, binding),
+    ...scope,
     termsVersion,
-    termsSha256: one('_ct_terms_sha256') ?? '',
+    termsSha256,
+    termsLanguage,
+    language: readIn ?? (scope.summaryForm ? termsLanguage : undefined),
     ...(binding && { binding }),
     acceptedAt: Date.parse(acceptedAt),
     contract,
@@ -143,13 +153,21 @@ function scopeOf(
   ctx: Context,
   fields: Post['fields'],
   binding: Binding | undefined,
-): Pick<Acceptance, 'profile' | 'twin'> {
+  language: string | undefined,
+): Pick<Acceptance, 'profile' | 'twin' | 'summaryForm'> {
   // It may have waited for the service while the profile was switched.
   const offered = [ctx.config.profile, ...narrowerThan(ctx.config.profile)].flatMap((profile) =>
-    [defaultTwin(fields.target, profile), null].map((twin) => ({ profile, twin })),
+    [null, (language && summaryFormFor(ctx, language, profile)) || null].flatMap((summaryForm) =>
+      [defaultTwin(fields.target, profile), null].map((twin) => ({
+        profile,
+        twin,
+        summaryForm,
+      })),
+    ),
   );
   const signed = offered.find(
-    ({ profile, twin }) => targetSummary({ ...fields, twin }, profile) === binding?.summaryText,
+    ({ profile, twin, summaryForm }) =>
+      targetSummary({ ...fields, twin }, profile, summaryForm) === binding?.summaryText,
   );
   return signed ?? { profile: BASIC_PROFILE, twin: null };
 }

@@ -7,6 +7,7 @@ import type { ClientLimiter } from '../http/client-limiter';
 import type { Context } from '../../platform/context';
 import type { PageResponse } from '../pages/respond';
 import { bridgeHandlers } from './handlers';
+import { wishesOf } from '../http/wishes';
 
 export function bridgeRoutes(ctx: Context, keys: SigningKey[], limiter: ClientLimiter): Router {
   const handlers = bridgeHandlers(ctx, limiter);
@@ -15,7 +16,7 @@ export function bridgeRoutes(ctx: Context, keys: SigningKey[], limiter: ClientLi
     router.post(`/${route}`, readBody, async (req, res) => {
       const caller = await identifyBridge(ctx, keys, req);
       const body = parseInput<unknown>(BRIDGE_ROUTES[route].body, jsonOf(req));
-      const answer = await handlers[route](body as never, caller);
+      const answer = await handlers[route](body as never, caller, wishesOf(req));
       res.set('cache-control', 'no-store');
       if (route === 'page') sendPage(res, answer as PageResponse);
       else res.json(answer);

@@ -12,6 +12,7 @@ interface TermsOptions {
   shippedTerms?: boolean;
   terms?: string;
   termsVersion?: string;
+  termsLanguage?: string;
 }
 
 export function show(options: OutputOptions): Promise<void> {
@@ -19,10 +20,11 @@ export function show(options: OutputOptions): Promise<void> {
 }
 
 export function change(profile: ProfileId, options: OutputOptions & TermsOptions): Promise<void> {
-  const { shippedTerms, terms: file, termsVersion: version } = options;
+  const { shippedTerms, terms: file, termsVersion: version, termsLanguage: language } = options;
   if ((file === undefined) !== (version === undefined))
     throw new OperatorError('--terms and --terms-version go together.');
-  const own = file && version ? { version, text: readTextFile(file, '--terms') } : undefined;
+  const own =
+    file && version ? { version, language, text: readTextFile(file, '--terms') } : undefined;
   return withContext(async (ctx) => {
     await switchProfile(ctx, profile, shippedTerms ? 'shipped' : own);
     await describe(ctx, options);

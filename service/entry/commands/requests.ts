@@ -114,7 +114,12 @@ function describe(request: RequestDetail): string {
     ['Contact', `${request.contact_name} <${request.contact_email}>`],
     [
       'Signed',
-      joined(acceptance.accepted_at, acceptance.signature, `terms ${acceptance.terms_version}`),
+      joined(
+        acceptance.accepted_at,
+        acceptance.signature,
+        `terms ${acceptance.terms_version}`,
+        acceptance.language,
+      ),
     ],
     ['Confirmed', request.confirmed_at],
     [

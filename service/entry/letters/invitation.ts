@@ -33,7 +33,7 @@ import {
   putOffNextReminder,
   restartReminders,
 } from '../../authorization/invitations/reminders';
-import { clientLanguage } from '../../authorization/clients/record';
+import { languageOfClient } from '../../authorization/clients/language';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
@@ -78,8 +78,7 @@ export const TO_CLIENTS: Correspondence<LockedInvitation> = {
     const invitation = await lockInvitation(tx, invitation_id ?? 0);
     if (invitation === undefined) return undefined;
     const { contact_email: address, identity } = invitation.row;
-    const { languages } = tx.ctx;
-    const language = languages.match(await clientLanguage(tx.db, address)) ?? languages.customers;
+    const language = await languageOfClient(tx.ctx, tx.db, invitation.row.mailbox);
     return { locked: invitation, to: { address, identity, language } };
   },
 

@@ -26,6 +26,7 @@ import { queueWebhook } from '../../platform/webhooks/calls';
 import { mailedToken } from '../../authorization/links/mailed';
 import { noteReportSent } from '../../authorization/clients/record';
 import { findRequest } from '../../authorization/requests/row';
+import { languageOfRequest } from '../../authorization/clients/language';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
@@ -203,7 +204,10 @@ export const TO_CONTACTS: Correspondence<LockedRequest> = {
     if (request === undefined) return undefined;
     await applyTimers(request);
     const { contact_email: address, identity } = request.row;
-    return { locked: request, to: { address, identity, language: request.language } };
+    return {
+      locked: request,
+      to: { address, identity, language: await languageOfRequest(request) },
+    };
   },
 
   /** Every mail about a series that has not ended carries the way to stop it. */

@@ -1,5 +1,5 @@
 import { confirmRequest } from '../../authorization/intake/confirm';
-import { evidenceOf } from '../../authorization/intake/evidence';
+import { evidenceOf, summaryLanguageOf } from '../../authorization/intake/evidence';
 import { wasStopped } from '../../authorization/requests/stop';
 import type { RequestRow } from '../../platform/tables/requests';
 import { html } from '../../platform/language/html';
@@ -8,6 +8,7 @@ import { openLink } from './open-link';
 import { actionButton, lostLinkButton, messagePage, newRequestLink, spelling } from './parts';
 import { stopLink } from './stop';
 import type { PageContext, PageRoutes } from './visit';
+import { summaryBlock } from './form-views';
 
 export function confirmPages(ctx: PageContext): PageRoutes {
   const { say } = ctx.language;
@@ -21,11 +22,12 @@ export function confirmPages(ctx: PageContext): PageRoutes {
           const page = await pastConfirmationPage(ctx, row);
           return { ...page, body: [page.body, stop] };
         }
-        const summary = (await evidenceOf(ctx.db, row))?.summary ?? row.target;
+        const evidence = await evidenceOf(ctx.db, row);
+        const summary = evidence?.summary ?? row.target;
         return {
           title: say('confirm.title'),
           body: html`<p>${say('confirm.intro')}</p>
-<pre class="verbatim" dir="ltr">${summary}</pre>
+${summaryBlock(summary, evidence ? summaryLanguageOf(evidence) : null)}
 ${spelling(ctx, row.host)}
 ${row.previous_id !== null && html`<p>${say('confirm.kept_proof')}</p>`}
 ${actionButton(ctx, path, say('confirm.submit'))}

@@ -3,21 +3,26 @@ import { acceptRequest, isIntakeOpen } from '../../authorization/intake/accept';
 import { parseName } from '../../authorization/intake/contact';
 import { parseDetails, type Typed } from '../../authorization/intake/details';
 import { type Details, targetSummary } from '../../../plugin/contract/profiles';
-import { servedTerms } from '../../authorization/intake/terms';
+import { signingTexts } from '../../authorization/intake/signing-texts';
 import { wasStopped } from '../../authorization/requests/stop';
 import { formAgain } from './form-again';
 import { seriesFieldsIn, termFor } from './form-series';
 import {
   detailsPage,
   type Kept,
+  keptDetails,
   type SignatureErrors,
+  type Signing,
   signingPage,
   TRAP_FIELD,
   wantsExact,
+  wasShown,
 } from './form-views';
 import { openLink } from './open-link';
-import { messagePage } from './parts';
+import { hiddenFields, messagePage } from './parts';
 import { type PageContext, type PageRoutes, PageRefusal, type Reply, type Visit } from './visit';
+import type { Page } from './layout';
+import { unofferedPage, unofferedWords } from './unoffered';
 
 /** The two steps. Nothing is stored until the second is signed. */
 export function formPages(ctx: PageContext): PageRoutes {
@@ -25,11 +30,15 @@ export function formPages(ctx: PageContext): PageRoutes {
     '/': {
       async get({ field }) {
         await demandOpen(ctx);
-        return detailsPage(ctx, { website: field('website'), name: '', email: '' });
+        return detailsPage(
+          ctx,
+          { website: field('website'), name: '', email: '' },
+          { message: await unofferedWords(ctx) },
+        );
       },
       async post(visit) {
         await demandOpen(ctx);
-        return signingPage(ctx, await servedTerms(ctx), {
+        return secondStep(ctx, {
           details: await readDetails(ctx, visit),
           repeat: seriesFieldsIn(visit),
           submission: randomHex(32),
@@ -39,8 +48,12 @@ export function formPages(ctx: PageContext): PageRoutes {
       },
     },
     '/edit': {
-      post: (visit) =>
-        detailsPage(ctx, typedIn(visit), { repeat: seriesFieldsIn(visit), kept: keptIn(visit) }),
+      post: async (visit) =>
+        detailsPage(ctx, typedIn(visit), {
+          message: await unofferedWords(ctx),
+          repeat: seriesFieldsIn(visit),
+          kept: keptIn(visit),
+        }),
     },
     '/status/:token/again': {
       async get(visit) {
@@ -59,6 +72,13 @@ export function formPages(ctx: PageContext): PageRoutes {
 
 export async function demandOpen(ctx: PageContext): Promise<void> {
   if (!(await isIntakeOpen(ctx))) throw new PageRefusal(messagePage(ctx, 503, 'error.closed'));
+}
+
+async function secondStep(ctx: PageContext, signing: Signing): Promise<Page> {
+  const terms = await signingTexts(ctx, ctx.language);
+  if (terms) return signingPage(ctx, terms, signing);
+  const signature = hiddenFields({ signature: signing.signature ?? '' });
+  return unofferedPage(ctx, '/', [keptDetails(ctx, signing), signature]);
 }
 
 function typedIn({ field }: Visit): Typed {
@@ -102,8 +122,8 @@ export function signatureIn(
 }
 
 async function sign(ctx: PageContext, visit: Visit): Promise<Reply> {
-  const terms = await servedTerms(ctx);
-  const { say } = ctx.language;
+  const terms = await signingTexts(ctx, ctx.language);
+  const { say, tag } = ctx.language;
   const { field } = visit;
   const details = await readDetails(ctx, visit);
   const submission = field('submission');
@@ -115,10 +135,13 @@ async function sign(ctx: PageContext, visit: Visit): Promise<Reply> {
     submission,
     signature: field('signature'),
   };
+  if (terms === null) return { ...(await secondStep(ctx, signing)), status: 409 };
   const signature = signatureIn(ctx, visit);
   if (!signature.ok) return signingPage(ctx, terms, { ...signing, errors: signature.errors });
 
-  const summaryText = targetSummary(details, ctx.config.profile);
+  const statement = say('sign.statement');
+  if (!wasShown(visit, statement)) return signingPage(ctx, terms, { ...signing, changed: true });
+  const summaryText = targetSummary(details, ctx.config.profile, terms.summaryForm);
   const intake = await acceptRequest(
     ctx,
     {
@@ -127,6 +150,9 @@ async function sign(ctx: PageContext, visit: Visit): Promise<Reply> {
       submission,
       termsVersion: field('terms_version'),
       termsSha256: terms.sha256,
+      language: tag,
+      termsLanguage: terms.language,
+      summaryForm: terms.summaryForm,
       binding: {
         termsText: terms.text,
         termsShownDigest: field('terms_digest'),
@@ -135,7 +161,7 @@ async function sign(ctx: PageContext, visit: Visit): Promise<Reply> {
         summaryShownDigest: field('summary_digest'),
       },
       signature: signature.value,
-      statement: say('sign.statement'),
+      statement,
     },
     visit.spend,
     visit.standing(),

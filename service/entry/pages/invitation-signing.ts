@@ -2,8 +2,14 @@ import { readableHost } from '../../../core/readable-host';
 import { hostOf } from '../../../core/target';
 import { sha256 } from '../../../plugin/contract/hashing';
 import { defaultTwin } from '../../../plugin/contract/profiles';
-import type { Terms } from '../../authorization/intake/terms';
-import { EXACT_FIELD, namesButton, signatureFields, type SignatureErrors } from './form-views';
+import type { SigningTexts } from '../../authorization/intake/signing-texts';
+import {
+  EXACT_FIELD,
+  namesButton,
+  signatureFields,
+  type SignatureErrors,
+  summaryBlock,
+} from './form-views';
 import { type Page, pathTo } from './layout';
 import { hiddenFields, notice } from './parts';
 import { type Html, html } from '../../platform/language/html';
@@ -12,12 +18,13 @@ import type { OpenedInvitation } from '../../authorization/invitations/links';
 import { sayTerm } from './invitation-words';
 import type { Offer } from '../../authorization/invitations/sign';
 import type { PageContext } from './visit';
+import { TYPED_FORM } from './language-switch';
 
 /** With more, the summaries are folded, so that the list and the signature stay in sight. */
 const UNFOLDED = 3;
 
 export interface Signing {
-  terms: Terms;
+  terms: SigningTexts;
   offers: Offer[];
   exact: boolean;
   /** All of them, unless the form has come back. */
@@ -29,7 +36,7 @@ export interface Signing {
 }
 
 /** A ticked box carries the digest of the Target Summary beside it. */
-export function siteField({ site }: Offer): string {
+export function siteField({ site }: Pick<Offer, 'site'>): string {
   return `site_${site.id}`;
 }
 
@@ -52,15 +59,16 @@ export function signingPage(
     : 'invite.names_both';
   const card = (offer: Offer): Html => html`<section class="card site">
 <label class="tick"><input type="checkbox" name="${siteField(offer)}" value="${sha256(offer.summary)}"${ticked.includes(offer) && html` checked`}><span><strong>${readableHost(hostOf(offer.site.target))}</strong><br>${sayTerm(say, offer.site)} (${say('invite.until', { date: sayDate(say, offer.details.term.endsOn) })})${offer.staysAlone && html`<br>${say('invite.name_alone')}`}</span></label>
-<details${offers.length <= UNFOLDED && html` open`}><summary>${say('sign.summary')}</summary><pre class="verbatim" dir="ltr">${offer.summary}</pre></details>
+<details${offers.length <= UNFOLDED && html` open`}><summary>${say('sign.summary')}</summary>${summaryBlock(offer.summary, terms.summaryForm && terms.language)}</details>
 </section>`;
   return {
     status: changed ? 409 : errors ? 422 : 200,
     isStep: true,
+    switchesAt: path,
     title: say('invite.title'),
     body: html`${changed && notice(say('invite.changed'), 'problem')}${errors && notice(say('form.fix'), 'problem')}
 <p>${say(offers.some(({ isMove }) => isMove) ? 'invite.move_intro' : 'invite.intro', { contact })}</p>
-<form method="post" action="${pathTo(ctx, path)}">
+<form id="${TYPED_FORM}" method="post" action="${pathTo(ctx, path)}">
 ${hiddenFields({ terms_digest: terms.sha256, last_site: String(offers.at(-1)?.site.id), [EXACT_FIELD]: exact ? 'yes' : '' })}
 <h2>${say('invite.sites_heading')}</h2>
 <p>${say('invite.sites_hint')}</p>

@@ -2,12 +2,14 @@ import { signedMethod } from '../../../plugin/contract/profiles';
 import { PROFILES } from '../../../plugin/contract/profiles';
 import { derivedToken, passOnLink } from '../../authorization/links/links';
 import { requestCheck } from '../../authorization/control/request-check';
-import { servedTerms } from '../../authorization/intake/terms';
+import { signingTexts } from '../../authorization/intake/signing-texts';
 import { demandOpen, signatureIn } from './form';
-import { NAMES_FIELD, wantsExact } from './form-views';
-import type { Page } from './layout';
+import { EXACT_FIELD, NAMES_FIELD, wantsExact, wasShown } from './form-views';
+import { SWITCH_FIELD } from './language-switch';
+import { type Page, pathTo } from './layout';
+import { unofferedPage } from './unoffered';
 import { STATUS_LINK_MS } from './open-link';
-import { actionButton, lostLinkButton, messagePage, stopOffer } from './parts';
+import { actionButton, hiddenFields, lostLinkButton, messagePage, stopOffer } from './parts';
 import { type PageContext, type PageRoutes, PageRefusal, type Reply, type Visit } from './visit';
 import { signedHosts } from '../../authorization/requests/hosts';
 import { type Content, html } from '../../platform/language/html';
@@ -69,7 +71,30 @@ async function signingOf(
   if (!PROFILES[ctx.config.profile].allowsSeries)
     throw new PageRefusal(messagePage(ctx, 503, 'error.closed'));
   const exact = wantsExact(visit);
-  return { terms: await servedTerms(ctx), offers: await offersOf(ctx, opened, exact), exact };
+  const terms = await signingTexts(ctx, ctx.language);
+  if (terms === null) {
+    const page = await unofferedPage(ctx, opened.path, await keptChoices(ctx, opened, visit));
+    const decline = html`<p><a href="${pathTo(ctx, `${opened.path}/leave`)}">${ctx.language.say('invite.decline')}</a></p>`;
+    throw new PageRefusal({ ...page, body: [page.body, decline] });
+  }
+  return { terms, offers: await offersOf(ctx, opened, exact, terms.summaryForm), exact };
+}
+
+/** What was ticked and typed, or every site if the form has not been shown yet. */
+async function keptChoices(
+  ctx: PageContext,
+  { row }: OpenedInvitation,
+  visit: Visit,
+): Promise<Content> {
+  const isPosted = visit.field(SWITCH_FIELD) !== '';
+  const ticked = (await sitesOf(ctx.db, row))
+    .map((site) => siteField({ site }))
+    .filter((name) => !isPosted || visit.field(name) !== '');
+  return hiddenFields({
+    ...Object.fromEntries(ticked.map((name) => [name, 'yes'])),
+    [EXACT_FIELD]: wantsExact(visit) ? 'yes' : '',
+    signature: visit.field('signature'),
+  });
 }
 
 async function sign(ctx: PageContext, visit: Visit): Promise<Reply> {
@@ -78,13 +103,17 @@ async function sign(ctx: PageContext, visit: Visit): Promise<Reply> {
   const signing = await signingOf(ctx, opened, visit);
   const ticked = signing.offers.filter((offer) => visit.field(siteField(offer)) !== '');
   const again = { ...signing, ticked, signature: visit.field('signature') };
-  if (visit.field(NAMES_FIELD) !== '') return signingPage(ctx, opened, again);
+  if (visit.field(NAMES_FIELD) !== '' || visit.field(SWITCH_FIELD) !== '')
+    return signingPage(ctx, opened, again);
   const signature = signatureIn(ctx, visit);
   if (!signature.ok || ticked.length === 0)
     return signingPage(ctx, opened, { ...again, errors: signature.ok ? {} : signature.errors });
 
+  const statement = ctx.language.say('invite.statement');
+  if (!wasShown(visit, statement)) return signingPage(ctx, opened, { ...again, changed: true });
   const isStored = await signInvitation(ctx, opened.row.id, {
-    statement: ctx.language.say('invite.statement'),
+    statement,
+    language: ctx.language.tag,
     name: signature.value,
     terms: signing.terms,
     termsShownDigest: visit.field('terms_digest'),

@@ -24,15 +24,26 @@ export interface Page {
   live?: { path: string; isBusy: boolean };
   /** It is a step of a form, to which Back must return without sending anything again. */
   isStep?: true;
+  /** It has fields to type in: the language switch posts them to this path, which shows them again. */
+  switchesAt?: string;
 }
 
 /** Without JavaScript the whole page is loaded again, which must not happen often to someone reading it. */
 const RELOAD_S = { busy: 10, idle: 300 };
 
+export const LANGUAGE_FIELD = 'lang';
+
 /** A page's address on the site that the visitor is using: WordPress, or this service. */
-export function pathTo(ctx: PageContext, path: string): string {
+export function pathTo(ctx: PageContext, bare: string): string {
+  // There is no cookie, so the address carries a language that the page would not come to by itself.
+  const unasked = ctx.unasked?.[/^\/\w+\/[0-9a-f]{64}/.test(bare) ? 'linked' : 'open'];
+  const path = unasked && unasked !== ctx.language ? inLanguage(bare, ctx.language.tag) : bare;
   if (ctx.pagesBase === undefined) return new URL(ctx.url).pathname.replace(/\/$/, '') + path;
   return ctx.pagesBase + (ctx.pagesBase.includes('?') ? path.replace('?', '&') : path);
+}
+
+export function inLanguage(path: string, tag: string): string {
+  return `${path}${path.includes('?') ? '&' : '?'}${LANGUAGE_FIELD}=${tag}`;
 }
 
 function organizationUrl({ config, current, pagesBase }: PageContext): string | undefined {
@@ -40,7 +51,16 @@ function organizationUrl({ config, current, pagesBase }: PageContext): string | 
   return config.organization_url ?? wordpress?.replace(/(wp-admin\/)?admin-post\.php.*/, '');
 }
 
-export function renderPage(ctx: PageContext, page: Page, { hasLogo = false } = {}): string {
+export interface Trimmings {
+  hasLogo?: boolean;
+  languageSwitch?: Content;
+}
+
+export function renderPage(
+  ctx: PageContext,
+  page: Page,
+  { hasLogo, languageSwitch }: Trimmings = {},
+): string {
   const { config, language } = ctx;
   const { say } = language;
   const home = organizationUrl(ctx);
@@ -68,6 +88,7 @@ ${page.kicker && html`<p class="kicker">${page.kicker}</p>`}
 ${page.problem}
 ${body}
 </main>
+${languageSwitch}
 <footer>
 ${home && html`<a href="${home}">${say('common.back')}</a>`}
 <a href="${pathTo(ctx, '/link')}">${say('common.lost_link')}</a>

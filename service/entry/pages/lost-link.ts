@@ -7,6 +7,7 @@ import { html } from '../../platform/language/html';
 import { type Page, pathTo } from './layout';
 import { messagePage, newRequestLink, notice, textField } from './parts';
 import type { PageContext, PageRoutes, Visit } from './visit';
+import { SWITCH_FIELD, TYPED_FORM } from './language-switch';
 
 export function lostLinkPages(ctx: PageContext): PageRoutes {
   const { say } = ctx.language;
@@ -14,9 +15,10 @@ export function lostLinkPages(ctx: PageContext): PageRoutes {
   function formPage({ field }: Visit, errors?: { email?: string; website?: string }): Page {
     return {
       status: errors ? 422 : 200,
+      switchesAt: '/link',
       title: say('link.title'),
       body: html`<p>${say('link.intro')}</p>
-<form method="post" action="${pathTo(ctx, '/link')}">
+<form id="${TYPED_FORM}" method="post" action="${pathTo(ctx, '/link')}">
 ${textField({ name: 'email', label: say('form.email'), value: field('email'), error: errors?.email, keyboard: 'email', autocomplete: 'email' })}
 ${textField({ name: 'website', label: say('link.website'), value: field('website'), error: errors?.website, keyboard: 'url', optional: true })}
 <button>${say('link.submit')}</button>
@@ -28,6 +30,7 @@ ${textField({ name: 'website', label: say('link.website'), value: field('website
     '/link': {
       get: (visit) => formPage(visit),
       async post(visit) {
+        if (visit.field(SWITCH_FIELD) !== '') return formPage(visit);
         const email = parseEmail(visit.field('email'));
         const website = parseTarget(visit.field('website'));
         if (!email.ok) return formPage(visit, { email: say(`email.${email.reason}`) });

@@ -4,11 +4,21 @@ import { isBusy } from '../../platform/db/faults';
 import { SchemaMismatch } from '../../platform/db/schema';
 import { hasLogo } from '../../results/report/logo';
 import { refresh } from '../../platform/settings/refresh';
-import { type Page, PAGE_POLICY, pathTo, renderPage } from './layout';
+import {
+  LANGUAGE_FIELD,
+  type Page,
+  PAGE_POLICY,
+  pathTo,
+  renderPage,
+  type Trimmings,
+} from './layout';
 import { messagePage } from './parts';
 import { allPages } from './site-map';
 import { type PageContext, type PageRoutes, PageRefusal, type Reply, type Visit } from './visit';
 import { forgottenLinkPage } from './forgotten-link';
+import { tokenIn } from '../../authorization/links/links';
+import { chooseLanguage } from './choose-language';
+import { languageSwitch, SWITCH_FIELD } from './language-switch';
 
 export const MAX_FORM_BYTES = 32 * 1024;
 /** An invitation's form has a box for each site. */
@@ -30,22 +40,35 @@ export interface PageResponse {
 }
 
 export async function respond(
-  ctx: PageContext,
+  visitor: PageContext,
   limiter: ClientLimiter,
   request: PageRequest,
 ): Promise<PageResponse> {
   const headers: Record<string, string> = {};
   if (request.path !== '/' && request.path !== '/scanner') headers['x-robots-tag'] = 'noindex';
+  const form = new URLSearchParams(request.fields.length > MAX_FORM_BYTES ? '' : request.fields);
+  // For a fault before the visit has been read.
+  const asked = visitor.languages.match(form.get(SWITCH_FIELD), form.get(LANGUAGE_FIELD));
+  let ctx: PageContext = { ...visitor, language: asked ?? visitor.language };
   try {
     await refresh(ctx);
-    const reply = await answer(ctx, limiter, request, headers).catch((error: unknown) => {
-      if (error instanceof PageRefusal) return error.page;
-      throw error;
-    });
+    const token = tokenOf(request.path);
+    ctx = await chooseLanguage(visitor, { method: request.method, token, form });
+    const pages = allPages(ctx);
+    const reply = await answer(ctx, pages, limiter, { ...request, form }, headers).catch(
+      (error: unknown) => {
+        if (error instanceof PageRefusal) return error.page;
+        throw error;
+      },
+    );
     // A browser goes back to the answer to a POST only if it may keep that. No other cache stores one.
     if (request.method === 'POST' && 'isStep' in reply)
       headers['cache-control'] = 'private, no-cache';
-    return toResponse(ctx, reply, headers, { hasLogo: await hasLogo(ctx.db) });
+    const here = { path: pageToReturnTo(pages, request.path), token: tokenIn(token) };
+    return toResponse(ctx, reply, headers, {
+      hasLogo: await hasLogo(ctx.db),
+      languageSwitch: 'title' in reply && languageSwitch(ctx, reply, here),
+    });
   } catch (error) {
     if (error instanceof SchemaMismatch)
       return toResponse(ctx, messagePage(ctx, 503, 'error.upgrading'), headers);
@@ -57,11 +80,12 @@ export async function respond(
 
 async function answer(
   ctx: PageContext,
+  pages: PageRoutes,
   limiter: ClientLimiter,
-  { method, path, fields, client }: PageRequest,
+  { method, path, fields, form, client }: PageRequest & { form: URLSearchParams },
   headers: Record<string, string>,
 ): Promise<Reply> {
-  const { handlers, token } = route(allPages(ctx), path);
+  const { handlers, token } = route(pages, path);
   if (handlers === undefined) return messagePage(ctx, 404, 'error.not_found');
   const handler = { GET: handlers.get, HEAD: handlers.get, POST: handlers.post }[method];
   if (handler === undefined) {
@@ -71,7 +95,6 @@ async function answer(
     return messagePage(ctx, 405, 'error.bad_request');
   }
   if (fields.length > MAX_FORM_BYTES) return messagePage(ctx, 413, 'error.too_large');
-  const form = new URLSearchParams(fields);
   if (form.size > MAX_FIELDS) return messagePage(ctx, 413, 'error.too_large');
 
   const visit: Visit = {
@@ -98,10 +121,23 @@ function route(
   path: string,
 ): { handlers: PageRoutes[string] | undefined; token: string } {
   const exact = path.replace(/\/$/, '') || '/';
-  const token = exact.split('/')[2] ?? '';
   const pattern = exact.replace(/^(\/[^/]+\/)[^/]+/, '$1:token');
   const known = [exact, pattern].find((candidate) => Object.hasOwn(pages, candidate));
-  return { handlers: known === undefined ? undefined : pages[known], token };
+  return { handlers: known === undefined ? undefined : pages[known], token: tokenOf(path) };
+}
+
+function tokenOf(path: string): string {
+  return path.split('/')[2] ?? '';
+}
+
+/** The answer to a POST may have no address of its own. Then it is the nearest page above it. */
+function pageToReturnTo(pages: PageRoutes, path: string): string {
+  const segments = path.split('/').filter(Boolean).slice(0, 3);
+  for (; segments.length > 0; segments.pop()) {
+    const nearest = `/${segments.join('/')}`;
+    if (/^[\w/.-]+$/.test(nearest) && route(pages, nearest).handlers?.get) return nearest;
+  }
+  return '/';
 }
 
 export function pageResponse(ctx: PageContext, page: Page): PageResponse {
@@ -112,7 +148,7 @@ function toResponse(
   ctx: PageContext,
   reply: Reply,
   extra: Record<string, string>,
-  look = {},
+  look: Trimmings = {},
 ): PageResponse {
   const headers = (policy: string, own: Record<string, string>): Record<string, string> => ({
     'cache-control': 'private, no-store',
@@ -138,7 +174,11 @@ function toResponse(
     };
     return { status: 200, headers: headers("style-src 'unsafe-inline'; img-src data:", own), body };
   }
-  const own = { 'content-type': 'text/html; charset=utf-8' };
+  const own = {
+    'content-type': 'text/html; charset=utf-8',
+    'content-language': ctx.language.tag,
+    vary: 'Accept-Language',
+  };
   return {
     status: reply.status ?? 200,
     headers: headers(PAGE_POLICY, own),

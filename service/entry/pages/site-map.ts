@@ -15,6 +15,7 @@ import { statusPages } from './status';
 import { stopPages } from './stop';
 import type { PageContext, PageRoutes } from './visit';
 import { waitingPages } from './waiting';
+import { switchPages } from './language-switch';
 
 export function allPages(ctx: PageContext): PageRoutes {
   return {
@@ -31,6 +32,7 @@ export function allPages(ctx: PageContext): PageRoutes {
     ...lostLinkPages(ctx),
     ...scannerPages(ctx),
     ...privacyPages(ctx),
+    ...switchPages(),
     ...(ctx.pagesBase === undefined && mailboxPages(ctx)),
     '/logo': {
       async get() {

@@ -8,11 +8,23 @@ export interface PageContext extends Context {
   readonly language: Language;
   /** Only for a page that WordPress relays: what comes before the paths that it links to. */
   readonly pagesBase?: string;
+  /** The browser asks for a language that we have. */
+  readonly hasBrowserLanguage?: boolean;
+  /** What a page would be in if its address named no language: one that is open to all, and one behind a link. */
+  readonly unasked?: { open: Language; linked: Language } | undefined;
+  /** The link lets its holder change the language that is stored for them. */
+  readonly mayKeepLanguage?: boolean;
 }
 
-/** The one place where a visitor's language is chosen. */
-export function forVisitor(ctx: Context, pagesBase?: string): PageContext {
-  return { ...ctx, language: ctx.languages.customers, ...(pagesBase && { pagesBase }) };
+/** In the first of the browser's languages that we have. `chooseLanguage` then reads the visit itself. */
+export function forVisitor(ctx: Context, wishes: string[], pagesBase?: string): PageContext {
+  const wished = ctx.languages.match(...wishes);
+  return {
+    ...ctx,
+    language: wished ?? ctx.languages.fallback,
+    hasBrowserLanguage: wished !== null,
+    ...(pagesBase && { pagesBase }),
+  };
 }
 
 export interface Redirect {

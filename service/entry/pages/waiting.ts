@@ -8,6 +8,7 @@ import { pathTo } from './layout';
 import { type OpenedLink, openLink } from './open-link';
 import { actionButton, messagePage, notice, stopOffer, textField } from './parts';
 import type { PageContext, Handler, PageRoutes } from './visit';
+import { TYPED_FORM } from './language-switch';
 
 const SHOWN = 50;
 
@@ -35,9 +36,10 @@ ${actionButton(ctx, opened.path, say('waiting.choose', { host }), { fields: { re
 </section>`,
     );
     return {
+      switchesAt: `${opened.path}/find`,
       title: say('waiting.title'),
       body: html`<p>${say('waiting.intro')}</p>
-<form method="post" action="${pathTo(ctx, `${opened.path}/find`)}">
+<form id="${TYPED_FORM}" method="post" action="${pathTo(ctx, `${opened.path}/find`)}">
 ${textField({ name: 'website', label: say('form.website'), value: field('website'), error, optional: true, keyboard: 'url' })}
 <button class="secondary">${say('waiting.find')}</button>
 </form>

@@ -27,6 +27,7 @@ import { isScanned } from '../../authorization/requests/states';
 import { withRequest } from '../../authorization/requests/with-request';
 import { judgeFor } from '../../results/review/judge';
 import { attributionFor } from '../../../core/advisories/attribution';
+import { languageOfRequest } from '../../authorization/clients/language';
 
 // What operators see of a request. No hash of a token or lease is in it.
 
@@ -44,7 +45,7 @@ async function explained(
     result.assessment,
     now,
   );
-  const { say } = ctx.languages.customers;
+  const { say } = ctx.languages.operator;
   const judge = await judgeFor({ db, log: ctx.log }, [row]);
   // As the review starts from them.
   const rated = findings.flatMap((finding) => {
@@ -109,7 +110,9 @@ async function detailOf(request: LockedRequest): Promise<RequestDetail> {
     started_at: isoTime(row.started_at),
     finished_at: isoTime(row.finished_at),
     http_admitted: row.http_admitted,
+    language: (await languageOfRequest(request)).tag,
     acceptance: {
+      language: evidence?.language ?? null,
       accepted_at: isoTime(row.accepted_at),
       terms_version: row.terms_version,
       terms_sha256: row.terms_hash,
@@ -128,7 +131,7 @@ async function detailOf(request: LockedRequest): Promise<RequestDetail> {
       last_miss: hint && {
         reason: hint.reason,
         detail: hint.detail,
-        message: sayHint(ctx.languages.customers.say, hint),
+        message: sayHint(ctx.languages.operator.say, hint),
       },
       files: (await filesOf(db, [`authority:${row.id}`])).map(shownFile),
       verified_at: isoTime(row.control_verified_at),
@@ -138,7 +141,7 @@ async function detailOf(request: LockedRequest): Promise<RequestDetail> {
     ...(await explained(request, findings?.result)),
     trouble:
       isScanned(row.state) && row.findings_cleared_at === null
-        ? sayWhyUnread(ctx.languages.customers.say, row, findings)
+        ? sayWhyUnread(ctx.languages.operator.say, row, findings)
         : null,
     obstacle: findings?.obstacle ?? null,
     report: report

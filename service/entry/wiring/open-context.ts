@@ -9,7 +9,7 @@ import { setUpEvidenceKey } from '../../compliance/evidence/signing-key';
 import { demandEncryptedProviders } from '../../compliance/privacy/protocol';
 import { storeFingerprint } from '../../platform/context/blob-store';
 import { openBlobStore } from '../../platform/blobs/store';
-import type { Context, Signal } from '../../platform/context';
+import type { Context, Current, Signal } from '../../platform/context';
 import { type Clock, systemClock } from '../../platform/db/clock';
 import { connect } from '../../platform/db/connect';
 import { readFacts, writeFactOnce } from '../../platform/db/installation';
@@ -35,7 +35,8 @@ export async function openContext(
   const config = { ...given };
   demandEncryptedProviders(config);
   setUpHome(config);
-  const languages = loadLanguages(config);
+  const shared: Current = { wordpress: null };
+  const languages = loadLanguages(config, shared);
   const keyFile = homePath(config, INSTALLATION_KEY);
   const { secret } = readKey(keyFile);
   const db = await connect(config);
@@ -70,7 +71,7 @@ export async function openContext(
       secret,
       keys: new Keyring({ config, db, clock, log, secret }),
       url,
-      current: { wordpress: null },
+      current: shared,
       uploads: store,
       signals,
     };

@@ -6,7 +6,7 @@ import { errorMessage, OperatorError } from '../../../runtime/errors';
 import { CALLER_ROLES, keyFilesOf, readKey } from '../../../runtime/keys';
 import type { Logger } from '../../../runtime/log';
 import { SECOND } from '../../../runtime/time';
-import { loadTerms, publishTerms } from '../../authorization/intake/terms';
+import { publishConfigured } from '../../authorization/intake/offer';
 import { forgetQuotaWaits } from '../../authorization/queue/claim-job';
 import { warnOfLongPeriods } from '../../compliance/retention/keep';
 import { blobStore } from '../../platform/context/blob-store';
@@ -82,12 +82,7 @@ export async function startService(config: Config, log: Logger, clock?: Clock): 
 }
 
 async function prepare(ctx: Context): Promise<void> {
-  const terms = loadTerms(ctx.config);
-  if (!(await publishTerms(ctx, terms))) {
-    throw new OperatorError(
-      `supported_terms_version: ${terms.version} was already published with another text. Give the changed terms a new version.`,
-    );
-  }
+  await publishConfigured(ctx);
   // Throws if this node would look for uploads in another place than the others.
   blobStore(ctx);
   await forgetQuotaWaits(ctx);

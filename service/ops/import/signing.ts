@@ -79,6 +79,8 @@ export function signingOf({ job, post: found }: Original, isRecoded: boolean): S
     statement: take('_ct_terms_statement'),
     terms_url: take('_ct_terms_url'),
     contract: take('_ct_terms_contract', () => true),
+    language: null,
+    summary_form: null,
   };
   const origin: Origin = {
     job: job && Number(job.job_id),

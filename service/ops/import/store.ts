@@ -172,7 +172,7 @@ async function storeReport(
 ): Promise<void> {
   const { row, tx } = request;
   const { config } = tx.ctx;
-  const { language } = request;
+  const language = request.tx.ctx.languages.unstated;
   if (row.reported_at === null || row.findings_cleared_at !== null) return;
   if ((await listRevisions(tx.db, row.id)).length > 0) {
     if (deliveredAt !== null) await markDelivered(tx.db, row.id, 1, deliveredAt);

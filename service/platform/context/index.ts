@@ -29,6 +29,7 @@ export interface Current {
   /** The site that is connected, if any. Customers' links then lead there. */
   readonly wordpress: FactValue<'wordpress'>;
   readonly wordpressSites?: FactValue<'wordpress_sites'> | undefined;
+  readonly wordpressLocale?: string | undefined;
   /** The version of the terms that an admin published last. */
   readonly publishedTerms?: string | undefined;
   /** The fingerprint of the upload store that the database was set up with. */

@@ -6,6 +6,7 @@ import { POLICY_WORDING } from './policy-phrases';
 import { PROOF_WORDING } from './proof-phrases';
 import { SERIES_WORDING } from './series-phrases';
 import { TAG_WORDING } from './tag-phrases';
+import { CHOICE_WORDING } from './choice-phrases';
 
 /**
  * Everything that the service says to people, in English, as ICU messages that give plain text.
@@ -404,6 +405,7 @@ export const CATALOGUE = {
   ...SERIES_WORDING,
   ...TAG_WORDING,
   ...PROOF_WORDING,
+  ...CHOICE_WORDING,
   ...INVITATION_WORDING,
   ...REPORT_WORDING,
   ...CARE_WORDING,

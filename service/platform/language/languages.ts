@@ -27,13 +27,15 @@ export interface Languages {
   match(...wishes: Wish[]): Language | null;
   /** The same, with English as the last resort. */
   best(...wishes: Wish[]): Language;
-  /** For customers who have no language of their own: that of `wording_file`, or English. */
-  customers: Language;
-  /** For the agency's own screens and mail. */
-  operator: Language;
+  /** Of whatever was stored without a language: that of `wording_file`, or English. */
+  unstated: Language;
+  /** For a newcomer of whom nothing is known: that of `wording_file`, or the agency's. */
+  readonly fallback: Language;
+  /** The agency's, for its mail. Within a call of the admin screens, that of the member of staff. */
+  readonly operator: Language;
 }
 
-type Settings = Pick<Config, 'home' | 'organization' | 'wording_file'>;
+type Settings = Pick<Config, 'home' | 'organization' | 'wording_file' | 'agency_language'>;
 
 /** A language, and the translations that it is made of. The last to have a phrase gives it. */
 interface Stack {
@@ -43,7 +45,10 @@ interface Stack {
 }
 
 /** Reads the home's own files at once, so that a fault in one shows at the start. The shipped ones wait until they are needed. */
-export function loadLanguages(config: Settings): Languages {
+export function loadLanguages(
+  config: Settings,
+  current: { readonly wordpressLocale?: string | undefined } = {},
+): Languages {
   const english: Stack = { tag: ENGLISH, layers: [] };
   const stacks = [english];
   const isEnglish = (tag: string): boolean => familyOf(tag) === familyOf(ENGLISH);
@@ -58,14 +63,14 @@ export function loadLanguages(config: Settings): Languages {
     else stacks.push({ tag, layers: [...layers, translation] });
   }
 
-  let customers = english;
+  let unstated = english;
   const reworded = readWordingFile(config);
   if (reworded) {
     const { tag, direction } = reworded;
     const known = find(stacks, tag, varietyOf) ?? find(stacks, tag, familyOf);
-    customers = Object.assign(known ?? { layers: [] }, { tag, direction });
-    customers.layers.push(reworded);
-    if (!known) stacks.push(customers);
+    unstated = Object.assign(known ?? { layers: [] }, { tag, direction });
+    unstated.layers.push(reworded);
+    if (!known) stacks.push(unstated);
   }
 
   const all = stacks.map((stack) => languageFrom(stack, english, config));
@@ -77,13 +82,21 @@ export function loadLanguages(config: Settings): Languages {
     }
     return null;
   };
+  // Read each time, because an admin can change either.
+  const agency = (): Language =>
+    match(config.agency_language, current.wordpressLocale) ?? of(english);
   return {
     all,
     english: of(english),
     match,
     best: (...wishes) => match(...wishes) ?? of(english),
-    customers: of(customers),
-    operator: of(english),
+    unstated: of(unstated),
+    get fallback() {
+      return unstated === english ? agency() : of(unstated);
+    },
+    get operator() {
+      return agency();
+    },
   };
 }
 

@@ -29,6 +29,7 @@ export async function refresh(ctx: Context): Promise<Facts> {
   Object.assign(ctx.current, {
     wordpress: jsonFact(facts, 'wordpress') ?? null,
     wordpressSites: jsonFact(facts, 'wordpress_sites'),
+    wordpressLocale: facts.wordpress_locale,
     publishedTerms: facts.terms_version,
     uploadStore: facts.upload_store,
   } satisfies Current);

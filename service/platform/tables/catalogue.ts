@@ -6,7 +6,7 @@ import { storedDigests, entries } from './digest';
 import { bindings, drafts, files } from './drafts';
 import { holds } from './holds';
 import { ledger } from './import';
-import { acceptances, termsTexts, termsVersions } from './intake';
+import { acceptances, termsTexts, termsTranslations, termsVersions } from './intake';
 import { invitationLinks, invitations, invitedSites, optOuts } from './invitations';
 import { journalRows, losses, writtenLast } from './journal';
 import { keyRows } from './keys';
@@ -32,6 +32,7 @@ export const TABLES: AnyTable[] = [
   dailyCounts,
   acceptances,
   termsTexts,
+  termsTranslations,
   termsVersions,
   seriesRows,
   clients,

@@ -21,6 +21,8 @@ export type Fact =
   | 'webhooks'
   | 'wordpress'
   | 'wordpress_sites'
+  /** The site language of the WordPress to which customers' links lead. */
+  | 'wordpress_locale'
   | 'upload_store'
   | 'created_at'
   | 'journal_mark'

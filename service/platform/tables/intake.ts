@@ -25,6 +25,10 @@ export const acceptances = table(
     statement: text.orNull,
     terms_url: text.orNull,
     contract: text.orNull,
+    /** Of the terms that were shown. Null where that was not recorded. */
+    language: text.orNull,
+    /** What a translated Target Summary was filled in from, so that no later translation changes it. */
+    summary_form: text.orNull,
     /** On an imported request only. */
     origin: json(asStored(origin)).orNull,
   },
@@ -36,7 +40,7 @@ export const acceptances = table(
     ...OF_REQUEST,
     erasure: AS_EVIDENCE,
     // It may hold an admin's reason for closing the request.
-    customer: { without: ['origin'] },
+    customer: { without: ['origin', 'summary_form'] },
   },
 );
 export type AcceptanceRow = Omit<RowOf<typeof acceptances>, 'request_id'>;
@@ -56,9 +60,20 @@ export const termsVersions = table(
     version: text.key,
     sha256: text,
     published_at: instant,
+    /** Null for shipped terms, and for own ones whose language nobody has stated. */
+    language: text.orNull,
   },
   {
     kind: 'not_personal',
     holds: 'When each version of the terms was published.',
+  },
+);
+
+export const termsTranslations = table(
+  'terms_translations',
+  { version: text.key, language: text.key, sha256: text, published_at: instant },
+  {
+    kind: 'not_personal',
+    holds: 'The further languages of each version of the agency’s own terms.',
   },
 );

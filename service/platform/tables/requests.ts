@@ -89,6 +89,8 @@ export const requests = table(
     /** The same for addresses that are certain to reach one person. */
     recipient: text,
     referrer: text.orNull,
+    /** What its contact was reading. Once it is confirmed, the client's language goes first. */
+    language: text.orNull,
 
     terms_version: text,
     terms_hash: text,

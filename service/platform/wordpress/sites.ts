@@ -1,7 +1,7 @@
 import type { CallingSite } from '../../../plugin/contract/bridge';
 import type { Context } from '../context';
 import { transact } from '../context/transaction';
-import { jsonFact, readFacts, writeFactOnce } from '../db/installation';
+import { jsonFact, readFacts, writeFact, writeFactOnce } from '../db/installation';
 import { writeLastingFact } from '../journal/lasting-facts';
 import { ActionRefusal } from '../refusal';
 import { refresh } from '../settings/refresh';
@@ -49,11 +49,19 @@ export async function demandConnected(ctx: Context, site: CallingSite | undefine
       await setConnected(ctx, [name, linked], true);
   }
   const connected = ctx.current.wordpressSites ?? [];
-  if (connected.includes(name)) return;
+  if (connected.includes(name)) return noteLocale(ctx, site);
   throw new ActionRefusal(
     'other_site',
     `This site is at ${name}, and the service is connected to ${linked ?? connected[0] ?? 'no site'}. This may be a staging copy, so it can do nothing until an administrator connects it on its Connection page.`,
   );
+}
+
+/** Every call names it, so a change in WordPress's settings needs no step of its own. */
+async function noteLocale(ctx: Context, { pages_url, locale }: CallingSite): Promise<void> {
+  if (locale === undefined || locale === ctx.current.wordpressLocale) return;
+  if (siteName(pages_url) !== (linkedSite(ctx) ?? siteName(pages_url))) return;
+  await writeFact(ctx.db, 'wordpress_locale', locale);
+  await refresh(ctx);
 }
 
 /**

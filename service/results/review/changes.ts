@@ -30,11 +30,16 @@ import type {
 import type { History } from './history';
 import type { Reading } from '../report/reading';
 import { findReport } from '../report/reports';
+import { titleOf } from '../../../core/checks/explain';
+import type { Language } from '../../platform/language/languages';
+import { isPhrase } from '../../platform/language/wording';
 
 // A client sees only released reports, so a report is compared with the last of those. What a
 // reviewer left out of that one, or a check in between found, was never told and is not brought up.
 
 export interface Comparison extends Required<Omit<ReportChanges, 'text'>> {
+  /** The earlier report's, which its titles are in. */
+  language: string;
   /** By identity. */
   marks: Map<string, Pick<ReportFinding, 'mark' | 'unread'>>;
   /** What a reviewer added to the earlier report. No machine can tell whether that is fixed. */
@@ -97,6 +102,7 @@ export async function compareWithLastReport(
     !closingOf(closings, seenIn(finding), finding);
   return {
     since: document.checkedAt,
+    language: document.language,
     marks: new Map(
       comparable.map(({ finding, mark }) => [
         identityOf(finding),
@@ -167,6 +173,7 @@ export function withChanges(
   reading: Reading,
   comparison: Comparison | null,
   { decisions }: SavedReview,
+  language: Language,
 ): Reading {
   if (comparison === null) return reading;
   const { since, fixed, withdrawn, manual } = comparison;
@@ -174,6 +181,8 @@ export function withChanges(
   const isListed = (finding: EarlierFinding): boolean => !decisions[earlierKey(finding)];
   const notAssessed = stillOpen(comparison, titles).filter(isListed);
   const noLongerSeen = comparison.noLongerSeen.filter(isListed);
+  const worded = (finding: EarlierFinding): EarlierFinding =>
+    retitled(finding, comparison, language);
   const markOf = ({ title }: ReportFinding): Mark =>
     manual.some((earlier) => isSameTitle(earlier.title, title)) ? 'still_present' : 'new';
   return {
@@ -181,8 +190,24 @@ export function withChanges(
     findings: reading.findings.map((finding) =>
       isManual(finding) ? { ...finding, mark: markOf(finding) } : finding,
     ),
-    changes: { since, fixed, withdrawn, noLongerSeen, notAssessed },
+    changes: {
+      since,
+      fixed: fixed.map(worded),
+      withdrawn: withdrawn.map(worded),
+      noLongerSeen: noLongerSeen.map(worded),
+      notAssessed: notAssessed.map(worded),
+    },
   };
+}
+
+/** For a reader of another language than the earlier report's. What a reviewer wrote stays as it is. */
+export function retitled(
+  finding: EarlierFinding,
+  comparison: Comparison,
+  { tag, say }: Language,
+): EarlierFinding {
+  if (comparison.language === tag || !isPhrase(`finding.${finding.id}.title`)) return finding;
+  return { ...finding, title: titleOf(finding, say) };
 }
 
 /** What was not assessed, with the earlier reviewer's findings that this one has not repeated. */

@@ -46,7 +46,7 @@ export async function draftReport(
     events: await eventsOf(db, row.id),
     earlier,
     scan,
-    reading: withChanges(reviewed, comparison, review),
+    reading: withChanges(reviewed, comparison, review, language),
     notes: notes ?? (review.summary || null),
     revision: (await listRevisions(db, row.id)).length + 1,
     releasedAt,

@@ -52,7 +52,8 @@ export async function forgetPreviews({ tx, row }: LockedRequest): Promise<void> 
 }
 
 async function findingsHash(request: LockedRequest): Promise<string> {
-  const { language } = request;
+  // The same whoever looks, and in whatever language.
+  const language = request.tx.ctx.languages.english;
   const { reading } = await scanReading(request, language);
   const { automated, policy } = await automatedFindings(request, language.say, reading);
   const listed = automated.map(({ key, shown, inherited }) => [

@@ -16,6 +16,7 @@ import { digestOfReport } from '../report/document';
 import type { ReportDocument } from '../../platform/tables/report-document';
 import { draftReport } from './draft-report';
 import { addReport, findReport, listRevisions, markDelivered } from '../report/reports';
+import { languageOfRequest } from '../../authorization/clients/language';
 
 const MAX_NOTES_BYTES = 12_000;
 
@@ -63,7 +64,7 @@ export async function previewReport(
   return withRequest(ctx, id, async (request) => {
     if (revision === undefined) await demandReportable(request);
     if (revision === undefined && !isFrozen(request.row)) {
-      const document = await draftReport(request, request.language, cleaned, null);
+      const document = await draftReport(request, await languageOfRequest(request), cleaned, null);
       if (sender !== undefined) {
         await demandNothingUnsaved(request, sender);
         await demandCorrected(request, document);
@@ -174,7 +175,7 @@ async function freeze(
   const saved = await savedReview(tx.db, row.id);
   // Kept as the review's summary, so that a correction starts from what was sent.
   if (notes !== null) await writeReview(request, { ...saved, summary: notes }, reviewer);
-  const document = await draftReport(request, request.language, null, now);
+  const document = await draftReport(request, await languageOfRequest(request), null, now);
   // The notes that come with the send are the sender's own, so the preview need not have had them.
   const fitting = [digestOfReport(document), digestOfReport(document, saved.summary || null)];
   if (previewed !== undefined && !fitting.includes(previewed)) throw findingsChanged();

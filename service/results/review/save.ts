@@ -103,9 +103,13 @@ async function checkedDecisions(
   request: LockedRequest,
   { decisions }: ReviewValues,
 ): Promise<(Decided & { key: string })[]> {
-  const { reading } = await scanReading(request, request.language);
+  const { reading } = await scanReading(request, request.tx.ctx.languages.operator);
   // A decision on something that the advisories no longer report is dropped with it.
-  const { automated } = await automatedFindings(request, request.language.say, reading);
+  const { automated } = await automatedFindings(
+    request,
+    request.tx.ctx.languages.operator.say,
+    reading,
+  );
   return automated.flatMap(({ key, shown, finding, inherited }) => {
     const decision = decisions[key];
     if (decision === undefined) return [];
@@ -130,7 +134,7 @@ function isSame(typed: Decision, { action, reason, severity }: Decision): boolea
 }
 
 async function closable(request: LockedRequest): Promise<EarlierFinding[]> {
-  const { history } = await scanReading(request, request.language);
+  const { history } = await scanReading(request, request.tx.ctx.languages.operator);
   const comparison = await compareWithLastReport(request, history);
   return comparison ? [...stillOpen(comparison, []), ...comparison.noLongerSeen] : [];
 }
@@ -140,7 +144,9 @@ export async function demandSameFindings(
   request: LockedRequest,
   { decisions }: ReviewValues,
 ): Promise<void> {
-  const keys = (await scanReading(request, request.language)).reading.unworded.map(findingKey);
+  const keys = (await scanReading(request, request.tx.ctx.languages.operator)).reading.unworded.map(
+    findingKey,
+  );
   keys.push(...(await closable(request)).map(earlierKey));
   if (Object.keys(decisions).every((key) => keys.includes(key))) return;
   throw new ActionRefusal(

@@ -29,7 +29,7 @@ export async function lastLooks(db: Knex, names: string[]): Promise<Map<string, 
       db.raw('count(*) as n'),
       db.raw(`max(case when ${isTakenUp} then id end) as id`),
     );
-  const next = db('requests as later')
+  const next: Knex.QueryBuilder = db('requests as later')
     .whereRaw('later.site = requests.site and later.id > requests.id')
     .orderBy('later.id')
     .limit(1)

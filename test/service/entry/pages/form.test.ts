@@ -104,7 +104,10 @@ onEachDatabase((database) => {
       await s.post(`${sent}/correct`),
       await s.post(`${sent}/resend`),
     ]) {
-      expect([answer.status, /[0-9a-f]{64}/.test(answer.text)]).toEqual([410, false]);
+      expect([answer.status, /[0-9a-f]{64}/.test(answer.text.replaceAll(sent, ''))]).toEqual([
+        410,
+        false,
+      ]);
     }
     expect(await s.snapshot()).toBe(before);
   });

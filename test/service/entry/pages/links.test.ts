@@ -153,7 +153,9 @@ onEachDatabase((database) => {
     const setup = await setupOf(status);
     const { text } = await s.http.get(setup).expect(200);
     expect(text).toMatch(/>_ct-scan-challenge\.www<.*>_ct-scan-challenge\.www\.example\.co\.uk</s);
-    expect(new Set(text.match(/[0-9a-f]{64}/g))).toEqual(new Set([challenge]));
+    expect(new Set(text.replaceAll(setup, '').match(/[0-9a-f]{64}/g))).toEqual(
+      new Set([challenge]),
+    );
     for (const secret of ['<form', email, name]) expect(text).not.toContain(secret);
     await s.post(setup).expect(405);
     await s.post(stop).expect(200);

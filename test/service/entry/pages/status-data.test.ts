@@ -38,7 +38,7 @@ test('the report says when it will be deleted, and gives no hold away', async ()
     .expect(200);
   const { scope } = await previewReport(s.ctx, id);
   const due = new Date((await s.row(id)).finished_at + 400 * DAY);
-  const date = due.toLocaleDateString(s.ctx.languages.customers.tag, {
+  const date = due.toLocaleDateString(s.ctx.languages.english.tag, {
     dateStyle: 'long',
     timeZone: 'UTC',
   });

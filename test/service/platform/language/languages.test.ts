@@ -10,8 +10,8 @@ const filesWith = (wording: object) => ({ 'wording.json': JSON.stringify(wording
 
 function languagesWith(wording: object) {
   const home = makeHome(SETTINGS, filesWith(wording));
-  const { customers, operator } = loadLanguages(loadConfig({ CT_SCAN_HOME: home }));
-  return [customers, operator].map(({ tag, direction, say }) => [
+  const { unstated, operator } = loadLanguages(loadConfig({ CT_SCAN_HOME: home }));
+  return [unstated, operator].map(({ tag, direction, say }) => [
     tag,
     direction,
     say('common.lost_link'),
