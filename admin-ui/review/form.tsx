@@ -1,6 +1,6 @@
 import { Button, TextareaControl } from '@wordpress/components';
 import { useEffect, useRef, useState } from '@wordpress/element';
-import { __ } from '@wordpress/i18n';
+import { __, sprintf } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import type { RequestDetail } from '../../plugin/contract/requests';
 import type { Draft, Review } from '../../plugin/contract/review';
@@ -21,6 +21,8 @@ import { findingsOf, onTopOf, valuesOf } from './typed';
 import { type ReviewForm, useReviewForm } from './use-review-form';
 import { Attribution } from '../parts/advisory-sources';
 import { whyNotMailed } from './not-mailed';
+import { locale } from '../config';
+import { languageName, sameLanguage } from '../wording/languages';
 
 interface Props {
   request: RequestDetail;
@@ -130,6 +132,18 @@ export function ReviewEditor({
     <FaultContext.Provider value={failure}>
       {/* What was typed during a save would be lost when the form starts afresh. */}
       <fieldset ref={area} className="ct-stack ct-review" disabled={task.busy}>
+        {review.language && !sameLanguage(review.language, locale ?? 'en') && (
+          <Banner tone="info">
+            {sprintf(
+              /* translators: %s: the name of a language. */
+              __(
+                'This client’s language is %s. The preview and the report are in it, and what you write here is not translated.',
+                'ct-scan',
+              ),
+              languageName(review.language),
+            )}
+          </Banner>
+        )}
         <Changes changes={review.changes} form={form} />
         <Automated review={review} form={form} />
         <ManualFindings findings={findingsOf(opened, form.typed)} form={form} draft={draft} />
