@@ -29,6 +29,9 @@ const WORDS: Record<LossKind, string> = {
   invitations:
     'Clients were invited. Their links no longer open the invitation: import the list again.',
   key: 'A worker or bridge key was made. If "ct-scan keys list" lacks it, rotate that key again.',
+  policy: 'The policy was changed. Look at "ct-scan policy list", and change it again.',
+  dismissals:
+    'A finding was dismissed on many sites, or that was undone. Look at "ct-scan findings dismissed", and do it again.',
   terms: 'Terms were published, and new signers get the earlier ones. Publish them again.',
   erasure:
     'An erasure was not finished, and its address is not known here. Confirm it again. Left to do:',

@@ -22,7 +22,7 @@ export const NAMED_EVENTS = [
   'finding_reopened',
   'site_accepted',
 ] as const;
-const MADE = ['operator', 'invitations', 'key'] as const;
+const MADE = ['operator', 'invitations', 'key', 'policy', 'dismissals'] as const;
 type Made = (typeof MADE)[number];
 
 /** The facts that a restore must not roll back. */

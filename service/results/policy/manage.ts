@@ -7,6 +7,7 @@ import { isoTime } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
 import { isDuplicateKey } from '../../platform/db/faults';
+import { journalNow } from '../../platform/journal/record';
 import { ActionRefusal } from '../../platform/refusal';
 import { policyChanges } from '../../platform/tables/policy';
 import { currentPolicy, sayReason } from './current';
@@ -69,7 +70,8 @@ export async function changePolicy(ctx: Context, change: Change, by: string): Pr
 
 function append(ctx: Context, change: Change & { reason: string }, by: string): Promise<void> {
   const { checks, reason, revision: seen = Infinity } = change;
-  return transact(ctx, async ({ db }) => {
+  return transact(ctx, async (tx) => {
+    const { db } = tx;
     const { revision, changes } = await currentPolicy(db);
     const changed_at = await ctx.clock.shared(db);
     const rows = checks.flatMap((check_id) => {
@@ -87,6 +89,7 @@ function append(ctx: Context, change: Change & { reason: string }, by: string): 
     });
     if (rows.length === 0) return;
     await policyChanges(db).insert(rows.map((row, n) => ({ ...row, revision: revision + n + 1 })));
+    await journalNow(tx, 'made', null, { what: 'policy' });
   });
 }
 

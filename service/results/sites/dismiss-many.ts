@@ -7,6 +7,7 @@ import { inChunks } from '../../../runtime/lists';
 import { isoTime } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
 import { type Transaction, transact } from '../../platform/context/transaction';
+import { journalNow } from '../../platform/journal/record';
 import { ActionRefusal } from '../../platform/refusal';
 import { unlessDamaged } from '../../platform/tables/damaged';
 import { requests } from '../../platform/tables/requests';
@@ -69,11 +70,12 @@ function keyOf({ site, shown }: Shown): string {
 
 /** Gives the keys of those that were still open, and as shown. */
 async function dismissSome(
-  { ctx, db }: Transaction,
+  tx: Transaction,
   finding: string,
   items: Shown[],
   decided: Decided,
 ): Promise<string[]> {
+  const { ctx, db } = tx;
   const wanted = new Set(items.map(keyOf));
   const rows = await siteFindings(db)
     .join('sites', 'sites.id', 'site_id')
@@ -112,13 +114,15 @@ async function dismissSome(
   );
   for (const some of inChunks(made, AT_A_TIME)) await dismissals(db).insert(some);
   await staleSites(db).insert(due.map(({ site }) => ({ site })));
+  await journalNow(tx, 'made', null, { what: 'dismissals' });
   return due.map(({ key }) => key);
 }
 
 /** Gives on how many sites it was undone. */
 export async function undoMany(ctx: Context, typed: string): Promise<number> {
   const batch = typed.trim().toLowerCase();
-  return transact(ctx, async ({ db }) => {
+  return transact(ctx, async (tx) => {
+    const { db } = tx;
     const ofBatch = await dismissals(db)
       .join('requests', 'requests.id', 'request_id')
       .where({ batch })
@@ -130,9 +134,12 @@ export async function undoMany(ctx: Context, typed: string): Promise<number> {
       removed += await dismissals(db).whereIn('id', ids).delete();
       await staleSites(db).insert(some.map(({ site }) => ({ site })));
     }
-    if (removed > 0) return new Set(ofBatch.map(({ site }) => site)).size;
-    const message = `Nothing is dismissed under “${typed}”. It may have been undone already.`;
-    throw new ActionRefusal('finding_not_found', message, 'batch');
+    if (removed === 0) {
+      const message = `Nothing is dismissed under “${typed}”. It may have been undone already.`;
+      throw new ActionRefusal('finding_not_found', message, 'batch');
+    }
+    await journalNow(tx, 'made', null, { what: 'dismissals' });
+    return new Set(ofBatch.map(({ site }) => site)).size;
   });
 }
 
