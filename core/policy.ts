@@ -20,15 +20,14 @@ export interface Rule {
 /** By check. */
 export type Rules = ReadonlyMap<string, Rule>;
 
-const optional = (shipped: ShippedReason, upTo: Severity = 'low'): Rule => ({
-  rating: 'info',
-  upTo,
-  reason: { shipped },
-});
+const optional = (shipped: ShippedReason): Rule => ({ rating: 'info', reason: { shipped } });
+
+/** For a check that also has a dangerous form. */
+const optionalIfLow = (shipped: ShippedReason): Rule => ({ ...optional(shipped), upTo: 'low' });
 
 /** Hardening that ordinary hosting leaves out becomes a note. No check is off. */
 export const SHIPPED_RULES: Rules = new Map<CheckId, Rule>([
-  ['hsts-missing', optional('headers', 'medium')],
+  ['hsts-missing', optional('headers')],
   ['hsts-short', optional('headers')],
   ['csp-missing', optional('headers')],
   ['csp-unsafe', optional('headers')],
@@ -36,13 +35,13 @@ export const SHIPPED_RULES: Rules = new Map<CheckId, Rule>([
   ['nosniff-missing', optional('headers')],
   ['referrer-unsafe', optional('headers')],
   ['https-redirect-detour', optional('hardening')],
-  ['cookie-not-secure', optional('hardening')],
+  ['cookie-not-secure', optionalIfLow('hardening')],
   ['cookie-samesite', optional('hardening')],
   ['sri-missing', optional('hardening')],
   ['version-disclosed', optional('version')],
-  ['spf-missing', optional('mail')],
-  ['spf-open', optional('mail')],
-  ['dmarc-missing', optional('mail')],
+  ['spf-missing', optionalIfLow('mail')],
+  ['spf-open', optionalIfLow('mail')],
+  ['dmarc-missing', optionalIfLow('mail')],
   ['dmarc-weak', optional('mail')],
 ]);
 

@@ -24,6 +24,7 @@ export const siteSteps: Step[] = [
     table.string('own_severity', 16).notNullable().defaultTo('info');
     table.string('policy', 16);
     table.index(['finding', 'own_severity', 'policy', 'site_id'], 'site_findings_by_policy');
+    table.index(['state', 'finding', 'severity']);
   }),
   alterTable('sites', (table) => {
     table.boolean('needs_look').notNullable().defaultTo(false);

@@ -171,7 +171,7 @@ function Scope(props: {
 }): ReactElement {
   const { finding, filter, shown, count } = props;
   return (
-    <div className="ct-row">
+    <div className="ct-row is-spread">
       {count > shown && (
         <span>
           {sprintf(

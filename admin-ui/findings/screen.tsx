@@ -5,6 +5,7 @@ import type { ReactElement } from 'react';
 import type { Batch } from '../../plugin/contract/policy';
 import { call } from '../api/client';
 import { UNHURRIED, useAnswer } from '../api/use-answer';
+import { Badge } from '../parts/badge';
 import { FormDialog } from '../parts/dialog';
 import { Panel } from '../parts/layout';
 import { Link } from '../parts/link';
@@ -18,6 +19,7 @@ import { Behind } from '../sites/doubts';
 import { SitesHeader } from '../sites/header';
 import { filterOf, queryIn } from '../sites/query';
 import { formatNumber } from '../wording/format';
+import { SEVERITY_LABELS } from '../wording/labels';
 import { OneFinding } from './one-finding';
 
 export default function FindingsScreen(): ReactElement {
@@ -54,6 +56,10 @@ function AllFindings(): ReactElement {
                         <span className="ct-muted">{id}</span>
                       </span>
                     ),
+                  },
+                  {
+                    label: __('Worst severity', 'ct-scan'),
+                    render: ({ severity }) => <Badge {...SEVERITY_LABELS[severity]} />,
                   },
                   { label: __('Sites', 'ct-scan'), render: ({ sites }) => formatNumber(sites) },
                 ]}

@@ -71,6 +71,8 @@ export default function PolicyScreen(): ReactElement {
             if (show === 'history') return <History policy={policy} />;
             const { checks, revision } = policy;
             const rows = checks.filter(isShown);
+            // The agency's own rules come before the shipped ones.
+            if (!show) rows.sort((a, b) => Number(a.changed === null) - Number(b.changed === null));
             if (rows.length === 0) return <Empty title={__('No check matches', 'ct-scan')} />;
             const change = changeColumn((check) => setChanging({ check, revision }));
             return (

@@ -106,7 +106,8 @@ export const POLICY_ROUTES = {
     capability: 'view',
     summary: 'On how many sites each finding is open, and what was dismissed on many at once',
     answer: z.object({
-      open: z.array(z.object({ id: z.string(), title: z.string(), sites: z.int() })),
+      /** `severity` is the worst that it has on any site. */
+      open: z.array(z.object({ id: z.string(), title: z.string(), severity, sites: z.int() })),
       /** The latest 50, newest first. */
       dismissed: z.array(batch),
       behind,

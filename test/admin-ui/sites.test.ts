@@ -179,7 +179,7 @@ describeWith(['chromium'], 'the Sites screens', () => {
     await inspectBoth('findings');
     await button(page, 'Undo').click();
     await button(page, 'Undo').click();
-    await page.getByRole('row', { name: 'search-blocked 3' }).waitFor();
+    await page.getByRole('row', { name: 'search-blocked Medium 3' }).waitFor();
 
     await page.getByRole('link', { name: 'Policy', exact: true }).click();
     await page.getByRole('searchbox').fill('search-blocked');

@@ -29,8 +29,8 @@ export function list(finding: string | undefined, options: Options): Promise<voi
       counts.length === 0
         ? 'No finding is open.'
         : table([
-            ['SITES', 'FINDING', 'TITLE'],
-            ...counts.map(({ sites, id, title }) => [sites, id, title]),
+            ['SITES', 'WORST', 'FINDING', 'TITLE'],
+            ...counts.map(({ sites, severity, id, title }) => [sites, severity, id, title]),
           ]),
     );
   });

@@ -1,6 +1,6 @@
 import { attributionFor } from '../../../core/advisories/attribution';
 import { creditsOf } from '../../../core/advisories/data';
-import type { Finding } from '../../../core/assessment';
+import { type Finding, worstFirst } from '../../../core/assessment';
 import { sayFound, titleOf } from '../../../core/checks/explain';
 import { checkOf } from '../../../core/checks/registry';
 import { gistOf } from '../../../core/findings/fingerprint';
@@ -21,7 +21,7 @@ import { matchingSites } from './filter';
 
 export type Listed = Omit<AdminAnswer<'listFindings'>, 'behind'>;
 
-/** The most widespread first. */
+/** The worst first, then the most widespread. */
 export async function countFindings({
   db,
   languages,
@@ -30,9 +30,16 @@ export async function countFindings({
     .where({ state: 'open' })
     .groupBy('finding')
     .select<{ finding: string; n: number }[]>('finding', db.raw('count(distinct site_id) as n'));
+  const rated = await siteFindings(db).distinct('state', 'finding', 'severity');
+  const worst = rated.filter(({ state }) => state === 'open').sort(worstFirst);
   return rows
-    .map(({ finding: id, n }) => ({ id, title: titleOf({ id }, languages.operator.say), sites: n }))
-    .sort((a, b) => b.sites - a.sites || a.title.localeCompare(b.title));
+    .map(({ finding: id, n }) => ({
+      id,
+      title: titleOf({ id }, languages.operator.say),
+      severity: worst.find(({ finding }) => finding === id)?.severity ?? 'info',
+      sites: n,
+    }))
+    .sort((a, b) => worstFirst(a, b) || b.sites - a.sites || a.title.localeCompare(b.title));
 }
 
 /** The first `limit` by site, or all. */
