@@ -21,6 +21,8 @@ import { lookUpSeen } from './look-up';
 import { type Format, printReports, printTargets } from './output';
 import { reportOfRecording, reportOfScan, type SiteReport } from './site-report';
 import { collectSites, type Mention, type Sites } from './sites';
+import { loadLanguages } from '../../service/platform/language/languages';
+import { type Say, sayEnglish } from '../../service/platform/language/wording';
 
 const HOMEPAGES_AT_ONCE = 200;
 const MAX_CONCURRENCY = 500;
@@ -34,6 +36,7 @@ interface Options extends Format {
   profile: ProfileId;
   concurrency?: number;
   dryRun?: boolean;
+  language?: string;
 }
 
 /** `ct-scan check` */
@@ -41,11 +44,13 @@ export async function check(urls: string[], options: Options, command: Command):
   const misuse = misuseOf(urls, options);
   if (misuse !== null) command.error(`error: ${misuse}`);
   const config = loadConfig();
+  const say = sayIn(config, options.language, command);
   if (options.har !== undefined) {
     const advisories = await currentData({ config });
     finish(
-      options.har.flatMap((file) => checkRecording(advisories, file, options.profile)),
+      options.har.flatMap((file) => checkRecording(say, advisories, file, options.profile)),
       options,
+      say,
     );
     return;
   }
@@ -58,7 +63,7 @@ export async function check(urls: string[], options: Options, command: Command):
     printTargets(targets, options);
     return;
   }
-  finish(await checkLive(config, targets, options), options);
+  finish(await checkLive(say, config, targets, options), options, say);
   // The lines themselves have scrolled away by now.
   if (faults.length > 0)
     warn(`Entries that could not be read and were not checked: ${faults.length}.`);
@@ -69,6 +74,14 @@ function misuseOf(urls: string[], { list, har, column, concurrency = 1 }: Option
   if (urls.length === 0 && !list && !har) return 'give a website, --list <file> or --har <file>';
   if (column !== undefined && !list) return '--column needs --list';
   return concurrency > MAX_CONCURRENCY ? `--concurrency is at most ${MAX_CONCURRENCY}` : null;
+}
+
+function sayIn(config: Config, wish: string | undefined, command: Command): Say {
+  if (wish === undefined) return sayEnglish;
+  const languages = loadLanguages(config);
+  const known = languages.all.map(({ tag }) => tag).join(', ');
+  const language = languages.match(wish);
+  return language?.say ?? command.error(`error: --language is one of ${known}`);
 }
 
 async function readSites(urls: string[], { list = [], column }: Options): Promise<Sites> {
@@ -84,7 +97,12 @@ async function readSites(urls: string[], { list = [], column }: Options): Promis
   return collectSites([...typed, ...listed.flat()]);
 }
 
-function checkRecording(advisories: AdvisoryData, file: string, profile: ProfileId): SiteReport[] {
+function checkRecording(
+  say: Say,
+  advisories: AdvisoryData,
+  file: string,
+  profile: ProfileId,
+): SiteReport[] {
   demandSize(file, '--har');
   const reports = withBytesOf(file, '--har', (bytes) => {
     const archive = new Archive(bytes, file);
@@ -92,7 +110,8 @@ function checkRecording(advisories: AdvisoryData, file: string, profile: Profile
       warn(
         `${file}: entries of more than ${MAX_ENTRY_MEGABYTES} MB were not read: ${archive.oversized}.`,
       );
-    const report = (page: RecordedPage): SiteReport => reportOfRecording(advisories, page, profile);
+    const report = (page: RecordedPage): SiteReport =>
+      reportOfRecording(advisories, page, profile, say);
     return PROFILES[profile].reach === null
       ? pageLoadsOf(archive).map((load) => report(load.read()))
       : Array.from(recordedSites(archive), report);
@@ -106,6 +125,7 @@ function checkRecording(advisories: AdvisoryData, file: string, profile: Profile
 }
 
 async function checkLive(
+  say: Say,
   config: Config,
   targets: string[],
   { profile, concurrency = Math.ceil(HOMEPAGES_AT_ONCE / weightOf(profile)) }: Options,
@@ -146,11 +166,11 @@ async function checkLive(
   });
   for (const note of notes) warn(note);
   const advisories = await currentData({ config });
-  return scans.map(({ target, outcome }) => reportOfScan(advisories, target, outcome));
+  return scans.map(({ target, outcome }) => reportOfScan(advisories, target, outcome, say));
 }
 
-function finish(reports: SiteReport[], options: Options): void {
-  printReports(reports, options);
+function finish(reports: SiteReport[], options: Options, say: Say): void {
+  printReports(reports, options, say);
   const unassessed = reports.filter(({ status }) => status !== 'assessed').length;
   if (unassessed > 0) {
     warn(`${unassessed} of ${reports.length} could not be assessed.`);

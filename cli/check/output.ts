@@ -2,31 +2,19 @@ import { stringify } from 'csv-stringify/sync';
 import { isWordPress, SEVERITIES, type Severity, type Software } from '../../core/assessment';
 import { explainNotChecked } from '../../core/checks/explain';
 import { print, table } from '../../runtime/terminal';
-import type { SiteReport, UnreadCount } from './site-report';
+import type { SiteReport } from './site-report';
 import { attributionFor, recordsOf } from '../../core/advisories/attribution';
+import {
+  type Phrase,
+  type Say,
+  sayDate,
+  sayEnglish,
+  type Values,
+} from '../../service/platform/language/wording';
 
 /** Up to this many sites, each is shown with its findings. */
 const MAX_DETAILED = 5;
 const MAX_EVIDENCE_SHOWN = 100;
-
-const UNREAD_THINGS: Record<UnreadCount['kind'], [one: string, several?: string]> = {
-  sitemap: ['1 sitemap', 'sitemaps'],
-  page: ['1 page', 'pages'],
-  script: ['1 script', 'scripts'],
-  file: ['1 version file', 'version files'],
-  twin: ['the www twin'],
-  from_search: ['the homepage as a visitor from a search engine'],
-  second_look: ['the homepage a minute later'],
-};
-const UNREAD_CAUSES: Record<UnreadCount['reason'], string> = {
-  budget: 'past the limit of one check',
-  robots: 'not allowed by robots.txt',
-  size: 'too large',
-  time: 'out of time',
-  refused: 'the site turned us away',
-  address: 'at an address that might act',
-  not_recorded: 'not in the recording',
-};
 
 export interface Format {
   json?: boolean;
@@ -40,14 +28,21 @@ export function printTargets(targets: string[], { json, csv }: Format): void {
   else print(targets.join('\n'));
 }
 
-export function printReports(reports: SiteReport[], { json, csv }: Format): void {
+export function printReports(
+  reports: SiteReport[],
+  { json, csv }: Format,
+  say: Say = sayEnglish,
+): void {
   if (json) {
     printJson(reports);
   } else if (csv) {
-    printCsv(reports.map(csvRow));
+    printCsv(reports.map((report) => csvRow(say, report)));
   } else {
-    const parts = reports.length <= MAX_DETAILED ? reports.map(details) : overview(reports);
-    print([...parts, caveats(reports)].join('\n\n'));
+    const parts =
+      reports.length <= MAX_DETAILED
+        ? reports.map((report) => details(say, report))
+        : overview(say, reports);
+    print([...parts, caveats(say, reports)].join('\n\n'));
   }
 }
 
@@ -64,7 +59,7 @@ function printCsv(rows: object[]): void {
   print(stringify(rows, { header: true, escape_formulas: true, eof: false }));
 }
 
-function csvRow(report: SiteReport): Record<string, string | number | null> {
+function csvRow(say: Say, report: SiteReport): Record<string, string | number | null> {
   const { target, status, problem, findings, software, advisories } = report;
   return {
     target,
@@ -88,7 +83,7 @@ function csvRow(report: SiteReport): Record<string, string | number | null> {
       .map(({ url }) => url)
       .join(' '),
     attribution: attributionFor(findings, advisories?.components),
-    unread: sayUnread(report),
+    unread: sayUnread(say, report),
   };
 }
 
@@ -98,44 +93,54 @@ function count({ status, findings }: SiteReport, severity: Severity): number | n
   return found === 0 && status !== 'assessed' ? null : found;
 }
 
-function overview(reports: SiteReport[]): string[] {
+function overview(say: Say, reports: SiteReport[]): string[] {
   const rows = reports.map((report) => [
     report.target,
     ...SEVERITIES.map((severity) => count(report, severity)),
     report.problem === null
       ? (report.findings.find(({ severity }) => severity !== 'info')?.title ?? null)
-      : `Not assessed: ${report.problem.message}`,
+      : say('check.not_assessed', { problem: report.problem.message }),
   ]);
   return [
-    table([['site', ...SEVERITIES, 'first to fix'], ...rows]),
-    'For a site’s findings, check it alone or add --json.',
+    table([
+      [
+        say('check.column_site'),
+        ...SEVERITIES.map((each) => say(`severity.${each}`)),
+        say('check.column_first'),
+      ],
+      ...rows,
+    ]),
+    say('check.see_findings'),
   ];
 }
 
-function details(report: SiteReport): string {
+function details(say: Say, report: SiteReport): string {
   const { target, final_url, problem, software, findings, passed } = report;
   // The line of the problem says that already, and better.
   const listed = findings.filter(({ id }) => id !== 'page-not-assessed');
   const rows = listed.map((finding) => {
     const { severity, id, title, evidence } = finding;
     return [
-      ['', severity, id, title],
+      ['', say(`severity.${severity}`), id, title],
       ['', '', '', shortened(evidence)],
       ...recordsOf([finding]).map(({ url }) => ['', '', '', url]),
     ];
   });
-  const unchecked = new Set(report.not_checked.map((each) => explainNotChecked(each).check));
+  const unchecked = new Set(report.not_checked.map((each) => explainNotChecked(each, say).check));
+  const indented = (phrase: Phrase, values?: Values): string => `  ${say(phrase, values)}`;
   return [
     final_url === null || final_url === target ? target : `${target} → ${final_url}`,
-    problem && `  Not assessed: ${problem.message}`,
-    report.page_cut && '  Only part of the page was read.',
-    report.unread?.length && `  Not read, or not in full: ${sayUnread(report)}.`,
-    report.unverified &&
-      '  Unverified: part of the certificate chain is missing, so no check counts as passed.',
-    software.length > 0 && `  Software: ${software.map(nameOf).join(', ')}`,
+    problem && indented('check.not_assessed', { problem: problem.message }),
+    report.page_cut && indented('check.page_cut'),
+    report.unread?.length && indented('check.unread', { things: sayUnread(say, report) }),
+    report.unverified && indented('check.unverified'),
+    software.length > 0 && indented('check.software', { names: software.map(nameOf).join(', ') }),
     rows.length > 0 && table(rows.flat()),
-    problem === null && `  Findings: ${findings.length}. Checks passed: ${passed.length}.`,
-    problem === null && unchecked.size > 0 && `  Not checked: ${[...unchecked].join('; ')}.`,
+    problem === null &&
+      indented('check.counts', { findings: findings.length, passed: passed.length }),
+    problem === null &&
+      unchecked.size > 0 &&
+      indented('check.not_checked', { checks: [...unchecked].join('; ') }),
   ]
     .filter(Boolean)
     .join('\n');
@@ -145,12 +150,11 @@ function shortened(text: string): string {
   return text.length > MAX_EVIDENCE_SHOWN ? `${text.slice(0, MAX_EVIDENCE_SHOWN)}…` : text;
 }
 
-function sayUnread({ unread }: SiteReport): string {
+function sayUnread(say: Say, { unread }: SiteReport): string {
   return (unread ?? [])
-    .map(({ kind, reason, count }) => {
-      const [one, several = ''] = UNREAD_THINGS[kind];
-      return `${count === 1 ? one : `${count} ${several}`} (${UNREAD_CAUSES[reason]})`;
-    })
+    .map(({ kind, reason, count }) =>
+      say(`check.unread_${kind}`, { count, cause: say(`check.cause_${reason}`) }),
+    )
     .join('; ');
 }
 
@@ -158,15 +162,14 @@ function nameOf({ name, version }: Software): string {
   return version === null ? name : `${name} ${version}`;
 }
 
-function caveats(reports: SiteReport[]): string {
+function caveats(say: Say, reports: SiteReport[]): string {
   const dates = reports.find(({ advisories }) => advisories !== null)?.advisories;
   const stale = dates?.stale || dates?.components?.stale;
   return [
-    dates && `Advisories as of ${dates.asOf}.`,
-    stale && 'They are out of date; run "ct-scan advisories update".',
-    dates &&
-      (dates.components?.attribution ?? 'Plugins and themes were not checked for vulnerabilities.'),
-    'A look from outside cannot tell whether a site was hacked, and may not see every plugin.',
+    dates && say('check.advisories', { date: sayDate(say, dates.asOf) }),
+    stale && say('check.advisories_stale'),
+    dates && (dates.components?.attribution ?? say('report.caveat_no_feed')),
+    say('check.caveat'),
   ]
     .filter(Boolean)
     .join('\n');

@@ -29,6 +29,7 @@ import { statusObstacle } from '../../worker/scanner/obstacle';
 import { buildSiteResult } from '../../worker/scanner/site/result';
 import type { RecordedPage } from './har';
 import { type Problem, problemOf } from './problems';
+import { type Say, sayEnglish } from '../../service/platform/language/wording';
 
 export interface UnreadCount {
   kind: Unread['kind'];
@@ -62,16 +63,18 @@ export function reportOfScan(
   data: AdvisoryData,
   target: string,
   outcome: LocalOutcome,
+  say: Say = sayEnglish,
 ): SiteReport {
-  if ('failure' in outcome) return unfinished(target, problemOf(outcome.failure));
+  if ('failure' in outcome) return unfinished(target, problemOf(say, outcome.failure));
   const { result, obstacle } = outcome;
-  return reportOf(data, result, obstacle && problemOf(obstacle.reason, obstacle.detail));
+  return reportOf(say, data, result, obstacle && problemOf(say, obstacle.reason, obstacle.detail));
 }
 
 export function reportOfRecording(
   data: AdvisoryData,
   recorded: RecordedPage,
   profile: ProfileId,
+  say: Say = sayEnglish,
 ): SiteReport {
   const { target, observation, recordedAt, gap, notRecorded } = recorded;
   const { pages = [], scripts = [], files = [] } = observation.beyond ?? {};
@@ -80,8 +83,10 @@ export function reportOfRecording(
   const hasCookies = headerValue(observation.page?.headers ?? [], 'set-cookie') !== '';
   const assessment = hasCookies ? result.assessment : withoutCookieChecks(result.assessment);
   const obstacle = recordedObstacle(recorded);
-  const problem = obstacle ? problemOf(obstacle.reason, obstacle.detail) : gap && problemOf(gap);
-  const report = reportOf(data, { ...result, assessment }, problem);
+  const problem = obstacle
+    ? problemOf(say, obstacle.reason, obstacle.detail)
+    : gap && problemOf(say, gap);
+  const report = reportOf(say, data, { ...result, assessment }, problem);
   for (const kind of ['page', 'script', 'file'] as const) {
     const count = notRecorded?.[kind] ?? 0;
     if (count > 0) report.unread?.push({ kind, reason: 'not_recorded', count });
@@ -107,9 +112,14 @@ function withoutCookieChecks(assessment: Assessment): Assessment {
   };
 }
 
-function reportOf(data: AdvisoryData, result: SiteResult, known: Problem | null): SiteReport {
+function reportOf(
+  say: Say,
+  data: AdvisoryData,
+  result: SiteResult,
+  known: Problem | null,
+): SiteReport {
   const advised = advise(result.assessment, data, new Date());
-  const problem = whyNotAssessed(advised.findings, known);
+  const problem = whyNotAssessed(say, advised.findings, known);
   const site = { host: hostOf(result.input_url), platform: advised.platform };
   const { domain } = advised;
   return {
@@ -126,8 +136,16 @@ function reportOf(data: AdvisoryData, result: SiteResult, known: Problem | null)
     php: advised.php,
     software: advised.software.map(named),
     findings: sortFindings(advised.findings).map((finding) => {
-      const { title, why, fix, snippet, fixer } = explainFinding(finding, site);
-      return { ...worded(finding), title, why, fix, snippet, fixer };
+      const { title, why, fix, snippet, fixer } = explainFinding(finding, site, say);
+      // Unless a language is asked for, evidence is in the form that programs know.
+      return {
+        ...worded(finding, say === sayEnglish ? undefined : say),
+        title,
+        why,
+        fix,
+        snippet,
+        fixer,
+      };
     }),
     passed: advised.passed,
     not_checked: advised.notChecked,
@@ -138,13 +156,14 @@ function reportOf(data: AdvisoryData, result: SiteResult, known: Problem | null)
 }
 
 /** Beside a trouble, what stopped the scan is only a symptom. It stays the `reason`, for scripts. */
-function whyNotAssessed(findings: Finding[], known: Problem | null): Problem | null {
+function whyNotAssessed(say: Say, findings: Finding[], known: Problem | null): Problem | null {
   const unread = findings.find(({ id }) => id === 'page-not-assessed');
   const problem =
-    known ?? (unread ? problemOf('page_not_assessed', sayEvidence(unread.evidence)) : null);
+    known ??
+    (unread ? problemOf(say, 'page_not_assessed', sayEvidence(unread.evidence, say)) : null);
   const trouble = findings.find(isTrouble);
   if (problem === null || trouble === undefined) return problem;
-  return { ...problem, message: `${titleOf(trouble)}. ${sayEvidence(trouble.evidence)}` };
+  return { ...problem, message: `${titleOf(trouble, say)}. ${sayEvidence(trouble.evidence, say)}` };
 }
 
 function unfinished(target: string, problem: Problem): SiteReport {

@@ -42,6 +42,7 @@ export function addCheck(program: Command): void {
       'sites at once, up to 500 (default: 200, or 16 with site-care-v1)',
       wholeNumber,
     )
+    .option('--language <tag>', 'the language of the findings, such as de')
     .option('--dry-run', 'print the sites that would be checked, and contact none')
     .addHelpText('after', HELP)
     .addHelpText(

@@ -31,7 +31,8 @@ export function addUpkeep(program: Command): void {
     .action(queue('resume'));
   program
     .command('wording')
-    .description('print all that customers read, as JSON to edit or translate')
-    .addHelpText(...examples('ct-scan wording > ct-scan.pot'))
+    .description('print every phrase, as a PO file to translate or to change')
+    .argument('[language]', 'fill in what there is in this language, such as de')
+    .addHelpText(...examples('ct-scan wording > ct-scan.pot', 'ct-scan wording de > de.po'))
     .action(lazy(() => import('../../service/entry/commands/wording'))('printWording'));
 }

@@ -31,6 +31,7 @@ import {
 import { checkDmarc, checkMail, checkSpf } from './mail';
 import { checkUrl, checkWordPress } from './web';
 import { openContext } from '../../service/entry/wiring/open-context';
+import { checkTranslations } from './translations';
 
 export type Result = { check: string } & Finding;
 
@@ -76,7 +77,7 @@ export async function examine(around: Surroundings = {}): Promise<Result[]> {
       loadTerms(loaded);
     loadLanguages(loaded);
     config = loaded;
-    return ok(loaded.home);
+    return checkTranslations(loaded) ?? ok(loaded.home);
   });
   if (config !== undefined) await examineHome(check, config, around);
   return results;

@@ -10,7 +10,7 @@ import { isIntakeOpen } from '../../service/authorization/intake/accept';
 import { isPublic, unmetRequirements } from '../../service/authorization/intake/activation';
 import { compare } from '../../service/platform/journal/guard';
 import { failingWorkers } from '../../service/authorization/queue/outages';
-import { OUTAGE_WORDS } from '../../service/platform/language/outage-words';
+import { sayEnglish } from '../../service/platform/language/wording';
 import { knownWorkers, WORKER_SILENCE_MS } from '../../service/authorization/queue/roster';
 import { events } from '../../service/platform/tables/requests';
 import { SAVE_THE_KEY } from '../../service/entry/commands/recovery-key';
@@ -98,10 +98,10 @@ export async function checkWorkers(ctx: Context): Promise<Finding> {
   const now = await ctx.clock.shared(ctx.db);
   const [failing] = await failingWorkers(ctx.db);
   if (failing && now - failing.last_seen_at < WORKER_SILENCE_MS) {
-    const { problem, fix } = OUTAGE_WORDS[failing.fault];
+    const { name: worker, fault, fault_since } = failing;
     return failed(
-      `${failing.name} reports that ${problem}. That began at ${isoTime(failing.fault_since)}.`,
-      fix,
+      sayEnglish('outage.reported', { worker, fault, since: isoTime(fault_since) }),
+      sayEnglish(`outage.fix_${fault}`),
     );
   }
   const [last] = await knownWorkers(ctx.db);

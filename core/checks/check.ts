@@ -14,8 +14,11 @@ type ReasonOf<Phrase> = Phrase extends `not_checked.${infer Reason}` ? Reason : 
 /** A reason cannot be given without wording for it. */
 export type Reason = ReasonOf<FindingPhrase>;
 
-type NamesIn<Text> = Text extends `${string}{${infer Name}}${infer Rest}`
-  ? Name | NamesIn<Rest>
+type AfterCases<Text> = Text extends `${string}}}${infer Rest}` ? Rest : '';
+type NamesIn<Text> = Text extends `${string}{${infer Head}}${infer Rest}`
+  ? Head extends `${infer Name}, ${infer Format}`
+    ? Name | NamesIn<Format extends `${string}{${string}` ? AfterCases<Rest> : Rest>
+    : Head | NamesIn<Rest>
   : never;
 type EvidenceOf<Phrase extends FindingPhrase> = Phrase extends `evidence.${infer Code}`
   ? { code: Code } & Record<NamesIn<(typeof FINDING_WORDING)[Phrase]>, EvidenceValue>

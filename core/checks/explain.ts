@@ -6,12 +6,20 @@ import {
   type WordedFinding,
   worstFirst,
 } from '../assessment';
-import { type Evidence, type PhraseValues, sentencesOf, spellOut } from '../findings/evidence';
+import {
+  type Evidence,
+  fillIn,
+  type PhraseValues,
+  sentencesOf,
+  spellOut,
+} from '../findings/evidence';
+import { FIRST_SENTENCES } from '../findings/first-format';
 import { ENGLISH, type InLanguage } from '../language/formats';
 import { compileMessage, type Message, type Values } from '../language/message';
 import { type Check, clip, type Fixer } from './check';
 import { checkOf, EVERY_CHECK } from './registry';
 import { setupsOf, snippetFor } from './snippets';
+import { sayTerm, sayValue } from './terms';
 import { FINDING_WORDING, type FindingPhrase } from './wording';
 
 export interface SayFinding extends InLanguage {
@@ -48,17 +56,38 @@ const sayInEnglish: SayFinding = Object.assign(
   { tag: ENGLISH },
 );
 
-export function sayEvidence(evidence: Evidence, say: SayFinding = sayInEnglish): string {
+/** Programs may read the library's and `--json`'s evidence, so it keeps release 0.2.0's sentences. */
+const sayForPrograms: SayFinding = Object.assign(
+  (phrase: FindingPhrase, values?: Values) =>
+    Object.hasOwn(FIRST_SENTENCES, phrase)
+      ? fillIn(FIRST_SENTENCES[phrase as keyof typeof FIRST_SENTENCES], values as PhraseValues)
+      : sayInEnglish(phrase, values),
+  { tag: ENGLISH },
+);
+
+export function sayEvidence(evidence: Evidence, say: SayFinding = sayForPrograms): string {
+  const { code, notes, more, ...seen } = evidence;
+  const said = Object.entries(seen).map(([name, value = '']): [string, string | number] => [
+    name,
+    sayValue(say, name, value, name === 'items' && Boolean(more)),
+  ]);
   return sentencesOf(
-    evidence,
-    (code, values) => sayIfKnown(say, `evidence.${code}`, values) ?? spellOut(code, values),
+    { code, notes, more, ...Object.fromEntries(said) },
+    (each, values) => sayIfKnown(say, `evidence.${each}`, values) ?? spellOut(each, values),
   );
+}
+
+export function sayReferences(
+  { references = [] }: Pick<Finding, 'references'>,
+  say: SayFinding,
+): NonNullable<Finding['references']> {
+  return references.map(({ label, url }) => ({ label: sayTerm(say, label), url }));
 }
 
 /** A finding's evidence, and where it was seen. */
 export function sayFound(
   { evidence, resources }: Pick<Finding, 'evidence' | 'resources'>,
-  say: SayFinding = sayInEnglish,
+  say: SayFinding = sayForPrograms,
 ): string {
   const what = sayEvidence(evidence, say);
   if (resources === undefined) return what;
@@ -66,10 +95,10 @@ export function sayFound(
     .slice(0, MAX_PLACES)
     .map((path) => (path === HOMEPAGE ? say('evidence.homepage') : clip(path, MAX_PLACE_LENGTH)));
   const where = sayEvidence({ code: 'seen_on', items, more: resources.length - items.length }, say);
-  return `${what}${/[.!?”]$/.test(what) ? '' : '.'} ${where}`;
+  return `${what}${/[.!?。\p{Pi}\p{Pf}]$/u.test(what) ? '' : '.'} ${where}`;
 }
 
-export function worded(finding: Finding, say: SayFinding = sayInEnglish): WordedFinding {
+export function worded(finding: Finding, say: SayFinding = sayForPrograms): WordedFinding {
   return { ...finding, evidence: sayFound(finding, say) };
 }
 

@@ -9,15 +9,22 @@ type Element = ReturnType<IntlMessageFormat['getAst']>[number];
 
 const FORMATTERS = {
   getNumberFormat: numberFormat,
-  getDateTimeFormat: dateFormat,
+  getDateTimeFormat: (tag: string, options?: Intl.DateTimeFormatOptions) => ({
+    // Evidence has its dates in ISO 8601, and one that is none must not cost the whole report.
+    format(moment: string | number): string {
+      const date = new Date(moment);
+      if (Number.isNaN(date.getTime())) return String(moment);
+      return dateFormat(tag, options).format(date);
+    },
+  }),
   getPluralRules: pluralRules,
-} as Formatters;
+} as unknown as Formatters;
 
 /**
  * In ICU an apostrophe before a brace begins a quotation, which would swallow the value in the
  * French "d'{organization}". Here it quotes only braces that stand alone, as in '{'.
  */
-const APOSTROPHES = /('[{}]+')|''?/g;
+const APOSTROPHES = /('[{}#]+')|''?/g;
 
 /** Throws if the text is no ICU message. */
 function parse(text: string, tag: string): IntlMessageFormat {
@@ -30,19 +37,24 @@ function parse(text: string, tag: string): IntlMessageFormat {
   });
 }
 
+const PLAIN_VALUE = /\{(\w+)\}/g;
+
 /** A value that is not given is left empty. */
 export function compileMessage(text: string, tag: string): Message {
-  if (!/[{}']/.test(text)) return () => text;
+  const valueOf = (values: Values, name: string): string | number => {
+    const value = values[name] ?? '';
+    return typeof value === 'object' ? sayList({ tag }, value) : value;
+  };
+  // Most messages only name values, which is not worth loading the parser for.
+  if (!/[{}']/.test(text.replace(PLAIN_VALUE, '')))
+    return (values = {}) =>
+      text.replace(PLAIN_VALUE, (_match, name: string) => String(valueOf(values, name)));
   const message = parse(text, tag);
   const names = [...new Set(placeholdersIn(message.getAst()).map(({ name }) => name))];
-  return (values = {}) => {
-    const filled: Record<string, string | number> = {};
-    for (const name of names) {
-      const value = values[name] ?? '';
-      filled[name] = typeof value === 'object' ? sayList({ tag }, value) : value;
-    }
-    return message.format(filled) as string;
-  };
+  return (values = {}) =>
+    message.format(
+      Object.fromEntries(names.map((name) => [name, valueOf(values, name)])),
+    ) as string;
 }
 
 export interface Placeholder {

@@ -1,7 +1,7 @@
 import { poText } from '../../service/platform/language/po';
-import { templateEntries } from '../../service/platform/language/template';
 import { PROFILE_IDS, PROFILES } from '../../plugin/contract/profiles';
 import { shippedTerms } from '../../service/authorization/intake/terms';
+import { templateEntries } from '../../service/entry/views/wording-template';
 
 /**
  * Languages for tests, made from the English. They have no plain Latin letter, and neither have

@@ -6,8 +6,9 @@ export const DOMAIN_PHRASES = {
   'finding.domain-expiring.passed': 'Your domain is registered for more than 30 days from now.',
   'finding.domain-expiring.fix':
     'Renew the domain with the company that you registered it with. If it renews automatically, make sure that the payment details and the contact address there are current.',
-  'evidence.domain_ends': 'The registry says that {domain} is registered until {end}.',
-  'evidence.domain_ended': 'The registry says that the registration of {domain} ended on {end}.',
+  'evidence.domain_ends': 'The registry says that {domain} is registered until {end, date, long}.',
+  'evidence.domain_ended':
+    'The registry says that the registration of {domain} ended on {end, date, long}.',
   'evidence.domain_unregistered':
     'The registry has no entry for {domain}, and neither has the DNS.',
   'evidence.domain_lapsed': 'The registry has begun to delete {domain}.',
@@ -20,7 +21,7 @@ export const DOMAIN_PHRASES = {
   'finding.nameservers-changed.fix':
     'If you or your host made this change, there is nothing to do. If not, contact your domain’s registrar today, have the earlier name servers put back, and change your password there.',
   'evidence.nameservers_changed':
-    'The name servers of {domain} are {now}. They were {before}. We first saw the change on {on}.',
+    'The name servers of {domain} are {now}. They were {before}. We first saw the change on {on, date, long}.',
 
   'finding.caa-blocks-renewal.name': 'Permission to renew the certificate (CAA)',
   'finding.caa-blocks-renewal.title': 'A DNS record will keep your certificate from being renewed',
@@ -71,7 +72,8 @@ export const DOMAIN_PHRASES = {
   'finding.spf-invalid.passed': 'Your SPF record has no errors, and keeps within ten lookups.',
   'finding.spf-invalid.fix':
     'Ask whoever looks after your DNS to correct the record. There must be exactly one, and it should name only the services that still send email for you.',
-  'evidence.spf_several': '{domain} has {count} SPF records, and only one is allowed.',
+  'evidence.spf_several':
+    '{domain} has {count, plural, one {# SPF record} other {# SPF records}}, and only one is allowed.',
   'evidence.spf_syntax': 'In the SPF record of {domain}, “{term}” is not valid.',
   'evidence.spf_target_missing': 'The record refers to {domain}, which has no SPF record.',
   'evidence.spf_lookups':
@@ -79,7 +81,7 @@ export const DOMAIN_PHRASES = {
   'evidence.spf_void_lookups':
     'More than two of the record’s lookups find nothing, which is not allowed: {items}.',
   'evidence.spf_many_mx':
-    'The record refers to the mail servers of {host}. There are {count}, and ten are allowed.',
+    'The record refers to the mail servers of {host}. There are {count, number}, and ten are allowed.',
 
   'finding.spf-open.name': 'SPF record that shuts out strangers',
   'finding.spf-open.title': 'Your SPF record does not shut out other senders',
@@ -115,7 +117,8 @@ export const DOMAIN_PHRASES = {
   'finding.dmarc-invalid.fix':
     'Ask whoever looks after your DNS to leave exactly one record, which starts with “v=DMARC1;” and goes on with p=none, p=quarantine or p=reject.',
   'evidence.dmarc_start': 'The record at {name} does not start with “v=DMARC1;”: {record}',
-  'evidence.dmarc_several': '{name} has {count} DMARC records, and only one is allowed.',
+  'evidence.dmarc_several':
+    '{name} has {count, plural, one {# DMARC record} other {# DMARC records}}, and only one is allowed.',
   'evidence.dmarc_policy': 'The record at {name} has no valid policy in p or sp: {record}',
 
   'finding.dmarc-weak.name': 'DMARC rule that stops forged email',
@@ -131,7 +134,8 @@ export const DOMAIN_PHRASES = {
   'evidence.dmarc_none_no_mail':
     'The policy at _dmarc.{domain} is p=none, which only observes. The domain names no mail server, so it seems not to be used for email.',
   'evidence.dmarc_testing': 'The policy at {name} is marked as a test, with t=y.',
-  'evidence.dmarc_partial': 'The policy at {name} applies to only {percent}% of forged email.',
+  'evidence.dmarc_partial':
+    'The policy at {name} applies to only {percent, number}% of forged email.',
   'evidence.dmarc_subdomains': 'The policy at {name} leaves out all subdomains, with sp=none.',
 
   'not_checked.platform_domain':

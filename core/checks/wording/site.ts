@@ -62,7 +62,7 @@ export const SITE_PHRASES = {
   'finding.answer-slow.fix': 'Ask your host what takes the time. A page cache usually helps most.',
   'finding.answer-slow.passed': 'The homepage began to answer without a long wait.',
   'evidence.slow_twice':
-    'We asked twice, and both times it took more than {seconds} seconds to begin its answer.',
+    'We asked twice, and both times it took more than {seconds, plural, one {# second} other {# seconds}} to begin its answer.',
   'not_checked.slow_once': 'One answer was slow, which may have been chance.',
 
   'finding.site-blip.name': 'Website there at the first try',

@@ -48,8 +48,10 @@ export const SOFTWARE_PHRASES = {
     'None of the plugins and themes that we saw from wordpress.org has been withdrawn.',
   'finding.component-closed.fix':
     'Make a backup, replace it with one that is looked after, and delete it. If its maker now supplies updates directly, make sure that you get them.',
-  'evidence.component_closed': 'wordpress.org has closed the {kind} {name}.',
-  'evidence.component_closed_on': 'wordpress.org closed the {kind} {name} on {day}.',
+  'evidence.component_closed':
+    'wordpress.org has closed {kind, select, theme {the theme} other {the plugin}} {name}.',
+  'evidence.component_closed_on':
+    'wordpress.org closed {kind, select, theme {the theme} other {the plugin}} {name} on {day, date, long}.',
   'evidence.closed_for_security': 'The reason that it gives is a security issue.',
 
   'finding.component-abandoned.name': 'Abandoned plugins and themes',
@@ -61,7 +63,8 @@ export const SOFTWARE_PHRASES = {
     'The plugins and themes that we saw from wordpress.org were all updated there in the last two years.',
   'finding.component-abandoned.fix':
     'Delete it if you can do without it. Otherwise plan to replace it with one that is looked after.',
-  'evidence.component_untouched': 'The {kind} {name} was last updated on wordpress.org on {day}.',
+  'evidence.component_untouched':
+    '{kind, select, theme {The theme} other {The plugin}} {name} was last updated on wordpress.org on {day, date, long}.',
 
   'finding.component-outdated.name': 'Updates of plugins and themes',
   'finding.component-outdated.title': 'A plugin or theme is out of date',
@@ -74,7 +77,7 @@ export const SOFTWARE_PHRASES = {
     'Make a backup, then update it under Dashboard → Updates. Consider switching on its automatic updates.',
   'finding.component-outdated.fixed_in': 'The newest release is {version}.',
   'evidence.component_behind':
-    'The site has the {kind} {name} {version}, and wordpress.org has {release}.',
+    'The site has {kind, select, theme {the theme} other {the plugin}} {name} {version}, and wordpress.org has {release}.',
 
   'finding.library-vulnerable.name': 'Known flaws in script libraries',
   'finding.library-vulnerable.title': 'A script library has a known security flaw',
@@ -88,7 +91,7 @@ export const SOFTWARE_PHRASES = {
     'If it came with your content system, a theme or a plugin, keep that up to date, and do not replace the file by hand. Otherwise have your developer update the library and try the site afterwards.',
   'evidence.library_flaws': 'The site loads {name} {version}. retire.js lists for it: {flaws}.',
   'evidence.library_worst_flaws':
-    'The site loads {name} {version}. retire.js lists {count} flaws for it, the worst being: {flaws}.',
+    'The site loads {name} {version}. retire.js lists {count, plural, one {# flaw} other {# flaws}} for it, the worst being: {flaws}.',
   'evidence.library_shipped':
     'This copy is part of {system}, whose makers add fixes to it without changing its number. Keeping {system} up to date is all that you need to do.',
   'evidence.library_part_of': 'It comes with the plugin or theme {partOf}.',
@@ -104,7 +107,7 @@ export const SOFTWARE_PHRASES = {
   'finding.cms-end-of-life.fixed_in': 'Version {version} is supported.',
   'evidence.system_ended': 'The site runs {system} {version}, whose security support has ended.',
   'evidence.system_ended_on':
-    'The site runs {system} {version}, whose security support ended on {day}.',
+    'The site runs {system} {version}, whose security support ended on {day, date, long}.',
 
   'not_checked.no_directory': 'We had no answer from wordpress.org about a plugin or theme.',
   'not_checked.no_library_list': 'We had no list of flaws in script libraries.',

@@ -25,7 +25,9 @@ export function sayObstacle(say: Say, host: string, { reason, detail }: ScanObst
   if (reason === 'robots_disallowed' && detail === SEARCH_ENGINES) {
     return say('obstacle.robots_blocks_search');
   }
-  const values = { host, detail: foreignText(detail) };
+  const cause = `obstacle.robots_${detail}`;
+  const isNamed = reason === 'robots_unreadable' && isPhrase(cause);
+  const values = { host, detail: isNamed ? say(cause) : foreignText(detail) };
   return isNetworkReason(reason)
     ? say(`network.${reason}`, values)
     : say(`obstacle.${reason}`, values);

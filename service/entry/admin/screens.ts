@@ -40,6 +40,7 @@ const screenHeaders = helmet({
 /** The admin screens outside WordPress, and signing in to them. */
 export function adminScreens(service: Context): Router {
   const ctx: PageContext = { ...service, language: service.languages.operator };
+  const { say } = ctx.language;
   const cookie = (): express.CookieOptions => ({
     httpOnly: true,
     sameSite: 'lax',
@@ -48,7 +49,7 @@ export function adminScreens(service: Context): Router {
   });
 
   function askToSignIn(res: Response, status: number, title: string): void {
-    const body = html`<p>To get a sign-in link, run this where the service runs:</p>
+    const body = html`<p>${say('sign_in.how')}</p>
 <pre class="verbatim">ct-scan operators add NAME
 ct-scan operators link NAME</pre>`;
     send(res, pageResponse(ctx, { status, title, body }));
@@ -72,7 +73,7 @@ ct-scan operators link NAME</pre>`;
     }
     const { search } = new URL(req.originalUrl, ctx.url);
     if (search) res.cookie(WANTED_COOKIE, search, { ...cookie(), maxAge: HOUR });
-    askToSignIn(res, 401, 'Sign in');
+    askToSignIn(res, 401, say('sign_in.title'));
   });
 
   router
@@ -80,9 +81,13 @@ ct-scan operators link NAME</pre>`;
     .get(async ({ params: { token } }, res) => {
       const operator = await holderOf(ctx, 'link', token);
       if (operator) {
-        const body = actionButton(ctx, `/admin/sign-in/${token}`, `Sign in as ${operator.name}`);
-        send(res, pageResponse(ctx, { title: 'Sign in', body }));
-      } else askToSignIn(res, 410, 'This link is used up or has expired');
+        const body = actionButton(
+          ctx,
+          `/admin/sign-in/${token}`,
+          say('sign_in.as', { name: operator.name }),
+        );
+        send(res, pageResponse(ctx, { title: say('sign_in.title'), body }));
+      } else askToSignIn(res, 410, say('sign_in.used_up'));
     })
     .post(async (req, res) => {
       const { token } = req.params;
@@ -95,7 +100,7 @@ ct-scan operators link NAME</pre>`;
         const wanted = new URLSearchParams(parseCookies(req.get('cookie') ?? '')[WANTED_COOKIE]);
         if (wanted.size > 0) res.clearCookie(WANTED_COOKIE, cookie());
         res.redirect(303, pathTo(ctx, wanted.size > 0 ? `/admin?${wanted.toString()}` : '/admin'));
-      } else askToSignIn(res, 410, 'This link is used up or has expired');
+      } else askToSignIn(res, 410, say('sign_in.used_up'));
     });
 
   router.post('/sign-out', async (req, res) => {
@@ -121,7 +126,7 @@ function shell(ctx: PageContext): string {
 <link rel="stylesheet" href="${pathTo(ctx, '/admin/assets/index.css')}">
 <script defer src="${pathTo(ctx, '/admin/assets/index.js')}"></script>
 </head>
-<body><div id="ct-scan-admin" data-config="${JSON.stringify(config)}"></div><noscript>The admin screens need JavaScript.</noscript></body>
+<body><div id="ct-scan-admin" data-config="${JSON.stringify(config)}"></div><noscript>${ctx.language.say('sign_in.no_script')}</noscript></body>
 </html>
 `.text;
 }

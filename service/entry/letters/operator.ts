@@ -1,5 +1,4 @@
 import { COUNT_CAP } from '../../../plugin/contract/admin-routes';
-import { isoTime } from '../../../runtime/time';
 import { failingWorkers } from '../../authorization/queue/outages';
 import { knownWorkers, WORKER_SILENCE_MS } from '../../authorization/queue/roster';
 import { cappedCount } from '../../platform/db/count';
@@ -8,7 +7,7 @@ import { adminUrl } from '../../platform/context/admin-url';
 import type { Context } from '../../platform/context';
 import type { Transaction } from '../../platform/context/transaction';
 import { type Block, fact, paragraph } from '../../platform/language/blocks';
-import { OUTAGE_WORDS } from '../../platform/language/outage-words';
+import { type Phrase, type Say, sayTime } from '../../platform/language/wording';
 import { transportKind } from '../../platform/outbox/deliver';
 import type { Correspondence, MailKind } from '../../platform/outbox/kinds';
 import type { Letter } from '../../platform/outbox/message';
@@ -31,14 +30,12 @@ const KINDS = {
     priority: 'urgent',
     // The local mailbox would prove nothing.
     room: (ctx) => (transportKind(ctx) === 'local' ? 0 : Infinity),
-    write: ({ ctx }) => ({
-      subject: 'ct-scan can send mail',
+    write: ({ ctx }, { say }) => ({
+      subject: say('operator.test_subject'),
       blocks: [
-        paragraph('This test took the same way as your customers’ mail will.'),
-        paragraph(
-          'If you found it among your spam, so will they. Run “ct-scan doctor”, which looks at the sender’s SPF and DMARC records.',
-        ),
-        fact('Service', ctx.url),
+        paragraph(say('operator.test')),
+        paragraph(say('operator.test_spam')),
+        fact(say('operator.service'), ctx.url),
       ],
     }),
     // Whoever sends a test has often just mended something.
@@ -49,33 +46,30 @@ const KINDS = {
 
   flood: {
     priority: 'urgent',
-    write: ({ ctx }) => ({
-      subject: 'ct-scan: the form is being flooded',
+    write: ({ ctx }, { say }) => ({
+      subject: say('operator.flood_subject'),
       blocks: [
-        paragraph(
-          `${ctx.config.unconfirmed_daily_limit} confirmation mails of the last 24 hours are unanswered, so most further ones are held back. A reserve is kept for real visitors, and your customers’ mail goes first.`,
-        ),
-        paragraph(
-          'If someone tells you that no mail came, find their request in the queue and send its link again. If all these requests are real, raise the limit in the settings. Pausing closes the form, and holds every confirmation mail that has not left.',
-        ),
-        overviewButton(ctx),
+        paragraph(say('operator.flood', { count: ctx.config.unconfirmed_daily_limit })),
+        paragraph(say('operator.flood_advice')),
+        overviewButton(ctx, say),
       ],
     }),
   },
 
   worker_silent: {
     priority: 'urgent',
-    async write({ ctx, db }, _language, mail) {
+    async write({ ctx, db }, { say }, mail) {
       const seenAt = (await knownWorkers(db))[0]?.last_seen_at ?? null;
       if ((seenAt ?? 0) > mail.created_at) return null;
       return {
-        subject: 'ct-scan: no worker has been seen for ten minutes',
+        subject: say('operator.silent_subject'),
         blocks: [
-          paragraph(
-            'No proof is checked and no site is scanned until one calls. Requests wait meanwhile. Run “ct-scan doctor” where the worker should be running.',
+          paragraph(say('operator.silent')),
+          fact(
+            say('operator.last_seen'),
+            seenAt === null ? say('operator.not_seen') : sayTime(say, seenAt),
           ),
-          fact('Last seen', isoTime(seenAt) ?? 'not in the last week'),
-          overviewButton(ctx),
+          overviewButton(ctx, say),
         ],
       };
     },
@@ -83,29 +77,27 @@ const KINDS = {
 
   worker_back: {
     priority: 'urgent',
-    async write({ ctx, db }) {
+    async write({ ctx, db }, { say }) {
       const seenAt = (await knownWorkers(db))[0]?.last_seen_at ?? 0;
       if ((await ctx.clock.shared(db)) - seenAt >= WORKER_SILENCE_MS) return null;
-      return allClear(ctx, 'ct-scan: a worker is back');
+      return allClear(ctx, say, 'operator.worker_back_subject');
     },
   },
 
   network_failing: {
     priority: 'urgent',
-    async write({ ctx, db }) {
+    async write({ ctx, db }, { say }) {
       const [worker] = await failingWorkers(db);
       if (worker === undefined) return null;
-      const { problem, fix } = OUTAGE_WORDS[worker.fault];
+      const { fault } = worker;
       return {
-        subject: `ct-scan: ${problem}`,
+        subject: say('outage.subject', { fault }),
         blocks: [
-          paragraph(
-            'This worker cannot check any site meanwhile. No site is marked for it, no client is told, and checks go on by themselves once it is mended.',
-          ),
-          paragraph(fix),
-          fact('Worker', worker.name),
-          fact('Since', isoTime(worker.fault_since)),
-          overviewButton(ctx),
+          paragraph(say('operator.network')),
+          paragraph(say(`outage.fix_${fault}`)),
+          fact(say('operator.worker'), worker.name),
+          fact(say('operator.since'), sayTime(say, worker.fault_since)),
+          overviewButton(ctx, say),
         ],
       };
     },
@@ -113,38 +105,32 @@ const KINDS = {
 
   network_back: {
     priority: 'urgent',
-    async write({ ctx, db }) {
+    async write({ ctx, db }, { say }) {
       if ((await failingWorkers(db)).length > 0) return null;
-      return allClear(ctx, 'ct-scan: no worker reports a fault of its network any more');
+      return allClear(ctx, say, 'operator.network_back_subject');
     },
   },
 
   disk_low: {
     priority: 'urgent',
     // It gives no figure, since another node than the one that noticed may send it.
-    write: ({ ctx }) => ({
-      subject: 'ct-scan: a disk is nearly full',
-      blocks: [
-        paragraph(
-          'Once it is full, no request can be taken and no site is checked. Stop goes on working. Run “ct-scan doctor” where the service runs, which names the disk, and make room there.',
-        ),
-        overviewButton(ctx),
-      ],
+    write: ({ ctx }, { say }) => ({
+      subject: say('operator.disk_subject'),
+      blocks: [paragraph(say('operator.disk')), overviewButton(ctx, say)],
     }),
   },
 
   reviews_waiting: {
     priority: 'urgent',
-    async write({ ctx, db }) {
+    async write({ ctx, db }, { say }) {
       const count = await cappedCount(db, requests(db).where({ stage: 'review' }));
       if (count === 0) return null;
-      const number = count > COUNT_CAP ? `over ${COUNT_CAP}` : count;
       return {
-        subject: `ct-scan: ${number} ${count === 1 ? 'review is' : 'reviews are'} waiting`,
-        blocks: [
-          paragraph('A customer gets no report until somebody has reviewed the scan and sent it.'),
-          overviewButton(ctx),
-        ],
+        subject:
+          count > COUNT_CAP
+            ? say('operator.many_reviews_subject', { count: COUNT_CAP })
+            : say('operator.reviews_subject', { count }),
+        blocks: [paragraph(say('operator.reviews')), overviewButton(ctx, say)],
       };
     },
   },
@@ -178,11 +164,11 @@ export const TO_OPERATOR: Correspondence<Transaction> = {
   },
 };
 
-function allClear(ctx: Context, subject: string): Letter {
-  const blocks = [paragraph('Checks and scans go on by themselves.'), overviewButton(ctx)];
-  return { subject, blocks };
+function allClear(ctx: Context, say: Say, subject: Phrase): Letter {
+  const blocks = [paragraph(say('operator.all_clear')), overviewButton(ctx, say)];
+  return { subject: say(subject), blocks };
 }
 
-function overviewButton(ctx: Context): Block {
-  return { kind: 'button', label: 'Open the overview', url: adminUrl(ctx) };
+function overviewButton(ctx: Context, say: Say): Block {
+  return { kind: 'button', label: say('operator.open'), url: adminUrl(ctx) };
 }

@@ -35,7 +35,7 @@ export function keptSeriesFields(repeat: SeriesFields): Content {
 }
 
 export function sayMonths(say: Say, count: number): string {
-  return count === 1 ? say('form.months_one') : say('form.months_many', { count });
+  return say('form.length', { count });
 }
 
 /** The length on offer that a series was signed for. An invitation's may lie between two. */

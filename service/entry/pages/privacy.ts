@@ -6,7 +6,7 @@ import { manifest } from '../../compliance/privacy/manifest';
 type ManifestTable = Manifest['tables'][number] | Manifest['unreachable'][number];
 
 /** The manifest for a site's owner, by what erasure does. */
-export function privacyPages({ language: { say }, config }: PageContext): PageRoutes {
+export function privacyPages({ language: { say, sayDeclared }, config }: PageContext): PageRoutes {
   function section(heading: string, entries: ManifestTable[]): Html {
     // Those that share their reason and their period say so once.
     const groups = new Map<string, ManifestTable[]>();
@@ -19,10 +19,10 @@ export function privacyPages({ language: { say }, config }: PageContext): PageRo
 
   function card(entries: ManifestTable[]): Html {
     const { kept = '', reason } = entries[0] ?? {};
-    return html`<section class="card" lang="en" dir="ltr">
-${entries.map(({ title, description }) => html`<p><strong>${title}.</strong> ${description}</p>`)}
-${reason !== undefined && html`<p class="muted">${say('privacy.why', { reason })}</p>`}
-<p class="muted">${say('privacy.kept', { period: kept })}</p>
+    return html`<section class="card">
+${entries.map(({ title, description }) => html`<p><strong>${sayDeclared(title)}.</strong> ${sayDeclared(description)}</p>`)}
+${reason !== undefined && html`<p class="muted">${say('privacy.why', { reason: sayDeclared(reason) })}</p>`}
+<p class="muted">${say('privacy.kept', { period: sayDeclared(kept) })}</p>
 </section>`;
   }
 

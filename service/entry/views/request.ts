@@ -1,4 +1,10 @@
-import { sayFound, sortFindings, titleOf, worded } from '../../../core/checks/explain';
+import {
+  sayFound,
+  sayReferences,
+  sortFindings,
+  titleOf,
+  worded,
+} from '../../../core/checks/explain';
 import type { RequestDetail } from '../../../plugin/contract/requests';
 import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { isoTime } from '../../../runtime/time';
@@ -53,13 +59,13 @@ async function explained(
     return state === 'off' ? [] : { ...finding, severity: byPolicy };
   });
   const shown = sortFindings(rated).map((finding) => {
-    const { id, severity, references = [] } = finding;
+    const { id, severity } = finding;
     return {
       id,
       severity,
       evidence: sayFound(finding, say),
       title: titleOf(finding, say),
-      references,
+      references: sayReferences(finding, say),
     };
   });
   return { findings: shown, attribution: attributionFor(findings, advisories.components) };

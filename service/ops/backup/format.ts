@@ -32,6 +32,8 @@ export const home = z.object({
   settings: z.record(z.string(), z.unknown()),
   /** Base64, by the setting that names the file. */
   files: z.record(z.string(), z.base64()),
+  /** Base64, by path within the home's folder of languages. */
+  languages: z.record(z.string().regex(/^([^./\\\0][^/\\\0]*(\/|$))+$/), z.base64()).default({}),
   /** Base64, by file name. */
   keys: z.record(z.string().regex(/^(?!\.)[^/\\\0]+$/), z.base64()),
 });

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { hmac, randomHex } from '../../../plugin/contract/hashing';
 import { type Config, homePath } from '../../../runtime/config';
 import { writeDurably } from '../../../runtime/durable-file';
@@ -8,6 +8,7 @@ import { unlessMissing } from '../../../runtime/errors';
 import { INSTALLATION_KEY } from '../../../runtime/home';
 import { isLocalSetting, PLACES, type Settings, settingsSchema } from '../../../runtime/settings';
 import { readJsonObject } from '../../../runtime/text-file';
+import { OWN_LANGUAGES } from '../../platform/language/translations';
 import type { Home } from './format';
 
 const FILE_SETTINGS = ['terms_file', 'wording_file'] as const;
@@ -22,13 +23,25 @@ async function keyNames(config: Config): Promise<string[]> {
   return names;
 }
 
+async function languageFiles(config: Config): Promise<string[]> {
+  const folder = homePath(config, OWN_LANGUAGES);
+  const names = [];
+  for (const name of (await unlessMissing(readdir(folder, { recursive: true }))) ?? []) {
+    if (/(^|\/)\.|\\/.test(name)) continue;
+    if ((await unlessMissing(stat(join(folder, name))))?.isFile()) names.push(name);
+  }
+  return names;
+}
+
 export async function readHome(config: Config): Promise<Home> {
   const read = (...path: string[]): Promise<string> =>
     readFile(homePath(config, ...path), 'base64');
-  const home: Home = { settings: {}, files: {}, keys: {} };
+  const home: Home = { settings: {}, files: {}, languages: {}, keys: {} };
   for (const key of config.fixed as (keyof Settings)[])
     if (!PLACES.test(key)) home.settings[key] = config[key];
   for (const key of FILE_SETTINGS) if (config[key]) home.files[key] = await read(config[key]);
+  for (const name of await languageFiles(config))
+    home.languages[name] = await read(OWN_LANGUAGES, name);
   for (const name of await keyNames(config)) home.keys[name] = await read('keys', name);
   return home;
 }
@@ -61,6 +74,13 @@ export async function restoreHome(config: Config, home: Home): Promise<RestoredH
   const isOurs = (await whoseHome(config, home)) === 'ours';
   const hasSettings = isOurs && existsSync(homePath(config, 'config.json'));
   const settings = hasSettings ? [] : await addSettings(config, home);
+
+  for (const [name, content] of Object.entries(home.languages)) {
+    const path = homePath(config, OWN_LANGUAGES, name);
+    if (existsSync(path)) continue;
+    await mkdir(dirname(path), { recursive: true });
+    await writeDurably(path, Buffer.from(content, 'base64'));
+  }
 
   const present = await keyNames(config);
   const aside =

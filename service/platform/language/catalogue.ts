@@ -1,5 +1,8 @@
 import { FINDING_WORDING } from '../../../core/checks/wording';
 import { CARE_WORDING } from './care-phrases';
+import { CHECK_WORDING } from './check-phrases';
+import { DIGEST_WORDING } from './digest-phrases';
+import { OPERATOR_WORDING } from './operator-phrases';
 import { REPORT_WORDING } from './report-phrases';
 import { INVITATION_WORDING } from './invitation-phrases';
 import { POLICY_WORDING } from './policy-phrases';
@@ -160,7 +163,7 @@ export const CATALOGUE = {
   'stop.others': 'Your email address also has checks, requests or invitations for these websites:',
   'stop.all_hint':
     'You can end everything, for all your websites. We will then not invite you again. It cannot be undone, but you can always sign again.',
-  'stop.more_sites': 'and {count} more',
+  'stop.more_sites': 'and {count, number} more',
   'stop.earlier_heading': 'What you signed before',
   'stop.earlier': 'Your earlier requests and regular checks of these websites go on:',
   'stop.request_title': 'This request was stopped',
@@ -238,7 +241,7 @@ export const CATALOGUE = {
   'proof.heading': 'Next: show that the website is yours',
   'proof.intro':
     'Publish the code below in one of these ways, then ask us to look for it. Please do this by {date}.',
-  'proof.attempts': 'Attempts left: {left} of {total}.',
+  'proof.attempts': 'Attempts left: {left, number} of {total, number}.',
   'proof.checking_heading': 'We are looking for your proof',
   'proof.checking':
     'This usually takes a few seconds. If it takes longer, you can close this page and come back: your request is kept.',
@@ -379,6 +382,9 @@ export const CATALOGUE = {
     'Your website’s robots.txt file is forwarded to {detail}, which we may not contact. Without its rules we did not ask for your homepage, so we cannot say where visitors end up. If the website has moved there, ask for a check of that address. If you do not know the address, tell your host at once. Otherwise have /robots.txt served from your own address.',
   'obstacle.robots_unreadable':
     'We could not read your website’s robots.txt file ({detail}), and we do not go on without knowing its rules. Ask your host to make /robots.txt a plain text file that anyone can open, then ask us again.',
+  'obstacle.robots_too_large': 'it is too large',
+  'obstacle.robots_encoded': 'it came compressed',
+  'obstacle.robots_html': 'it is a web page',
   'obstacle.robots_delay_too_long':
     'Your website’s robots.txt file asks us to wait {detail} seconds between requests, and we can wait 60 at most. Lower its Crawl-delay, then ask us again.',
   'obstacle.redirect_other_host':
@@ -409,6 +415,9 @@ export const CATALOGUE = {
   ...INVITATION_WORDING,
   ...REPORT_WORDING,
   ...CARE_WORDING,
+  ...CHECK_WORDING,
+  ...DIGEST_WORDING,
+  ...OPERATOR_WORDING,
   ...POLICY_WORDING,
   ...FINDING_WORDING,
 

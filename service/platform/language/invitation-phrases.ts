@@ -1,5 +1,5 @@
 export const INVITATION_WORDING = {
-  'invite.hosts': '{host} and {count} more',
+  'invite.hosts': '{host} and {count, number} more',
   'invite.term': '{often}, for {length}',
   'invite.until': 'until {date}',
 

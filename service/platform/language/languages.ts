@@ -1,8 +1,14 @@
 import { ENGLISH } from '../../../core/language/formats';
 import type { Config } from '../../../runtime/config';
 import { directionOf, familyOf, ownNameOf, tagOf, varietyOf } from './tags';
-import { ownTranslations, shippedTranslations, type Translation } from './translations';
-import { type Phrase, type Say, sayFrom } from './wording';
+import {
+  DATA_MAP,
+  keyOf,
+  ownTranslations,
+  shippedTranslations,
+  type Translation,
+} from './translations';
+import { type Say, sayFrom } from './wording';
 import { readWordingFile } from './wording-file';
 
 /** Whatever writes for a person is given theirs. */
@@ -13,6 +19,10 @@ export interface Language {
   readonly name: string;
   direction: 'ltr' | 'rtl';
   say: Say;
+  /** One of the texts in the tables' declarations. */
+  sayDeclared: (text: string) => string;
+  /** As it is written in the language's own files. `key` is from `keyOf`. */
+  translationOf(key: string): string | undefined;
 }
 
 /** A BCP 47 tag or a WordPress locale, in any case. Whatever else it is matches nothing. */
@@ -115,10 +125,10 @@ function find<Item extends { tag: string }>(
 
 function languageFrom(stack: Stack, english: Stack, config: Settings): Language {
   const { tag, direction = directionOf(tag) } = stack;
-  const wordingOf = (phrase: Phrase): { text: string; tag: string } | undefined => {
-    for (const { layers, tag } of [stack, english]) {
-      const text = layers.findLast((layer) => layer.wording()[phrase])?.wording()[phrase];
-      if (text !== undefined) return { text, tag };
+  const wordingOf = (key: string): { text: string; tag: string } | undefined => {
+    for (const each of [stack, english]) {
+      const text = textIn(each, key);
+      if (text !== undefined) return { text, tag: each.tag };
     }
     return undefined;
   };
@@ -130,5 +140,11 @@ function languageFrom(stack: Stack, english: Stack, config: Settings): Language 
     },
     direction,
     say: sayFrom(tag, wordingOf, config),
+    sayDeclared: (source) => wordingOf(keyOf({ context: DATA_MAP, source }))?.text ?? source,
+    translationOf: (key) => textIn(stack, key),
   };
+}
+
+function textIn({ layers }: Stack, key: string): string | undefined {
+  return layers.findLast((layer) => layer.wording()[key])?.wording()[key];
 }

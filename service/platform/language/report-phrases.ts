@@ -61,9 +61,9 @@ export const REPORT_WORDING = {
   'report.headers_title': 'Turn on more of the protections that browsers offer',
   'report.headers_why':
     'A website can ask browsers to guard its visitors against some common attacks. Some of these settings are missing or weak on yours. They are extra layers of defence, and can usually be added together.',
-  'report.more': 'Further findings, listed in the detail of the full report: {count}.',
+  'report.more': 'Further findings, listed in the detail of the full report: {count, number}.',
   'report.only_notes':
-    'Notes for your developer, listed in the detail of the full report: {count}.',
+    'Notes for your developer, listed in the detail of the full report: {count, number}.',
   'report.ask': 'Ask {organization} to fix this',
   'report.ask_subject': 'Please help with {host}',
 
@@ -132,9 +132,9 @@ export const REPORT_WORDING = {
     'We only read what your website shows in public on its homepage, once. We did not sign in, and we did not try to exploit anything, so there may be weaknesses that we could not see. Versions are those that the website announces, which we cannot verify. A list with a date can show that a version is outdated, never that it is current.',
   'report.limits_site':
     'We only read what your website and its domain show in public: the homepage and a sample of the other pages, with their scripts. We did not sign in, and we did not try to exploit anything, so there may be weaknesses that we could not see. Versions are those that the website announces, which we cannot verify. A list with a date can show that a version is outdated, never that it is current.',
-  'report.read': 'Pages that we read: {pages}. Script files: {scripts}.',
+  'report.read': 'Pages that we read: {pages, number}. Script files: {scripts, number}.',
   'report.caveat_unread':
-    'Pages and files that we know of but did not check, or not in full: {count}. “Scope and limits” in the full report says why.',
+    'Pages and files that we know of but did not check, or not in full: {count, number}. “Scope and limits” in the full report says why.',
   'report.unread_page': 'Pages',
   'report.unread_script': 'Script files',
   'report.unread_file': 'Version files of plugins and themes',
@@ -144,28 +144,29 @@ export const REPORT_WORDING = {
   'report.unread_second_look': 'The homepage, a minute later',
   'report.unread_partial': 'Checked only in part',
   'report.unread_unjudged': 'Asked for, but not checked',
-  'report.unread_by_budget': '{count}, because a check makes only as many requests as you allowed.',
-  'report.unread_by_robots': '{count}, because your robots.txt tells us to stay away.',
-  'report.unread_by_size': '{count}, because the check had read as much data as it may.',
-  'report.unread_by_time': '{count}, because the check ran out of time.',
-  'report.unread_by_refused': '{count}, because your server began to turn us away.',
+  'report.unread_by_budget':
+    '{count, number}, because a check makes only as many requests as you allowed.',
+  'report.unread_by_robots': '{count, number}, because your robots.txt tells us to stay away.',
+  'report.unread_by_size': '{count, number}, because the check had read as much data as it may.',
+  'report.unread_by_time': '{count, number}, because the check ran out of time.',
+  'report.unread_by_refused': '{count, number}, because your server began to turn us away.',
   'report.unread_by_address':
-    '{count}, because we leave out addresses that might change something on your website.',
-  'report.unread_by_limit': '{count}, because of their size.',
+    '{count, number}, because we leave out addresses that might change something on your website.',
+  'report.unread_by_limit': '{count, number}, because of their size.',
   'report.unread_by_answer':
-    '{count}, because we got a firewall’s page, an error, or something else that was not the page or file itself.',
+    '{count, number}, because we got a firewall’s page, an error, or something else that was not the page or file itself.',
   'report.request_unrecorded': 'A request to {host}; its address was not recorded',
   'report.request_for_tag': 'The look for the tag: robots.txt or the homepage of {host}',
   'report.request_unanswered': 'No answer',
   'report.requests_none': 'No request was made to your website.',
   'report.requests_imported':
-    'Our earlier system made this check. It did not list its requests to your website, but counted them: {count}.',
+    'Our earlier system made this check. It did not list its requests to your website, but counted them: {count, number}.',
   'report.rebuilt':
     'This copy was made from the result and the notes that our earlier system kept. The message that it sent you was worded differently.',
   'report.requests_domain':
-    'Lookups of your domain, which do not reach your website: {questions} in the DNS, and {registry} for its registry record.',
+    'Lookups of your domain, which do not reach your website: {questions, number} in the DNS, and {registry, number} for its registry record.',
   'report.requests_dns':
-    'Lookups of your proof in the DNS, which do not reach your website: {count}.',
+    'Lookups of your proof in the DNS, which do not reach your website: {count, number}.',
 
   'report.open': 'Open the full report',
   'report.download_pdf': 'Download as PDF',
@@ -173,9 +174,9 @@ export const REPORT_WORDING = {
   'report.attached': 'The full report, with the detail for your developer, is attached as a PDF.',
 
   'report.changes':
-    'Compared with our last report, on the check of {date}: {added} new, {still} still present, {fixed} fixed, {open} not assessed this time.',
-  'report.changes_no_longer_seen': 'No longer seen: {count}.',
-  'report.changes_withdrawn': 'Withdrawn: {count}.',
+    'Compared with our last report, on the check of {date}: {added, number} new, {still, number} still present, {fixed, number} fixed, {open, number} not assessed this time.',
+  'report.changes_no_longer_seen': 'No longer seen: {count, number}.',
+  'report.changes_withdrawn': 'Withdrawn: {count, number}.',
   'report.label_no_longer_seen': 'No longer seen',
   'report.label_no_longer_seen_note':
     'We reported a flaw in each of these, and the pages that we read no longer show them. If they were removed or updated, there is nothing more to do. A tool that speeds up pages can also hide them from us, so please make sure.',
@@ -216,7 +217,7 @@ export const REPORT_WORDING = {
   'report.corrected_subject': 'Your website check, corrected: {host}',
   'report.headline_reviewed': 'Our reviewer has reassessed the automated result',
   'report.caveat_dismissed':
-    'Our reviewer left out automated findings that they judged not to apply: {count}.',
+    'Our reviewer left out automated findings that they judged not to apply: {count, number}.',
   'report.label_seen': 'The website’s answer',
   'report.label_software': 'Software seen',
   'report.label_name': 'Name',

@@ -7,8 +7,7 @@ export const SERIES_WORDING = {
   'form.repeat_weekly': 'Every week',
   'form.repeat_monthly': 'Every 30 days',
   'form.months': 'For how long, if the checks are regular?',
-  'form.months_one': '1 month',
-  'form.months_many': '{count} months',
+  'form.length': '{count, plural, one {# month} other {# months}}',
   'form.repeat_unavailable':
     'We cannot offer regular checks with these details. Continue to ask for a single check.',
   'form.again':

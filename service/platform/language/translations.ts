@@ -7,7 +7,18 @@ import { CATALOGUE } from './catalogue';
 import { faultOf } from './faults';
 import { type PoEntry, readPo } from './po';
 import { tagOf } from './tags';
-import { isPhrase, type Phrase, type Wording } from './wording';
+import { isPhrase, type Phrase } from './wording';
+
+/** The context of what the tables' declarations say. Those texts have no names, and no values. */
+export const DATA_MAP = 'data_map';
+
+/** A phrase's name, or a declared text with its context. */
+export function keyOf({ context, source }: Pick<PoEntry, 'context' | 'source'>): string {
+  return context === DATA_MAP ? `${context} ${source}` : context;
+}
+
+/** By `keyOf`. */
+export type Wording = Partial<Record<string, string>>;
 
 /** One file's phrases. */
 export interface Translation {
@@ -47,7 +58,7 @@ export function shippedTranslations(): Translation[] {
         Object.fromEntries(
           readPo(path)
             .entries.filter((entry) => isCurrent(entry) && !entry.isFuzzy)
-            .map(({ context, texts }) => [context, texts[0]]),
+            .map((entry) => [keyOf(entry), entry.texts[0]]),
         );
       shipped.set(path, wording);
       return wording;
@@ -60,7 +71,7 @@ export function ownTranslations(config: Pick<Config, 'home'>): OwnTranslation[] 
 }
 
 function isCurrent({ context, source }: PoEntry): boolean {
-  return isPhrase(context) && CATALOGUE[context] === source;
+  return context === DATA_MAP || (isPhrase(context) && CATALOGUE[context] === source);
 }
 
 /** An entry that was added by hand may have no context. */
@@ -81,6 +92,10 @@ function readOwn(path: string): OwnTranslation {
   const translated = entries.filter(({ texts }) => texts.some((text) => text.trim() !== ''));
   // Where a file has a phrase twice, the entry for today's English counts.
   for (const entry of translated.sort((a, b) => Number(isCurrent(a)) - Number(isCurrent(b)))) {
+    if (entry.context === DATA_MAP && !entry.isFuzzy) {
+      wording[keyOf(entry)] = entry.texts[0];
+      continue;
+    }
     const phrases = entry.isFuzzy ? [] : phrasesOf(entry);
     if (phrases.length === 0) unused.push(entry.context || entry.source);
     for (const phrase of phrases) {
@@ -93,9 +108,11 @@ function readOwn(path: string): OwnTranslation {
     }
   }
   if (faults.length > 0) throw new OperatorError(faults.join('\n'));
-  if (translated.length > 0 && translated.every((entry) => phrasesOf(entry).length === 0))
+  const isOurs = ({ context }: PoEntry): boolean => context === DATA_MAP || isPhrase(context);
+  // The plugin's own file has a few words in common with the service's.
+  if (unused.length > Object.keys(wording).length && !entries.some(isOurs))
     throw new OperatorError(
-      `${path}: it translates none of the service's phrases. Start from "ct-scan wording". The plugin's translations belong in WordPress.`,
+      `${path}: it is not a translation of the service's phrases. Start from "ct-scan wording". The plugin's translations belong in WordPress.`,
     );
   return { tag, path, outdated, unused, wording: () => wording };
 }

@@ -3,8 +3,8 @@ import { type Config, homePath } from '../../../runtime/config';
 import { OperatorError } from '../../../runtime/errors';
 import { readJsonObject } from '../../../runtime/text-file';
 import { faultOf } from './faults';
-import type { Translation } from './translations';
-import { isPhrase, type Wording } from './wording';
+import type { Translation, Wording } from './translations';
+import { isPhrase } from './wording';
 
 export interface WordingFile extends Translation {
   direction: 'ltr' | 'rtl' | undefined;
@@ -19,13 +19,16 @@ export function readWordingFile(config: Pick<Config, 'home' | 'wording_file'>): 
   const faults = tag === null ? ['language: expected a language tag like de-CH'] : [];
   const wording: Wording = {};
   for (const [key, text] of Object.entries(texts)) {
-    if (!isPhrase(key)) faults.push(`${key}: there is no such entry`);
+    const isMonths = Object.hasOwn(MONTHS, key);
+    const phrase = isMonths ? 'form.length' : key;
+    if (!isPhrase(phrase)) faults.push(`${key}: there is no such entry`);
     else if (typeof text !== 'string' || text.trim() === '')
       faults.push(`${key}: expected some text`);
     else {
-      wording[key] = asMessage(text);
-      const fault = faultOf(key, wording[key]);
-      if (fault !== null) faults.push(`${key}: ${fault}`);
+      const message = isMonths ? monthsIn(texts) : asMessage(text);
+      const fault = faultOf(phrase, message);
+      if (fault === null) wording[phrase] = message;
+      else faults.push(`${key}: ${fault}`);
     }
   }
   if (tag === null || faults.length > 0)
@@ -35,6 +38,17 @@ export function readWordingFile(config: Pick<Config, 'home' | 'wording_file'>): 
     direction: direction === 'rtl' || direction === 'ltr' ? direction : undefined,
     wording: () => wording,
   };
+}
+
+/** Two entries in the file, and one plural in the catalogue. */
+const MONTHS = { 'form.months_one': '1 month', 'form.months_many': '{count} months' };
+
+function monthsIn(texts: Record<string, unknown>): string {
+  const [one, many] = Object.entries(MONTHS).map(([key, english]) => {
+    const text = texts[key];
+    return asMessage(typeof text === 'string' ? text : english).replace(/#+/g, "'$&'");
+  });
+  return `{count, plural, =1 {${one}} other {${many}}}`;
 }
 
 function asMessage(text: string): string {

@@ -10,9 +10,6 @@ export type { Values };
 
 export type Phrase = keyof typeof CATALOGUE;
 
-/** ICU messages that take the place of the shipped English. */
-export type Wording = Partial<Record<Phrase, string>>;
-
 /** Gives plain text. Whoever puts it into a page or a header escapes it there. */
 export interface Say extends InLanguage {
   (phrase: Phrase, values?: Values): string;
@@ -53,6 +50,9 @@ export function sayFrom(
   };
   return Object.assign(say, { tag });
 }
+
+/** The shipped English, for commands and logs. */
+export const sayEnglish = sayFrom(ENGLISH, () => undefined, { organization: '' });
 
 export function isPhrase(text: string): text is Phrase {
   return Object.hasOwn(CATALOGUE, text);

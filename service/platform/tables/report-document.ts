@@ -113,6 +113,8 @@ export type Summary = z.infer<typeof summary>;
 const madeRequest = z.object({
   /** When it was admitted. */
   at: text.nullable(),
+  /** The same in words. Absent from a report of release 0.2.0. */
+  when: text.optional(),
   /** Null where the worker did not report it. */
   url: text.nullable(),
   status: z.number().nullable(),

@@ -51,7 +51,9 @@ export async function gather(
         ? before.ended === series.request_id
         : (series.ended_at ?? Infinity) < since;
       if (isHistory) continue;
-      const news = unlessDamaged(ctx.log, () => newsOf(current, before, now));
+      const news = unlessDamaged(ctx.log, () =>
+        newsOf(ctx.languages.operator.say, current, before, now),
+      );
       if (news === undefined) {
         // Its news stays untold, for the next digest.
         await deriveAfresh(ctx, [site.site]);

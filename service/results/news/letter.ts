@@ -1,12 +1,10 @@
 import { readableHost } from '../../../core/readable-host';
-import { dayOf } from '../../../core/day';
 import { groupBy } from '../../../runtime/lists';
-import { isoTime } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
 import { type Letter, renderMail } from '../../platform/outbox/message';
 import { adminUrl } from '../../platform/context/admin-url';
 import { type Block, fact, heading, paragraph } from '../../platform/language/blocks';
-import { OUTAGE_WORDS } from '../../platform/language/outage-words';
+import { type Say, sayDate, sayNumber, sayTime } from '../../platform/language/wording';
 import type { Item, Outage } from '../../platform/tables/digest';
 import { type Advised, linesOf, titleOfNews } from './lines';
 import { troublesOf } from './news';
@@ -31,7 +29,6 @@ export const LINES_AN_ITEM = 8;
 export const MAX_MAIL_BYTES = 90_000;
 const FRAME_BYTES = 10_000;
 
-const IN_TROUBLE = 'Broken or tampered with';
 /** What the name of a site adds to a list, beside its own length. */
 const COMMA_BYTES = 2;
 /** For the sentences above such lists. */
@@ -46,12 +43,11 @@ export function digestLetter(
   { id, items, outage, doubtful }: Digest,
   attribution: string | null = null,
 ): Letter {
+  const { say } = ctx.languages.operator;
   const blocks = doubtful.map(({ id: earlier, made_at, items: count }) =>
-    paragraph(
-      `The digest of ${dayOf(made_at)}, with news of ${siteCount(count)}, may not have reached you. If it did not, read it with “ct-scan digest show ${earlier}”.`,
-    ),
+    paragraph(say('digest.doubtful', { date: sayDate(say, made_at), count, id: earlier })),
   );
-  blocks.push(...outageBlocks(outage));
+  blocks.push(...outageBlocks(say, outage));
   const emptyBytes = Buffer.byteLength(
     renderMail(ctx, ctx.languages.operator, { subject: '', blocks: [] }),
   );
@@ -77,23 +73,22 @@ export function digestLetter(
     shown += 1;
     isCut ||= linesLeftOut(item, LINES_AN_ITEM) > 0;
   }
-  blocks.push(...nameLists(ctx, named.slice(shown)));
+  blocks.push(...nameLists(say, named.slice(shown)));
   isCut ||= shown < named.length;
   const rest = items.slice(Math.max(shown, named.length));
   if (rest[0] !== undefined) {
-    const worst = headingOf(rest[0]).toLowerCase();
+    const worst = headingOf(say, rest[0]).toLocaleLowerCase(say.tag);
     blocks.push(
-      heading('More than fits here'),
-      paragraph(`There is news of ${siteCount(rest.length)} more (at worst: ${worst}).`),
+      heading(say('digest.rest_heading')),
+      paragraph(say('digest.rest', { count: rest.length, worst })),
     );
   }
-  if (rest.length > 0 || isCut)
-    blocks.push(paragraph(`“ct-scan digest show ${id}” lists everything.`));
+  if (rest.length > 0 || isCut) blocks.push(paragraph(say('digest.show', { id })));
   blocks.push(
-    { kind: 'button', label: 'Open Sites', url: adminUrl(ctx, { view: 'sites' }) },
+    { kind: 'button', label: say('digest.open'), url: adminUrl(ctx, { view: 'sites' }) },
     ...notice,
   );
-  return { subject: subjectOf(items, outage), blocks };
+  return { subject: subjectOf(say, items, outage), blocks };
 }
 
 /** The feed's notices, if any of this news comes from it. */
@@ -109,7 +104,7 @@ export function allBlocks(
 ): Block[] {
   const advised: Advised = new Map();
   return [
-    ...outageBlocks(outage),
+    ...outageBlocks(ctx.languages.operator.say, outage),
     ...items.flatMap((item, index) => itemBlocks(ctx, item, items[index - 1], Infinity, advised)),
   ];
 }
@@ -118,18 +113,18 @@ function isInTrouble(item: Item): boolean {
   return troublesOf(item).length > 0;
 }
 
-function nameLists({ languages }: Context, troubled: Item[]): Block[] {
+function nameLists(say: Say, troubled: Item[]): Block[] {
   if (troubled.length === 0) return [];
   const named = troubled.flatMap((item) =>
     troublesOf(item)
       .slice(0, 1)
       .map((first) => ({
         site: item.site,
-        title: titleOfNews(languages.operator.say, { ...first, subject: null }),
+        title: titleOfNews(say, { ...first, subject: null }),
       })),
   );
   return [
-    heading(`${IN_TROUBLE}, in short`),
+    heading(say('digest.in_trouble_short')),
     ...Array.from(
       groupBy(named, ({ title }) => title),
       ([title, sites]) => fact(title, sites.map(({ site }) => site).join(', ')),
@@ -137,40 +132,42 @@ function nameLists({ languages }: Context, troubled: Item[]): Block[] {
   ];
 }
 
-function outageBlocks(outage: Outage | null): Block[] {
+function outageBlocks(say: Say, outage: Outage | null): Block[] {
   if (outage === null) return [];
-  const { fault, since, until, left_out } = outage;
-  const { problem, past, fix } = OUTAGE_WORDS[fault];
-  const time = (at: number): string => `${isoTime(at).slice(0, 16).replace('T', ' ')} UTC`;
+  const { fault, until, left_out: count } = outage;
+  const since = sayTime(say, outage.since);
   const sentences = [
     until === null
-      ? `At present ${problem}. That began at ${time(since)}.`
-      : `From ${time(since)} to ${time(until)} ${past}.`,
-    ...(left_out > 0 ? [`The check of ${siteCount(left_out)} was left out.`] : []),
-    'It says nothing about any site: no authorization was paused for it, and no client was told.',
-    until === null ? `${fix} Checks then go on by themselves.` : 'Checks go on by themselves.',
+      ? say('outage.present', { fault, since })
+      : say('outage.past', { fault, since, until: sayTime(say, until) }),
+    ...(count > 0 ? [say('outage.left_out', { count })] : []),
+    say('outage.harmless'),
+    ...(until === null ? [say(`outage.fix_${fault}`), say('outage.then')] : [say('outage.over')]),
   ];
-  return [heading('A fault on our side'), paragraph(sentences.join(' '))];
+  return [heading(say('outage.heading')), paragraph(sentences.join(' '))];
 }
 
-function subjectOf(items: Item[], outage: Outage | null): string {
+function subjectOf(say: Say, items: Item[], outage: Outage | null): string {
   if (outage !== null) {
-    const { problem, past } = OUTAGE_WORDS[outage.fault];
+    const { fault, until } = outage;
     if (items.length === 0)
-      return `ct-scan: ${outage.until === null ? problem : `${past} for a time`}`;
-    if (outage.until === null) return `${subjectOf(items, null)}, and ${problem}`;
+      return say(until === null ? 'outage.subject' : 'outage.subject_past', { fault });
+    if (until === null)
+      return say('outage.subject_with_news', { subject: subjectOf(say, items, null), fault });
   }
-  if (items.length === 0) return 'ct-scan: a digest may not have reached you';
+  if (items.length === 0) return say('digest.subject_doubtful');
   const others = items.filter((item) => !isInTrouble(item));
+  const troubled = items.length - others.length;
+  if (others.length === 0) return say('digest.subject_trouble', { count: troubled });
   const urgent = (['critical', 'high'] as const).flatMap((severity) => {
     const count = others.filter((item) => item.severity === severity).length;
-    return count > 0 ? `${count} ${severity}` : [];
+    return count > 0 ? say(`severity.count_${severity}`, { count }) : [];
   });
-  const counts = urgent.length > 0 ? ` (${urgent.join(', ')})` : '';
-  if (others.length === items.length) return `ct-scan: news of ${siteCount(items.length)}${counts}`;
-  const more =
-    others.length > 0 ? `, and news of ${others.length.toLocaleString('en')} more${counts}` : '';
-  return `ct-scan: ${siteCount(items.length - others.length)} in trouble${more}`;
+  const subject =
+    troubled === 0
+      ? say('digest.subject_news', { count: items.length })
+      : say('digest.subject_both', { count: troubled, others: others.length });
+  return urgent.length > 0 ? `${subject} (${urgent.join(', ')})` : subject;
 }
 
 function itemBlocks(
@@ -180,16 +177,15 @@ function itemBlocks(
   lines: number,
   advised: Advised,
 ): Block[] {
+  const { say } = ctx.languages.operator;
   const { site, news } = item;
   const leftOut = linesLeftOut(item, lines);
-  const title = headingOf(item);
+  const title = headingOf(say, item);
   return [
-    ...(previous && headingOf(previous) === title ? [] : [heading(title)]),
+    ...(previous && headingOf(say, previous) === title ? [] : [heading(title)]),
     { kind: 'link', label: readableHost(site), url: adminUrl(ctx, { view: 'site', site }) },
-    ...news
-      .slice(0, news.length - leftOut)
-      .flatMap((each) => linesOf(ctx.languages.operator.say, site, each, advised)),
-    ...(leftOut > 0 ? [fact('Further changes', String(leftOut))] : []),
+    ...news.slice(0, news.length - leftOut).flatMap((each) => linesOf(say, site, each, advised)),
+    ...(leftOut > 0 ? [fact(say('digest.further_changes'), sayNumber(say, leftOut))] : []),
   ];
 }
 
@@ -198,13 +194,9 @@ function linesLeftOut(item: Item, lines: number): number {
   return Math.max(0, item.news.length - Math.max(lines, troublesOf(item).length));
 }
 
-function headingOf(item: Item): string {
+function headingOf(say: Say, item: Item): string {
   const { severity } = item;
-  if (isInTrouble(item)) return IN_TROUBLE;
-  if (severity === null) return 'Good news';
-  return severity === 'info' ? 'For information' : severity.replace(/^./, (s) => s.toUpperCase());
-}
-
-function siteCount(count: number): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? 'site' : 'sites'}`;
+  if (isInTrouble(item)) return say('digest.in_trouble');
+  if (severity === null) return say('digest.good_news');
+  return severity === 'info' ? say('digest.for_information') : say(`report.severity_${severity}`);
 }

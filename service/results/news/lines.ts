@@ -1,37 +1,14 @@
 import { SEVERITIES } from '../../../core/assessment';
 import { isTrouble, titleOf } from '../../../core/checks/explain';
-import type { EndReason } from '../../../plugin/contract/series';
 import { type Block, fact, foreignText } from '../../platform/language/blocks';
-import type { Say } from '../../platform/language/wording';
+import { isPhrase, type Phrase, type Say, sayDate } from '../../platform/language/wording';
 import type { FindingNews, News } from '../../platform/tables/digest';
 import { adviceOn } from '../sites/troubles';
 
-const FINDING_LABELS: Record<FindingNews['kind'], string> = {
-  new: 'New',
-  advisory: 'New in the advisories',
-  reopened: 'No longer dismissed',
-  worse: 'Worse',
-  further: 'A further advisory',
-  still_open: 'Still open',
-  not_assessed: 'Could not be assessed',
-  no_longer_seen: 'No longer seen',
-  seen_again: 'Seen again',
-  withdrawn: 'Withdrawn',
-  came_and_went: 'Came and went',
-  fixed: 'Fixed',
-};
-
-const IN_PLACE_OF_EVIDENCE: Partial<Record<FindingNews['kind'], string>> = {
-  fixed: '',
-  withdrawn:
-    'The site is the same, but the advisories or our checks no longer count this against it.',
-  not_assessed: 'It stays open: the last check could not tell.',
-};
-
-const ENDS: Partial<Record<EndReason, string>> = {
-  expired: 'It ran out, and was not renewed.',
-  customer_stopped: 'The client stopped it.',
-  operator_revoked: 'It was revoked.',
+const IN_PLACE_OF_EVIDENCE: Partial<Record<FindingNews['kind'], Phrase | null>> = {
+  fixed: null,
+  withdrawn: 'news.withdrawn_text',
+  not_assessed: 'news.not_assessed_text',
 };
 
 /** By a trouble's id: the site under which a digest has already said what to do about it. */
@@ -39,28 +16,33 @@ export type Advised = Map<string, string>;
 
 /** One piece of news in words. A trouble says what to do, too. */
 export function linesOf(say: Say, site: string, news: News, advised: Advised): Block[] {
-  if (!('trouble' in news) || !news.trouble) return [lineOf(say, news), ...recordLinks(news)];
-  const { kind, id, severity, evidence, trouble } = news;
+  if (!('trouble' in news) || !news.trouble) return [lineOf(say, news), ...recordLinks(say, news)];
+  const { kind, id, evidence, trouble } = news;
   const seen = [
     `${titleOfNews(say, news)}.`,
     foreignText(evidence),
-    ...(kind === 'still_open' ? [`First seen on ${trouble.since.slice(0, 10)}.`] : []),
-    ...(trouble.carried ? ['The last check could not tell whether that is over.'] : []),
+    ...(kind === 'still_open'
+      ? [say('news.first_seen', { date: sayDate(say, trouble.since) })]
+      : []),
+    ...(trouble.carried ? [say('news.carried')] : []),
   ];
   const earlier = advised.get(id);
   if (earlier === undefined) advised.set(id, site);
   return [
-    fact(`${FINDING_LABELS[kind]} (${severity})`, seen.join(' ')),
-    fact('What to do', earlier ? `As for ${earlier} above.` : adviceOn(id, site, say)),
+    fact(labelOf(say, news), seen.join(' ')),
+    fact(
+      say('news.to_do'),
+      earlier ? say('news.as_above', { site: earlier }) : adviceOn(id, site, say),
+    ),
   ];
 }
 
-function recordLinks(news: News): Block[] {
+function recordLinks(say: Say, news: News): Block[] {
   if (!('id' in news) || news.kind in IN_PLACE_OF_EVIDENCE || news.kind === 'no_longer_seen')
     return [];
   return (news.references ?? []).map(({ label, url }) => ({
     kind: 'link',
-    label: `Advisory: ${foreignText(label)}`,
+    label: say('news.record', { name: foreignText(label) }),
     url,
   }));
 }
@@ -73,55 +55,55 @@ function lineOf(say: Say, news: News): Block {
   switch (news.kind) {
     case 'first': {
       const counts = SEVERITIES.flatMap((each) =>
-        news.open[each] > 0 ? `${news.open[each]} ${each}` : [],
+        news.open[each] > 0 ? say(`severity.count_${each}`, { count: news.open[each] }) : [],
       );
-      const open = counts.length > 0 ? `${counts.join(', ')}.` : 'No finding in what was checked.';
-      return fact('First result', news.isBasic ? `${open} Only versions were looked at.` : open);
+      const open = counts.length > 0 ? `${counts.join(', ')}.` : say('news.first_nothing');
+      return fact(say('news.first'), news.isBasic ? `${open} ${say('news.first_basic')}` : open);
     }
     case 'unassessed': {
-      const why =
-        news.reason === 'proof_unchecked'
-          ? 'The look for its proof got no answer, so the check was left out.'
-          : `The last check did not get its homepage (${news.reason.replaceAll('_', ' ')}).`;
-      return fact('Cannot be assessed', `${why} Open findings stay open.`);
+      if (news.reason === 'proof_unchecked')
+        return fact(say('news.unassessed'), say('news.unassessed_proof'));
+      const problem = `problem.${news.reason}`;
+      const reason = isPhrase(problem) ? say(problem) : news.reason;
+      return fact(say('news.unassessed'), say('news.unassessed_text', { reason }));
     }
     case 'assessed':
-      return fact('Assessed again', 'The last check got its homepage.');
+      return fact(say('news.assessed'), say('news.assessed_text'));
     case 'proof_lost':
       return news.withSite
-        ? fact(
-            'Checks are paused',
-            'The proof of control went with the site, which gets no request until that is back. We find a DNS record by ourselves; for a file, the client must ask on their status page.',
-          )
-        : fact('Proof is gone', 'The site gets no request until its proof of control is back.');
+        ? fact(say('news.paused'), say('news.paused_text'))
+        : fact(say('news.proof_lost'), say('news.proof_lost_text'));
     case 'proof_back':
-      return fact('Proof is back', 'Checks go on.');
+      return fact(say('news.proof_back'), say('news.proof_back_text'));
     case 'ending':
-      return fact('Authorization ends', `Its last day is ${news.ends_on}, unless it is renewed.`);
-    case 'ended':
       return fact(
-        'Authorization has ended',
-        `${ENDS[news.reason] ?? 'What was signed no longer holds.'} The site is no longer checked.`,
+        say('news.ending'),
+        say('news.ending_text', { date: sayDate(say, news.ends_on) }),
       );
+    case 'ended':
+      return fact(say('news.ended'), say('news.ended_text', { reason: news.reason }));
     case 'no_longer_seen':
       return fact(
-        FINDING_LABELS[news.kind],
+        say('news.no_longer_seen'),
         news.wasOnPages
-          ? `What was read no longer links to or loads the pages and scripts that had “${titleOfNews(say, news)}”, so they were not read again. If they were deleted, close the finding on the site’s screen.`
+          ? say('news.gone_pages', { title: titleOfNews(say, news) })
           : isTrouble(news)
-            ? `“${titleOfNews(say, news)}” no longer shows. Whether the site works is unknown until a check has read its page, which needs its proof of control.`
-            : `The homepage no longer shows ${foreignText(news.subject ?? '')}, which had a known vulnerability. If it was removed, close the finding on the site’s screen.`,
+            ? say('news.gone_trouble', { title: titleOfNews(say, news) })
+            : say('news.gone_software', { subject: foreignText(news.subject ?? '') }),
       );
     default: {
-      const { kind, severity, evidence } = news;
+      const { kind, evidence } = news;
       const title = titleOfNews(say, news);
       if (kind === 'fixed' && isTrouble(news))
-        return fact(
-          'Mended',
-          `The last check read the site’s own page, and this is over: “${title}”.`,
-        );
-      const text = `${title}. ${IN_PLACE_OF_EVIDENCE[kind] ?? foreignText(evidence)}`.trim();
-      return fact(FINDING_LABELS[kind] + (kind === 'withdrawn' ? '' : ` (${severity})`), text);
+        return fact(say('news.mended'), say('news.mended_text', { title }));
+      const instead = IN_PLACE_OF_EVIDENCE[kind];
+      const seen = instead === undefined ? foreignText(evidence) : instead && say(instead);
+      return fact(labelOf(say, news), `${title}. ${seen ?? ''}`.trim());
     }
   }
+}
+
+function labelOf(say: Say, { kind, severity }: FindingNews): string {
+  const label = say(`news.${kind}`);
+  return kind === 'withdrawn' ? label : `${label} (${say(`severity.${severity}`)})`;
 }

@@ -14,6 +14,7 @@ import {
 } from '../../platform/tables/sites';
 import { recordsOf } from '../../../core/advisories/attribution';
 import { NOT_SCANNED } from '../sites/runs';
+import type { Say } from '../../platform/language/wording';
 
 /** All that a digest reads of one site. */
 export interface SiteNow {
@@ -37,13 +38,14 @@ const NOTHING_TOLD: KnownSite = {
 };
 
 export function newsOf(
+  say: Say,
   current: SiteNow,
   before: KnownSite = NOTHING_TOLD,
   now: number,
 ): { item: Item | null; told: KnownSite } {
   const { site } = current;
   const told = toldOf(current, before, now);
-  const ofFindings = sortFindings(findingNews(current, before, told));
+  const ofFindings = sortFindings(findingNews(say, current, before, told));
   const news = [...siteNews(current, before, told), ...ofFindings]
     .filter((each) => !isExplained(each, ofFindings))
     .sort(
@@ -153,7 +155,12 @@ function siteNews(
 }
 
 /** A finding whose row is gone was not seen to be fixed, so nothing is said of it. */
-function findingNews({ findings }: SiteNow, before: KnownSite, told: KnownSite): FindingNews[] {
+function findingNews(
+  say: Say,
+  { findings }: SiteNow,
+  before: KnownSite,
+  told: KnownSite,
+): FindingNews[] {
   const isFirst = told.hasResult && !before.hasResult;
   function kindOf(row: SiteFindingRow): FindingNews['kind'] | null {
     const earlier = before.findings[row.identity];
@@ -187,7 +194,7 @@ function findingNews({ findings }: SiteNow, before: KnownSite, told: KnownSite):
     const kind = kindOf(row);
     if (kind === null) return [];
     const found = siteFindings.read(row, 'found');
-    const evidence = sayFound(found);
+    const evidence = sayFound(found, say);
     const references = recordsOf([found]);
     const { finding: id, subject, severity } = row;
     const trouble = isOpenTrouble(row) && { since: isoTime(row.since), carried: row.carried === 1 };

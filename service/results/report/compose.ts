@@ -11,7 +11,7 @@ import type { RequestEvent } from '../../authorization/requests/events';
 import { signedHosts, unprovenHosts } from '../../authorization/requests/hosts';
 import type { RequestRow } from '../../platform/tables/requests';
 import type { Logo } from './logo';
-import { type Phrase, type Say, sayDate, sayTime } from '../../platform/language/wording';
+import { type Phrase, type Say, sayDate, sayList, sayTime } from '../../platform/language/wording';
 import type { Fact, Label, Link, ReportDocument } from '../../platform/tables/report-document';
 import { listRequests } from './made-requests';
 import { type Reading } from './reading';
@@ -140,8 +140,8 @@ function scopeFacts(say: Say, { row, releasedAt, deletedAt }: ReportSources): Fa
   const entries = [
     ['common.website', row.target],
     ['report.scope_signed', say('report.scope_signed_by', signer)],
-    ['report.scope_hosts', signedHosts(row).map(readableHost).join(', ')],
-    ['report.scope_unproven', unprovenHosts(row).join(', ')],
+    ['report.scope_hosts', sayList(say, signedHosts(row).map(readableHost))],
+    ['report.scope_unproven', sayList(say, unprovenHosts(row))],
     ['report.scope_profile', row.profile],
     ['report.scope_released', releasedAt === null ? '' : sayTime(say, releasedAt)],
     ['report.scope_deleted', deletion],

@@ -4,8 +4,10 @@ import { isoTime } from '../../../runtime/time';
 import { lookupsIn } from '../../authorization/queue/admit-lookup';
 import type { RequestEvent } from '../../authorization/requests/events';
 import { foreignText } from '../../platform/language/blocks';
-import type { Say } from '../../platform/language/wording';
+import { type Say, sayDate } from '../../platform/language/wording';
 import type { MadeRequest, ReportDocument } from '../../platform/tables/report-document';
+
+const TO_THE_SECOND = { dateStyle: 'short', timeStyle: 'medium' } as const;
 
 /** Our own record of admissions decides what is listed. The worker's word only adds to it. */
 export function listRequests(
@@ -39,7 +41,9 @@ export function listRequests(
   const { questions, registry } = lookupsIn([...earlier, ...events]);
   const ofDomain = { questions: questions.length, registry: registry.length };
   return {
-    requests,
+    requests: requests.map((each) =>
+      each.at ? { ...each, when: sayDate(say, each.at, TO_THE_SECOND) } : each,
+    ),
     requestNotes: [
       ...(requests.length === 0 ? [say('report.requests_none')] : []),
       ...(lookups > 0 ? [say('report.requests_dns', { count: lookups })] : []),

@@ -107,8 +107,8 @@ function scopeParts(document: ReportDocument): Part[] {
     { label: labels.address, share: 0.57 },
     { label: labels.status, share: 0.18 },
   ];
-  const rows = requests.map(({ at, what, outcome }) => [
-    at?.slice(0, 19).replace('T', ' ') ?? '–',
+  const rows = requests.map(({ at, when, what, outcome }) => [
+    when ?? at?.slice(0, 19).replace('T', ' ') ?? '–',
     what,
     outcome,
   ]);

@@ -11,6 +11,7 @@ import {
   explainPassed,
   isTrouble,
   sayFound,
+  sayReferences,
   sortFindings,
 } from '../../../core/checks/explain';
 import { checkOf } from '../../../core/checks/registry';
@@ -117,7 +118,7 @@ function explain(
     ...(resources && { resources }),
     evidence,
     fixedIn: fixedIn ?? null,
-    references: (finding.references ?? []).flatMap(webLink),
+    references: sayReferences(finding, say).flatMap(webLink),
   };
 }
 

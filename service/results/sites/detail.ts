@@ -1,4 +1,10 @@
-import { isTrouble, sayFound, sortFindings, titleOf } from '../../../core/checks/explain';
+import {
+  isTrouble,
+  sayFound,
+  sayReferences,
+  sortFindings,
+  titleOf,
+} from '../../../core/checks/explain';
 import { wasOnPages } from '../../../core/changes';
 import { shownDomain } from '../../../core/domain/observed';
 import { ruleFor } from '../../../core/policy';
@@ -81,7 +87,7 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
     findings: findings.map((finding) => {
       const { id, subject, severity, state, request_id } = finding;
       const found = siteFindings.read(finding, 'found');
-      const { fixedIn, references = [] } = found;
+      const { fixedIn } = found;
       const rule = ruleFor(rules, found);
       const closing =
         state === 'dismissed' && closingOf(dismissals.filter(isClosedAtSite), request_id, found);
@@ -92,7 +98,7 @@ export async function showSite(ctx: Context, typed: string): Promise<SiteDetail>
         title: titleOf({ id, subject }, say),
         severity,
         evidence: sayFound(found, say),
-        references,
+        references: sayReferences(found, say),
         fixed_in: fixedIn ?? null,
         on_pages: wasOnPages(found),
         advice: isTrouble({ id, severity }) ? adviceOn(id, site, say) : null,
