@@ -15,6 +15,9 @@ interface StandaloneConfig {
   mode: 'standalone';
   restRoot: string;
   signOutUrl: string;
+  /** Absent for English, whose dates then follow the browser. */
+  locale?: string;
+  localeData: LocaleData<'ct-scan'> | null;
 }
 
 const element = document.getElementById('ct-scan-admin');
@@ -23,10 +26,7 @@ if (!element?.dataset.config) throw new Error('The page has no #ct-scan-admin wi
 export const mountPoint = element;
 export const config = JSON.parse(element.dataset.config) as WordPressConfig | StandaloneConfig;
 
-if (config.mode === 'wordpress' && config.localeData) setLocaleData(config.localeData, 'ct-scan');
+if (config.localeData) setLocaleData(config.localeData, 'ct-scan');
 
 /** For Intl. WordPress has variants such as `de_DE_formal` and `pt_PT_ao90`, which Intl refuses. */
-export const locale =
-  config.mode === 'wordpress'
-    ? /^[a-z]{2,3}(-[A-Z]{2})?/.exec(config.locale.replace('_', '-'))?.[0]
-    : undefined;
+export const locale = /^[a-z]{2,3}(-[A-Z]{2})?/.exec(config.locale?.replace('_', '-') ?? '')?.[0];

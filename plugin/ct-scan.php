@@ -7,6 +7,7 @@
  * Requires PHP:      7.4
  * License:           GPL-2.0-or-later
  * Text Domain:       ct-scan
+ * Domain Path:       /languages
  * Update URI:        false
  *
  * @package CT_Scan
@@ -36,6 +37,7 @@ require __DIR__ . '/build/class-contract.php';
 require __DIR__ . '/includes/functions.php';
 
 // Only hooks are added here: a page without the form must cost no query, call or asset.
+Translations::register();
 add_filter( 'user_has_cap', array( Capabilities::class, 'grant' ) );
 add_action( 'init', array( Form::class, 'register' ) );
 add_action( 'enqueue_block_editor_assets', array( Form::class, 'translate_editor' ) );

@@ -1,7 +1,8 @@
-// Builds the WordPress plugin's generated parts: the contract as PHP, and the block's editor script.
-import { mkdirSync, writeFileSync } from 'node:fs';
+// Builds the WordPress plugin's generated parts: the contract as PHP, the block's editor script, and the translations.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { mo, po } from 'gettext-parser';
 import { loadSource } from './load-source.mjs';
 import { ROOT } from './project.mjs';
 
@@ -65,6 +66,27 @@ await build({
   target: 'es2019',
   logLevel: 'warning',
 });
+
+mkdirSync(join(OUTPUT, 'languages'), { recursive: true });
+for (const name of readdirSync(join(ROOT, 'plugin/languages'))) {
+  const language = /^ct-scan-([a-z]+).*\.po$/.exec(name)?.[1];
+  if (language) buildLanguage(join(ROOT, 'plugin/languages', name), language);
+}
+
+/** WordPress reads the .mo file. The service gives the .json file to the stand-alone screens. */
+function buildLanguage(file, language) {
+  const data = po.parse(readFileSync(file));
+  const messages = { '': { lang: language, 'plural-forms': data.headers['Plural-Forms'] } };
+  for (const [context, entries] of Object.entries(data.translations)) {
+    for (const { msgid, msgstr, comments } of Object.values(entries)) {
+      if (msgid === '') continue;
+      if (msgstr.includes('') || comments?.flag?.includes('fuzzy')) delete entries[msgid];
+      else messages[context ? `${context}\u0004${msgid}` : msgid] = msgstr;
+    }
+  }
+  writeFileSync(join(OUTPUT, `languages/${language}.mo`), mo.compile(data));
+  writeFileSync(join(OUTPUT, `languages/${language}.json`), JSON.stringify(messages));
+}
 
 function patternOf(path) {
   return path.replaceAll('.', '\\.').replace(/\{(\w+)\}/g, (_whole, name) => {

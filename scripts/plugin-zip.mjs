@@ -2,11 +2,17 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
-import { translationTemplate } from './plugin-pot.mjs';
+import { loadSource } from './load-source.mjs';
 import { ROOT } from './project.mjs';
 
-const SHIPPED = /^plugin\/(readme\.txt|build\/.+|.+\.(php|css|json))$/;
-const REQUIRED = ['class-contract.php', 'block/editor.js', 'admin/index.js', 'admin/index.css'];
+const SHIPPED = /^plugin\/(readme\.txt|build\/.+|.+\.(php|css|json|po))$/;
+const REQUIRED = [
+  'class-contract.php',
+  'block/editor.js',
+  'admin/index.js',
+  'admin/index.css',
+  'languages/de.mo',
+];
 
 const read = (path) => readFileSync(join(ROOT, path));
 const filesIn = (folder) =>
@@ -37,12 +43,8 @@ const entries = Object.fromEntries(
 );
 if (existsSync(join(ROOT, 'LICENSE'))) entries['ct-scan/LICENSE'] = read('LICENSE');
 
-const sources = ['plugin/includes', 'plugin/block', 'admin-ui']
-  .flatMap(filesIn)
-  .filter((path) => /(?<!\.d)\.(php|tsx?)$/.test(path));
-const template = translationTemplate(sources, version);
-if (template) entries['ct-scan/languages/ct-scan.pot'] = strToU8(template);
-else console.error('The zip has no template for translators. To get one, install gettext.');
+const { pluginTemplate } = await loadSource('scripts/translations', ['files']);
+entries['ct-scan/languages/ct-scan.pot'] = strToU8(pluginTemplate(ROOT));
 
 const file = resolve(process.argv[2] ?? join(ROOT, `.cache/ct-scan-${version}.zip`));
 mkdirSync(dirname(file), { recursive: true });

@@ -49,6 +49,7 @@ function sqliteLoads() {
 function isBuildStale() {
   const inputs = readJson('tsconfig.json').include.concat(
     'plugin/block',
+    'plugin/languages',
     'package.json',
     'package-lock.json',
     ...['build', 'build-node', 'build-admin', 'build-plugin'].map((name) => `scripts/${name}.mjs`),

@@ -59,7 +59,7 @@ final class Admin_Screens {
 			'connectionUrl' => Connection_Page::url(),
 			'connected'     => ! is_wp_error( Connection::current() ),
 			'locale'        => determine_locale(),
-			'localeData'    => Assets::locale_data(),
+			'localeData'    => Translations::locale_data(),
 		);
 		// With JSON_HEX_AMP, because esc_attr() leaves alone what already looks like an entity.
 		printf( '<div id="ct-scan-admin" data-config="%s"></div>', esc_attr( wp_json_encode( $config, JSON_HEX_AMP ) ) );

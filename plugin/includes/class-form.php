@@ -32,7 +32,7 @@ final class Form {
 	}
 
 	public static function translate_editor(): void {
-		$messages = Assets::locale_data();
+		$messages = Translations::locale_data();
 		if ( null !== $messages ) {
 			wp_add_inline_script( self::EDITOR_SCRIPT, sprintf( 'wp.i18n.setLocaleData( %s, "ct-scan" );', wp_json_encode( $messages, JSON_HEX_TAG ) ), 'before' );
 		}

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { parse as parseCookies } from 'cookie';
 import express, { type Response, Router } from 'express';
 import helmet from 'helmet';
@@ -12,6 +13,7 @@ import { actionButton, messagePage } from '../pages/parts';
 import { pageResponse } from '../pages/respond';
 import { send } from '../pages/routes';
 import { html } from '../../platform/language/html';
+import type { Language } from '../../platform/language/languages';
 import { SESSION_COOKIE, sessionToken } from './actor';
 import type { PageContext } from '../pages/visit';
 
@@ -110,14 +112,24 @@ ct-scan operators link NAME</pre>`;
   return router;
 }
 
+/** The screens' own translation, which is the plugin's. Only the shipped languages have one. */
+function localeDataFor({ tag }: Language): unknown {
+  const file = packageFile(`plugin/build/languages/${new Intl.Locale(tag).language}.json`);
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : null;
+}
+
 function shell(ctx: PageContext): string {
+  const localeData = localeDataFor(ctx.language);
+  const locale = localeData === null ? undefined : ctx.language.tag;
   const config = {
     mode: 'standalone',
     restRoot: pathTo(ctx, '/'),
     signOutUrl: pathTo(ctx, '/admin/sign-out'),
+    locale,
+    localeData,
   };
   return html`<!doctype html>
-<html lang="en">
+<html lang="${locale ?? 'en'}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">

@@ -86,6 +86,7 @@ export function sampleReport(
   { agency = {}, result = {}, obstacle = null, ...sources } = {},
 ) {
   const settings = {
+    home: '/nonexistent',
     organization: 'Example Agency',
     reply_to: 'hello@agency.example.com',
     ...agency,
