@@ -3,6 +3,7 @@ import { version } from '../package.json';
 import { addConnections, addHolds, addOperators } from './commands/administration';
 import { addAdvisories } from './commands/advisories';
 import { addBackup } from './commands/backup';
+import { addCare } from './commands/care';
 import { addCheck } from './commands/check';
 import { addDigest } from './commands/digest';
 import { addEvidence } from './commands/evidence';
@@ -38,6 +39,7 @@ const PARTS = [
   addTerms,
   addReview,
   addReport,
+  addCare,
   addEvidence,
   addHolds,
   addPrivacy,

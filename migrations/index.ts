@@ -26,6 +26,7 @@ import * as clients from './025-clients';
 import * as policy from './026-policy';
 import * as proofs from './027-proofs';
 import * as languages from './028-languages';
+import * as careReports from './029-care-reports';
 import type { Step } from './steps';
 
 /** In order. A released migration never changes. */
@@ -58,4 +59,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '026-policy': policy,
   '027-proofs': proofs,
   '028-languages': languages,
+  '029-care-reports': careReports,
 };

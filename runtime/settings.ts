@@ -107,6 +107,7 @@ export const settingsSchema = z.strictObject({
     .default('daily'),
   digest_at: dailyAt.default('07:00'),
   digest_day: word(WEEKDAYS).default('monday'),
+  care_day: whole(0, 28).default(1),
   scanner_url: webPage.optional(),
   fix_url: address(/^https?$/, 'https://example.com/contact').optional(),
   care_covers: word(['website', 'hosting', 'domain', 'nothing']).default('website'),

@@ -9,6 +9,7 @@ import {
 export { SEVERITIES } from '../../core/assessment';
 export { PHP_VERDICTS } from '../../core/php-verdict';
 export { COUNT_CAP, SESSION_HEADER } from '../../plugin/contract/admin-routes';
+export { CARE_FILTERS, CARE_LIMITS } from '../../plugin/contract/care';
 export { HOLD } from '../../plugin/contract/holds';
 export { INVITATION, INVITATION_STATES } from '../../plugin/contract/invitations';
 export { POLICY_LIMITS } from '../../plugin/contract/policy';

@@ -1,6 +1,7 @@
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import { UNHURRIED, useAnswer } from '../api/use-answer';
+import { CareNotice } from '../month/notice';
 import { ScreenHeader } from '../parts/layout';
 import { Loaded } from '../parts/states';
 import { Activity } from './activity';
@@ -19,6 +20,7 @@ export default function OverviewScreen(): ReactElement {
         {(overview) => (
           <>
             <Warnings overview={overview} />
+            <CareNotice />
             <Attention overview={overview} />
             <div className="ct-columns">
               <Activity days={overview.days} />

@@ -113,6 +113,15 @@ export const FIELDS: Record<EditableSetting, SettingField> = {
     label: __('Days to reply', 'ct-scan'),
     help: __('Customers are promised their report this long after the scan.', 'ct-scan'),
   },
+  care_day: {
+    group: 'review',
+    type: 'number',
+    label: __('Day for care reports', 'ct-scan'),
+    help: __(
+      'Last month’s drafts are ready on this day of the month, from 1 to 28. With 0 none are made unless you ask.',
+      'ct-scan',
+    ),
+  },
   purge_at: {
     group: 'review',
     type: 'time',

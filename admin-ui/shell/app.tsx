@@ -22,6 +22,7 @@ const SCREENS = {
   policy: lazy(() => import(/* webpackChunkName: "policy" */ '../policy/screen')),
   invitations: lazy(() => import(/* webpackChunkName: "invitations" */ '../invitations/screen')),
   import: lazy(() => import(/* webpackChunkName: "import" */ '../invitations/import-screen')),
+  care: lazy(() => import(/* webpackChunkName: "care" */ '../month/screen')),
   holds: lazy(() => import(/* webpackChunkName: "holds" */ '../holds/screen')),
   privacy: lazy(() => import(/* webpackChunkName: "privacy" */ '../privacy/screen')),
   settings: lazy(() => import(/* webpackChunkName: "settings" */ '../settings/screen')),

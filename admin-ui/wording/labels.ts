@@ -104,6 +104,7 @@ export const mailKindLabel = wordsFor({
   accepted_copy: __('Copy of the signed terms', 'ct-scan'),
   status_link: __('Status link', 'ct-scan'),
   report: __('Report', 'ct-scan'),
+  recipient_named: __('Notice of a new recipient', 'ct-scan'),
 });
 
 export function mailStatus(state: string): Status {

@@ -138,6 +138,12 @@ export async function checkOutbox(ctx: Context): Promise<Finding> {
 async function troubleWith({ db }: Context, mail: MailRow): Promise<Finding> {
   const { recipient, request_id, invitation_id, kind, state, outcome } = mail;
   const cause = mail.fault ?? 'no answer came';
+  if (recipient === 'care') {
+    return warning(
+      `A mail of care report ${mail.care_report_id} is ${state}: ${cause}`,
+      'See every such mail on the Care reports screen, or with "ct-scan care preview".',
+    );
+  }
   if (recipient !== 'operator') {
     const about = recipient === 'contact' ? `request ${request_id}` : `invitation ${invitation_id}`;
     return warning(

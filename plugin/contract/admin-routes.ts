@@ -8,6 +8,7 @@ import { REQUEST_ROUTES } from './admin/requests';
 import { SESSION_ROUTES } from './admin/session';
 import { SETTINGS_ROUTES } from './admin/settings';
 import type { Capability } from './bridge';
+import { CARE_ROUTES } from './care';
 import { EVIDENCE_ROUTES } from './evidence';
 import { INVITATION_ROUTES } from './invitations';
 import { POLICY_ROUTES } from './policy';
@@ -42,6 +43,7 @@ export const ADMIN_ROUTES = {
   ...SITE_ROUTES,
   ...POLICY_ROUTES,
   ...REPORT_ROUTES,
+  ...CARE_ROUTES,
   ...DRAFT_ROUTES,
   ...HOLD_ROUTES,
   ...PRIVACY_ROUTES,

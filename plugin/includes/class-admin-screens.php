@@ -19,6 +19,7 @@ final class Admin_Screens {
 		add_submenu_page( self::SLUG, $title, __( 'Overview', 'ct-scan' ), Capabilities::VIEW, self::SLUG );
 		$views = array(
 			'sites'    => __( 'Sites', 'ct-scan' ),
+			'care'     => __( 'Care reports', 'ct-scan' ),
 			'queue'    => __( 'Queue', 'ct-scan' ),
 			'policy'   => __( 'Policy', 'ct-scan' ),
 			'holds'    => __( 'Holds', 'ct-scan' ),
@@ -47,7 +48,7 @@ final class Admin_Screens {
 		$view = sanitize_key( $_GET['view'] ?? '' );
 		$view = 'request' === $view ? 'queue' : $view;
 		$view = in_array( $view, array( 'site', 'findings', 'advisories', 'invitations', 'import' ), true ) ? 'sites' : $view;
-		return in_array( $view, array( 'sites', 'queue', 'policy', 'holds', 'privacy', 'settings' ), true ) ? self::view_link( $view ) : self::SLUG;
+		return in_array( $view, array( 'sites', 'care', 'queue', 'policy', 'holds', 'privacy', 'settings' ), true ) ? self::view_link( $view ) : self::SLUG;
 	}
 
 	public static function render(): void {

@@ -104,6 +104,13 @@ const STATUS_BY_REASON = {
   revoked: 409,
   notes_invalid: 422,
 
+  // Care reports
+  care_report_not_found: 404,
+  month_not_found: 404,
+  not_opened: 409,
+  not_previewed: 409,
+  month_invalid: 422,
+
   // Uploads
   file_not_found: 404,
   thumbnail_not_found: 404,

@@ -38,6 +38,8 @@ const editableSettings = z.strictObject({
   digest_at: z.string(),
   /** The day of a weekly digest, such as `monday`. */
   digest_day: z.string(),
+  /** The day of the month on which care reports are drafted. With 0 they are not. */
+  care_day: z.number(),
 });
 export const EDITABLE_SETTINGS = editableSettings.keyof().options;
 export type EditableSetting = (typeof EDITABLE_SETTINGS)[number];

@@ -15,6 +15,7 @@ export const PASSIVE_SITE_V1: Profile = {
   keepsReview: false,
   allowsTries: true,
   allowsSeries: true,
+  allowsSummaries: false,
   controlWaivable: false,
   termsVersion: '2027-01-01-r3',
   summaryForm: `Website (scan scope): {target}

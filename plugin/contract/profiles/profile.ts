@@ -52,6 +52,8 @@ export interface Profile {
   allowsTries: boolean;
   /** Whether it may be signed as a standing authorization. */
   allowsSeries: boolean;
+  /** Whether its care reports may be released together with others, and go to recipients whom the signer names. */
+  allowsSummaries: boolean;
   /** Whether legacy terms may do without proof of control. Nothing broader than header screening may. */
   controlWaivable: boolean;
   /** Of its file in assets/terms. A change to that file needs a new version. */

@@ -15,6 +15,7 @@ export const R2_HEADER_V1: Profile = {
   keepsReview: false,
   allowsTries: false,
   allowsSeries: false,
+  allowsSummaries: false,
   controlWaivable: true,
   termsVersion: '2027-01-01-r1',
   summaryForm: `Website (scan scope): {target}

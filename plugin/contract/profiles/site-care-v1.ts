@@ -16,6 +16,7 @@ export const SITE_CARE_V1: Profile = {
   keepsReview: true,
   allowsTries: true,
   allowsSeries: true,
+  allowsSummaries: true,
   controlWaivable: false,
   termsVersion: '2027-01-02-r1',
   summaryForm: `Website (scan scope): {target}

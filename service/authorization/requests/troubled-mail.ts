@@ -9,6 +9,8 @@ const MAKES_UP_FOR = [
   'later.request_id = outbox.request_id and later.kind = outbox.kind',
   // The link to their sites leads a client to all that any other mail would have said.
   "later.invitation_id = outbox.invitation_id and later.kind in (outbox.kind, 'sites_link')",
+  `later.care_report_id = outbox.care_report_id
+    and coalesce(later.care_recipient_id, 0) = coalesce(outbox.care_recipient_id, 0)`,
   // An alert's news is on the screens too, so any mail that got further will do. A digest's is not.
   `outbox.recipient = 'operator' and later.recipient = 'operator' and later.handed_at is not null
     and (outbox.kind <> 'digest' or later.kind = 'digest')`,
@@ -25,6 +27,8 @@ export function troubledMail(db: Knex, now: number): ReturnType<typeof outbox> {
     .where((any) => void any.whereNull('expires_at').orWhere('expires_at', '>', now));
   const troubled = outbox(db)
     .whereIn('state', ['pending', 'unknown', 'failed'])
+    // Only the signer who typed that address can mend it.
+    .whereNot({ recipient: 'named' })
     .where((any) => void any.whereNotNull('fault').orWhere('handed_at', '<', now - HAND_OFF_MS))
     .where((any) => void any.whereNotIn('kind', ASKING_KINDS).orWhereExists(unanswered));
   for (const match of MAKES_UP_FOR)

@@ -10,11 +10,12 @@ import { underSignature } from '../../authorization/requests/row';
 import { withRequest } from '../../authorization/requests/with-request';
 import { MissingBlob, readBlob } from '../../platform/blobs/blobs';
 import { pack } from './archive';
-import { authorityPath, reportPath, SUMMARY, tryPath } from './paths';
+import { authorityPath, carePath, reportPath, SUMMARY, tryPath } from './paths';
 import { readTry, recordJson, type TryRecord } from './record';
 import { type BundleFiles, jsonFile, seal } from './seal';
 import { evidenceSigningKey } from './signing-key';
 import { summaryPage } from './summary';
+import { careFile } from '../../results/care/render';
 
 export interface Bundle {
   name: string;
@@ -88,6 +89,10 @@ async function addTry(ctx: Context, { files, gaps }: Contents, record: TryRecord
   for (const { revision, document } of record.reports) {
     files.set(reportPath(row, revision, 'json'), jsonFile(document));
     files.set(reportPath(row, revision, 'pdf'), await reportPdf(document));
+  }
+  for (const { month, document } of record.careReports) {
+    files.set(carePath(row, month, 'json'), jsonFile(document));
+    files.set(carePath(row, month, 'pdf'), (await careFile('pdf', document)).body);
   }
 }
 

@@ -17,3 +17,7 @@ export function authorityPath(row: RequestRow, file: FileRow, index: number): st
 export function reportPath(row: RequestRow, revision: number, format: 'pdf' | 'json'): string {
   return tryPath(row, `report-${revision}.${format}`);
 }
+
+export function carePath(row: RequestRow, month: string, format: 'pdf' | 'json'): string {
+  return tryPath(row, `care-${month}.${format}`);
+}

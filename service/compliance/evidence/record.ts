@@ -18,6 +18,7 @@ import { type EventDetail, type RequestRow, requests } from '../../platform/tabl
 import { provenHosts, signedHosts } from '../../authorization/requests/hosts';
 import { seriesOf } from '../../authorization/series/row';
 import type { SeriesRow } from '../../platform/tables/series';
+import { type ReleasedCare, releasedCareReports } from '../../results/month/reports';
 
 export interface Admission {
   at: string;
@@ -39,6 +40,8 @@ export interface TryRecord {
   events: RequestEvent[];
   admissions: Admission[];
   reports: Report[];
+  /** Only on the request that was signed. */
+  careReports: ReleasedCare[];
   files: FileRow[];
 }
 
@@ -59,6 +62,7 @@ export async function readTry(db: Knex, row: RequestRow): Promise<TryRecord> {
     events,
     admissions: admissionsOf(events, isSiteResult(result) ? result.requests : []),
     reports,
+    careReports: row.series_id === row.id ? await releasedCareReports(db, row.id) : [],
     files: await filesOf(db, [`authority:${row.id}`]),
   };
 }
@@ -151,6 +155,13 @@ export function recordJson(record: TryRecord): object {
       reviewed_at: isoTime(reviewed_at),
       delivered_at: isoTime(delivered_at),
     })),
+    ...(record.careReports.length > 0 && {
+      care_reports: record.careReports.map(({ month, released_by, released_at }) => ({
+        month,
+        released_by,
+        released_at: isoTime(released_at),
+      })),
+    }),
     findings_cleared_at: isoTime(row.findings_cleared_at),
     erasure_asked_at: isoTime(row.erased_at),
     imported_at: isoTime(row.imported_at),

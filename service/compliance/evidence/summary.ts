@@ -7,7 +7,7 @@ import { provenHosts, signedHosts } from '../../authorization/requests/hosts';
 import type { RequestRow } from '../../platform/tables/requests';
 import type { SeriesRow } from '../../platform/tables/series';
 import { type Content, Html, html } from '../../platform/language/html';
-import { authorityPath, reportPath, tryPath } from './paths';
+import { authorityPath, carePath, reportPath, tryPath } from './paths';
 import type { Admission, TryRecord } from './record';
 import type { BundleFiles } from './seal';
 import { type Evidence, summaryLanguageOf } from '../../authorization/intake/evidence';
@@ -193,12 +193,17 @@ ${registry.length > 0 && html`<p>These requests for the domain’s registry reco
 ${row.revoked_at !== null && html`<p>The authorization was ${isStopped ? 'withdrawn by the contact' : 'revoked'} on ${when(row.revoked_at)}.</p>`}`;
 }
 
-function reports({ row, reports: released }: TryRecord, link: Link): Html {
+function reports({ row, reports: released, careReports }: TryRecord, link: Link): Html {
   const { findings_cleared_at: clearedAt, erased_at: erasedAt } = row;
   const items = released.map(
     ({ revision, reviewer, reviewed_at, delivered_at }) =>
       html`<li>${link(reportPath(row, revision, 'pdf'), `Report, revision ${revision}`)}: released by <bdi>${reviewer}</bdi> on ${when(reviewed_at)}${delivered_at !== null && `; recorded as received on ${when(delivered_at)}`}.</li>`,
   );
+  for (const { month, released_by, released_at } of careReports) {
+    items.push(
+      html`<li>${link(carePath(row, month, 'pdf'), `Care report for ${month}`)}: released by <bdi>${released_by}</bdi> on ${when(released_at ?? 0)}.</li>`,
+    );
+  }
   if (items.length > 0) return html`<ul>${items}</ul>`;
   return html`<p>${row.reported_at === null ? 'No report was released.' : `A report was released on ${when(row.reported_at)}.`}
 ${erasedAt !== null && `The contact asked for erasure on ${when(erasedAt)}.`}

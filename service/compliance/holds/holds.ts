@@ -10,6 +10,7 @@ import { ActionRefusal } from '../../platform/refusal';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
 import { requests } from '../../platform/tables/requests';
 import { type HoldRow, holds } from '../../platform/tables/holds';
+import { keepCareReportsWith } from '../../results/month/keeping';
 
 export const GRACE_MS = HOLD.graceDays * DAY;
 
@@ -148,6 +149,7 @@ export async function addHold(
     purpose,
     placed_by: by,
   });
+  await keepCareReportsWith(request.tx.db, request.row.series_id);
   await request.record('hold_placed', { hold: id, by, until: isoTime(times.expires_at) });
   return id;
 }

@@ -182,6 +182,15 @@ const LABELS: Record<string, string> = {
   event: 'About',
   told: 'What they were told',
   item: 'News',
+
+  month: 'Month',
+  'care_reports.status': 'Status',
+  'care_reports.body': 'Report',
+  'care_reports.note': 'Our note to you',
+  'care_reports.holds': 'Why it was held back',
+  is_joint: 'Your terms allow it to be released with others',
+  care_report_id: 'Monthly report number',
+  named_at: 'Named as a recipient',
 };
 
 /** Keys, timers and repeats, which say nothing about the person. The JSON export has them. */
@@ -189,9 +198,8 @@ const BOOKKEEPING = `identity mailbox recipient deadline_at review_version routi
   control_automatic control_lease_until control_admitted challenged_at look_at remind_at not_before
   quota_spent lease_until retention_at ends_at latest_id last_scan_id due_at proven_by body_id
   checker_revision parent_id slave_type slave_id finding_id owner image position made_in weight
-  batch needs_look assessed_id baseline_id certificate_id site_id matched key event_id digest_id erasure`.split(
-  /\s+/,
-);
+  batch needs_look assessed_id baseline_id certificate_id site_id matched key event_id digest_id erasure
+  logo_hash opened_revision words series glance client_id care_recipient_id`.split(/\s+/);
 
 /** Null for a column that is left out. */
 export function columnLabel(table: string, column: string): string | null | undefined {

@@ -10,6 +10,9 @@ import { reports } from '../../platform/tables/report';
 import { reportDocument } from '../../platform/tables/report-document';
 import { reportText } from '../../results/report/text';
 import { columnLabel } from './labels';
+import { careReports } from '../../platform/tables/care';
+import { careDocument } from '../../platform/tables/care-document';
+import { careText } from '../../results/care/render';
 
 // An export for the person it is about, which WordPress mails without anybody having read it.
 
@@ -68,7 +71,8 @@ function groupOf({ table, title, description, rows }: ExportedTable): Group {
       const { kind, redacted } = columns[column]?.traits ?? {};
       const label = columnLabel(table, column);
       if (label === null || redacted || (kind === 'flag' && value === 0)) return [];
-      const isReport = table === reports.table && column === 'body';
+      const isReport =
+        (table === reports.table || table === careReports.table) && column === 'body';
       const shown = isReport ? textOfReport(row.body) : kind === 'flag' ? true : value;
       return fieldsOf(label ?? column, shown);
     }),
@@ -78,8 +82,10 @@ function groupOf({ table, title, description, rows }: ExportedTable): Group {
 
 /** A damaged one is given as it is stored. */
 function textOfReport(body: unknown): unknown {
-  const document = reportDocument.safeParse(body).data;
-  return document ? reportText(document).replace(/^-+$|^== | ==$/gm, '') : ownOnly(body);
+  const report = reportDocument.safeParse(body).data;
+  const care = careDocument.safeParse(body).data;
+  const text = report ? reportText(report) : care && careText(care);
+  return text?.replace(/^-+$|^== | ==$/gm, '') ?? ownOnly(body);
 }
 
 function ownOnly(value: unknown): unknown {

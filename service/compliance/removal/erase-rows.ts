@@ -13,9 +13,11 @@ import {
 } from '../../platform/tables/declaration';
 import { pinnedRowsOf, type Whose } from './reach';
 import { countOf } from '../../platform/db/count';
+import { removeRecipients } from '../../authorization/recipients/recipients';
 
 const REMOVERS: Record<Remover, (tx: Transaction, rows: Knex.QueryBuilder) => Promise<void>> = {
   invitations: eraseInvitations,
+  recipients: (tx, rows) => removeRecipients(tx, rows, 'recipient'),
   files: async (tx, rows) => deleteFiles(tx, (await rows) as FileRow[]),
   async drafts(tx, rows) {
     const keys = (await rows.forUpdate().pluck('key')) as string[];

@@ -9,6 +9,7 @@ import { localMailByRequest, mailboxFolder } from '../../platform/outbox/local-m
 import { requests } from '../../platform/tables/requests';
 import { forgetReportFiles } from '../../results/report/files';
 import { inChunks } from '../../../runtime/lists';
+import { careRecipients } from '../../platform/tables/care';
 
 /** The whole process waits with it, so it is far shorter than the wait for a lock. */
 const CHECKPOINT_WAIT_MS = 200;
@@ -27,6 +28,8 @@ async function clearLocalMail({ config, db }: Context): Promise<void> {
     for (const identity of await wanted.pluck('identity')) mail.delete(identity);
     const invited = invitations(db).whereIn('identity', some);
     for (const identity of await invited.pluck('identity')) mail.delete(identity);
+    const named = careRecipients(db).whereIn('identity', some);
+    for (const identity of await named.pluck('identity')) mail.delete(identity);
   }
   for (const name of [...mail.values()].flat())
     await rm(join(mailboxFolder(config), name), { force: true });

@@ -18,6 +18,7 @@ import { addTombstones } from './tombstones';
 import type { DeletionReason } from '../../platform/tables/retention';
 import { acceptances } from '../../platform/tables/intake';
 import { dropUnneededClients } from '../../authorization/clients/record';
+import { passOnCareReports } from '../../results/month/keeping';
 
 // Callers ask `demandCurrent` first, outside their transaction: a restored database may lack a hold.
 
@@ -113,6 +114,7 @@ export async function beginErasure(request: LockedRequest): Promise<number | nul
 
 async function deleteFindings(tx: Transaction, ids: number[]): Promise<void> {
   await passOnBodies(tx.db, ids);
+  await passOnCareReports(tx.db, ids);
   for (const { table, part, subject, erasure } of findingsTables()) {
     const rows = tx.db(table).whereIn(subject.column, ids);
     void part?.where(rows);

@@ -25,6 +25,8 @@ const WORDS: Record<LossKind, string> = {
   site_accepted: 'changed by accepting a change of the site',
   held: 'put on hold',
   series_ended: 'replaced by a renewal',
+  care_mailed:
+    'A care report was mailed. Its draft is held back, and goes again only if you release it by itself.',
   operator: 'An operator was added. Add them again.',
   invitations:
     'Clients were invited. Their links no longer open the invitation: import the list again.',

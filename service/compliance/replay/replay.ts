@@ -40,6 +40,7 @@ import {
 import { doubtWhatFollowed } from './gap';
 import { addLoss } from './losses';
 import { BY, stopAgain, stopByTrace } from './stops';
+import { removeRecipientAgain } from '../../authorization/recipients/recipients';
 
 const BATCH = 50;
 const LOST_PURPOSE =
@@ -57,6 +58,8 @@ const ORDER: JournalEntry['kind'][] = [
   'made',
   'happened',
   'report_mailed',
+  'care_mailed',
+  'recipient_gone',
   'gap',
   'uninvited',
   'refusal',
@@ -198,6 +201,10 @@ export async function redoForInstallation(
       return finishErasureAgain(tx, entry);
     case 'owner_stopped':
       return stopByTrace(tx, entry);
+    case 'recipient_gone':
+      return removeRecipientAgain(tx, entry);
+    case 'care_mailed':
+      return addLoss(tx.db, { kind: entry.kind, at });
     case 'gap':
       return doubtWhatFollowed(tx);
     case 'made':

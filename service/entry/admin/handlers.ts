@@ -40,6 +40,7 @@ import { catchUpBriefly } from '../../results/sites/catch-up';
 import { withWorstFindings } from '../../results/sites/worst';
 import { countStages, listRequests } from '../../authorization/requests/list';
 import { reviewHandlers } from './review-handlers';
+import { careHandlers } from './care-handlers';
 
 interface Seen {
   expected_state?: State | undefined;
@@ -79,6 +80,7 @@ export function adminHandlers(ctx: Context): Handlers {
     ...proofHandlers(ctx),
     ...siteHandlers(ctx),
     ...policyHandlers(ctx),
+    ...careHandlers(ctx),
     session: ({ actor }) => Promise.resolve({ ...actor, organization: ctx.config.organization }),
     openApi: async () => ({
       ...(await import('../../../plugin/contract/openapi')).openApiDocument(ctx.url),

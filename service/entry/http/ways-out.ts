@@ -1,3 +1,3 @@
 /** The paths of the pages on which a customer stops checks or declines them. */
 export const WAYS_OUT =
-  /^\/(stop\/[^/]+|leave\/[^/]+|(status|confirm|waiting)\/[^/]+\/withdraw|invite\/[^/]+\/leave)\/?$/;
+  /^\/(stop\/[^/]+(\/all)?|(leave|unsubscribe)\/[^/]+|(status|confirm|waiting)\/[^/]+\/withdraw|invite\/[^/]+\/leave)\/?$/;

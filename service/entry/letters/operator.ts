@@ -16,6 +16,7 @@ import { operatorAddress } from '../../authorization/intake/activation';
 import { attributionOf, digestLetter } from '../../results/news/letter';
 import { digestInMail, settleDigest } from '../../results/news/send';
 import { REVIEWS_SUSPENDED } from './suspensions';
+import { CARE_DRAFTS } from './care';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
@@ -136,6 +137,7 @@ const KINDS = {
   },
 
   reviews_suspended: REVIEWS_SUSPENDED,
+  care_drafts: CARE_DRAFTS,
 
   digest: {
     // News that did not leave is gathered afresh for the next digest.

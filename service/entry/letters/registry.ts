@@ -1,4 +1,5 @@
 import type { MailRegistry } from '../../platform/outbox/kinds';
+import { TO_CARE_READERS, TO_NAMED } from './care';
 import { TO_CLIENTS } from './invitation';
 import { TO_OPERATOR } from './operator';
 import { TO_CONTACTS } from './request';
@@ -7,5 +8,7 @@ import { TO_CONTACTS } from './request';
 export const MAIL: MailRegistry = {
   contact: TO_CONTACTS,
   client: TO_CLIENTS,
+  care: TO_CARE_READERS,
+  named: TO_NAMED,
   operator: TO_OPERATOR,
 };

@@ -27,6 +27,7 @@ import { mailedToken } from '../../authorization/links/mailed';
 import { noteReportSent } from '../../authorization/clients/record';
 import { findRequest } from '../../authorization/requests/row';
 import { languageOfRequest } from '../../authorization/clients/language';
+import { RECIPIENT_NAMED } from './care';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
@@ -179,6 +180,8 @@ const KINDS = {
       };
     },
   },
+
+  recipient_named: RECIPIENT_NAMED,
 
   report: {
     async write(request, language) {

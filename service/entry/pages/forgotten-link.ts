@@ -19,7 +19,8 @@ export async function forgottenLinkPage(
   const token = tokenIn(visit.token);
   const trace = await forgottenTrace(ctx, token);
   if (trace === undefined) return undefined;
-  const isStop = method === 'POST' && WAYS_OUT.test(path) && visit.field('only') === '';
+  const isStop =
+    method === 'POST' && WAYS_OUT.test(path) && visit.field('only') + visit.field('site') === '';
   if (isStop) await journalByTrace(ctx, trace);
   const link = await followTrace(ctx, ctx.db, trace);
   const { email } = link;

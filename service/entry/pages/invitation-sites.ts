@@ -1,6 +1,6 @@
 import { readableHost } from '../../../core/readable-host';
 import { CONTROL, type ControlMethod } from '../../../plugin/contract/control';
-import { signedMethod } from '../../../plugin/contract/profiles';
+import { profileOf, signedMethod } from '../../../plugin/contract/profiles';
 import { hintOf } from '../../authorization/control/miss';
 import { isCheckAsked } from '../../authorization/control/request-check';
 import { paced } from '../../../runtime/paced';
@@ -91,6 +91,9 @@ ${isUnproven && proof(ctx, { path, now }, site)}
       series.started_at !== null &&
       series.remind_at === null &&
       open(say('series.renew'), 'again'),
+    state === 'active' &&
+      profileOf(row)?.allowsSummaries &&
+      open(say('recipients.title'), 'recipients'),
     left?.goesOn && open(say('invite.stop_site', { host: row.host }), 'withdraw'),
   ]}</div>
 </section>`;

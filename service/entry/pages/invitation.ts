@@ -173,7 +173,7 @@ async function openSite(ctx: PageContext, visit: Visit): Promise<Reply> {
     purpose: 'status',
     created_at: mailedAt,
   });
-  const to = ['again', 'withdraw'].find((known) => known === visit.field('to'));
+  const to = ['again', 'withdraw', 'recipients'].find((known) => known === visit.field('to'));
   return { redirect: ['/status', status, to].filter(Boolean).join('/') };
 }
 

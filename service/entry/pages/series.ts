@@ -1,7 +1,7 @@
 import { dayOf } from '../../../core/day';
 import { showedTrouble } from '../../authorization/series/sightings';
 import type { ControlMethod } from '../../../plugin/contract/control';
-import { signedMethod } from '../../../plugin/contract/profiles';
+import { profileOf, signedMethod } from '../../../plugin/contract/profiles';
 import { SERIES_LIMITS } from '../../../plugin/contract/series';
 import { DAY } from '../../../runtime/time';
 import { hintOf } from '../../authorization/control/miss';
@@ -69,6 +69,8 @@ ${facts}${series.renewed_as === null && renew}`;
     state === 'paused'
       ? await paused(ctx, opened, series, latest, facts)
       : active(ctx, series, latest, facts, hindrance, toldBelow),
+    profileOf(row)?.allowsSummaries &&
+      html`<p><a href="${pathTo(ctx, `${path}/recipients`)}">${say('recipients.title')}</a></p>`,
     isEnding && html`<p>${say('series.renew_hint')}</p>${renew}`,
   ];
 }

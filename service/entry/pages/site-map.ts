@@ -16,6 +16,8 @@ import { stopPages } from './stop';
 import type { PageContext, PageRoutes } from './visit';
 import { waitingPages } from './waiting';
 import { switchPages } from './language-switch';
+import { carePages } from './care';
+import { recipientPages } from './recipients';
 
 export function allPages(ctx: PageContext): PageRoutes {
   return {
@@ -27,6 +29,8 @@ export function allPages(ctx: PageContext): PageRoutes {
     ...seriesPages(ctx),
     ...invitationPages(ctx),
     ...reportPages(ctx),
+    ...carePages(ctx),
+    ...recipientPages(ctx),
     ...stopPages(ctx),
     ...setupPages(ctx),
     ...lostLinkPages(ctx),

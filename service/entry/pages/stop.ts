@@ -37,9 +37,48 @@ export function stopPages(ctx: PageContext): PageRoutes {
   });
   return {
     '/stop/:token': handlers('stop', ''),
+    '/stop/:token/all': severalSites(ctx),
     '/status/:token/withdraw': handlers('status', '/withdraw'),
     '/confirm/:token/withdraw': handlers('confirm', '/withdraw'),
     '/waiting/:token/withdraw': handlers('waiting', '/withdraw'),
+  };
+}
+
+/** For a mail about several sites. Unsubscribing from it, which posts no field, stops them all. */
+function severalSites(ctx: PageContext): PageRoutes[string] {
+  const { say } = ctx.language;
+  const open = async (token: string): Promise<{ email: string; path: string }> => {
+    const { row, path } = await openLink(ctx, 'stop', token, { evenIfExpired: true });
+    return { email: row.contact_email, path: `${path}/all` };
+  };
+  const choices = async (email: string, path: string): Promise<Content> => {
+    const going = [...(await findStoppable(ctx, email)).values()].filter(({ goesOn }) => goesOn);
+    const button = ({ site, host }: Stoppable): Html =>
+      html`<div class="actions">${actionButton(ctx, path, say('stop.submit', { host }), { look: 'secondary', fields: { site } })}</div>`;
+    return (
+      going.length > 0 &&
+      html`${going.slice(0, SITES_SHOWN).map(button)}<p>${say('stop.all_hint')}</p>${stopAllButton(ctx, path, 'danger')}`
+    );
+  };
+  return {
+    async get({ token }) {
+      const { email, path } = await open(token);
+      const left = await choices(email, path);
+      if (!left) return messagePage(ctx, 200, 'invite.stopped');
+      return { title: say('month.stop_title'), body: html`<p>${say('mail.stop')}</p>${left}` };
+    },
+    async post({ token, field }) {
+      const { email, path } = await open(token);
+      const site = field('site');
+      if (site === '') return stopEverything(ctx, email);
+      const own = (await findStoppable(ctx, email, { site })).get(site);
+      if (own === undefined) return { redirect: path };
+      await stopSite(ctx, email, site);
+      return messagePage(ctx, 200, 'stop.done', {
+        host: own.host,
+        after: await choices(email, path),
+      });
+    },
   };
 }
 

@@ -28,6 +28,7 @@ import { purgeSignatures } from '../privacy-api/provider-routes';
 import { purgeNonces } from '../http/replay';
 import { MAIL } from '../letters/registry';
 import { keepReserve } from '../../ops/monitoring/disk';
+import { draftDueMonths, tendCareReports } from '../../results/month/schedule';
 
 /** Soon after whatever happens, and seldom enough that an idle service costs next to nothing. */
 const UPKEEP = { every: 10 * SECOND, whileBusy: 2 * SECOND };
@@ -98,6 +99,19 @@ export function taskTable(ctx: Context): Task[] {
       run: (signal) => lookUpInventory(ctx, { signal }),
     },
     { name: 'sites', every: MINUTE, run: (signal) => catchUp(ctx, { signal }) },
+    {
+      name: 'care drafts',
+      every: MINUTE,
+      lock: 'care',
+      run: (stopped) => draftDueMonths(ctx, stopped),
+    },
+    {
+      name: 'care upkeep',
+      every: HOUR,
+      first: 10 * MINUTE,
+      lock: 'care upkeep',
+      run: (stopped) => tendCareReports(ctx, stopped),
+    },
     { name: 'spent rows', every: MINUTE, first: 0, lock: 'spent', run: () => purgeSpent(ctx) },
     // Of what retention deletes, and of a mail that was on its way during an erasure.
     { name: 'leftovers', every: MINUTE, run: () => clearLeftovers(ctx) },

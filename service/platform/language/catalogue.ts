@@ -10,6 +10,7 @@ import { PROOF_WORDING } from './proof-phrases';
 import { SERIES_WORDING } from './series-phrases';
 import { TAG_WORDING } from './tag-phrases';
 import { CHOICE_WORDING } from './choice-phrases';
+import { MONTH_WORDING } from './month-phrases';
 
 /**
  * Everything that the service says to people, in English, as ICU messages that give plain text.
@@ -412,6 +413,7 @@ export const CATALOGUE = {
   ...TAG_WORDING,
   ...PROOF_WORDING,
   ...CHOICE_WORDING,
+  ...MONTH_WORDING,
   ...INVITATION_WORDING,
   ...REPORT_WORDING,
   ...CARE_WORDING,

@@ -9,6 +9,13 @@ import { type MailRow, type MailState, outbox } from '../tables/mail';
 export type Mail =
   | { request_id: number; kind: KindNames['contact'] }
   | { invitation_id: number; kind: KindNames['client'] }
+  | {
+      recipient: 'care';
+      care_report_id: number;
+      care_recipient_id: number | null;
+      kind: KindNames['care'];
+    }
+  | { recipient: 'named'; care_recipient_id: number; kind: KindNames['named'] }
   | { recipient: 'operator'; kind: KindNames['operator'] };
 
 function newRow(mail: Mail, now: number): Partial<MailRow> {

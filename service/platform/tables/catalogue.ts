@@ -1,5 +1,13 @@
 import { links, nonces, quotaUses } from './access';
 import { advisoryParts } from './advisories';
+import {
+  careAsks,
+  careLogos,
+  careMonths,
+  careRecipients,
+  careReports,
+  careReportSites,
+} from './care';
 import { clients } from './clients';
 import { appliedMigrations, installation, migrationsLock } from './db';
 import { storedDigests, entries } from './digest';
@@ -54,6 +62,12 @@ export const TABLES: AnyTable[] = [
   policyChanges,
   reports,
   previews,
+  careMonths,
+  careLogos,
+  careReports,
+  careReportSites,
+  careRecipients,
+  careAsks,
   sites,
   siteRuns,
   siteFindings,

@@ -23,7 +23,7 @@ interface ThroughParent<Name> {
 }
 
 /** Rows that have more to them than a plain delete would remove. compliance/ has a function for each. */
-export type Remover = 'drafts' | 'files' | 'invitations';
+export type Remover = 'drafts' | 'files' | 'invitations' | 'recipients';
 
 type Blanks<Name extends string> = Partial<Record<Name, string | null>>;
 

@@ -79,6 +79,14 @@ export const entrySchema = z.discriminatedUnion('kind', [
     kind: z.literal('report_mailed'),
     detail: z.object({ revision: z.int() }),
   }),
+  // The same for a care report, by its identity.
+  z.object({ ...common, kind: z.literal('care_mailed'), detail: z.object({}) }),
+  // The identity is a recipient's. `asked` keeps the signer from naming them again.
+  z.object({
+    ...common,
+    kind: z.literal('recipient_gone'),
+    detail: z.object({ asked: z.string().max(64).nullable() }),
+  }),
   z.object({
     ...common,
     identity: z.null(),
@@ -183,6 +191,7 @@ export type LossKind =
   | Made
   | 'terms'
   | 'report_mailed'
+  | 'care_mailed'
   | 'held'
   | 'series_ended'
   | 'erasure'

@@ -95,7 +95,10 @@ export async function saveReportFile(
   format: ReportFormat,
   path: string,
 ): Promise<void> {
-  const { body } = await reportFile(format, document);
+  await saveFile(await reportFile(format, document), path);
+}
+
+export async function saveFile({ body }: ReportFile, path: string): Promise<void> {
   try {
     await writeFile(path, body, { mode: 0o600 });
   } catch (error) {

@@ -1,0 +1,142 @@
+import type { Knex } from 'knex';
+import { hmac, sameDigest } from '../../../plugin/contract/hashing';
+import { DAY, MINUTE } from '../../../runtime/time';
+import { tokenIn } from '../../authorization/links/links';
+import { notWithdrawn, seriesSince } from '../../authorization/recipients/terms';
+import { LockedRequest } from '../../authorization/requests/locked-request';
+import type { Context } from '../../platform/context';
+import { transact, type Transaction } from '../../platform/context/transaction';
+import { demandMayAct } from '../../platform/journal/guard';
+import { addMail, latestMail, shownState, skipWaiting } from '../../platform/outbox/outbox';
+import { ActionRefusal } from '../../platform/refusal';
+import {
+  type CareRecipientRow,
+  careRecipients,
+  type CareReportRow,
+  careReports,
+} from '../../platform/tables/care';
+import { outbox } from '../../platform/tables/mail';
+import { requests } from '../../platform/tables/requests';
+import { careReportById } from './reports';
+
+// A copy is the mail of a released report to one person: its signer, or a recipient.
+
+const LINK_MS = 30 * DAY;
+
+export interface LockedCare {
+  tx: Transaction;
+  row: CareReportRow;
+  /** The requests that were signed for its sites. */
+  signed: LockedRequest[];
+  /** A Stop, a revocation or an erasure has reached one of them. */
+  isWithdrawn: boolean;
+}
+
+/** The signed requests are locked first, so a Stop is either seen here or comes after the commit. */
+export async function lockCareReport(tx: Transaction, id: number): Promise<LockedCare | undefined> {
+  const seen = await careReports(tx.db).where({ id }).first('id', 'series');
+  if (seen === undefined) return undefined;
+  await LockedRequest.lockEach(tx, careReports.read(seen, 'series'));
+  const row = await careReports(tx.db).where({ id }).forUpdate().first();
+  if (row === undefined) return undefined;
+  const ids = careReports.read(row, 'series');
+  const signed = await LockedRequest.lockEach(tx, ids);
+  const standing = (await seriesSince(tx.db, 0)
+    .modify(notWithdrawn)
+    .whereIn('requests.id', ids)
+    .pluck('requests.id')) as number[];
+  return { tx, row, signed, isWithdrawn: standing.length < ids.length };
+}
+
+/**
+ * After a Stop, no copy that still waits goes. If none has left either, the report is a draft again,
+ * so that the client's other sites get theirs. It is composed afresh before anybody sees it.
+ */
+export async function withholdCopies({ tx: { db }, row }: LockedCare, but: number): Promise<void> {
+  const others = (): ReturnType<typeof outbox> =>
+    outbox(db).where({ care_report_id: row.id }).whereNot({ id: but });
+  await skipWaiting(others());
+  if (await others().whereIn('state', ['accepted', 'unknown']).first('id')) return;
+  const status = row.is_joint === 1 ? 'ready' : 'review';
+  await careReports(db)
+    .where({ id: row.id })
+    .update({ status, hash: '', released_by: null, released_at: null });
+}
+
+/** Mails a report again to whom that mail was for. Only the latest counts, so a second click adds none. */
+export async function resendCopy(ctx: Context, id: number, mailId: number): Promise<number> {
+  await demandMayAct(ctx);
+  await careReportById(ctx.db, id);
+  return transact(ctx, async (tx) => {
+    const care = await lockCareReport(tx, id);
+    const earlier = await outbox(tx.db).where({ id: mailId, care_report_id: id }).first();
+    if (care?.row.status !== 'released' || earlier === undefined)
+      throw new ActionRefusal('not_resent', `Care report ${id} has had no such mail.`);
+    if (care.isWithdrawn) {
+      throw new ActionRefusal(
+        'revoked',
+        `The checks of a site in care report ${id} have been stopped, so it is not mailed again.`,
+      );
+    }
+    const mail = {
+      recipient: 'care',
+      care_report_id: id,
+      care_recipient_id: earlier.care_recipient_id,
+      kind: 'monthly',
+    } as const;
+    const now = await ctx.clock.shared(tx.db);
+    if ((await latestMail(tx.db, mail))?.id !== mailId || shownState(earlier, now) === 'pending')
+      throw new ActionRefusal(
+        'stale',
+        'That report is on its way already, or has been sent again.',
+      );
+    return addMail(tx, mail, now);
+  });
+}
+
+const hex = (number: number): string => number.toString(16).padStart(8, '0');
+
+/** It opens this report and nothing else. It is worked out and not stored, like a recipient's other links. */
+export function copyToken(
+  { secret }: Context,
+  report: CareReportRow,
+  recipient: CareRecipientRow | undefined,
+  mailedAt: number,
+): string {
+  const names = [report.id, recipient?.id ?? 0, Math.floor(mailedAt / MINUTE)].map(hex).join('');
+  const sealed = [names, report.identity, report.released_at, recipient?.identity].join('|');
+  return names + hmac(secret, `care copy|${sealed}`).slice(0, 40);
+}
+
+/** As with any report, a revocation or an erasure closes its page, and a Stop does not. */
+export async function openCopy(
+  ctx: Context,
+  typed: string,
+): Promise<CareReportRow | 'expired' | undefined> {
+  const { db } = ctx;
+  const token = tokenIn(typed);
+  if (token === '') return undefined;
+  const [id = 0, recipientId = 0, minutes = 0] = [0, 8, 16].map((at) =>
+    Number.parseInt(token.slice(at, at + 8), 16),
+  );
+  const row = await careReports(db).where({ id, status: 'released' }).first();
+  const recipient = await careRecipients(db).where({ id: recipientId }).first();
+  const mailedAt = minutes * MINUTE;
+  if (!row || !sameDigest(copyToken(ctx, row, recipient, mailedAt), token)) return undefined;
+  if (await isWithheld(db, careReports.read(row, 'series'))) return undefined;
+  return (await ctx.clock.shared(db)) - mailedAt > LINK_MS ? 'expired' : row;
+}
+
+async function isWithheld(db: Knex, ids: number[]): Promise<boolean> {
+  const withheld = requests(db)
+    .join('series', 'series.request_id', 'requests.id')
+    .whereIn('requests.id', ids)
+    .where(
+      (any) =>
+        void any
+          .whereNotNull('erased_at')
+          .orWhere('end_reason', 'operator_revoked')
+          .orWhere((all) => void all.whereNotNull('revoked_at').whereNull('stopped_at')),
+    );
+  return (await withheld.first('requests.id')) !== undefined;
+}

@@ -1,0 +1,62 @@
+import type { Knex } from 'knex';
+import { dayOf } from '../../../core/day';
+import { hmac, sameDigest } from '../../../plugin/contract/hashing';
+import type { Context } from '../../platform/context';
+import { readFacts } from '../../platform/db/installation';
+import { ActionRefusal } from '../../platform/refusal';
+import { type CareMonthRow, careMonths } from '../../platform/tables/care';
+import { monthBounds } from '../care/month';
+
+export function monthOf(time: number): string {
+  return dayOf(time).slice(0, 7);
+}
+
+export function monthBefore(month: string): string {
+  return monthOf(monthBounds(month).from - 1);
+}
+
+export function monthAfter(month: string): string {
+  return monthOf(monthBounds(month).to);
+}
+
+/** Without a name, the latest. */
+export function findMonth(db: Knex, month?: string): Promise<CareMonthRow | undefined> {
+  return careMonths(db)
+    .where(month === undefined ? {} : { month })
+    .orderBy('month', 'desc')
+    .first();
+}
+
+export async function lockMonth(db: Knex, month: string): Promise<CareMonthRow> {
+  const row = await careMonths(db).where({ month }).forUpdate().first();
+  if (row === undefined) throw noSuchMonth(month);
+  return row;
+}
+
+export function noSuchMonth(month: string): ActionRefusal {
+  return new ActionRefusal('month_not_found', `No care reports have been drafted for ${month}.`);
+}
+
+/** The caller holds the month's lock. */
+export async function nextRevision(db: Knex, row: CareMonthRow): Promise<number> {
+  row.revision += 1;
+  await careMonths(db).where({ month: row.month }).update({ revision: row.revision });
+  return row.revision;
+}
+
+/** A restore takes revisions back and gives them out again, so it voids what was shown before. */
+export async function shownToken(ctx: Context, month: string, revision: number): Promise<string> {
+  const { restored_at = '' } = await readFacts(ctx.db);
+  const seal = hmac(ctx.secret, `shown|${month}|${revision}|${restored_at}`).slice(0, 12);
+  return `${revision}-${seal}`;
+}
+
+export async function revisionShown(ctx: Context, month: string, token: string): Promise<number> {
+  const revision = Number.parseInt(token);
+  if (sameDigest(await shownToken(ctx, month, revision), token.trim())) return revision;
+  throw new ActionRefusal(
+    'stale',
+    'That does not stand for a look at this month’s drafts, so nothing was released. Look at them again.',
+    'shown',
+  );
+}
