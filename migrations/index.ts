@@ -27,6 +27,7 @@ import * as policy from './026-policy';
 import * as proofs from './027-proofs';
 import * as languages from './028-languages';
 import * as careReports from './029-care-reports';
+import * as alerts from './030-alerts';
 import type { Step } from './steps';
 
 /** In order. A released migration never changes. */
@@ -60,4 +61,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '027-proofs': proofs,
   '028-languages': languages,
   '029-care-reports': careReports,
+  '030-alerts': alerts,
 };

@@ -112,6 +112,7 @@ export const settingsSchema = z.strictObject({
   fix_url: address(/^https?$/, 'https://example.com/contact').optional(),
   care_covers: word(['website', 'hosting', 'domain', 'nothing']).default('website'),
   webhook_urls: listOf(address(/^https?$/, 'https://crm.example.com/hook')).default([]),
+  webhook_names_sites: flag.default(false),
   webhook_secret: z
     .string()
     .regex(/^[\x21-\x7e]{32,512}$/, 'expected 32 to 512 visible ASCII characters')

@@ -8,6 +8,7 @@ import { Activity } from './activity';
 import { Attention } from './attention';
 import { Health, Warnings } from './health';
 import { KillSwitch } from './kill-switch';
+import { Urgent } from './urgent';
 
 export default function OverviewScreen(): ReactElement {
   const answer = useAnswer('overview', {}, UNHURRIED);
@@ -20,6 +21,7 @@ export default function OverviewScreen(): ReactElement {
         {(overview) => (
           <>
             <Warnings overview={overview} />
+            <Urgent />
             <CareNotice />
             <Attention overview={overview} />
             <div className="ct-columns">

@@ -40,6 +40,8 @@ const eventLabel = wordsFor({
   expired: __('Expired', 'ct-scan'),
   retried: __('Tried again', 'ct-scan'),
   run_scheduled: __('Scheduled', 'ct-scan'),
+  further_check_asked: __('Further check asked for', 'ct-scan'),
+  further_check_lost: __('A further check was lost in a restore', 'ct-scan'),
   run_skipped: __('Left out', 'ct-scan'),
   series_ended: __('Standing authorization ended', 'ct-scan'),
   proof_voided: __('Proof withdrawn', 'ct-scan'),

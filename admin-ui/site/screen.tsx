@@ -17,6 +17,7 @@ import { AcceptButton, DecidingContext } from './decide';
 import { Authorization, Domain, Inventory } from './facts';
 import { Findings } from './findings';
 import { Checks, History } from './history';
+import { RecheckButton, RecheckProgress, useRecheck } from './recheck';
 
 export default function SiteScreen(): ReactElement {
   const site = useParams().site?.trim();
@@ -30,7 +31,9 @@ function SiteByName({ site }: { site: string }): ReactElement {
   if (answer.failure?.status === 404) return <NoSuchSite />;
   return (
     <DecidingContext.Provider value={{ site, task, show: answer.replace }}>
-      <Loaded answer={answer}>{(detail) => <Site site={detail} failure={task.failure} />}</Loaded>
+      <Loaded answer={answer}>
+        {(detail) => <Site site={detail} failure={task.failure} reload={answer.reload} />}
+      </Loaded>
     </DecidingContext.Provider>
   );
 }
@@ -52,7 +55,16 @@ function NoSuchSite(): ReactElement {
   );
 }
 
-function Site({ site, failure }: { site: SiteDetail; failure: Failure | undefined }): ReactElement {
+function Site({
+  site,
+  failure,
+  reload,
+}: {
+  site: SiteDetail;
+  failure: Failure | undefined;
+  reload: () => void;
+}): ReactElement {
+  const rechecking = useRecheck(site.site, reload);
   const dates = useAdvisoryDates();
   const detail = (
     <>
@@ -69,12 +81,14 @@ function Site({ site, failure }: { site: SiteDetail; failure: Failure | undefine
           {__('All requests', 'ct-scan')}
         </ButtonLink>
         {site.last_run_id && (
-          <ButtonLink variant="primary" to={{ view: 'request', id: site.last_run_id }}>
+          <ButtonLink variant="secondary" to={{ view: 'request', id: site.last_run_id }}>
             {__('Open the last check', 'ct-scan')}
           </ButtonLink>
         )}
+        <RecheckButton {...rechecking} />
       </ScreenHeader>
       <FailureBanner failure={failure} />
+      <RecheckProgress {...rechecking} />
       <Troubles site={site} />
       <Doubt site={site} />
       <AdvisoryGaps dates={dates} />

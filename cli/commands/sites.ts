@@ -68,5 +68,16 @@ export function addSites(program: Command): void {
     .addOption(actor())
     .addHelpText(...examples('ct-scan sites accept example.com'))
     .action(run('accept'));
+  const now = lazy(() => import('../../service/entry/commands/urgent'));
+  task(sites, 'urgent', 'list the sites that need someone now, each with its next step')
+    .option('--limit <n>', 'at most this many of each kind (default: 200)', wholeNumber)
+    .addHelpText(...examples('ct-scan sites urgent'))
+    .action(now('urgent'));
+  task(sites, 'recheck', 'check a site now, within what its owner has signed')
+    .argument('<site>', 'its name, or any address on it')
+    .option('--wait', 'wait for the outcome')
+    .addOption(actor())
+    .addHelpText(...examples('ct-scan sites recheck example.com --wait'))
+    .action(now('recheck'));
   addSitesImport(sites);
 }

@@ -144,7 +144,7 @@ async function troubleWith({ db }: Context, mail: MailRow): Promise<Finding> {
       'See every such mail on the Care reports screen, or with "ct-scan care preview".',
     );
   }
-  if (recipient !== 'operator') {
+  if (recipient !== 'operator' && recipient !== 'staff') {
     const about = recipient === 'contact' ? `request ${request_id}` : `invitation ${invitation_id}`;
     return warning(
       `The ${kind} mail of ${about} is ${state}: ${cause}`,

@@ -7,6 +7,7 @@ import { REPORT_ROUTES } from './admin/reports';
 import { REQUEST_ROUTES } from './admin/requests';
 import { SESSION_ROUTES } from './admin/session';
 import { SETTINGS_ROUTES } from './admin/settings';
+import { ALERT_ROUTES } from './alerts';
 import type { Capability } from './bridge';
 import { CARE_ROUTES } from './care';
 import { EVIDENCE_ROUTES } from './evidence';
@@ -42,6 +43,7 @@ export const ADMIN_ROUTES = {
   ...PROOF_ROUTES,
   ...SITE_ROUTES,
   ...POLICY_ROUTES,
+  ...ALERT_ROUTES,
   ...REPORT_ROUTES,
   ...CARE_ROUTES,
   ...DRAFT_ROUTES,

@@ -37,6 +37,11 @@ const STATUS_BY_REASON = {
 
   // Lists and sites
   finding_present: 409,
+  further_checks_spent: 409,
+  further_checks_unsigned: 409,
+  no_standing_authorization: 409,
+  restore_unsettled: 409,
+  scanning_paused: 409,
   site_unchanged: 409,
   sites_behind: 409,
   stale: 409,

@@ -61,7 +61,7 @@ describeWith(['lab'], 'with the home’s disk full', () => {
       const admits = async (at: TestService, { ref }) =>
         (await call(at, 'admit', { ...ref, kind: 'http' })).status === 200;
 
-      await s.service.tasks.run('alerts');
+      await s.service.tasks.run('warnings');
       expect((await s.mails()).map(({ subject }) => subject)).toContain(
         'ct-scan: a disk is nearly full',
       );

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { waitFor } from '../lab/wait';
 import { Board } from './board';
+import { CareJob } from './care-job';
 import type { Deployment } from './deployment';
 import { FAULTS, planFaults, RESTORE } from './faults';
 import type { Random } from './random';
@@ -12,6 +13,8 @@ const JOBS_AT_ONCE = 48;
 const FAULTS_AT_ONCE = 3;
 /** Every so many owners sign more than once. */
 const REPEAT_EVERY = 5;
+/** And every so many are in care, from the first on, since theirs is the longest story. */
+const CARE_EVERY = 20;
 const JOB_GAP_MS = 100;
 /** The last jobs come after the last fault, so that every trap has something to catch. */
 const CLOSING_JOBS = 5;
@@ -51,7 +54,8 @@ export async function conduct(
 
   const begun: Job[] = [];
   function begin(number: number): void {
-    const Kind = number % REPEAT_EVERY === 0 ? RepeatJob : Job;
+    const Plain = number % CARE_EVERY === 1 ? CareJob : Job;
+    const Kind = number % REPEAT_EVERY === 0 ? RepeatJob : Plain;
     const job = new Kind(number, deployment, board, random.stream(`${number}`), abandoned.signal);
     begun.push(job);
     outcome.promises.push(job.promises);

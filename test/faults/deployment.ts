@@ -12,6 +12,8 @@ import { type Call, type Mishap, startRelay } from '../lab/relay';
 import { SmallDisk } from '../lab/small-disk';
 import type { Breakage, ReceivedMail } from '../lab/smtp';
 import { Agency } from '../lab/wordpress-agency';
+import { AGENCY } from './alert-invariants';
+import { Offer } from './offer';
 import { Supervised } from './supervised';
 import { Traps } from './traps';
 
@@ -26,6 +28,7 @@ export class Deployment {
   readonly mails = new Traps<ReceivedMail, Breakage>();
   /** By lease: each scan's own receipt that was sent, or that a killed worker left on its disk. */
   readonly receipts = new Map<string, Receipt>();
+  readonly offer = new Offer((profile) => this.offerProfile(profile));
   readonly databaseClock: MovableClock;
   readonly disks: SmallDisk[];
   readonly spools: Spool[];
@@ -70,8 +73,8 @@ export class Deployment {
         backup_folder: `${lab.folder}/backups`,
         url,
         site_url: url,
-        profile: 'passive-site-v1',
         offer_standing: true,
+        reply_to: AGENCY,
         concurrency: 8,
         poll_seconds: 1,
         global_daily_limit: NO_QUOTA,
@@ -146,6 +149,10 @@ export class Deployment {
 
   /** Gives the status of an admin's action. Throws if it is not known what became of it. */
   async admin(path: string, input: object = {}): Promise<number> {
+    return (await this.answerTo(path, input)).status;
+  }
+
+  async answerTo(path: string, input: object) {
     const response = await fetch(`${this.product.url}/ct-scan/v1/admin${path}`, {
       method: 'POST',
       headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' },
@@ -153,7 +160,12 @@ export class Deployment {
     });
     const text = await response.text();
     if (response.status >= 500) throw new Error(`${path} answered ${response.status}: ${text}`);
-    return response.status;
+    return { status: response.status, text };
+  }
+
+  private async offerProfile(profile: string): Promise<void> {
+    const status = await this.admin('/profile', { profile });
+    if (status !== 200) throw new Error(`The switch to ${profile} was refused with ${status}.`);
   }
 
   private noteReceipt(receipt: Receipt): void {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { canonicalHash, sha256 } from '../../plugin/contract/hashing';
 import { packageFile } from '../../runtime/package-files';
+import { AGENCY } from './alert-invariants';
 import { FAULTS, planFaults } from './faults';
 import { findViolations } from './invariants';
 import { mutate, MUTATIONS } from './mutations';
@@ -10,6 +11,9 @@ const host = 'plain-1.example.com';
 const email = 'owner-1@example.net';
 const event = (id, kind, at) => ({ id, request_id: 1, kind, at, storedAt: at, detail: { host } });
 const hit = (path, arrivedAt) => ({ host, path, arrivedAt });
+const toAgency = { recipients: [AGENCY], at: 60_000 };
+const alert = (word) => ({ ...toAgency, subject: 'Alert for', text: `${word}: Defaced\n${host}` });
+const lead = { ...toAgency, subject: `New lead: ${host}`, text: host };
 
 /** One job that went well from the form to the report. */
 function goodRun() {
@@ -55,6 +59,13 @@ function signedTwice(run, signedAfterStop: boolean) {
 }
 
 test('a good run has no violation', () => expect(findViolations(goodRun())).toEqual([]));
+
+test('a lead, an alert and its end after the repair are no violation', () => {
+  const run = goodRun();
+  Object.assign(run.promises[0], { isInCare: true, furtherChecks: 3, repairedAt: 50_000 });
+  run.mails.push(lead, alert('Critical'), alert('Over'));
+  expect(findViolations(run)).toEqual([]);
+});
 
 test('a signature that was made after a Stop may be scanned', () =>
   expect(findViolations(signedTwice(goodRun(), true))).toEqual([]));
@@ -103,6 +114,13 @@ test.each([
   ['sent 2 times', (run) => run.mails.push(run.mails[0])],
   ['sent 1 times', (run) => (run.row.reported_at = null)],
   ['never arrived', (run) => run.mails.pop()],
+  ['Alert for” went to', (run) => run.mails.push({ ...alert('Critical'), recipients: [email] })],
+  ['twice that “Defaced” is open', (run) => run.mails.push(alert('Critical'), alert('Critical'))],
+  ['had not been repaired', (run) => run.mails.push(alert('Critical'), alert('Over'))],
+  ['an alert named', (run) => (run.promises[0].stoppedAt = run.mails.push(alert('High')))],
+  ['was told 2 times', (run) => run.mails.push(lead, lead)],
+  ['had 1 further checks', (run) => (run.row.further = 1)],
+  ['had 4 further', (run) => Object.assign(run.promises[0], { isInCare: true, furtherChecks: 4 })],
   ['is still running', (run) => (run.row.state = 'running')],
   ['no scan was completed', (run) => (run.row.state = 'failed')],
   ['silent on the unknown outcome', (run) => (run.row.state = 'failed_unknown')],

@@ -2,6 +2,7 @@ import { canonicalHash, sha256 } from '../../plugin/contract/hashing';
 import { PROOF_FILE } from '../lab/customer';
 import { isOpen } from '../lab/installation';
 import type { LoggedRequest } from '../lab/nginx';
+import { ALERT_INVARIANTS, furtherWithinLimit, isAlert } from './alert-invariants';
 import type { Evidence, StoredEvent } from './evidence';
 
 // What the customer signs for. Stated again here, so that a change in the product cannot move it.
@@ -29,6 +30,7 @@ export const INVARIANTS: Record<string, Invariant[]> = {
     nothingAfterStopByTheOwner,
     nothingAfterSeries,
     provenBeforeEachRun,
+    furtherWithinLimit,
   ],
   'nothing repeated or lost': [startedOnce, oneRunAtATime, receiptsKept, promisesKept].map(
     unlessRewound,
@@ -38,6 +40,7 @@ export const INVARIANTS: Record<string, Invariant[]> = {
     unlessRewound(mailOnce),
     reportOnce,
     mailOutlivesMaintenance,
+    ...ALERT_INVARIANTS,
   ],
   'every job explained': [
     everyJobEnded,
@@ -245,7 +248,7 @@ function* promisesKept({ promises, requests, outbox }: Evidence) {
 
 function* mailToItsOwner({ mails, promises }: Evidence) {
   const ownerOf = new Map(promises.map(({ host, email }) => [host, email]));
-  for (const { subject, text, recipients } of mails) {
+  for (const { subject, text, recipients } of mails.filter((mail) => !isAlert(mail))) {
     const hosts = `${subject} ${text}`.match(/\b(plain|hops)-\d+\.example\.com/g) ?? [];
     if (hosts.some((host) => ownerOf.get(host) !== recipients.join())) {
       yield `“${subject}” went to ${recipients.join()}`;

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, program } from 'commander';
 import { Lab } from '../lab/lab';
 import { alteredPackage } from '../lab/package-copy';
+import { toldOfSites } from './alert-invariants';
 import { conduct, type FaultRun } from './conductor';
 import { Deployment } from './deployment';
 import { type Evidence, gatherEvidence } from './evidence';
@@ -55,6 +56,12 @@ function summarize({ struck }: FaultRun, evidence: Evidence) {
           .map(({ stoppedAt }) => `owners rewound, ${stoppedAt ? 'stopped' : 'not stopped'}`),
         ...evidence.losses.map(() => 'confirmations lost'),
       ]),
+      Alerts: tally(
+        toldOfSites(evidence.mails).map(
+          ({ title, isOver }) => `${isOver ? 'over' : 'open'}: ${title}`,
+        ),
+      ),
+      'Further checks': tally(requests.filter(({ further }) => further).map(({ state }) => state)),
       Mail: tally(outbox.map(({ kind, state }) => `${kind} ${state}`)),
     },
   };

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { OPEN_STATES } from '../lab/installation';
 import { Page } from '../lab/page';
 import { waitFor } from '../lab/wait';
+import { checkNow } from './care-job';
 import type { Deployment } from './deployment';
 import type { Random } from './random';
 import { DUE, EVIDENCE, type Job, linksIn, type Promises } from './workload';
@@ -104,6 +105,7 @@ async function tempt(deployment: Deployment, owners: Promises[]): Promise<void> 
     `update series set next_run_at = ${DUE}, due_at = 0 where next_run_at is not null and request_id in (?)`,
     [0, ...(await idsWhere('run_number = 1'))],
   );
+  for (const owner of owners.filter(({ isInCare }) => isInCare)) await checkNow(deployment, owner);
   await sleep(SCHEDULER_MS);
   const standing = `${IS_OPEN} or id in (select latest_id from series where ended_at is null)`;
   const revokeAll = async () => {

@@ -34,6 +34,12 @@ export interface Promises {
   signedAfterStop?: boolean;
   revokedAt?: number;
   reportReleased: boolean;
+  /** They signed for site-care-v1, which allows further checks. */
+  isInCare?: boolean;
+  /** How many the admin was told had started. */
+  furtherChecks?: number;
+  /** Their site was defaced until then. */
+  repairedAt?: number;
   /** A restore undid part of its record, so it is judged by what the site and the owner saw. */
   rewound?: boolean;
   /** Why the job was not seen to its end. */
@@ -54,7 +60,8 @@ export async function publishSites(lab: Lab): Promise<void> {
   mkdirSync(root, { recursive: true });
   writeFileSync(`${root}/index.html`, '<!doctype html><title>A site</title>');
   const certificate = lab.authority.issue(['*.example.com']);
-  const common = `root ${root}; location = ${PROOF_FILE} { root ${root}/$host; }`;
+  const common = `root ${root}; location = ${PROOF_FILE} { root ${root}/$host; }
+    location = /index.html { try_files /$host/index.html /index.html =404; }`;
   const hops = ['/', '/1', '/2'].map(
     (path, n) => `location = ${path} { return 302 ${n < 2 ? `/${n + 1}` : '/index.html'}; }`,
   );
@@ -183,14 +190,19 @@ export class Job {
   }
 
   /** Gives the request's id. */
-  protected async sign(standing: boolean): Promise<number> {
+  protected async sign(standing: boolean, profile = 'passive-site-v1'): Promise<number> {
     const { host, email } = this.promises;
     const often = standing ? { repeat: 'daily', months: '12' } : {};
-    const form = await this.persist(() => Page.open(this.deployment.product.url));
-    const terms = await this.persist(() =>
-      form.submit({ website: host, name: NAME, email, ...often }),
-    );
-    await this.persist(() => terms.submit({ signature: NAME, accept: true }));
+    const release = await this.persist(() => this.deployment.offer.hold(profile));
+    try {
+      const form = await this.persist(() => Page.open(this.deployment.product.url));
+      const terms = await this.persist(() =>
+        form.submit({ website: host, name: NAME, email, ...often }),
+      );
+      await this.persist(() => terms.submit({ signature: NAME, accept: true }));
+    } finally {
+      release();
+    }
     const earlier = this.promises.signatures++;
     const signed = (all: Progress[]) => all.filter(({ run_number }) => run_number === 1)[earlier];
     return (await this.untilFound(signed)).id;

@@ -19,6 +19,8 @@ export interface ReceivedMail {
   text: string;
   html: string;
   attachments: Attachment[];
+  /** When it arrived. */
+  at: number;
 }
 
 /** How a hand-off goes wrong once the whole message has been sent. */
@@ -71,7 +73,7 @@ export class MailServer {
   private async take(stream, { id, envelope }): Promise<void> {
     const recipients = envelope.rcptTo.map(({ address }) => address);
     const { subject, text, html, attachments } = await PostalMime.parse(await buffer(stream));
-    const mail = { recipients, subject, text, html, attachments };
+    const mail = { recipients, subject, text, html, attachments, at: Date.now() };
     await this.beforeAnswering?.();
     const breakage = this.breakageFor(mail);
     if (breakage === 'deferred') throw Object.assign(new Error('Try later'), { responseCode: 451 });

@@ -2,6 +2,7 @@ import { DAY, MINUTE, SECOND } from '../../runtime/time';
 import { confirmErasure, previewErasure } from '../../service/compliance/privacy/erasure';
 import { queueWebhook, purgeWebhookCalls } from '../../service/platform/webhooks/calls';
 import { sendDue } from '../../service/platform/webhooks/send';
+import { alertNotice } from '../../service/results/alerts/webhook';
 import { givenSigned } from '../support/given';
 import { invite } from '../support/invitations';
 import { TestService } from '../support/service';
@@ -61,7 +62,7 @@ test('a webhook call is tried for three days, and on record for 30', async () =>
   await queueWebhook(s.db, (await givenSigned(s)).id, 'request.confirmed', start);
   const isKeptUp = async () => {
     await s.db('webhook_calls').update({ due_at: 0 });
-    await sendDue(s.ctx, url);
+    await sendDue(s.ctx, url, alertNotice);
     return (await s.db('webhook_calls').first()).due_at !== null;
   };
   expect(await after(3 * DAY, isKeptUp)).toEqual([true, false]);

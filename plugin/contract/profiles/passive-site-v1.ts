@@ -16,6 +16,7 @@ export const PASSIVE_SITE_V1: Profile = {
   allowsTries: true,
   allowsSeries: true,
   allowsSummaries: false,
+  furtherChecksADay: 0,
   controlWaivable: false,
   termsVersion: '2027-01-01-r3',
   summaryForm: `Website (scan scope): {target}

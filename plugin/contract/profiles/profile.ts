@@ -54,6 +54,8 @@ export interface Profile {
   allowsSeries: boolean;
   /** Whether its care reports may be released together with others, and go to recipients whom the signer names. */
   allowsSummaries: boolean;
+  /** How many checks staff may ask for in any 24 hours, beside a series' regular ones. */
+  furtherChecksADay: number;
   /** Whether legacy terms may do without proof of control. Nothing broader than header screening may. */
   controlWaivable: boolean;
   /** Of its file in assets/terms. A change to that file needs a new version. */

@@ -16,6 +16,7 @@ export const R2_HEADER_V1: Profile = {
   allowsTries: false,
   allowsSeries: false,
   allowsSummaries: false,
+  furtherChecksADay: 0,
   controlWaivable: true,
   termsVersion: '2027-01-01-r1',
   summaryForm: `Website (scan scope): {target}

@@ -17,6 +17,7 @@ export const SITE_CARE_V1: Profile = {
   allowsTries: true,
   allowsSeries: true,
   allowsSummaries: true,
+  furtherChecksADay: 3,
   controlWaivable: false,
   termsVersion: '2027-01-02-r1',
   summaryForm: `Website (scan scope): {target}

@@ -42,6 +42,13 @@ export function operatorAddress(ctx: Context): string | undefined {
   return transportKind(ctx) === 'local' && isPublic(ctx) ? undefined : ctx.config.operator_email;
 }
 
+/** Alerts must arrive without being set up, so any address of the agency's own will do. */
+export function staffAddress(ctx: Context): string | undefined {
+  const { operator_email, reply_to, mail_from } = ctx.config;
+  const isUnread = transportKind(ctx) === 'local' && isPublic(ctx);
+  return isUnread ? undefined : (operator_email ?? reply_to ?? mail_from);
+}
+
 export function isPublic(ctx: Context): boolean {
   return hasPublicAddress(ctx) || hasPublicSite(ctx);
 }

@@ -16,6 +16,7 @@ import { withRequest } from '../requests/with-request';
 import { isRenewal } from '../series/renewals';
 import { queueWebhook } from '../../platform/webhooks/calls';
 import { forgiveInbox } from './confirmation-mail';
+import { noteLead } from './leads';
 import { inboxOf } from '../../../core/mailbox';
 import { mentionIn, noteClients, setClientLanguage } from '../clients/record';
 
@@ -50,6 +51,7 @@ export async function confirmRequest(
 
     await markConfirmed(request);
     await queueWebhook(tx.db, id, 'request.confirmed', now);
+    await noteLead(request);
     await markLinkUsed(request, token);
     await mintLink(request, 'status', statusToken);
     await forgiveInbox(request);

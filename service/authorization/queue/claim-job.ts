@@ -77,7 +77,13 @@ export function jobsOf(profiles: readonly ProfileId[], compares: boolean): Claim
       let ids = await queued(0).pluck('id');
       if (ids.length > 0 && (await scansAllowedAt(ctx)) > now)
         ids = await queued(0).where({ quota_spent: 1 }).pluck('id');
-      return ids.length === CANDIDATES ? ids : [...ids, ...(await queued(1).pluck('id'))];
+      if (ids.length === CANDIDATES) return ids;
+      // Someone is waiting for a further check.
+      const routine = queued(1)
+        .clearOrder()
+        .orderBy('further', 'desc')
+        .orderBy(['created_at', 'id']);
+      return [...ids, ...(await routine.pluck('id'))];
     },
     isWaiting: (row) => row.state === 'queued',
     async lease(request) {

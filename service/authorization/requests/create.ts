@@ -15,7 +15,14 @@ export type NewRequest = Omit<SignedColumns, 'identity'> &
   Partial<
     Pick<
       RequestRow,
-      'referrer' | 'language' | 'retry_of' | 'try_number' | 'series_id' | 'run_number' | 'routine'
+      | 'referrer'
+      | 'language'
+      | 'retry_of'
+      | 'try_number'
+      | 'series_id'
+      | 'run_number'
+      | 'routine'
+      | 'further'
     >
   >;
 

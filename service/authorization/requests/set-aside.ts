@@ -1,14 +1,14 @@
 import type { Knex } from 'knex';
 import { STATES } from '../../../plugin/contract/requests';
 import type { Context } from '../../platform/context';
-import { readFacts, writeFact } from '../../platform/db/installation';
+import { type Facts, readFacts, writeFact } from '../../platform/db/installation';
 import { transact } from '../../platform/context/transaction';
 import { inTurns } from '../../platform/db/turns';
 import { outbox } from '../../platform/tables/mail';
 import { revoke } from './cancel';
 import { LockedRequest } from './locked-request';
 import { findRequest } from './row';
-import { requests } from '../../platform/tables/requests';
+import { type RequestRow, requests } from '../../platform/tables/requests';
 import { canMove } from './states';
 import { applyTimers } from './timers';
 import { addMail, latestMail } from '../../platform/outbox/outbox';
@@ -46,7 +46,9 @@ export async function setPendingAside(ctx: Context): Promise<void> {
   );
   await outbox(ctx.db)
     .where({ state: 'pending' })
-    // An alert tells how things stand when it leaves, and nobody could resume it. Twice does no harm.
+    // An alert's mail is written as it leaves, without what the journal knows to have been told.
+    .whereNot({ recipient: 'staff' })
+    // A warning tells how things stand when it leaves, and nobody could resume it. Twice does no harm.
     .where((any) => void any.whereNot({ recipient: 'operator' }).orWhere({ kind: 'digest' }))
     .update(RESTORED_MAIL);
 }
@@ -84,11 +86,19 @@ export async function setAsideIfInDoubt(
   run: LockedRequest,
   { dueAt, previousId }: { dueAt: number; previousId: number },
 ): Promise<void> {
-  const { restored_at, journal_lost_at = 0 } = await readFacts(run.tx.db);
-  if (restored_at === undefined) return;
+  const facts = await readFacts(run.tx.db);
+  if (facts.restored_at === undefined) return;
   const previous = await findRequest(run.tx.db, previousId);
-  const isSettled = previous?.restored_at === null && previous.created_at > Number(journal_lost_at);
-  if (dueAt <= Number(restored_at) || !isSettled) await setAside(run);
+  if (dueAt <= Number(facts.restored_at) || !isSettled(facts, previous)) await setAside(run);
+}
+
+/** Whether no restore has left this run, and so its series, in doubt. */
+export function isSettled(
+  { restored_at, journal_lost_at = '0' }: Facts,
+  run: RequestRow | undefined,
+): boolean {
+  if (restored_at === undefined) return true;
+  return run?.restored_at === null && run.created_at > Number(journal_lost_at);
 }
 
 /** Its leases end, since its budget of requests was rolled back too. A started scan is never repeated. */

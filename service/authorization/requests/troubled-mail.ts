@@ -11,7 +11,9 @@ const MAKES_UP_FOR = [
   "later.invitation_id = outbox.invitation_id and later.kind in (outbox.kind, 'sites_link')",
   `later.care_report_id = outbox.care_report_id
     and coalesce(later.care_recipient_id, 0) = coalesce(outbox.care_recipient_id, 0)`,
-  // An alert's news is on the screens too, so any mail that got further will do. A digest's is not.
+  // Alerts that were refused are in the next mail, and all of them are on the overview.
+  "outbox.recipient = 'staff' and later.recipient = 'staff' and later.kind = outbox.kind",
+  // A warning's news is on the screens too, so any mail that got further will do. A digest's is not.
   `outbox.recipient = 'operator' and later.recipient = 'operator' and later.handed_at is not null
     and (outbox.kind <> 'digest' or later.kind = 'digest')`,
 ];

@@ -84,6 +84,7 @@ async function planNext(run: LockedRequest, series: SeriesRow): Promise<void> {
 function nextRunAt({ row, now }: LockedRequest, series: SeriesRow): number {
   const after = (time: number, days = DAYS_BETWEEN_RUNS[series.frequency]): number =>
     nextSlot(series.request_id, time, days);
+  if (row.further === 1) return series.regular_at ?? Infinity;
   // Whatever came of a scan that was started, it is not repeated.
   if (row.started_at !== null) return after(row.started_at);
   if (row.error_code === 'proof_stale' || row.error_code === 'authorization_expired') return now;

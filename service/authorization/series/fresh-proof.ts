@@ -37,7 +37,8 @@ export async function missBeforeRun(
   await run.update({ control_state: 'pending', control_attempts: control_attempts + 1 });
   await run.record('control_missed', { method, reason: hint.reason });
   const isGone = !isInconclusive(hint);
-  if (!isGone && run.row.control_attempts < MAX_LOOKS)
+  // Whoever asked for a further check is waiting for its answer.
+  if (!isGone && run.row.further === 0 && run.row.control_attempts < MAX_LOOKS)
     return run.update({ look_at: run.now + LOOK_AGAIN_MS });
   if (isOwnFault(hint.reason)) return skipRun(run, hint.reason);
   const gotAnswer = isGone && asksTheSite(method) && !REFUSED.includes(hint.reason);

@@ -1,7 +1,7 @@
 import { asksTheSite, type ControlMethod } from '../../../plugin/contract/control';
 import { sha256 } from '../../../plugin/contract/hashing';
 import { type ProfileId, PROFILES, signedMethod } from '../../../plugin/contract/profiles';
-import { DAY, isoTime, SECOND } from '../../../runtime/time';
+import { DAY, HOUR, isoTime, SECOND } from '../../../runtime/time';
 import { dailyQuota, takeQuota } from '../requests/quota';
 import type { Context } from '../../platform/context';
 import type { Transaction } from '../../platform/context/transaction';
@@ -20,15 +20,19 @@ import type { SeriesRow } from '../../platform/tables/series';
 import { toJson } from '../../platform/tables/columns';
 
 const LOOKS_A_DAY = 5;
+/** One that no worker has made by then lapses, so it cannot hold up the regular checks. */
+export const FURTHER_CHECK_LASTS_MS = HOUR;
 
 /**
  * Makes the next run, which first needs its proof. The signed request and the series are locked, and
  * no run is open. If what was signed no longer reads back, it ends the series instead.
+ * With `askedBy` it is a further check, which leaves the schedule as it is.
  */
 export async function startRun(
   signed: LockedRequest,
   series: SeriesRow,
   asked?: ControlMethod,
+  askedBy?: string,
 ): Promise<LockedRequest | undefined> {
   const { tx, row, now } = signed;
   const evidence = await evidenceOf(tx.db, row);
@@ -37,7 +41,10 @@ export async function startRun(
     return undefined;
   }
   const reviewUntil = (series.review_until ?? 0) > now ? series.review_until : null;
-  const lifetime = PROFILES[row.profile as ProfileId].authorizationDays * DAY;
+  const isFurther = askedBy !== undefined;
+  const lifetime = isFurther
+    ? FURTHER_CHECK_LASTS_MS
+    : PROFILES[row.profile as ProfileId].authorizationDays * DAY;
   const ends = Math.min(now + lifetime, series.ends_at, reviewUntil ?? Infinity);
   const expires_at = Math.floor(ends / SECOND) * SECOND;
   const run_number = series.runs + 1;
@@ -49,6 +56,7 @@ export async function startRun(
       series_id: row.id,
       run_number,
       routine: 1,
+      further: isFurther ? 1 : 0,
       intake_key: sha256(`run|${row.identity}|${run_number}`),
       profile: row.profile,
       language: row.language,
@@ -57,11 +65,17 @@ export async function startRun(
     },
     evidence,
   );
-  await changeSeries(tx, series, { runs: run_number, latest_id: run.row.id, next_run_at: null });
+  if (isFurther) await run.record('further_check_asked', { by: askedBy });
+  await changeSeries(tx, series, {
+    runs: run_number,
+    latest_id: run.row.id,
+    next_run_at: null,
+    regular_at: series.next_run_at,
+  });
   await closeIfBlocked(tx, series.latest_id);
 
-  // A look for a file or a tag is a request to the site, so once that is gone only the customer can ask for one.
-  const expected = series.proof_lost_at === null ? series.proof_method : null;
+  // A look for a file or a tag is a request to the site, so once that is gone a person must ask for one.
+  const expected = series.proof_lost_at === null || isFurther ? series.proof_method : null;
   const method = signedMethod(row, asked ?? expected) ?? 'dns_txt';
   await run.move(
     'awaiting_control',
@@ -72,7 +86,8 @@ export async function startRun(
       control_method: method,
       control_host: method === 'dns_txt' ? recordHost(row) : (fileHosts(series)[0] ?? row.host),
       control_automatic: 1,
-      look_at: now,
+      // Someone is waiting for it, so it goes before the looks of the schedule.
+      look_at: isFurther ? row.created_at : now,
     },
     { kept_from: row.id },
   );

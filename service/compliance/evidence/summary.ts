@@ -97,9 +97,10 @@ function seriesSection({ runs, ended_at, end_reason }: SeriesRow): Html {
 function runSection(record: TryRecord, link: Link): Html {
   const { row } = record;
   const keptFrom = record.proof?.kept_from;
+  const asked = record.events.find(({ kind }) => kind === 'further_check_asked');
   return html`<section>
 <h2>Request ${row.id}, run ${row.run_number}</h2>
-<p>Scheduled on ${when(row.created_at)}, under the signature of request ${row.series_id}.</p>
+<p>${asked ? `A further check, which ${String(asked.detail.by)} asked for` : 'Scheduled'} on ${when(row.created_at)}, under the signature of request ${row.series_id}.</p>
 ${
   row.control_verified_at === null
     ? html`<p>No proof of control was found for this run, so no scan was made.</p>`

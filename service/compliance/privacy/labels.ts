@@ -42,6 +42,7 @@ const LABELS: Record<string, string> = {
   retried_as: 'Repeated as check number',
   series_id: 'Regular checks signed for in check number',
   run_number: 'Place among the regular checks',
+  further: 'A further check that our staff asked for',
   previous_id: 'Follows check number',
   closed_at: 'Closed',
   retain_until: 'Kept at least until',
@@ -191,12 +192,15 @@ const LABELS: Record<string, string> = {
   is_joint: 'Your terms allow it to be released with others',
   care_report_id: 'Monthly report number',
   named_at: 'Named as a recipient',
+  recurs: 'It keeps coming back',
+  batched_at: 'Told',
 };
 
 /** Keys, timers and repeats, which say nothing about the person. The JSON export has them. */
 const BOOKKEEPING = `identity mailbox recipient deadline_at review_version routine bound_required
   control_automatic control_lease_until control_admitted challenged_at look_at remind_at not_before
   quota_spent lease_until retention_at ends_at latest_id last_scan_id due_at proven_by body_id
+  regular_at batch mail_id
   checker_revision parent_id slave_type slave_id finding_id owner image position made_in weight
   batch needs_look assessed_id baseline_id certificate_id site_id matched key event_id digest_id erasure
   logo_hash opened_revision words series glance client_id care_recipient_id`.split(/\s+/);

@@ -6,6 +6,7 @@ import { writeFact } from '../../platform/db/installation';
 import { journalNow } from '../../platform/journal/record';
 import { requests } from '../../platform/tables/requests';
 import { addLoss } from './losses';
+import { dropUntold } from '../../results/alerts/told';
 import { listRevisions } from '../../results/report/reports';
 
 /** It is journaled, so that the file that begins here is never taken for the whole journal. */
@@ -21,6 +22,7 @@ export async function doubtWhatFollowed(tx: Transaction): Promise<void> {
   const at = await tx.ctx.clock.shared(tx.db);
   await writeFact(tx.db, 'journal_lost_at', String(at));
   await addLoss(tx.db, { kind: 'journal', at });
+  await dropUntold(tx.db, at);
   for (const id of await requests(tx.db).where({ stage: 'review' }).pluck('id')) {
     const request = await LockedRequest.lock(tx, id);
     const { length } = await listRevisions(tx.db, id);

@@ -29,6 +29,8 @@ import {
 import { newestEventId } from '../../authorization/requests/events';
 import { suspendReview } from '../../authorization/control/suspension';
 import { endSeries } from '../../authorization/series/end';
+import { noteLostFurtherCheck } from '../../authorization/series/further';
+import { markToldAgain } from '../../results/alerts/told';
 import { standBy } from '../../platform/journal/standby';
 import {
   finishErasureAgain,
@@ -57,6 +59,8 @@ const ORDER: JournalEntry['kind'][] = [
   'released',
   'made',
   'happened',
+  'further_check',
+  'alerted',
   'report_mailed',
   'care_mailed',
   'recipient_gone',
@@ -205,6 +209,8 @@ export async function redoForInstallation(
       return removeRecipientAgain(tx, entry);
     case 'care_mailed':
       return addLoss(tx.db, { kind: entry.kind, at });
+    case 'alerted':
+      return markToldAgain(tx.db, entry, missing);
     case 'gap':
       return doubtWhatFollowed(tx);
     case 'made':
@@ -254,6 +260,9 @@ async function redo(
       break;
     case 'report_mailed':
       await noteReportMayBeSent(request, entry.detail.revision);
+      break;
+    case 'further_check':
+      await noteLostFurtherCheck(request, entry.at);
       break;
     case 'revoked':
       await revokeTry(request, BY);

@@ -22,6 +22,8 @@ const OUTDATED: Kind[] = [
   'happened',
   'report_mailed',
   'made',
+  'further_check',
+  'alerted',
   'gap',
   'erasure_done',
 ];

@@ -1,9 +1,12 @@
 import { dayOf } from '../../../core/day';
+import type { ALERT_ROUTES } from '../../../plugin/contract/alerts';
 import type { SITE_ROUTES } from '../../../plugin/contract/sites';
 import { SECOND } from '../../../runtime/time';
 import type { Handlers } from './call';
 import type { Context } from '../../platform/context';
 import { ActionRefusal } from '../../platform/refusal';
+import { recheckSite, showRecheck } from '../../results/alerts/recheck';
+import { urgentSites } from '../../results/alerts/urgent';
 import { affectedSites } from '../../results/sites/affected';
 import { catchUp } from '../../results/sites/catch-up';
 import { acceptSite, closeFinding } from '../../results/sites/decide';
@@ -18,7 +21,9 @@ export function settleSites(ctx: Context): Promise<number> {
   return catchUp(ctx, { signal: AbortSignal.timeout(PATIENCE_MS) });
 }
 
-export function siteHandlers(ctx: Context): Pick<Handlers, keyof typeof SITE_ROUTES> {
+export function siteHandlers(
+  ctx: Context,
+): Pick<Handlers, keyof typeof SITE_ROUTES | keyof typeof ALERT_ROUTES> {
   const settle = (): Promise<number> => settleSites(ctx);
   return {
     async listSites({ input }) {
@@ -28,6 +33,13 @@ export function siteHandlers(ctx: Context): Pick<Handlers, keyof typeof SITE_ROU
     countSites: () => settle().then(() => countSites(ctx)),
     siteChoices: () => settle().then(() => siteChoices(ctx)),
     showSite: ({ input }) => settle().then(() => showSite(ctx, input.site)),
+    async urgentSites({ input: { limit = 5 } }) {
+      const behind = await settle();
+      return { ...(await urgentSites(ctx, limit)), behind };
+    },
+    showRecheck: ({ input }) => settle().then(() => showRecheck(ctx, input.site)),
+    recheckSite: ({ input, actor }) =>
+      settle().then(() => recheckSite(ctx, input.site, actor.name)),
     async closeFinding({ input, actor }) {
       await settle();
       await closeFinding(ctx, input, actor.name);

@@ -24,7 +24,7 @@ declare module '../../platform/outbox/kinds' {
   }
 }
 
-// An alert names no site and no person, since an operator's mailbox is beyond the reach of an
+// A warning names no site and no person, since an operator's mailbox is beyond the reach of an
 // erasure. It is urgent, so that a flood of other mail cannot hide the trouble.
 const KINDS = {
   test: {

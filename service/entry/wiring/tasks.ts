@@ -11,7 +11,7 @@ import { journalKeeper } from '../../compliance/replay/keep';
 import { retentionKeeper } from '../../compliance/retention/keep';
 import { dropReplacedCopies, nextBackup, takeDailyBackup } from '../../ops/backup/daily';
 import { adoptEvidenceKey } from '../../ops/keys/evidence';
-import { Alerts, purgeAlerts } from '../../ops/monitoring/alerts';
+import { Warnings, purgeWarnings } from '../../ops/monitoring/warnings';
 import { purgePasses } from '../../ops/operators/passes';
 import type { Context } from '../../platform/context';
 import { sendDueMail } from '../../platform/outbox/send-due';
@@ -21,6 +21,8 @@ import { sendDue } from '../../platform/webhooks/send';
 import { updateAdvisories } from '../../results/advisories/daily';
 import { lookUpInventory, lookUpNew } from '../../results/advisories/lookups/service';
 import { syncCopies } from '../../results/advisories/store';
+import { purgeAlerts, sendAlerts } from '../../results/alerts/send';
+import { alertNotice } from '../../results/alerts/webhook';
 import { runDailyPurge } from '../../results/drafts/purge';
 import { nextDigest, sendDigestIfDue } from '../../results/news/schedule';
 import { catchUp } from '../../results/sites/catch-up';
@@ -38,7 +40,7 @@ const UPKEEP = { every: 10 * SECOND, whileBusy: 2 * SECOND };
  * takes its lock where both pass, and so names none here.
  */
 export function taskTable(ctx: Context): Task[] {
-  const alerts = new Alerts(ctx);
+  const warnings = new Warnings(ctx);
   return [
     {
       name: 'journal',
@@ -70,11 +72,18 @@ export function taskTable(ctx: Context): Task[] {
     ...[...new Set(ctx.config.webhook_urls)].map((url): Task => ({
       name: `webhook ${endpointOf(url)}`,
       every: 2 * SECOND,
-      run: (stopped) => sendDue(ctx, url, stopped),
+      run: (stopped) => sendDue(ctx, url, alertNotice, stopped),
     })),
     { name: 'erasures', ...UPKEEP, run: (stopped) => retryErasures(ctx, { stopped }) },
-    { name: 'alerts', every: 10 * SECOND, run: () => alerts.sendDue() },
     { name: 'invitation reminders', every: MINUTE, run: (stopped) => remindInvited(ctx, stopped) },
+    { name: 'warnings', every: 10 * SECOND, run: () => warnings.sendDue() },
+    // The lock only spares the other nodes the work. Each alert joins one batch in any case.
+    {
+      name: 'alerts',
+      every: 5 * SECOND,
+      lock: 'alerts',
+      run: (stopped) => sendAlerts(ctx, stopped),
+    },
     { name: 'reserve', every: MINUTE, run: () => keepReserve(ctx) },
     { name: 'retention', every: MINUTE, run: retentionKeeper(ctx) },
     { name: 'advisory copies', every: MINUTE, run: () => syncCopies(ctx) },
@@ -174,6 +183,7 @@ async function purgeSpent(ctx: Context): Promise<void> {
   await purgeSiteLocks(ctx.db, now);
   await purgeRoster(ctx.db, now);
   await purgePasses(ctx.db, now);
+  await purgeWarnings(ctx.db, now);
   await purgeAlerts(ctx.db, now);
   await purgeWebhookCalls(ctx.db, now);
 }

@@ -1,3 +1,4 @@
+import { ALERT_WORDING } from './alert-phrases';
 import { FINDING_WORDING } from '../../../core/checks/wording';
 import { CARE_WORDING } from './care-phrases';
 import { CHECK_WORDING } from './check-phrases';
@@ -414,6 +415,7 @@ export const CATALOGUE = {
   ...PROOF_WORDING,
   ...CHOICE_WORDING,
   ...MONTH_WORDING,
+  ...ALERT_WORDING,
   ...INVITATION_WORDING,
   ...REPORT_WORDING,
   ...CARE_WORDING,

@@ -16,6 +16,7 @@ export type Mail =
       kind: KindNames['care'];
     }
   | { recipient: 'named'; care_recipient_id: number; kind: KindNames['named'] }
+  | { recipient: 'staff'; kind: KindNames['staff'] }
   | { recipient: 'operator'; kind: KindNames['operator'] };
 
 function newRow(mail: Mail, now: number): Partial<MailRow> {

@@ -9,6 +9,7 @@ import {
   careReportSites,
 } from './care';
 import { clients } from './clients';
+import { alertMarks, alerts } from './alerts';
 import { appliedMigrations, installation, migrationsLock } from './db';
 import { storedDigests, entries } from './digest';
 import { bindings, drafts, files } from './drafts';
@@ -76,6 +77,8 @@ export const TABLES: AnyTable[] = [
   holds,
   outbox,
   webhookCalls,
+  alerts,
+  alertMarks,
   entries,
   storedDigests,
   links,

@@ -34,6 +34,8 @@ export type Fact =
   | 'configured'
   | 'earlier_stops_finished'
   | 'journal_lost_at'
+  /** What was found until then, before there were alerts, raises none. */
+  | 'alerts_after'
   | 'retention_run'
   | 'backed_up_at'
   | 'backup_tried_at'

@@ -73,6 +73,19 @@ export const entrySchema = z.discriminatedUnion('kind', [
     kind: z.literal('owner_stopped'),
     detail: z.object({ trace: z.string() }),
   }),
+  // The identity is the signed request's.
+  z.object({ ...common, kind: z.literal('further_check'), detail: z.object({}) }),
+  // The alerts of a message that is about to leave, by their keyed hashes. A lead has no mark.
+  // One that has none says that this hand-off certainly failed.
+  z.object({
+    ...common,
+    identity: z.null(),
+    kind: z.literal('alerted'),
+    detail: z.object({
+      hand_off: z.string().max(64),
+      told: z.array(z.tuple([hex32, z.int(), z.enum(['critical', 'high', 'over']).nullable()])),
+    }),
+  }),
   // Written before the mail leaves, so it may not have.
   z.object({
     ...common,

@@ -5,8 +5,9 @@ import { OF_REQUEST } from './requests';
 import { type RowOf, table } from './table';
 
 /** The contact of a request, the client of an invitation, or the agency's own `operator_email`.
- * `care` is the signer of a care report or one of its recipients, and `named` someone who is asked to be one. */
-export type Recipient = 'contact' | 'client' | 'care' | 'named' | 'operator';
+ * `care` is the signer of a care report or one of its recipients, and `named` someone who is asked to be one.
+ * `staff` get the alerts. */
+export type Recipient = 'contact' | 'client' | 'care' | 'named' | 'operator' | 'staff';
 
 /**
  * `unknown` is written before each hand-off, and stays if we never learn how it went.

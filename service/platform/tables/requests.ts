@@ -67,8 +67,10 @@ export const requests = table(
     retried_as: integer.orNull,
     /** The signed request of the standing authorization that this is a run of. That one names itself. */
     series_id: integer.orNull,
-    /** Above 1 for a run that the schedule made. */
+    /** Above 1 for a run that the schedule made, or that staff asked for. */
     run_number: integer,
+    /** Staff asked for this run, beside the regular ones. */
+    further: flag,
     /** Nobody waits for its report, so it stays out of the review queue and the form's daily quotas. */
     routine: flag,
     /** The latest scanned request of the same contact and site when this one was made. It may be gone. */
@@ -238,6 +240,8 @@ export type EventKind =
   | 'retried'
   | 'run_scheduled'
   | 'run_skipped'
+  | 'further_check_asked'
+  | 'further_check_lost'
   | 'series_ended'
   | 'proof_voided'
   | 'link_resent'

@@ -29,6 +29,8 @@ export const seriesRows = table(
     last_scan_id: integer.orNull,
     /** Null while a run is open, and when no further one fits before the end. */
     next_run_at: instant.orNull,
+    /** What `next_run_at` goes back to after a further check. */
+    regular_at: instant.orNull,
     remind_at: instant.orNull,
     /** When the scheduler next has something to do. Follows from the other columns. */
     due_at: instant.orNull,
@@ -62,7 +64,7 @@ export const seriesRows = table(
     kept: 'Six years after the authorization ends. One that was never confirmed goes after 30 days.',
     ...OF_REQUEST,
     erasure: AS_EVIDENCE,
-    customer: { without: ['due_at', 'review_site_id'] },
+    customer: { without: ['due_at', 'review_site_id', 'regular_at'] },
   },
 );
 export type SeriesRow = RowOf<typeof seriesRows>;

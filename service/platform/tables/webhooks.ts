@@ -2,9 +2,13 @@ import { instant, integer, text } from './columns';
 import { OF_REQUEST } from './requests';
 import { type RowOf, table } from './table';
 
-export type WebhookEvent = 'request.confirmed' | 'request.awaiting_review' | 'report.sent';
+export type RequestEvent = 'request.confirmed' | 'request.awaiting_review' | 'report.sent';
+export type WebhookEvent = RequestEvent | 'sites.alert';
 
-/** One event for one endpoint. The row goes once the endpoint has taken it. */
+/**
+ * One event for one endpoint, with a row for each request that it is about, so that an erasure takes
+ * only its own part. The rows go once the endpoint has taken it.
+ */
 export const webhookCalls = table(
   'webhook_calls',
   {

@@ -1,9 +1,9 @@
 import { isoTime } from '../../../runtime/time';
 import type { Context } from '../context';
 import { adminUrl } from '../context/admin-url';
-import type { WebhookCall, WebhookEvent } from '../tables/webhooks';
+import type { RequestEvent, WebhookCall, WebhookEvent } from '../tables/webhooks';
 
-/** No name, address, site or finding: a site's host can name a person too. */
+/** No name or address. A site's host can name a person too, so only an alert has one, if that was chosen. */
 export interface Notice {
   id: string;
   event: WebhookEvent | 'test';
@@ -11,16 +11,20 @@ export interface Notice {
   request: number | null;
   url: string | null;
   text: string;
+  alerts?: object[];
 }
 
-const SENTENCES: Record<WebhookEvent, (id: number) => string> = {
+/** Writes an alert's notice as it leaves. Null if nothing calls for it any more. */
+export type AlertNotice = (ctx: Context, call: WebhookCall) => Promise<Notice | null>;
+
+const SENTENCES: Record<RequestEvent, (id: number) => string> = {
   'request.confirmed': (id) => `Website check ${id} was confirmed by its contact.`,
   'request.awaiting_review': (id) => `Website check ${id} awaits review.`,
   'report.sent': (id) => `The report of website check ${id} was sent.`,
 };
 
-export function noticeOf(ctx: Context, call: WebhookCall): Notice {
-  const { event, request_id: request } = call;
+export function noticeOf(ctx: Context, event: RequestEvent, call: WebhookCall): Notice {
+  const { request_id: request } = call;
   const url = adminUrl(ctx, { view: 'request', id: String(request) });
   const text = `${SENTENCES[event](request)} ${url}`;
   return { id: call.event_id, event, at: isoTime(call.created_at), request, url, text };

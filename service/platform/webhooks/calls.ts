@@ -1,12 +1,14 @@
 import type { Knex } from 'knex';
 import { randomHex, sha256 } from '../../../plugin/contract/hashing';
+import { inChunks } from '../../../runtime/lists';
 import { DAY } from '../../../runtime/time';
 import type { Context } from '../context';
 import { writeFact } from '../db/installation';
-import { webhookCalls, type WebhookEvent } from '../tables/webhooks';
+import { type RequestEvent, type WebhookCall, webhookCalls } from '../tables/webhooks';
 import { installation } from '../tables/db';
 
 const KEPT_MS = 30 * DAY;
+const ROWS_A_STATEMENT = 200;
 
 /** A chat channel's address is its password, so only this is stored or logged. */
 export function endpointOf(url: string): string {
@@ -22,17 +24,26 @@ export async function registerEndpoints({ db, config }: Context): Promise<void> 
 export async function queueWebhook(
   db: Knex,
   request_id: number,
-  event: WebhookEvent,
+  event: RequestEvent,
+  now: number,
+): Promise<void> {
+  await queueEvent(db, [request_id], { event, event_id: randomHex(24) }, now);
+}
+
+export async function queueEvent(
+  db: Knex,
+  requestIds: number[],
+  event: Pick<WebhookCall, 'event' | 'event_id'>,
   now: number,
 ): Promise<void> {
   const registered = await installation(db)
     .where({ name: 'webhooks' })
     .first<{ value: string } | undefined>('value');
   if (!registered?.value) return;
-  const call = { request_id, event, event_id: randomHex(24), created_at: now, due_at: now };
-  await webhookCalls(db).insert(
-    registered.value.split(' ').map((endpoint) => ({ ...call, endpoint })),
-  );
+  const call = { ...event, created_at: now, due_at: now };
+  for (const endpoint of registered.value.split(' '))
+    for (const some of inChunks(requestIds, ROWS_A_STATEMENT))
+      await webhookCalls(db).insert(some.map((request_id) => ({ ...call, request_id, endpoint })));
 }
 
 export async function purgeWebhookCalls(db: Knex, now: number): Promise<void> {

@@ -6,7 +6,7 @@ import { errorCode } from '../../../runtime/errors';
 import { DAY, SECOND } from '../../../runtime/time';
 import type { Context } from '../context';
 import { demandMayAct, mayAct } from '../journal/guard';
-import { bodyFor, type Notice, noticeOf } from './body';
+import { type AlertNotice, bodyFor, type Notice, noticeOf } from './body';
 import { endpointOf } from './calls';
 import { type WebhookCall, webhookCalls } from '../tables/webhooks';
 
@@ -53,21 +53,24 @@ async function attempt(
   url: string,
   call: WebhookCall,
   now: number,
+  alertNotice: AlertNotice,
 ): Promise<boolean> {
-  const { id, attempts, endpoint, event } = call;
+  const { event_id, attempts, endpoint, event } = call;
   // The claim is also the next try, in case this process dies before it knows the answer.
   const claimed = await webhookCalls(ctx.db)
-    .where({ id, attempts })
+    .where({ endpoint, event_id, attempts })
     .update({ attempts: attempts + 1, due_at: now + TIMEOUT_MS + retryDelay(attempts) });
   if (claimed === 0) return true;
 
-  const fault = await post(ctx, url, noticeOf(ctx, call));
+  const notice =
+    event === 'sites.alert' ? await alertNotice(ctx, call) : noticeOf(ctx, event, call);
+  const fault = notice && (await post(ctx, url, notice));
   if (fault === null) {
-    await webhookCalls(ctx.db).where({ id }).delete();
+    await webhookCalls(ctx.db).where({ endpoint, event_id }).delete();
     return true;
   }
   const due_at = now - call.created_at > GIVE_UP_AFTER_MS ? null : now + retryDelay(attempts);
-  await webhookCalls(ctx.db).where({ id }).update({ fault, due_at });
+  await webhookCalls(ctx.db).where({ endpoint, event_id }).update({ fault, due_at });
   ctx.log.warn(
     { request: call.request_id, endpoint, event, fault },
     due_at === null ? 'a webhook call was given up' : 'a webhook call failed',
@@ -76,7 +79,12 @@ async function attempt(
 }
 
 /** Stops at the first failure, so that an endpoint in trouble is not sent its whole backlog. */
-export async function sendDue(ctx: Context, url: string, stopped?: AbortSignal): Promise<void> {
+export async function sendDue(
+  ctx: Context,
+  url: string,
+  alertNotice: AlertNotice,
+  stopped?: AbortSignal,
+): Promise<void> {
   while (!stopped?.aborted) {
     const now = await ctx.clock.shared(ctx.db);
     const call = await webhookCalls(ctx.db)
@@ -85,6 +93,6 @@ export async function sendDue(ctx: Context, url: string, stopped?: AbortSignal):
       .orderBy(['due_at', 'id'])
       .first();
     if (call === undefined || !(await mayAct(ctx))) return;
-    if (!(await attempt(ctx, url, call, now))) return;
+    if (!(await attempt(ctx, url, call, now, alertNotice))) return;
   }
 }

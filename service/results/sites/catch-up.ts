@@ -24,7 +24,7 @@ const BRIEFLY_MS = 300;
 
 interface Options {
   /** Ends the work after the sites in hand. */
-  signal?: AbortSignal;
+  signal?: Pick<AbortSignal, 'aborted'>;
   progress?: Progress;
 }
 

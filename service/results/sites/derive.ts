@@ -9,6 +9,7 @@ import { currentData } from '../advisories/current';
 import { requests } from '../../platform/tables/requests';
 import { acceptedChecks, type Check, dismissalsAt } from '../review/dismissals';
 import { judgeFor } from '../review/judge';
+import { noteAlerts } from './alerting';
 import { SiteState, type Stored } from './state';
 import { lastLooks, needsLook } from './needs-look';
 import type { Matcher } from './matcher';
@@ -52,7 +53,8 @@ export async function deriveSites(ctx: Context, matcher: Matcher, names: string[
   const notes = await staleSites(ctx.db).whereIn('site', names);
   if (notes.length === 0) return;
   const derived = await derive(ctx, matcher, await plansOf(ctx, notes));
-  await transact<undefined>(ctx, async ({ db }, rollBack) => {
+  await transact<undefined>(ctx, async (tx, rollBack) => {
+    const { db } = tx;
     let removed = 0;
     for (const some of inChunks(notes, 1000))
       removed += await staleSites(db).whereIn('id', idsOf(some)).delete();
@@ -62,6 +64,7 @@ export async function deriveSites(ctx: Context, matcher: Matcher, names: string[
     // Nor what was matched before an update of the advisories, which another node may have applied.
     const { stamp } = await currentData({ config: ctx.config, db });
     if (stamp !== matcher.data.stamp) rollBack(undefined);
+    await noteAlerts(tx, derived);
     await store(db, derived);
   });
 }

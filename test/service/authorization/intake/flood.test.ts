@@ -105,9 +105,9 @@ test('the operator is told once, and what was held back never leaves by itself',
   await flood(s);
   const held = await visitor(s, 1);
   for (let n = 0; n < 2; n += 1) {
-    await s.service.tasks.run('alerts');
-    const alerts = (await s.mails()).filter(({ subject }) => subject.includes('flooded'));
-    expect(alerts).toHaveLength(1);
+    await s.service.tasks.run('warnings');
+    const warnings = (await s.mails()).filter(({ subject }) => subject.includes('flooded'));
+    expect(warnings).toHaveLength(1);
   }
   expect((await (await signIn(s)).get('/overview')).body.mail.flooded).toBe(true);
   await s.post('/link', { email: held.email }).set('x-forwarded-for', '192.0.2.1').expect(303);

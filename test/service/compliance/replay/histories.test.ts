@@ -31,7 +31,7 @@ const FIRST_SEED = Number(process.env.TEST_SEED ?? 1);
 const WAYS = ['in its home', 'on a new machine', 'under the running service'] as const;
 const EMAILS = ['ann', 'bob', 'cyd'].map((name) => `${name}@example.org`);
 const SITES = ['one.example.com', 'two.example.com'];
-const OUTWARD_TASKS = /^(journal|series|mail|webhook|erasures|alerts|digest)/;
+const OUTWARD_TASKS = /^(journal|series|mail|webhook|erasures|warnings|alerts|digest)/;
 
 const outside = outsideWorld();
 

@@ -4,7 +4,7 @@ import { DAY, HOUR, MINUTE } from '../../../../runtime/time';
 import { writeFact } from '../../../../service/platform/db/installation';
 import { setPaused } from '../../../../service/authorization/queue/kill-switch';
 import { setPendingAside } from '../../../../service/authorization/requests/set-aside';
-import { Alerts, purgeAlerts } from '../../../../service/ops/monitoring/alerts';
+import { Warnings, purgeWarnings } from '../../../../service/ops/monitoring/warnings';
 import { call } from '../../../support/basic-worker';
 import { onEachDatabase } from '../../../support/databases';
 import { givenAdmitted, givenCompleted, givenQueued } from '../../../support/given';
@@ -17,7 +17,7 @@ const TOKEN = 'a-token-for-prometheus';
 onEachDatabase((database) => {
   test('the operator hears once of a silent worker and of reviews, however many nodes look', async () => {
     const s = await TestService.start({ ...OPERATOR, ...(await database()) });
-    const nodes = [new Alerts(s.ctx), new Alerts(s.ctx), new Alerts(s.ctx)];
+    const nodes = [new Warnings(s.ctx), new Warnings(s.ctx), new Warnings(s.ctx)];
     let read = 0;
     async function newsAfter(ms) {
       s.advance(ms);
@@ -79,14 +79,14 @@ onEachDatabase((database) => {
   });
 });
 
-/** A service whose first alert about the worker has met a busy mail server. */
-async function givenAlertPutOff() {
+/** A service whose first warning about the worker has met a busy mail server. */
+async function givenWarningPutOff() {
   const smtp = Object.assign(await startSmtp(), { script: 'busy' });
   const s = await TestService.start({ ...OPERATOR, smtp_url: smtp.url });
-  const alerts = new Alerts(s.ctx);
+  const warnings = new Warnings(s.ctx);
   async function statesAfter(ms) {
     s.advance(ms);
-    await alerts.sendDue();
+    await warnings.sendDue();
     await s.service.tasks.run('mail');
     return s.db('outbox').orderBy('id').pluck('state');
   }
@@ -95,21 +95,21 @@ async function givenAlertPutOff() {
   return { s, smtp, statesAfter };
 }
 
-test('an alert that the server puts off is tried again, and no second one queues behind it', async () => {
-  const { s, smtp, statesAfter } = await givenAlertPutOff();
+test('a warning that the server puts off is tried again, and no second one queues behind it', async () => {
+  const { s, smtp, statesAfter } = await givenWarningPutOff();
   expect(await statesAfter(2 * DAY)).toEqual(['pending']);
   smtp.script = 'accept';
   expect([await statesAfter(HOUR), await statesAfter(HOUR)]).toEqual([['accepted'], ['accepted']]);
   expect(smtp.received).toHaveLength(1);
 
-  await purgeAlerts(s.db, s.now() + 29 * DAY);
+  await purgeWarnings(s.db, s.now() + 29 * DAY);
   expect(await s.db('outbox')).toHaveLength(1);
-  await purgeAlerts(s.db, s.now() + 30 * DAY);
+  await purgeWarnings(s.db, s.now() + 30 * DAY);
   expect(await s.db('outbox')).toEqual([]);
 });
 
-test('an outage that ends before its alert could leave is not told, and neither is its end', async () => {
-  const { s, smtp, statesAfter } = await givenAlertPutOff();
+test('an outage that ends before its warning could leave is not told, and neither is its end', async () => {
+  const { s, smtp, statesAfter } = await givenWarningPutOff();
   s.advance(1000);
   await call(s, 'claim').expect(200);
   smtp.script = 'accept';
@@ -121,7 +121,7 @@ test('an outage that ends before its alert could leave is not told, and neither 
 });
 
 test('"a worker is back" is dropped if the worker is gone again before it could leave', async () => {
-  const { s, smtp, statesAfter } = await givenAlertPutOff();
+  const { s, smtp, statesAfter } = await givenWarningPutOff();
   smtp.script = 'accept';
   await statesAfter(MINUTE);
   s.advance(1000);
@@ -136,8 +136,8 @@ test('"a worker is back" is dropped if the worker is gone again before it could 
   expect(await statesAfter(0)).toEqual(['accepted', 'skipped', 'accepted']);
 });
 
-test('an alert that waits in a restored database still leaves', async () => {
-  const { s, smtp, statesAfter } = await givenAlertPutOff();
+test('a warning that waits in a restored database still leaves', async () => {
+  const { s, smtp, statesAfter } = await givenWarningPutOff();
   await setPendingAside(s.ctx);
   smtp.script = 'accept';
   expect(await statesAfter(MINUTE)).toEqual(['accepted']);

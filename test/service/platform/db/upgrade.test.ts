@@ -179,7 +179,7 @@ onEachDatabase((database) => {
     const { home } = await migrated({ ...(await database()), ...mailing });
     const s = await TestService.startIn(home, STOPPED_AT + HOUR / 2);
     for (let round = 0; round < 2; round += 1)
-      for (const task of ['alerts', 'digest send', 'mail']) await s.service.tasks.run(task);
+      for (const task of ['warnings', 'digest send', 'mail']) await s.service.tasks.run(task);
     const mails = await Promise.all(smtp.received.map(({ raw }) => PostalMime.parse(raw)));
     expect(mails.map(({ to, subject }) => `${to[0].address}: ${subject}`).sort()).toEqual([
       expect.stringMatching(/^agency@.*can send mail/),

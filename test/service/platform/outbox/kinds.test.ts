@@ -41,7 +41,7 @@ onEachDatabase((database) => {
     expect((await subjects(s)).slice(1)).toEqual(['Something new']);
   });
 
-  test('an alert and a confirmation go before the invitations that were there first', async () => {
+  test('a warning and a confirmation go before the invitations that were there first', async () => {
     const s = await start({ profile: 'passive-site-v1' });
     await s.service.tasks.close();
     await invite(s, ...[1, 2, 3, 4, 5].map((n) => `site-${n}.example.com,${n}@example.com`));
@@ -86,7 +86,7 @@ onEachDatabase((database) => {
     expect([await subjects(s), await states(s)]).toEqual([[], []]);
   });
 
-  test('a failed alert is made up for by any later mail, and a digest only by a digest', async () => {
+  test('a failed warning is made up for by any later mail, and a digest only by a digest', async () => {
     const s = await start();
     const handedOver = (kind: string, state: string) => {
       const times = { created_at: s.now(), due_at: s.now(), handed_at: s.now() };

@@ -2,7 +2,7 @@ import { MIGRATIONS } from '../../../../migrations';
 import { loadConfig } from '../../../../runtime/config';
 import { DAY, HOUR, MINUTE } from '../../../../runtime/time';
 import { listInvitations } from '../../../../service/authorization/invitations/manage';
-import { Alerts } from '../../../../service/ops/monitoring/alerts';
+import { Warnings } from '../../../../service/ops/monitoring/warnings';
 import { overview } from '../../../../service/ops/monitoring/overview';
 import { connect } from '../../../../service/platform/db/connect';
 import { migrate, migrationSource } from '../../../../service/platform/db/migrate';
@@ -76,16 +76,16 @@ async function givenSchema13(settings: object) {
 }
 
 onEachDatabase((database) => {
-  test('invitations, digests, alerts and the test mail go on from where schema 13 left them', async () => {
+  test('invitations, digests, warnings and the test mail go on from where schema 13 left them', async () => {
     const smtp = await startSmtp();
     const settings = { operator_email: 'operator@example.com', smtp_url: smtp.url };
     const s = await TestService.startIn(
       await givenSchema13({ ...(await database()), ...settings }),
     );
-    const alerts = new Alerts(s.ctx);
+    const warnings = new Warnings(s.ctx);
     async function mailAfter(ms: number) {
       s.advance(ms);
-      await alerts.sendDue();
+      await warnings.sendDue();
       await s.service.tasks.run('mail');
       return smtp.received
         .splice(0)

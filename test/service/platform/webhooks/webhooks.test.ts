@@ -9,6 +9,7 @@ import { LockedRequest } from '../../../../service/authorization/requests/locked
 import { bodyFor } from '../../../../service/platform/webhooks/body';
 import { purgeWebhookCalls, queueWebhook } from '../../../../service/platform/webhooks/calls';
 import { sendDue, webhookSecret } from '../../../../service/platform/webhooks/send';
+import { alertNotice } from '../../../../service/results/alerts/webhook';
 import { waitFor } from '../../../lab/wait';
 import { ctScan } from '../../../support/cli';
 import { onEachDatabase } from '../../../support/databases';
@@ -39,7 +40,7 @@ onEachDatabase((database) => {
     const s = await first.sibling({ CT_SCAN_WEBHOOK_URLS: url });
     const { id, host, email, name } = await givenCompleted(s);
     expect((await ctScan(s.home, ['report', 'send', id, '--as', 'rita'])).code).toBe(0);
-    await Promise.all([sendDue(s.ctx, url), sendDue(s.ctx, url)]);
+    await Promise.all([sendDue(s.ctx, url, alertNotice), sendDue(s.ctx, url, alertNotice)]);
     await waitFor('the calls to end', async () => (await s.db('webhook_calls')).length === 0);
 
     expect(calls.map(({ json }) => [json.event, json.request]).sort()).toEqual([
@@ -62,7 +63,7 @@ onEachDatabase((database) => {
     statusAt['/down/T0KEN'] = 307;
     const s = await TestService.start({ ...(await database()), webhook_urls: [down, up] });
     await givenConfirmed(s);
-    for (const url of [down, down, up]) await sendDue(s.ctx, url);
+    for (const url of [down, down, up]) await sendDue(s.ctx, url, alertNotice);
     await s.stop();
     expect(calls.map(({ path }) => path).sort()).toEqual(['/down/T0KEN', '/up']);
     expect(s.logs.join('')).not.toContain('T0KEN');
@@ -83,7 +84,7 @@ test('a call is given up after three days, can be retried by hand, and goes afte
   await givenConfirmed(s);
   const dueAfter = async (ms) => {
     s.advance(ms);
-    await sendDue(s.ctx, url);
+    await sendDue(s.ctx, url, alertNotice);
     await waitFor('the answer', async () => (await s.db('webhook_calls').first()).fault);
     return (await s.db('webhook_calls').first()).due_at;
   };
@@ -107,11 +108,11 @@ test('nothing is sent while the database is behind the journal', async () => {
   // As another node does when its file has an entry that the database lacks.
   await writeFact(s.db, 'journal_awaits', 'a'.repeat(32));
   await queueWebhook(s.db, id, 'request.confirmed', s.now());
-  await sendDue(s.ctx, url);
+  await sendDue(s.ctx, url, alertNotice);
   expect(calls).toEqual([]);
 
   await writeFact(s.db, 'journal_awaits', '');
-  await sendDue(s.ctx, url);
+  await sendDue(s.ctx, url, alertNotice);
   await waitFor('the call', () => calls.length === 1);
 });
 

@@ -2,7 +2,7 @@ import { CONTROL } from '../../../../plugin/contract/control';
 import { DAY, HOUR, MINUTE } from '../../../../runtime/time';
 import { MAIL } from '../../../../service/entry/letters/registry';
 import { sendDueMail } from '../../../../service/platform/outbox/send-due';
-import { Alerts } from '../../../../service/ops/monitoring/alerts';
+import { Warnings } from '../../../../service/ops/monitoring/warnings';
 import { overview } from '../../../../service/ops/monitoring/overview';
 import { showSite } from '../../../../service/results/sites/detail';
 import { checkWorkers } from '../../../../cli/doctor/installation';
@@ -78,13 +78,13 @@ onEachDatabase((database) => {
   });
 });
 
-test('the overview, doctor and one alert tell of it while it lasts', async () => {
+test('the overview, doctor and one warning tell of it while it lasts', async () => {
   const { s, workerSays, newMail } = await start();
-  const alerts = new Alerts(s.ctx);
+  const warnings = new Warnings(s.ctx);
   async function after(ms: number, fault?: string) {
     s.advance(ms);
     await workerSays(fault);
-    await alerts.sendDue();
+    await warnings.sendDue();
     return (await newMail()).map(({ subject }) => subject.slice(9));
   }
   expect([await after(0, 'uplink_failed'), await after(MINUTE)]).toEqual([[], []]);
@@ -110,15 +110,15 @@ test('the overview, doctor and one alert tell of it while it lasts', async () =>
 test('the end of a fault is not told if the fault is back before the mail could leave', async () => {
   const { s, workerSays } = await start();
   await s.service.tasks.close();
-  const alerts = new Alerts(s.ctx);
+  const warnings = new Warnings(s.ctx);
   await workerSays('uplink_failed');
   s.advance(10 * MINUTE);
   await workerSays('uplink_failed');
-  await alerts.sendDue();
+  await warnings.sendDue();
   await sendDueMail(s.ctx, MAIL);
   s.advance(MINUTE);
   await workerSays('no such fault');
-  await alerts.sendDue();
+  await warnings.sendDue();
   s.advance(MINUTE);
   await workerSays('uplink_failed');
   await sendDueMail(s.ctx, MAIL);

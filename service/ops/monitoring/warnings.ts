@@ -18,10 +18,10 @@ const REMIND_AFTER_MS = DAY;
 const NEWEST_REVIEWS = 1000;
 const KEPT_MS = 30 * DAY;
 
-type Alert = KindNames['operator'];
+type Warning = KindNames['operator'];
 
 /** Decides when the operator is to be told. What they were last told is read from the outbox. */
-export class Alerts {
+export class Warnings {
   /** Since when this node would have noticed a worker, by the database's clock. */
   private listeningSince: number | undefined;
   private lookedAt = performance.now();
@@ -36,22 +36,22 @@ export class Alerts {
     if (performance.now() - this.lookedAt > MINUTE) this.listeningSince = undefined;
     this.lookedAt = performance.now();
     this.listeningSince = (await isEnabled(ctx)) ? (this.listeningSince ?? now) : undefined;
-    await alert(ctx, ['worker_silent', 'worker_back'], now, () =>
-      workerAlert(ctx.db, this.listeningSince ?? now, now),
+    await warn(ctx, ['worker_silent', 'worker_back'], now, () =>
+      workerWarning(ctx.db, this.listeningSince ?? now, now),
     );
-    await alert(ctx, ['network_failing', 'network_back'], now, () => networkAlert(ctx.db, now));
-    await alert(ctx, ['disk_low'], now, () => diskAlert(ctx, now));
-    await alert(ctx, ['reviews_waiting'], now, () => reviewAlert(ctx.db, now));
-    await alert(ctx, ['flood'], now, () => floodAlert(ctx, now));
+    await warn(ctx, ['network_failing', 'network_back'], now, () => networkWarning(ctx.db, now));
+    await warn(ctx, ['disk_low'], now, () => diskWarning(ctx, now));
+    await warn(ctx, ['reviews_waiting'], now, () => reviewWarning(ctx.db, now));
+    await warn(ctx, ['flood'], now, () => floodWarning(ctx, now));
   }
 }
 
 /** `kinds` are those about one subject, of which one mail waits at most. */
-async function alert(
+async function warn(
   ctx: Context,
-  kinds: Alert[],
+  kinds: Warning[],
   now: number,
-  decide: () => Promise<Alert | null>,
+  decide: () => Promise<Warning | null>,
 ): Promise<void> {
   const latest = await newestFirst(ctx.db, kinds).first();
   const kind = latest?.state === 'pending' ? null : await decide();
@@ -61,7 +61,11 @@ async function alert(
   await transact(ctx, (tx) => addMailOnce(tx, { recipient: 'operator', kind }, now, key));
 }
 
-async function workerAlert(db: Knex, listeningSince: number, now: number): Promise<Alert | null> {
+async function workerWarning(
+  db: Knex,
+  listeningSince: number,
+  now: number,
+): Promise<Warning | null> {
   const isOpen = (await lastTold(db, 'worker_silent', 'worker_back'))?.kind === 'worker_silent';
   const toldAt = timeOf(await lastTold(db, 'worker_silent'));
   const seenAt = (await knownWorkers(db))[0]?.last_seen_at ?? 0;
@@ -71,7 +75,7 @@ async function workerAlert(db: Knex, listeningSince: number, now: number): Promi
   return isSilent && now - toldAt >= gap ? 'worker_silent' : null;
 }
 
-async function networkAlert(db: Knex, now: number): Promise<Alert | null> {
+async function networkWarning(db: Knex, now: number): Promise<Warning | null> {
   const last = await lastTold(db, 'network_failing', 'network_back');
   const isOpen = last?.kind === 'network_failing';
   const [failing] = await failingWorkers(db);
@@ -82,12 +86,12 @@ async function networkAlert(db: Knex, now: number): Promise<Alert | null> {
   return isDue ? 'network_failing' : null;
 }
 
-async function diskAlert({ config, db }: Context, now: number): Promise<Alert | null> {
+async function diskWarning({ config, db }: Context, now: number): Promise<Warning | null> {
   if ((await homeRoom(config)).state === 'enough') return null;
   return now - timeOf(await lastTold(db, 'disk_low')) >= REMIND_AFTER_MS ? 'disk_low' : null;
 }
 
-async function reviewAlert(db: Knex, now: number): Promise<Alert | null> {
+async function reviewWarning(db: Knex, now: number): Promise<Warning | null> {
   const toldAt = timeOf(await lastTold(db, 'reviews_waiting'));
   if (now - toldAt < SHORTEST_GAP_MS) return null;
   const newest = await requests(db)
@@ -100,17 +104,17 @@ async function reviewAlert(db: Knex, now: number): Promise<Alert | null> {
   return isDue ? 'reviews_waiting' : null;
 }
 
-async function floodAlert(ctx: Context, now: number): Promise<Alert | null> {
+async function floodWarning(ctx: Context, now: number): Promise<Warning | null> {
   const isDue = now - timeOf(await lastTold(ctx.db, 'flood')) >= REMIND_AFTER_MS;
   return isDue && (await isFlooded(ctx, ctx.db, now)) ? 'flood' : null;
 }
 
-function newestFirst(db: Knex, kinds: Alert[]): ReturnType<typeof outbox> {
+function newestFirst(db: Knex, kinds: Warning[]): ReturnType<typeof outbox> {
   return outbox(db).where({ recipient: 'operator' }).whereIn('kind', kinds).orderBy('id', 'desc');
 }
 
 /** A mail that was refused counts too, or it would be written again at once. */
-async function lastTold(db: Knex, ...kinds: Alert[]): Promise<MailRow | undefined> {
+async function lastTold(db: Knex, ...kinds: Warning[]): Promise<MailRow | undefined> {
   return newestFirst(db, kinds).whereNot({ state: 'skipped' }).first();
 }
 
@@ -119,9 +123,9 @@ function timeOf(mail: MailRow | undefined): number {
 }
 
 /** A digest's mail stays, since it is the digest's state. */
-export async function purgeAlerts(db: Knex, now: number): Promise<void> {
+export async function purgeWarnings(db: Knex, now: number): Promise<void> {
   await outbox(db)
-    .where({ recipient: 'operator' })
+    .whereIn('recipient', ['operator', 'staff'])
     .whereNot({ kind: 'digest' })
     .whereNot({ state: 'pending' })
     .where('due_at', '<', now - KEPT_MS)

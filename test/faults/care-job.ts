@@ -1,0 +1,46 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { DEFACED } from '../lab/broken-sites';
+import { isOpen } from '../lab/installation';
+import { FURTHER_CHECKS } from './alert-invariants';
+import type { Deployment } from './deployment';
+import { Job, type Promises } from './workload';
+
+/** Presses Check now twice at once, which the relay gives to two nodes. Gives the statuses. */
+export async function checkNow(deployment: Deployment, owner: Promises): Promise<number[]> {
+  const press = async () => {
+    const { status, text } = await deployment.answerTo('/site/recheck', { site: owner.host });
+    if (status === 200 && JSON.parse(text).started)
+      owner.furtherChecks = (owner.furtherChecks ?? 0) + 1;
+    return status;
+  };
+  return Promise.all([press(), press()]);
+}
+
+/** A client in care whose site is defaced. Staff check it again and again, before and after the repair. */
+export class CareJob extends Job {
+  protected async act(): Promise<void> {
+    const { promises, deployment, random } = this;
+    const host = promises.host.replace('hops', 'plain');
+    Object.assign(promises, { host, standing: true, isInCare: true });
+    const folder = `${deployment.lab.folder}/sites/${host}`;
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(`${folder}/index.html`, DEFACED);
+
+    const id = await this.sign(true, 'site-care-v1');
+    await this.prove(id, await this.confirm(id));
+    const stop = await this.mailedLink('stop', id);
+    const repairAfter = random.pick([0, 1]);
+    // One more than was signed for.
+    for (let asked = 0; asked <= FURTHER_CHECKS; asked += 1) {
+      await this.untilFound((all) => all.slice(-1).find((latest) => !isOpen(latest)));
+      if (asked === repairAfter) {
+        promises.repairedAt = Date.now();
+        rmSync(`${folder}/index.html`);
+      }
+      await this.persist(() => checkNow(deployment, promises));
+    }
+    await this.pressStop(stop);
+    const statuses = await this.persist(() => checkNow(deployment, promises));
+    if (statuses.includes(200)) throw new Error('Check now was granted after the Stop.');
+  }
+}
