@@ -147,6 +147,10 @@ describeWith(['lab', 'chromium', 'certutil'], 'WordPress in Chromium', () => {
 
     await admin.goto(`${adminUrl}/admin.php?page=ct-scan`);
     await admin.locator('#adminmenu').getByRole('link', { name: 'Queue' }).click();
+    await admin
+      .getByRole('navigation', { name: 'Stages' })
+      .getByRole('link', { name: /^All/ })
+      .click();
     const row = admin.getByRole('row').filter({ hasText: site.host });
     await row.getByText('Awaiting proof').waitFor();
 

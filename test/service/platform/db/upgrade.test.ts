@@ -244,7 +244,10 @@ onEachDatabase((database) => {
     expect(await s.db('journal').where({ identity }).pluck('kind')).toContain('stopped');
     expect(await series(s, bakery.id)).toMatchObject({ runs: 2, ended_at: null });
     expect(await s.db('reports')).toMatchObject([EARLIER_ROWS.reports[0]]);
-    expect(await s.db('dismissals').orderBy('id')).toMatchObject(EARLIER_ROWS.dismissals);
+    expect(await s.db('dismissals').orderBy('id')).toMatchObject([
+      ...EARLIER_ROWS.dismissals,
+      { severity: 'info', reason: 'A static site.' },
+    ]);
     await expectSameFile(await signIn(s), EARLIER_ROWS.files[0]);
   });
 });
