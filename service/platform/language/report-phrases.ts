@@ -63,7 +63,7 @@ export const REPORT_WORDING = {
     'A website can ask browsers to guard its visitors against some common attacks. Some of these settings are missing or weak on yours. They are extra layers of defence, and can usually be added together.',
   'report.more': 'Further findings, listed in the detail of the full report: {count, number}.',
   'report.only_notes':
-    'Notes for your developer, listed in the detail of the full report: {count, number}.',
+    'Optional improvements and other notes, listed in the detail of the full report: {count, number}.',
   'report.ask': 'Ask {organization} to fix this',
   'report.ask_subject': 'Please help with {host}',
 

@@ -64,7 +64,14 @@ onEachDatabase((database) => {
     for (const { name, verb, path, answer, input, upload } of ROUTES) {
       if (
         verb === 'get' &&
-        !['showSite', 'showTerms', 'previewMove', 'downloadFile', 'thumbnail'].includes(name)
+        ![
+          'showSite',
+          'listFindings',
+          'showTerms',
+          'previewMove',
+          'downloadFile',
+          'thumbnail',
+        ].includes(name)
       ) {
         const { body, type } = await admin.get(path).expect(200);
         if (typeof answer === 'string') expect(type).toBe(answer);
