@@ -67,6 +67,8 @@ async function start(settings: object = {}) {
       shows,
     );
   const again = async (owner, shows = {}) => {
+    // The scheduler passes over a series while a report's mail holds its row.
+    await s.service.tasks.run('mail');
     await dueAgain(s, owner);
     return scanSeeing(s, shows);
   };
@@ -223,7 +225,7 @@ onEachDatabase((database) => {
     const quiet = await again(owner, HIDDEN);
     expect(await waiting()).toEqual([]);
     expect(ids((await call('listRequests', { stage: 'routine' })).items)).toContain(quiet);
-    await releaseReport(s.ctx, quiet, { reviewer: 'Sam' });
+    expect(ids((await previewReport(s.ctx, quiet)).findings)).toContain('search-blocked');
   });
 });
 
