@@ -6,6 +6,7 @@ import { admissions } from './admissions';
 import { analyzeSpeed } from './analyze';
 import { backup } from './backup';
 import type { Benchmark, Figure } from './benchmark';
+import { care } from './care';
 import { checkList } from './check-list';
 import { LOADS } from './loads';
 import { retention } from './retention';
@@ -28,6 +29,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   wake,
   admin,
   sites,
+  care,
   stop,
   'stop-all': stopAll,
   features,

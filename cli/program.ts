@@ -10,6 +10,7 @@ import { addEvidence } from './commands/evidence';
 import { addPrivacy } from './commands/privacy';
 import { addDoctor, addInit, addKeys } from './commands/operation';
 import { addImport } from './commands/import';
+import { addClients } from './commands/clients';
 import { addInvitations } from './commands/invitations';
 import { addMail } from './commands/mail';
 import { addProcesses } from './commands/processes';
@@ -33,6 +34,7 @@ const PARTS = [
   addSites,
   addFindings,
   addPolicy,
+  addClients,
   addInvitations,
   addProofs,
   addProfile,

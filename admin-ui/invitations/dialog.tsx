@@ -4,10 +4,13 @@ import type { Invitation } from '../../plugin/contract/invitations';
 import { call } from '../api/client';
 import { FormDialog } from '../parts/dialog';
 import { useToast } from '../shell/toasts';
+import { siteName } from '../wording/format';
 
 export interface Intent {
-  action: 'resendInvitation' | 'withdrawInvitation';
+  action: 'resendInvitation' | 'withdrawInvitation' | 'offerAgain';
   invitation: Invitation;
+  /** The one to offer again. */
+  site?: string;
 }
 
 export function offersFor({ state }: Invitation): [Intent['action'], string][] {
@@ -22,7 +25,21 @@ export function offersFor({ state }: Invitation): [Intent['action'], string][] {
 function wordsOf({
   action,
   invitation: { state, email },
+  site = '',
 }: Intent): Record<'title' | 'effect' | 'submit' | 'done', string> {
+  if (action === 'offerAgain') {
+    return {
+      title: __('Offer this site again', 'ct-scan'),
+      effect: sprintf(
+        /* translators: 1: an email address, 2: a website. */
+        __('%1$s left %2$s out when signing. This invites them for it once more.', 'ct-scan'),
+        email,
+        siteName(site),
+      ),
+      submit: __('Invite', 'ct-scan'),
+      done: __('The site is offered again.', 'ct-scan'),
+    };
+  }
   if (action === 'withdrawInvitation') {
     return {
       title: __('Withdraw this invitation', 'ct-scan'),
@@ -62,7 +79,12 @@ export function InvitationDialog({
       onClose={onClose}
       onFailure={onChange}
       onSubmit={async () => {
-        await call(intent.action, { id: intent.invitation.id });
+        const {
+          action,
+          invitation: { id },
+          site,
+        } = intent;
+        await (action === 'offerAgain' ? call(action, { id, site }) : call(action, { id }));
         toast(words.done);
         onChange();
       }}

@@ -15,9 +15,9 @@ import { monthsLabel } from './labels';
 import { Preview } from './preview';
 import { type Terms, useImport } from './use-import';
 
-const EXAMPLE = `website,email,name,frequency,months
-bakery.example.com,ada@example.com,Ada Example,weekly,12
-shop.example.com,ada@example.com,Ada Example,daily,12
+const EXAMPLE = `website,email,name,language,frequency,months
+bakery.example.com,ada@example.com,Ada Example,English,weekly,12
+shop.example.com,ada@example.com,Ada Example,English,daily,12
 `;
 
 const MONTHS = Array.from({ length: SERIES_LIMITS.maxMonths }, (_, index) => index + 1);
@@ -32,8 +32,8 @@ export default function ImportScreen(): ReactElement {
           'ct-scan',
         )}
       >
-        <ButtonLink variant="secondary" to={{ view: 'invitations' }}>
-          {__('See invitations', 'ct-scan')}
+        <ButtonLink variant="secondary" to={{ view: 'clients' }}>
+          {__('See clients', 'ct-scan')}
         </ButtonLink>
       </ScreenHeader>
       {useMay()('previewImport') ? (

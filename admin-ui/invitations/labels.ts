@@ -5,7 +5,7 @@ import { FREQUENCY_LABELS, type Status } from '../wording/labels';
 
 export const INVITATION_LABELS: Record<InvitationState, Status> = {
   open: { label: __('Waiting', 'ct-scan'), tone: 'info' },
-  signed: { label: __('Signed', 'ct-scan'), tone: 'good' },
+  signed: { label: __('Answered', 'ct-scan'), tone: 'neutral' },
   declined: { label: __('Declined', 'ct-scan'), tone: 'warning' },
   withdrawn: { label: __('Withdrawn', 'ct-scan'), tone: 'neutral' },
   expired: { label: __('Expired', 'ct-scan'), tone: 'neutral' },
@@ -24,10 +24,4 @@ export function monthsLabel(months: number): string {
 
 export function termLabel(frequency: Frequency, months: number): string {
   return `${FREQUENCY_LABELS[frequency]} · ${monthsLabel(months)}`;
-}
-
-/** What the language calls itself. */
-export function languageName(tag: string): string {
-  const name = new Intl.DisplayNames(tag, { type: 'language' }).of(tag) ?? tag;
-  return name.charAt(0).toLocaleUpperCase(tag) + name.slice(1);
 }

@@ -10,9 +10,9 @@ import { type Column, Table } from '../parts/table';
 import { navigate } from '../shell/location';
 import { useToast } from '../shell/toasts';
 import { formatNumber, siteName } from '../wording/format';
-import { CLIENT_COLUMN } from './client-column';
-import { languageName, ROW_LABELS, termLabel } from './labels';
+import { ROW_LABELS, termLabel } from './labels';
 import type { Import } from './use-import';
+import { languageName } from '../wording/languages';
 
 const ROWS_AT_A_TIME = 200;
 const VERDICTS = ['invalid', 'skipped', 'ready'] as const;
@@ -28,7 +28,15 @@ const columns = (hasLines: boolean): Column<ImportRow>[] => [
       </span>
     ),
   },
-  CLIENT_COLUMN,
+  {
+    label: __('Client', 'ct-scan'),
+    render: ({ email, name }) => (
+      <span className="ct-cell">
+        <bdi>{email}</bdi>
+        <bdi className="ct-muted">{name}</bdi>
+      </span>
+    ),
+  },
   {
     label: __('Outcome', 'ct-scan'),
     render: ({ verdict, message, frequency, months, language }) => (
@@ -71,7 +79,7 @@ export function Preview({
         ? sprintf(done, formatNumber(clients))
         : __('The open invitations have the new sites.', 'ct-scan'),
     );
-    navigate({ view: 'invitations' });
+    navigate({ view: 'clients' });
   }
 
   return (

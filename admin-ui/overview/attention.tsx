@@ -56,7 +56,7 @@ export function Attention({ overview }: { overview: AdminAnswer<'overview'> }): 
         detail={(item) => [mailKindLabel(item.kind), item.fault].filter(Boolean).join(' · ')}
       >
         {failed_invitation_mail > 0 && (
-          <Link to={{ view: 'invitations' }}>
+          <Link to={{ view: 'clients', state: 'mail_failed' }}>
             {sprintf(
               /* translators: %s: a number of mails. */
               __('Mail to invited clients: %s', 'ct-scan'),

@@ -20,7 +20,8 @@ const SCREENS = {
   advisories: lazy(() => import(/* webpackChunkName: "advisories" */ '../sites/advisories-screen')),
   findings: lazy(() => import(/* webpackChunkName: "findings" */ '../findings/screen')),
   policy: lazy(() => import(/* webpackChunkName: "policy" */ '../policy/screen')),
-  invitations: lazy(() => import(/* webpackChunkName: "invitations" */ '../invitations/screen')),
+  clients: lazy(() => import(/* webpackChunkName: "clients" */ '../clients/screen')),
+  client: lazy(() => import(/* webpackChunkName: "client" */ '../clients/client')),
   import: lazy(() => import(/* webpackChunkName: "import" */ '../invitations/import-screen')),
   care: lazy(() => import(/* webpackChunkName: "care" */ '../month/screen')),
   holds: lazy(() => import(/* webpackChunkName: "holds" */ '../holds/screen')),
@@ -35,8 +36,8 @@ const SECTIONS: Partial<Record<View, View>> = {
   site: 'sites',
   findings: 'sites',
   advisories: 'sites',
-  invitations: 'sites',
-  import: 'sites',
+  client: 'clients',
+  import: 'clients',
 };
 
 export function App(): ReactElement {

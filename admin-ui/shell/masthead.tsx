@@ -15,6 +15,7 @@ export function Masthead({ section }: { section: string | undefined }): ReactEle
   const sections = [
     { view: undefined, label: __('Overview', 'ct-scan') },
     { view: 'sites', label: __('Sites', 'ct-scan') },
+    { view: 'clients', label: __('Clients', 'ct-scan') },
     { view: 'care', label: __('Care reports', 'ct-scan') },
     { view: 'queue', label: __('Queue', 'ct-scan') },
     { view: 'policy', label: __('Policy', 'ct-scan') },

@@ -9,7 +9,6 @@ const TITLES = {
   sites: __('Sites', 'ct-scan'),
   findings: __('Findings', 'ct-scan'),
   advisories: __('Advisories', 'ct-scan'),
-  invitations: __('Invitations', 'ct-scan'),
 };
 
 /** The top of the lists that make up the Sites section. */

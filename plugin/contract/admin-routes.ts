@@ -11,6 +11,7 @@ import { ALERT_ROUTES } from './alerts';
 import type { Capability } from './bridge';
 import { CARE_ROUTES } from './care';
 import { EVIDENCE_ROUTES } from './evidence';
+import { CLIENT_ROUTES } from './clients';
 import { INVITATION_ROUTES } from './invitations';
 import { POLICY_ROUTES } from './policy';
 import { PRIVACY_ROUTES } from './privacy';
@@ -39,6 +40,7 @@ export const ADMIN_ROUTES = {
   ...OVERVIEW_ROUTES,
   ...REQUEST_ROUTES,
   ...EVIDENCE_ROUTES,
+  ...CLIENT_ROUTES,
   ...INVITATION_ROUTES,
   ...PROOF_ROUTES,
   ...SITE_ROUTES,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CLIENT_SITE_STATES } from './client-states';
 import { FREQUENCIES, SERIES_LIMITS } from './series';
 
 export const INVITATION = {
@@ -70,7 +71,7 @@ const importPreview = z.object({
 });
 export type ImportPreview = z.infer<typeof importPreview>;
 
-const invitation = z.object({
+export const invitation = z.object({
   id: z.int(),
   state: z.enum(INVITATION_STATES),
   email: z.string(),
@@ -95,6 +96,8 @@ const invitation = z.object({
       request_id: z.int().nullable(),
       /** When the client stopped this site, before or after signing. */
       stopped_at: time.nullable(),
+      /** What has become of this offer. */
+      state: z.enum(CLIENT_SITE_STATES),
     }),
   ),
 });

@@ -19,6 +19,7 @@ final class Admin_Screens {
 		add_submenu_page( self::SLUG, $title, __( 'Overview', 'ct-scan' ), Capabilities::VIEW, self::SLUG );
 		$views = array(
 			'sites'    => __( 'Sites', 'ct-scan' ),
+			'clients'  => __( 'Clients', 'ct-scan' ),
 			'care'     => __( 'Care reports', 'ct-scan' ),
 			'queue'    => __( 'Queue', 'ct-scan' ),
 			'policy'   => __( 'Policy', 'ct-scan' ),
@@ -47,8 +48,9 @@ final class Admin_Screens {
 	public static function current_submenu(): string {
 		$view = sanitize_key( $_GET['view'] ?? '' );
 		$view = 'request' === $view ? 'queue' : $view;
-		$view = in_array( $view, array( 'site', 'findings', 'advisories', 'invitations', 'import' ), true ) ? 'sites' : $view;
-		return in_array( $view, array( 'sites', 'care', 'queue', 'policy', 'holds', 'privacy', 'settings' ), true ) ? self::view_link( $view ) : self::SLUG;
+		$view = in_array( $view, array( 'site', 'findings', 'advisories' ), true ) ? 'sites' : $view;
+		$view = in_array( $view, array( 'client', 'import' ), true ) ? 'clients' : $view;
+		return in_array( $view, array( 'sites', 'clients', 'care', 'queue', 'policy', 'holds', 'privacy', 'settings' ), true ) ? self::view_link( $view ) : self::SLUG;
 	}
 
 	public static function render(): void {

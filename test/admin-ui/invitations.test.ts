@@ -3,6 +3,8 @@ import { HOUR } from '../../runtime/time';
 import { describeWith } from '../lab/requirements';
 import { button, downloaded, inspect, panel, PHONE, toast, useBrowser } from './rig';
 import { startService } from './sample-data';
+import { signedForm } from '../support/invitations';
+import { workbook } from '../support/workbook';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const LIST = `Website;E-mail;Name
@@ -19,6 +21,7 @@ describeWith(['chromium'], 'importing clients', () => {
   test('a list is previewed, sent as it was shown, and its invitations are managed', async () => {
     const s = await startService({ offer_standing: true });
     const page = await open(s, '?view=sites');
+    const wide = page.viewportSize()!;
     const choose = (content: string | Buffer) =>
       page
         .locator('input[type=file]')
@@ -48,9 +51,8 @@ describeWith(['chromium'], 'importing clients', () => {
     await button(page, 'Send 2 invitations').click();
     await toast(page, '2 invitations are queued.');
     const ada = page.getByRole('row', { name: 'ada@example.com' });
-    expect(await ada.innerText()).toMatch(/bakery.*6 months.*shop.*Waiting/s);
+    expect(await ada.innerText()).toMatch(/bakery.*Invited.*shop.*Invited/s);
     expect(await recipients()).toEqual(['ada@example.com', 'hope@example.com']);
-    await inspect(page, 'invitations');
 
     await s.db('outbox').update({ state: 'failed', fault: '550 No such user' });
     await page.goto('/admin?view=overview');
@@ -58,24 +60,58 @@ describeWith(['chromium'], 'importing clients', () => {
     await failed.waitFor();
     await inspect(page, 'overview-invitations');
     await failed.click();
-    await ada.getByText('550 No such user').waitFor();
+    await ada.getByRole('link', { name: 'Ada Baker' }).click();
+    const invitation = panel(page, 'Invitations');
+    await invitation.getByText('550 No such user').waitFor();
 
     s.advance(6 * HOUR);
-    await button(page, 'Resend: ada@example.com').click();
+    await button(page, 'Resend: 1').click();
     await button(page, 'Send').click();
     await toast(page, 'The mail is queued.');
     expect(await recipients()).toEqual(['ada@example.com', 'ada@example.com', 'hope@example.com']);
-    await button(page, 'Withdraw: ada@example.com').click();
+
+    const link = await s.mailedLink('invite', 'Ada');
+    await s.post(link, { ...signedForm((await s.http.get(link)).text), site_2: '' }).expect(303);
+    await page.reload();
+    await button(page, 'Offer again: shop.example.com').waitFor();
+    await inspect(page, 'client');
+    await button(page, 'Offer again: shop.example.com').click();
+    await button(page, 'Invite').click();
+    await toast(page, 'The site is offered again.');
+    await button(page, 'Withdraw: 3').click();
     await button(page, 'Withdraw').click();
-    await ada.getByText('Withdrawn').waitFor();
-    expect(await ada.getByRole('button').count()).toBe(0);
+    await panel(page, 'Sites').getByText('Withdrawn').waitFor();
+    expect(await invitation.getByRole('button').allInnerTexts()).toEqual(['Resend link']);
 
     await page.setViewportSize(PHONE.viewport);
-    await inspect(page, 'invitations');
+    await inspect(page, 'client');
+    await page.getByRole('link', { name: 'See clients' }).click();
+    await page.getByRole('row', { name: 'hope@example.com' }).waitFor();
+    await inspect(page, 'clients');
+    await page.setViewportSize(wide);
+    await inspect(page, 'clients');
+    await page.getByLabel('Search by name, email or site').fill('TÉLL');
+    await ada.waitFor({ state: 'detached' });
+    await page.getByRole('row', { name: 'hope@example.com' }).waitFor();
+
+    await page.setViewportSize(PHONE.viewport);
     await page.getByRole('link', { name: 'Import clients' }).click();
     await choose('website,email\nhotel.example.com,hope@example.com\n');
     await page.getByText('Left out: 1').waitFor();
     expect(await button(page, 'Send 0 invitations').isDisabled()).toBe(true);
+
+    const headings = ['Website', 'Email', 'Language'];
+    await choose(
+      workbook(
+        { name: '2026', rows: [headings, ['old.example.com', 'old@example.com', 'Klingon']] },
+        { name: '2027', rows: [headings, ['spa.example.com', 'hope@example.com', 'French']] },
+      ),
+    );
+    await page.getByText('“Klingon” is not a language on offer').waitFor();
+    await page.getByLabel('Sheet').selectOption('2027');
+    await page.getByText('It joins invitation 2').waitFor();
     await inspect(page, 'import');
+    await button(page, 'Add to the open invitations').click();
+    await page.getByRole('row', { name: /hope@example.com.*spa.*French/ }).waitFor();
   });
 });

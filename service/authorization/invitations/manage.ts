@@ -15,13 +15,13 @@ import { transact } from '../../platform/context/transaction';
 import { demandCurrent } from '../../platform/journal/guard';
 import { shownState } from '../../platform/outbox/outbox';
 import { outbox } from '../../platform/tables/mail';
-import { requests } from '../../platform/tables/requests';
 import { countOf } from '../../platform/db/count';
 import { ActionRefusal } from '../../platform/refusal';
 import { uninvite } from './end';
 import { mailClient } from './mail';
 import { type LockedInvitation, lockInvitation, stateOf } from './rows';
 import { type InvitationRow, invitations, invitedSites } from '../../platform/tables/invitations';
+import { offerStanding, signaturesOf } from '../clients/standing';
 
 const PAGE = 50;
 
@@ -39,7 +39,7 @@ export async function listInvitations(
   const query = state ? inState(matching(db, search), state, now) : matching(db, search);
   if (cursor !== undefined) void query.where('id', '<', cursor);
   const rows = await query.orderBy('id', 'desc').limit(limit + 1);
-  const items = await shown(db, rows.slice(0, limit), now);
+  const items = await shownInvitations(db, rows.slice(0, limit), now);
   return { items, next_cursor: rows.length > limit ? (items.at(-1)?.id ?? null) : null, counts };
 }
 
@@ -62,21 +62,31 @@ function inState(query: Query, state: InvitationState, now: number): Query {
     .where((any) => void any.whereNull('expires_at').orWhere('expires_at', '>', now));
 }
 
-async function shown(db: Knex, rows: InvitationRow[], now: number): Promise<Invitation[]> {
+export async function shownInvitations(
+  db: Knex,
+  rows: InvitationRow[],
+  now: number,
+): Promise<Invitation[]> {
   const ids = rows.map(({ id }) => id);
   const sites = groupBy(
     await invitedSites(db).whereIn('invitation_id', ids).orderBy('id'),
     (site) => site.invitation_id,
   );
-  const signed = invitedSites(db).whereIn('invitation_id', ids).select('request_id');
-  const stopped = await requests(db).whereIn('id', signed).select('id', 'stopped_at');
-  const stoppedAt = new Map(stopped.map(({ id, stopped_at }) => [id, stopped_at]));
+  const signedIds = [...sites.values()].flat().flatMap(({ request_id }) => request_id ?? []);
+  const signed = await signaturesOf(db, now, signedIds);
+  const byRequest = new Map(signed.map((each) => [each.request_id, each]));
   const mails = await outbox(db).whereIn('invitation_id', ids).orderBy('id');
   // News is shown only while it is in trouble, since the overview then sends people here.
   const troubled = await troubledMail(db, now).whereIn('invitation_id', ids).orderBy('id');
   const latest = new Map(
     mails
-      .filter(({ kind }) => kind === 'invitation' || kind === 'signed' || kind === 'sites_link')
+      .filter(
+        ({ kind, state }) =>
+          kind === 'invitation' ||
+          (kind === 'invitation_reminder' && state !== 'skipped') ||
+          kind === 'signed' ||
+          kind === 'sites_link',
+      )
       .concat(troubled)
       .map((mail) => [mail.invitation_id, mail]),
   );
@@ -96,15 +106,20 @@ async function shown(db: Knex, rows: InvitationRow[], now: number): Promise<Invi
         handed_at: isoTime(mail?.handed_at ?? null),
         fault: mail?.fault ?? null,
       },
-      sites: (sites.get(row.id) ?? []).map(
-        ({ target, frequency, months, request_id, stopped_at }) => ({
+      sites: (sites.get(row.id) ?? []).map((site) => {
+        const { target, frequency, months, request_id } = site;
+        const { state, at } =
+          (request_id !== null && byRequest.get(request_id)) ||
+          offerStanding({ ...row, ...site }, now);
+        return {
           target,
           frequency,
           months,
           request_id,
-          stopped_at: isoTime(stopped_at ?? stoppedAt.get(request_id ?? 0) ?? null),
-        }),
-      ),
+          state,
+          stopped_at: isoTime(state === 'stopped' ? at : null),
+        };
+      }),
     };
   });
 }
@@ -120,7 +135,11 @@ async function change(
     if (invitation === undefined)
       throw new ActionRefusal('invitation_not_found', `There is no invitation ${id}.`);
     await work(invitation);
-    const [view] = await shown(tx.db, await invitations(tx.db).where({ id }), invitation.now);
+    const [view] = await shownInvitations(
+      tx.db,
+      await invitations(tx.db).where({ id }),
+      invitation.now,
+    );
     return view as Invitation;
   });
 }

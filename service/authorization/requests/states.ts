@@ -33,7 +33,10 @@ export function lapsesAt({ state, confirm_by, expires_at }: RequestRow): number 
 }
 
 /** Whether a proof, or a person's word, would still let it go ahead. */
-export function awaitsProof({ state, expires_at }: RequestRow, now: number): boolean {
+export function awaitsProof(
+  { state, expires_at }: Pick<RequestRow, 'state' | 'expires_at'>,
+  now: number,
+): boolean {
   return (state === 'awaiting_control' || state === 'blocked') && expires_at > now;
 }
 

@@ -11,13 +11,15 @@ export async function seriesOf(
   return series_id === null ? undefined : seriesRows(db).where({ request_id: series_id }).first();
 }
 
+type Times = Pick<SeriesRow, 'start_by' | 'started_at' | 'ends_at' | 'ended_at' | 'proof_lost_at'>;
+
 /** When it ends unless something ends it sooner. */
-export function lapsesAt({ started_at, start_by, ends_at }: SeriesRow): number {
+export function lapsesAt({ started_at, start_by, ends_at }: Times): number {
   return started_at === null ? start_by : ends_at;
 }
 
 /** Also right for an end that the scheduler has not reached yet. */
-export function stateOf(series: SeriesRow, now: number): SeriesState {
+export function stateOf(series: Times, now: number): SeriesState {
   if (series.ended_at !== null || lapsesAt(series) <= now) return 'ended';
   if (series.started_at === null) return 'pending';
   return series.proof_lost_at === null ? 'active' : 'paused';

@@ -41,6 +41,7 @@ import { withWorstFindings } from '../../results/sites/worst';
 import { countStages, listRequests } from '../../authorization/requests/list';
 import { reviewHandlers } from './review-handlers';
 import { careHandlers } from './care-handlers';
+import { listClients, showClient } from '../../authorization/clients/list';
 
 interface Seen {
   expected_state?: State | undefined;
@@ -108,6 +109,8 @@ export function adminHandlers(ctx: Context): Handlers {
       return { name: 'requests.csv', body: await exportRequests(ctx, input) };
     },
     ...evidenceHandlers(ctx),
+    listClients: ({ input }) => listClients(ctx, input),
+    showClient: ({ id }) => showClient(ctx, id),
     ...invitationHandlers(ctx),
     showRequest: ({ id }) => currentDetail(ctx, id),
     authorizeRequest: ({ id, input, actor }) =>

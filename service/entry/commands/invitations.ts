@@ -29,6 +29,7 @@ import {
 } from '../../authorization/invitations/manage';
 import { contactKey } from '../../platform/tables/invitations';
 import { offerAgain } from '../../authorization/invitations/offer-again';
+import { describeSites } from './clients';
 
 const count = (n: number, thing: string): string => `${n} ${thing}${n === 1 ? '' : 's'}`;
 
@@ -146,20 +147,11 @@ function describeAll(all: Invitation[]): string {
       id,
       state,
       email,
-      describeSites(sites),
+      describeSites(sites.map(({ target, state }) => ({ site: hostOf(target), state }))),
       state === 'open' || state === 'expired' ? expires_at?.slice(0, 10) : null,
       [mail.state, mail.fault].filter(Boolean).join(': '),
     ]),
   ]);
-}
-
-function describeSites(sites: Invitation['sites']): string {
-  const [first, ...more] = sites.filter(({ stopped_at }) => stopped_at === null);
-  const stopped = sites.length - more.length - Number(first !== undefined);
-  const others = more.length > 0 ? ` and ${more.length} more` : '';
-  return [first && readableHost(hostOf(first.target)) + others, stopped > 0 && `${stopped} stopped`]
-    .filter(Boolean)
-    .join(', ');
 }
 
 function forEach(
