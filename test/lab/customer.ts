@@ -92,9 +92,26 @@ export class Customer {
     );
   }
 
-  async mailedLink(kind: 'confirm' | 'stop'): Promise<string> {
+  /** The care reports that have arrived so far, for this customer or for a recipient of theirs. */
+  careReports(address = this.email): ReceivedMail[] {
+    return this.lab.mail.mailTo(address).filter(({ text }) => /\/care\/[0-9a-f]{64}/.test(text));
+  }
+
+  /** Names someone to get the care reports too, who says yes. */
+  async nameRecipient(email: string): Promise<void> {
+    await (await Page.open(`${this.statusUrl}/recipients`)).submit({ email });
+    await (await Page.open(await this.mailedLink('join', email))).submit();
+  }
+
+  /** By the link in the question that they were asked. */
+  async recipientLeaves(email: string): Promise<void> {
+    const page = await Page.open(await this.mailedLink('join', email));
+    await page.submit();
+  }
+
+  async mailedLink(kind: 'confirm' | 'stop' | 'join', address = this.email): Promise<string> {
     const link = new RegExp(`https?://\\S+/${kind}/[\\w-]+`);
-    const mail = await this.lab.mail.waitForMail(this.email, ({ text }) => link.test(text));
+    const mail = await this.lab.mail.waitForMail(address, ({ text }) => link.test(text));
     return link.exec(mail.text)[0];
   }
 }

@@ -145,6 +145,26 @@ export class Installation {
     return this.command('requests', 'authorize', `${id}`, '--evidence', evidence);
   }
 
+  /**
+   * Month-end at the command line: one preview, then the reports that are ready, then each that is
+   * held back or must be opened. One that changes meanwhile stays. Gives them as they were shown.
+   */
+  async releaseCareReports(...options: string[]) {
+    const { reports } = await this.command('care', 'preview', ...options);
+    const send = (...args: string[]) =>
+      this.command('care', 'send', ...args).catch((error) => {
+        if (error.code !== 3 && !/has changed since|no care report/.test(error.stderr)) throw error;
+      });
+    await send(...options);
+    for (const { id, status, holds } of reports) {
+      // Releasing one of these would be a second copy, on purpose.
+      if (holds.some(({ reason }) => reason === 'maybe_sent')) continue;
+      if (status === 'review') await this.command('care', 'preview', '--report', `${id}`);
+      if (status === 'review' || status === 'held') await send('--report', `${id}`);
+    }
+    return reports;
+  }
+
   /** What `reconcile` finds. It exits with an error when that is anything. */
   mismatches(...options: string[]) {
     return this.command('reconcile', ...options).catch((error) => {

@@ -1,6 +1,7 @@
 import { hmac, sameDigest } from '../../../plugin/contract/hashing';
 import type { Context } from '../../platform/context';
-import type { CareRecipientRow } from '../../platform/tables/care';
+import { type CareRecipientRow, careRecipients } from '../../platform/tables/care';
+import { type ClientRow, clients } from '../../platform/tables/clients';
 import { publicUrl, tokenIn } from '../links/links';
 
 // These tokens are worked out and not stored, so a restore cannot forget the way to leave.
@@ -25,4 +26,12 @@ export function recipientIn(ctx: Context, purpose: Purpose, typed: string): stri
   const token = tokenIn(typed);
   const identity = token.slice(0, 32);
   return sameDigest(tokenOf(ctx, purpose, identity), token) ? identity : undefined;
+}
+
+/** The client who named the holder of either kind of link. */
+export async function signerBehind(ctx: Context, token: string): Promise<ClientRow | undefined> {
+  const identity = recipientIn(ctx, 'join', token) ?? recipientIn(ctx, 'unsubscribe', token);
+  if (identity === undefined) return undefined;
+  const named = careRecipients(ctx.db).where({ identity }).select('client_id');
+  return clients(ctx.db).whereIn('id', named).first();
 }

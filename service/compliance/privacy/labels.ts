@@ -188,7 +188,6 @@ const LABELS: Record<string, string> = {
   'care_reports.status': 'Status',
   'care_reports.body': 'Report',
   'care_reports.note': 'Our note to you',
-  'care_reports.holds': 'Why it was held back',
   is_joint: 'Your terms allow it to be released with others',
   care_report_id: 'Monthly report number',
   named_at: 'Named as a recipient',
@@ -203,7 +202,7 @@ const BOOKKEEPING = `identity mailbox recipient deadline_at review_version routi
   regular_at batch mail_id
   checker_revision parent_id slave_type slave_id finding_id owner image position made_in weight
   batch needs_look assessed_id baseline_id certificate_id site_id matched key event_id digest_id erasure
-  logo_hash opened_revision words series glance client_id care_recipient_id`.split(/\s+/);
+  logo_hash opened_revision words series holds glance client_id care_recipient_id`.split(/\s+/);
 
 /** Null for a column that is left out. */
 export function columnLabel(table: string, column: string): string | null | undefined {

@@ -14,6 +14,7 @@ import { SWITCH_FIELD } from './language-switch';
 import { LANGUAGE_FIELD } from './layout';
 import { STATUS_LINK_MS } from './open-link';
 import type { PageContext } from './visit';
+import { signerBehind } from '../../authorization/recipients/links';
 
 // The one place where a visitor's language is chosen: the switch, then `lang`, then what is stored for
 // the holder of the link, then the browser, then the installation's.
@@ -74,12 +75,16 @@ async function holderOf(ctx: PageContext, token: string): Promise<Holder | undef
   const invited = await invitations(db)
     .whereIn('id', invitationLinks(db).where({ hash }).select('invitation_id'))
     .first('mailbox');
-  return (
-    invited && {
+  if (invited)
+    return {
       language: languages.match(await clientLanguage(db, invited.mailbox)),
       keep: (tag) => keepOnClient(ctx, invited.mailbox, tag),
-    }
-  );
+    };
+  const signer = await signerBehind(ctx, token);
+  // A recipient was written to in the signer's language, but may have another.
+  return signer && !ctx.hasBrowserLanguage
+    ? { language: languages.match(signer.language) ?? languages.unstated }
+    : undefined;
 }
 
 function keepOnRequest(ctx: Context, { id }: RequestRow, language: string): Promise<void> {

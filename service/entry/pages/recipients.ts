@@ -13,6 +13,7 @@ import { transact } from '../../platform/context/transaction';
 import { type Html, html } from '../../platform/language/html';
 import { type CareRecipientRow, careRecipients } from '../../platform/tables/care';
 import { clients } from '../../platform/tables/clients';
+import { SWITCH_FIELD, TYPED_FORM } from './language-switch';
 import { type Page, pathTo } from './layout';
 import { type OpenedLink, openLink } from './open-link';
 import { actionButton, messagePage, notice, textField } from './parts';
@@ -28,6 +29,7 @@ export function recipientPages(ctx: PageContext): PageRoutes {
       async post({ token, field, spend }) {
         const opened = await openAsSigner(ctx, token);
         const { mailbox } = opened.row;
+        if (field(SWITCH_FIELD) !== '') return signersPage(ctx, opened, field('email'));
         const done = { redirect: `${opened.path}/recipients` };
         if (field('remove') !== '') {
           const named = await recipientsOf(ctx.db, mailbox);
@@ -100,12 +102,13 @@ async function signersPage(
     html`<section class="card site"><h2><bdi>${email}</bdi></h2>
 <p>${say(confirmed_at === null ? 'recipients.waiting' : 'recipients.confirmed')}</p>
 <div class="actions">${actionButton(ctx, path, say('recipients.remove', { email }), { look: 'quiet', fields: { remove: String(id) } })}</div></section>`;
-  const form = html`<form method="post" action="${pathTo(ctx, path)}" novalidate>
+  const form = html`<form id="${TYPED_FORM}" method="post" action="${pathTo(ctx, path)}">
 ${textField({ name: 'email', label: say('recipients.email'), value: typed, error, keyboard: 'email' })}
 <button>${say('recipients.add')}</button></form>`;
-  const isFull = named.length >= CARE_LIMITS.recipients;
+  const mayName = hosts.length > 0 && named.length < CARE_LIMITS.recipients;
   return {
     status: error === undefined ? 200 : 422,
+    ...(mayName && { switchesAt: path }),
     title: say('recipients.title'),
     body: html`${
       hosts.length > 0 &&
@@ -113,7 +116,7 @@ ${textField({ name: 'email', label: say('recipients.email'), value: typed, error
 <p>${say('recipients.covers', { hosts })}</p>`
     }
 ${named.map(card)}
-${hosts.length === 0 || isFull ? notice(say(hosts.length === 0 ? 'recipients.not_allowed' : 'recipients.full')) : form}
+${mayName ? form : notice(say(hosts.length === 0 ? 'recipients.not_allowed' : 'recipients.full'))}
 <p><a href="${pathTo(ctx, status)}">${say('mail.open_status')}</a></p>`,
   };
 }

@@ -62,7 +62,8 @@ export const careReports = table(
     words: text,
     /** The signed requests that allow it. */
     series: json(z.array(z.int())),
-    holds: json(z.array(careHold)),
+    /** By language, since each member of staff reads their own. Empty if it is not held back. */
+    holds: json(z.record(z.string(), z.array(careHold))),
     glance: json(careGlance),
     /** Without the logo. A draft's has no note either. */
     body: json(asStored(careDocument)),

@@ -29,7 +29,7 @@ export interface CareClient {
   sites: string[];
 }
 
-/** Why a person should look at a report before it goes out. `text` is in the agency's language. */
+/** Why a person should look at a report before it goes out. */
 export interface Hold {
   site: string;
   reason: 'serious_finding' | 'serious_now' | 'gap';
@@ -40,7 +40,8 @@ export interface Composed<Client> {
   client: Client;
   /** Without its logo and note. */
   document: CareDocument;
-  holds: Hold[];
+  /** The same in each language, but for their words. */
+  holds: (say: Say) => Hold[];
 }
 
 /**
@@ -76,7 +77,7 @@ export async function composeCare<Client extends CareClient>(
         sites: own.map(({ facts }) => facts),
         smallPrint: smallPrintOf(client.language.say, own, policy, feed),
       });
-      const holds = own.flatMap((each) => holdsOf(ctx.languages.operator.say, each, month));
+      const holds = (say: Say): Hold[] => own.flatMap((each) => holdsOf(say, each, month));
       composed.push({ client, document, holds });
     }
   }

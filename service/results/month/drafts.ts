@@ -7,6 +7,7 @@ import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
 import { readFacts } from '../../platform/db/installation';
 import { inTurns } from '../../platform/db/turns';
+import type { Language } from '../../platform/language/languages';
 import {
   careLogos,
   type CareReportRow,
@@ -116,26 +117,26 @@ async function compose(
     sites: [...new Set(scope.covered.map(({ site }) => site))],
   }));
   const mayBeSent = await doubtsOf(db, month, scopes);
-  const doubt = {
-    site: null,
-    reason: 'maybe_sent',
-    text: languages.operator.say('month.maybe_sent'),
-  };
   return (await composeCare(ctx, month, asked)).map(({ client, document, holds: own }) => {
-    const reasons: CareHold[] = mayBeSent(client.identity) ? [doubt, ...own] : own;
+    const holdsIn = ({ say }: Language): CareHold[] => [
+      ...(mayBeSent(client.identity)
+        ? [{ site: null, reason: 'maybe_sent', text: say('month.maybe_sent') }]
+        : []),
+      ...own(say),
+    ];
+    const reasons = holdsIn(languages.english);
+    const worded = reasons.length === 0 ? [] : languages.all;
     const series = toJson(client.covered.map(({ series_id }) => series_id));
     const body = toJson(document);
-    // Without the holds' words, which depend on the language of whoever looks.
-    const held = reasons.map(({ site, reason }) => [site, reason]);
     const content = {
       status: statusOf(client.isJoint, reasons.length > 0),
-      hash: sha256(JSON.stringify([series, held, logo?.hash, client.name]) + body),
+      hash: sha256(JSON.stringify([series, reasons, logo?.hash, client.name]) + body),
       logo_hash: logo?.hash ?? null,
       words: [client.name, client.mailbox, ...client.sites, ...client.sites.map(unicodeHost)]
         .join(' ')
         .toLowerCase(),
       series,
-      holds: toJson(reasons),
+      holds: toJson(Object.fromEntries(worded.map((each) => [each.tag, holdsIn(each)]))),
       glance: toJson(glanceOf(client.name, document)),
       body,
     };

@@ -34,7 +34,7 @@ export function noteReport(ctx: Context, id: number, change: NoteChange): Promis
 
 export function skipReport(ctx: Context, id: number, skip: boolean): Promise<void> {
   return changeDraft(ctx, id, (row) => {
-    const isHeld = careReports.read(row, 'holds').length > 0;
+    const isHeld = Object.keys(careReports.read(row, 'holds')).length > 0;
     const status = skip ? 'skipped' : statusOf(row.is_joint === 1, isHeld);
     return status === row.status ? null : { status };
   });

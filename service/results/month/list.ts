@@ -4,6 +4,7 @@ import type { AdminInput } from '../../../plugin/contract/admin-routes';
 import {
   CARE_STATUSES,
   type CareCopy,
+  type CareHold,
   type CareMonth,
   type CareReport,
 } from '../../../plugin/contract/care';
@@ -128,7 +129,7 @@ export async function viewsOf(ctx: Context, rows: Listed[]): Promise<CareReport[
     const view = (): CareReport => ({
       ...{ id, month, mailbox, status, revision },
       ...careReports.read(row, 'glance'),
-      holds: careReports.read(row, 'holds'),
+      holds: inStaffLanguage(ctx, careReports.read(row, 'holds')),
       note,
       released_by,
       released_at: isoTime(row.released_at),
@@ -136,4 +137,8 @@ export async function viewsOf(ctx: Context, rows: Listed[]): Promise<CareReport[
     });
     return unlessDamaged(log, view) ?? [];
   });
+}
+
+function inStaffLanguage({ languages }: Context, holds: Record<string, CareHold[]>): CareHold[] {
+  return holds[languages.operator.tag] ?? Object.values(holds)[0] ?? [];
 }

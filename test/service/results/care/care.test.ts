@@ -63,7 +63,7 @@ async function march(who = owner) {
   const client = { mailbox: who.email, name: 'Pat Doe', language, sites: [who.host] };
   const [{ document, holds }] = await composeCare(s.ctx, '2027-03', [client]);
   expect(careDocument.parse(document)).toEqual(document);
-  const reasons = holds.map(({ reason }) => reason);
+  const reasons = holds(s.ctx.languages.operator.say).map(({ reason }) => reason);
   return { document, reasons, site: document.sites[0], text: careText(document) };
 }
 async function dismiss(id: number, finding: string) {
