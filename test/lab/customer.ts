@@ -103,7 +103,7 @@ export class Customer {
     await (await Page.open(await this.mailedLink('join', email))).submit();
   }
 
-  /** By the link in the question that they were asked. */
+  /** For one who has said yes: the page of that question now offers to leave. */
   async recipientLeaves(email: string): Promise<void> {
     const page = await Page.open(await this.mailedLink('join', email));
     await page.submit();
