@@ -2,7 +2,7 @@
 import { ensureBuilt } from './project.mjs';
 
 try {
-  ensureBuilt({ development: false });
+  await ensureBuilt({ development: false });
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;

@@ -6,7 +6,7 @@ import { installSystemPackages } from './system-packages.mjs';
 /** `prepare` runs once the lab is known to work. Gives the exit code. */
 export async function runLabProgram({ entry, bundle, requirements, prepare }) {
   try {
-    ensureBuilt({ development: true });
+    await ensureBuilt({ development: true });
     installSystemPackages(requirements);
     const obstacle = labObstacle();
     if (obstacle) throw new Error(obstacle);

@@ -1,5 +1,6 @@
 // Brings node_modules, dist/ and plugin/build/ up to date. It runs before any package is installed.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -18,18 +19,20 @@ const BUILD_OUTPUTS = [
   'plugin/build/block/editor.js',
 ];
 
-function ensureInstalled({ development }) {
-  if (!matchesLockFile(development)) {
-    step('Installing packages', 'npm', ['ci', '--include=dev', '--no-audit', '--no-fund']);
-  } else if (!sqliteLoads()) {
-    step('Compiling SQLite for this version of Node.js', 'npm', ['rebuild', 'better-sqlite3']);
+/** `whenBuilt` is called before SQLite is ready, since compiling that leaves a core free. */
+export async function ensureBuilt({ development, whenBuilt }) {
+  if (!matchesLockFile(development || isBuildStale())) {
+    const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+    await step('Installing packages', 'npm', ['ci', ...flags, '--loglevel=error']);
   }
+  await Promise.all([
+    sqliteLoads() || step('Setting up SQLite', 'npm', ['rebuild', 'better-sqlite3']),
+    build().then(whenBuilt),
+  ]);
 }
 
-export function ensureBuilt({ development }) {
-  ensureInstalled({ development: development || isBuildStale() });
-  // Asked again, because installing builds too.
-  if (isBuildStale()) step('Building', process.execPath, ['scripts/build.mjs']);
+async function build() {
+  if (isBuildStale()) await step('Building', process.execPath, ['scripts/build.mjs']);
 }
 
 function matchesLockFile(development) {
@@ -80,10 +83,11 @@ function readJson(path) {
 }
 
 /** Prints only to stderr, so that the caller's stdout stays fit for a pipe. */
-function step(title, program, args) {
+async function step(title, program, args) {
   console.error(`${title}…`);
   // Where SQLite has to be compiled, node-gyp would otherwise use one core.
   const env = { JOBS: 'max', ...process.env };
-  const { status, error } = spawnSync(program, args, { cwd: ROOT, env, stdio: ['ignore', 2, 2] });
-  if (status !== 0) throw new Error(`${title} failed. ${error?.message ?? 'The cause is above.'}`);
+  const child = spawn(program, args, { cwd: ROOT, env, stdio: ['ignore', 2, 2] });
+  const [status] = await once(child, 'exit');
+  if (status !== 0) throw new Error(`${title} failed. The cause is above.`);
 }

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import jestConfig from '../jest.config.mjs';
 import { ensureBuilt, ROOT } from './project.mjs';
 
-ensureBuilt({ development: true });
+await ensureBuilt({ development: true });
 const config = { ...jestConfig.projects[0], testMatch: ['**/test/admin-ui/screenshots.ts'] };
 const { status } = spawnSync(
   process.execPath,
