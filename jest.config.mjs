@@ -1,38 +1,9 @@
-const ES_MODULES_ONLY = [
-  'htmlparser2',
-  'image-meta',
-  'node-diff3',
-  'fontkit',
-  'linebreak',
-  'brotli',
-  'dfa',
-  'restructure',
-  'unicode-[a-z]+',
-  '@noble/[a-z-]+',
-  '@scure/base',
-  'age-encryption',
-  'entities',
-  'dom[a-z-]+',
-  '@exodus/bytes',
-  'stream-(json|chain)',
-  'file-type',
-  'strtok3',
-  'token-types',
-  'uint8array-extras',
-  '@tokenizer/inflate',
-  '@borewit/text-codec',
-  'intl-messageformat',
-  '@formatjs/[a-z-]+',
-  'gettext-parser',
-];
-
 const common = {
   roots: ['<rootDir>/test'],
+  runtime: '<rootDir>/test/support/shared-libraries.cjs',
   globalSetup: '<rootDir>/test/lab/global-setup.ts',
   globalTeardown: '<rootDir>/test/lab/global-teardown.ts',
-  setupFiles: ['<rootDir>/test/support/loopback-only.cjs'],
   transform: { '\\.m?[jt]s$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
-  transformIgnorePatterns: [`/node_modules/(?!(${ES_MODULES_ONLY.join('|')})/)`],
 };
 
 export default {

@@ -10,6 +10,9 @@ import { installSystemPackages, missingPackages, REQUIREMENTS } from './system-p
 
 /** More than there are labs, so that neither lab is left with all the slow suites. */
 const E2E_SHARDS = 6;
+const CROWDED = 'test/e2e/fleet';
+/** Short-lived objects then die young, which spares a tenth of the processor time. */
+const ROOMY_HEAP = '--max-semi-space-size=64';
 
 const jestArguments = process.argv.slice(2);
 const skipsFail = /^(true|1)$/i.test(process.env.CI ?? '');
@@ -27,16 +30,23 @@ console.log(`${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} ski
 process.exitCode = failed > 0 ? 1 : 0;
 
 async function runEverything() {
-  ensureBuilt({ development: true });
-  installSystemPackages(REQUIREMENTS);
+  let linted;
+  await ensureBuilt({
+    development: true,
+    whenBuilt() {
+      installSystemPackages(REQUIREMENTS);
+      linted = runScript('lint', { ...process.env, NODE_OPTIONS: ROOMY_HEAP });
+    },
+  });
   const obstacle = labObstacle();
   // Outside the lab the end-to-end suites skip themselves, which is how they get named.
   const isWhole = !obstacle && jestArguments.length === 0;
   const runEndToEnd = () =>
     isWhole ? runLabsSideBySide() : runJest('e2e', obstacle ? runHere : runInLab);
   // The labs mostly wait, so they take the linter's place beside the other suites.
-  await Promise.all([runScript('lint').then(runEndToEnd), runJest('unit', runHere)]);
-  // Alone, because it takes both cores.
+  await Promise.all([linted.then(runEndToEnd), runJest('unit', runHere)]);
+  // These take both cores, and a scan whose admissions come late fails, as it must. So each runs alone.
+  if (isWhole) await runJest('e2e', runInLab, [CROWDED]);
   if (isWhole && missingPackages(['faketime']).length === 0) await runScript('faults');
 
   if (skippedSuites.size > 0) explainSkips(obstacle);
@@ -46,20 +56,21 @@ async function runEverything() {
 /** Scans spend most of their time pausing, so two labs take little longer than one. */
 async function runLabsSideBySide() {
   const shards = Array.from({ length: E2E_SHARDS }, (_, n) => `--shard=${n + 1}/${E2E_SHARDS}`);
-  const work = shards.map((shard) => () => runJest('e2e', runInLab, [shard])).values();
+  const others = `--testPathIgnorePatterns=${CROWDED}`;
+  const work = shards.map((shard) => () => runJest('e2e', runInLab, [shard, others])).values();
   const lane = async () => {
     for (const run of work) await run();
   };
   await Promise.all([lane(), lane()]);
 }
 
-async function runHere([program, ...args]) {
-  const [status] = await once(spawn(program, args, { cwd: ROOT, stdio: 'inherit' }), 'exit');
+async function runHere([program, ...args], env = process.env) {
+  const [status] = await once(spawn(program, args, { cwd: ROOT, env, stdio: 'inherit' }), 'exit');
   return status;
 }
 
-async function runScript(name) {
-  if ((await runHere(['npm', 'run', '--silent', name])) !== 0) fail(`npm run ${name} failed.`);
+async function runScript(name, env) {
+  if ((await runHere(['npm', 'run', '--silent', name], env)) !== 0) fail(`npm run ${name} failed.`);
 }
 
 async function runJest(project, run, moreArguments = []) {
@@ -68,7 +79,8 @@ async function runJest(project, run, moreArguments = []) {
   try {
     const failedBefore = tally.failed;
     const status = await run([
-      ...[process.execPath, 'node_modules/jest/bin/jest.js', ...jestArguments, ...moreArguments],
+      ...[process.execPath, ROOMY_HEAP, 'node_modules/jest/bin/jest.js'],
+      ...[...jestArguments, ...moreArguments],
       ...[`--selectProjects=${project}`, '--passWithNoTests', '--json', `--outputFile=${output}`],
     ]);
     if (existsSync(output)) JSON.parse(readFileSync(output, 'utf8')).testResults.forEach(count);

@@ -57,7 +57,8 @@ describeWith(['lab'], 'two services and four workers on one MariaDB', () => {
       await inParallel(owners, 16, (owner) => owner.askForCheck('dns_txt'));
       const requests = await allFinished(product);
 
-      expect(requests.map(({ state }) => state)).toEqual(Array(JOBS).fill('completed'));
+      expect(requests.filter(({ state }) => state !== 'completed')).toEqual([]);
+      expect(requests).toHaveLength(JOBS);
       expect(sites.map((site) => site.requestLines())).toEqual(
         Array(JOBS).fill(['GET /robots.txt', 'GET /']),
       );

@@ -1,5 +1,5 @@
 // Outside the lab, no test may reach a source of advisories, whatever its settings are.
-// jest loads this before each suite, and `ctScan` before each command.
+// Each of jest's processes loads this first, and so does each command that `ctScan` runs.
 const dns = require('node:dns');
 const { isIP } = require('node:net');
 
@@ -11,14 +11,12 @@ if (!TEST_LAB) {
   for (const name of Object.keys(process.env))
     if (/^https?_proxy$/i.test(name)) delete process.env[name];
 
-  // The suites of one process share this module.
-  const lookup = dns.lookup.unguarded ?? dns.lookup;
-  const guarded = (name, ...rest) => {
+  const { lookup } = dns;
+  dns.lookup = (name, ...rest) => {
     if (!name || isIP(name) || allowed.includes(name)) return lookup(name, ...rest);
     const message = `Outside the lab, tests do not look up ${name}`;
     process.stderr.write(`${message}\n`);
     process.nextTick(rest.at(-1), Object.assign(new Error(message), { code: 'ENOTFOUND' }));
     return {};
   };
-  dns.lookup = Object.assign(guarded, { unguarded: lookup });
 }
