@@ -4,7 +4,7 @@ import type { SeriesView } from '../../plugin/contract/series';
 import { formatDate } from '../wording/format';
 import { FREQUENCY_LABELS, proofMethodLabel, reasonLabel } from '../wording/labels';
 import { Facts } from './layout';
-import { RequestLink } from './link';
+import { Link, RequestLink } from './link';
 import { Banner } from './states';
 import { Time } from './time';
 
@@ -16,7 +16,10 @@ export function SeriesFacts({ series }: { series: SeriesView }): ReactElement {
   return (
     <>
       {state === 'paused' && (
-        <Banner tone="warning">
+        <Banner
+          tone="warning"
+          action={<Link to={{ view: 'proofs' }}>{__('Proofs', 'ct-scan')}</Link>}
+        >
           {__(
             'The proof is gone, so the site gets no request until it is back or you record an authority review.',
             'ct-scan',
@@ -38,6 +41,9 @@ export function SeriesFacts({ series }: { series: SeriesView }): ReactElement {
           [__('Proof last seen', 'ct-scan'), time(series.proof_seen_at)],
           [__('Gone since', 'ct-scan'), time(series.proof_lost_at)],
           [__('Review lasts until', 'ct-scan'), isLive && time(series.review_until)],
+          [__('Name servers at the review', 'ct-scan'), isLive && series.name_servers.join(', ')],
+          [__('Review suspended', 'ct-scan'), series.suspension && reasonLabel(series.suspension)],
+          [__('Name servers found since', 'ct-scan'), series.changed_name_servers.join(', ')],
           [__('First request', 'ct-scan'), <RequestLink id={series.id} />],
           [__('Ended', 'ct-scan'), time(series.ended_at)],
           [__('Reason', 'ct-scan'), end_reason && reasonLabel(end_reason)],

@@ -1,10 +1,10 @@
 import { __, sprintf } from '@wordpress/i18n';
-import type { ReactElement } from 'react';
 import type { QueueItem } from '../../plugin/contract/requests';
 import { RequestBadge } from '../parts/badge';
 import { RequestLink } from '../parts/link';
 import { ReplyDate } from '../parts/reply-date';
 import { type Column, type SortableColumn, withSortLinks } from '../parts/table';
+import { type Selection, Tick } from '../parts/tick';
 import { Time } from '../parts/time';
 import { WorstFinding } from '../parts/worst-finding';
 import { siteName } from '../wording/format';
@@ -13,13 +13,6 @@ import { ApproveButton } from './approve';
 import { isSearching, type Query, sortOf } from './query';
 
 type QueueColumn = SortableColumn<QueueItem, NonNullable<Query['sort']>>;
-
-/** The rows on this page that can be revoked, and which of them are ticked. */
-export interface Selection {
-  eligible: number[];
-  ticked: number[];
-  onChange: (ticked: number[]) => void;
-}
 
 const STATE: QueueColumn[] = [
   {
@@ -63,32 +56,19 @@ const REVIEW: QueueColumn[] = [
   { label: __('Report', 'ct-scan'), render: (item) => <ApproveButton item={item} /> },
 ];
 
-function siteColumn({ eligible, ticked, onChange }: Selection): QueueColumn {
-  const tick = (label: string, ids: number[]): ReactElement => (
-    <input
-      type="checkbox"
-      aria-label={label}
-      disabled={ids.length === 0}
-      checked={ids.length > 0 && ids.every((id) => ticked.includes(id))}
-      onChange={({ target }) => {
-        const others = ticked.filter((id) => !ids.includes(id));
-        onChange(target.checked ? [...others, ...ids] : others);
-      }}
-    />
-  );
-  const isOffered = eligible.length > 0;
+function siteColumn(selection: Selection): QueueColumn {
   return {
     label: __('Site', 'ct-scan'),
     sort: 'site',
-    before: isOffered && tick(__('Select all', 'ct-scan'), eligible),
+    before: <Tick label={__('Select all', 'ct-scan')} selection={selection} />,
     render: ({ id, target }) => (
       <span className="ct-ticked">
-        {isOffered &&
-          tick(
-            /* translators: 1: a site's name, 2: a request's number. */
-            sprintf(__('Select %1$s #%2$d', 'ct-scan'), siteName(target), id),
-            eligible.filter((each) => each === id),
-          )}
+        <Tick
+          /* translators: 1: a site's name, 2: a request's number. */
+          label={sprintf(__('Select %1$s #%2$d', 'ct-scan'), siteName(target), id)}
+          id={id}
+          selection={selection}
+        />
         <span className="ct-cell">
           <RequestLink id={id} target={target} />
           <span className="ct-muted">#{id}</span>

@@ -21,6 +21,10 @@ const eventLabel = wordsFor({
   accepted: __('Terms signed', 'ct-scan'),
   confirmed: __('Email address confirmed', 'ct-scan'),
   control_requested: __('The customer asked for the proof to be checked', 'ct-scan'),
+  look_asked: __('Staff asked for the proof to be looked for', 'ct-scan'),
+  name_servers_compared: __('Name servers compared', 'ct-scan'),
+  name_servers_unknown: __('The name servers could not be looked up', 'ct-scan'),
+  review_suspended: __('Authority review suspended', 'ct-scan'),
   control_claimed: __('A worker took the check', 'ct-scan'),
   control_admitted: __('Request admitted for the proof', 'ct-scan'),
   control_missed: __('Proof not found', 'ct-scan'),
@@ -105,6 +109,8 @@ function describeFact(name: string, value: string, kind: string): string | undef
       /* translators: %s: the start of a revision's hash. */
       return sprintf(__('scanner %s', 'ct-scan'), value.slice(0, 8));
     case 'host':
+    case 'domain':
+    case 'servers':
     case 'questions':
     case 'registry':
       return value;

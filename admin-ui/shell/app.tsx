@@ -24,6 +24,7 @@ const SCREENS = {
   client: lazy(() => import(/* webpackChunkName: "client" */ '../clients/client')),
   import: lazy(() => import(/* webpackChunkName: "import" */ '../invitations/import-screen')),
   care: lazy(() => import(/* webpackChunkName: "care" */ '../month/screen')),
+  proofs: lazy(() => import(/* webpackChunkName: "proofs" */ '../proofs/screen')),
   holds: lazy(() => import(/* webpackChunkName: "holds" */ '../holds/screen')),
   privacy: lazy(() => import(/* webpackChunkName: "privacy" */ '../privacy/screen')),
   settings: lazy(() => import(/* webpackChunkName: "settings" */ '../settings/screen')),
@@ -33,6 +34,7 @@ type View = keyof typeof SCREENS;
 /** The screens without a place of their own in the menu, and where they belong. */
 const SECTIONS: Partial<Record<View, View>> = {
   request: 'queue',
+  proofs: 'sites',
   site: 'sites',
   findings: 'sites',
   advisories: 'sites',

@@ -1,5 +1,5 @@
 import type { ControlMethod } from '../../../plugin/contract/control';
-import type { EndReason } from '../../../plugin/contract/series';
+import type { EndReason, Suspension } from '../../../plugin/contract/series';
 import { isoTime } from '../../../runtime/time';
 import { REPORT_STYLE } from '../../results/report/html-style';
 import { lookupsIn } from '../../authorization/queue/admit-lookup';
@@ -105,9 +105,10 @@ ${
   row.control_verified_at === null
     ? html`<p>No proof of control was found for this run, so no scan was made.</p>`
     : keptFrom
-      ? html`<p>The authority review of request ${String(keptFrom)} was still valid.</p>`
+      ? html`<p>The authority review of request ${String(keptFrom)} had not run out.</p>`
       : proof(record, link)
 }
+${reviewSteps(record)}
 ${traffic(record)}
 ${reports(record, link)}
 <p>Every recorded step is in ${link(tryPath(row, 'record.json'), 'the full record')}.</p>
@@ -131,6 +132,7 @@ ${signing(record, link)}
   }</p>
 <h3>Proof of control over the site</h3>
 ${proof(record, link)}
+${reviewSteps(record)}
 <h3>Traffic</h3>
 ${traffic(record)}
 <h3>Reports</h3>
@@ -170,6 +172,24 @@ function proof({ row, proof: seen, files }: TryRecord, link: Link): Html {
   return html`<p>On ${at}, <bdi>${String(seen?.reviewer ?? 'a reviewer')}</bdi> accepted other evidence of the signer’s authority, in place of a published proof. ${covers} Their reason:</p>
 <blockquote dir="auto">${String(seen?.evidence ?? 'None is recorded.')}</blockquote>
 <ul>${files.map((file, index) => html`<li>${link(authorityPath(row, file, index), file.name)}</li>`)}</ul>`;
+}
+
+const SUSPENDED: Record<Suspension, string> = {
+  name_servers_changed: 'the domain’s name servers had changed',
+  domain_gone: 'the domain had no name servers any more',
+  site_changed: 'the scan had found a different website',
+};
+
+/** What kept an authority review in force, or ended it. */
+function reviewSteps({ events }: TryRecord): Content {
+  return events.map(({ kind, at, detail }) => {
+    if (kind === 'review_suspended')
+      return html`<p>On ${when(at)} the review was suspended, because ${SUSPENDED[detail.reason as Suspension]}.</p>`;
+    return (
+      kind === 'name_servers_compared' &&
+      html`<p>On ${when(at)}, before any request to the site, the name servers of ${String(detail.domain)} were: ${String(detail.servers) || 'none'}. While they and the website stayed the same, the review was to hold until ${when(String(detail.valid_until))}.</p>`
+    );
+  });
 }
 
 function traffic({ row, admissions, events }: TryRecord): Html {

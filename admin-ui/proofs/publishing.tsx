@@ -1,0 +1,145 @@
+import { Button } from '@wordpress/components';
+import { useRef, useState } from '@wordpress/element';
+import { __ } from '@wordpress/i18n';
+import type { ReactElement } from 'react';
+import type { AdminAnswer, AdminInput } from '../../plugin/contract/admin-routes';
+import type { ProofFilter, ProofFormat } from '../../plugin/contract/admin/proofs';
+import { call, saveAs } from '../api/client';
+import { useTask } from '../api/use-task';
+import { Dialog } from '../parts/dialog';
+import { Panel } from '../parts/layout';
+import { FailureBanner } from '../parts/states';
+import { useMay } from '../shell/session';
+import { LeftOutSites, type Omitted } from './left-out';
+import { type Asked, lookForAll } from './looks';
+
+type Export = AdminAnswer<'exportProofs'>;
+
+interface Props {
+  filter: ProofFilter;
+  count: number;
+  onAsked: (asked: Asked) => void;
+  onLeftOut: (omitted: Omitted) => void;
+}
+
+/** The three ways to settle many proofs. Exports and looks take all that match, on every page. */
+export function Publishing({ filter, count, onAsked, onLeftOut }: Props): ReactElement {
+  const mayAct = useMay()('lookForProofs');
+  const task = useTask();
+  const [zone, setZone] = useState<Export>();
+
+  async function download(format: ProofFormat): Promise<void> {
+    const exported = await call('exportProofs', { ...filter, format });
+    if (exported.count > 0) save(exported, format);
+    onLeftOut({ title: __('Left out', 'ct-scan'), sites: exported.left_out });
+  }
+
+  async function look(method: AdminInput<'lookForProofs'>['method']): Promise<void> {
+    const { looks, left_out } = await lookForAll({ ...filter, method });
+    onAsked({ looks, pending: count });
+    onLeftOut({ title: __('Not looked for', 'ct-scan'), sites: left_out });
+  }
+
+  const button = (label: string, work: () => Promise<unknown>): ReactElement => (
+    <Button
+      variant="secondary"
+      disabled={task.busy}
+      accessibleWhenDisabled
+      onClick={() => task.run(work)}
+    >
+      {label}
+    </Button>
+  );
+  const showZone = async (): Promise<void> =>
+    setZone(await call('exportProofs', { ...filter, format: 'zone' }));
+
+  return (
+    <>
+      <div className="ct-thirds" aria-busy={task.busy}>
+        <Panel title={__('If you run the DNS', 'ct-scan')}>
+          <p>{__('Add the records to your zones, then have them looked for.', 'ct-scan')}</p>
+          <div className="ct-row">
+            {button(__('Show zone lines', 'ct-scan'), showZone)}
+            {button(__('Export CSV', 'ct-scan'), () => download('csv'))}
+            {mayAct && button(__('Look for all records', 'ct-scan'), () => look('dns_txt'))}
+          </div>
+        </Panel>
+        <Panel title={__('If you run the hosting', 'ct-scan')}>
+          <p>
+            {__(
+              'Copy what is in each host’s folder into its web root, then have the files looked for.',
+              'ct-scan',
+            )}
+          </p>
+          <div className="ct-row">
+            {button(__('Download files', 'ct-scan'), () => download('files'))}
+            {mayAct && button(__('Look for all files', 'ct-scan'), () => look('https_file'))}
+          </div>
+        </Panel>
+        {mayAct && (
+          <Panel title={__('If you have other evidence', 'ct-scan')}>
+            <p>
+              {__(
+                'Tick the sites below, and record one authority review for them all. A contract with each owner is such evidence.',
+                'ct-scan',
+              )}
+            </p>
+          </Panel>
+        )}
+      </div>
+      <FailureBanner failure={task.failure} />
+      {zone && <ZoneDialog zone={zone} onClose={() => setZone(undefined)} />}
+    </>
+  );
+}
+
+function save({ name, content }: Export, format: ProofFormat): void {
+  const bytes =
+    format === 'files' ? Uint8Array.from(atob(content), (each) => each.charCodeAt(0)) : content;
+  saveAs(new Blob([bytes]), name);
+}
+
+function ZoneDialog({ zone, onClose }: { zone: Export; onClose: () => void }): ReactElement {
+  const lines = useRef<HTMLTextAreaElement>(null);
+  const [isCopied, setCopied] = useState(false);
+  function copy(): void {
+    // Where the browser withholds its clipboard, as over plain HTTP, the lines are left selected.
+    lines.current?.select();
+    if (window.isSecureContext)
+      navigator.clipboard.writeText(zone.content).then(
+        () => setCopied(true),
+        () => setCopied(false),
+      );
+  }
+  return (
+    <Dialog title={__('Zone lines', 'ct-scan')} size="large" onClose={onClose}>
+      <div className="ct-stack">
+        <p>
+          {__(
+            'Add each group of lines to the zone that it names, and leave them there: the record is looked for before every check.',
+            'ct-scan',
+          )}
+        </p>
+        <LeftOutSites title={__('Left out', 'ct-scan')} sites={zone.left_out} />
+        <textarea
+          ref={lines}
+          className="ct-zone"
+          aria-label={__('Zone lines', 'ct-scan')}
+          dir="ltr"
+          wrap="off"
+          rows={14}
+          readOnly
+          value={zone.content}
+        />
+        <div className="ct-row is-end">
+          <Button variant="tertiary" onClick={() => save(zone, 'zone')}>
+            {__('Download', 'ct-scan')}
+          </Button>
+          <Button variant="primary" onClick={copy}>
+            {isCopied ? __('Copied', 'ct-scan') : __('Copy', 'ct-scan')}
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,93 @@
+import { __, _n, sprintf } from '@wordpress/i18n';
+import type { ReactElement } from 'react';
+import type { LeftOut, PendingProof } from '../../plugin/contract/admin/proofs';
+import { call } from '../api/client';
+import { CountedText } from '../parts/counted-text';
+import { FormDialog } from '../parts/dialog';
+import { Table } from '../parts/table';
+import { useDraft } from '../parts/use-draft';
+import { useToast } from '../shell/toasts';
+import { siteName } from '../wording/format';
+import { reasonLabel } from '../wording/labels';
+import { Signer } from './columns';
+
+interface Props {
+  /** As they stood when the dialog opened. No other site is reviewed. */
+  proofs: PendingProof[];
+  onDone: (refused: LeftOut[]) => void;
+  onClose: () => void;
+}
+
+export function ReviewDialog({ proofs, onDone, onClose }: Props): ReactElement {
+  const toast = useToast();
+  const [evidence, setEvidence] = useDraft('authority of many');
+
+  async function record(): Promise<void> {
+    const ids = proofs.map(({ id }) => id);
+    const { reviewed, left_out } = await call('reviewSites', { ids, evidence });
+    const count = reviewed.length;
+    if (count > 0) {
+      setEvidence('');
+      /* translators: %d: a number of sites. */
+      toast(
+        sprintf(_n('%d site is authorized.', '%d sites are authorized.', count, 'ct-scan'), count),
+      );
+    }
+    onDone(left_out);
+  }
+
+  return (
+    <FormDialog
+      title={__('Authority review', 'ct-scan')}
+      size="large"
+      submitLabel={sprintf(
+        /* translators: %d: a number of sites. */
+        _n('Authorize %d site', 'Authorize %d sites', proofs.length, 'ct-scan'),
+        proofs.length,
+      )}
+      onSubmit={record}
+      onClose={onClose}
+    >
+      <p>
+        {__(
+          'You vouch that each of these contacts may authorize checks of their site, in place of a published proof. Your name and your text go into the evidence of every one, which its contact may be given: name no client in it.',
+          'ct-scan',
+        )}
+      </p>
+      <div className="ct-many" tabIndex={0} role="region" aria-label={__('Sites', 'ct-scan')}>
+        <Table
+          label={__('Sites', 'ct-scan')}
+          columns={[
+            { label: __('Site', 'ct-scan'), render: (proof) => <Site proof={proof} /> },
+            { label: __('Contact', 'ct-scan'), render: (proof) => <Signer proof={proof} /> },
+            {
+              label: __('The review lasts', 'ct-scan'),
+              render: ({ keeps_review }) =>
+                keeps_review
+                  ? __('While the name servers and the site stay the same', 'ct-scan')
+                  : __('Up to 60 days', 'ct-scan'),
+            },
+          ]}
+          rows={proofs}
+          keyOf={({ id }) => id}
+        />
+      </div>
+      <CountedText
+        label={__('Evidence that you saw', 'ct-scan')}
+        min={20}
+        max={1000}
+        value={evidence}
+        onChange={setEvidence}
+      />
+    </FormDialog>
+  );
+}
+
+function Site({ proof: { site, suspension } }: { proof: PendingProof }): ReactElement {
+  return (
+    <span className="ct-cell">
+      {siteName(site)}
+      {suspension && <span className="ct-muted">{reasonLabel(suspension)}</span>}
+    </span>
+  );
+}

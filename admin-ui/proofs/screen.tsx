@@ -1,0 +1,184 @@
+import { Button } from '@wordpress/components';
+import { useState } from '@wordpress/element';
+import { __, _n, sprintf } from '@wordpress/i18n';
+import type { ReactElement } from 'react';
+import type { PendingProof, ProofFilter } from '../../plugin/contract/admin/proofs';
+import { LIVE, useAnswer } from '../api/use-answer';
+import { InlineSelect } from '../parts/inline-select';
+import { ScreenHeader } from '../parts/layout';
+import { Link } from '../parts/link';
+import { Pager } from '../parts/pager';
+import { Banner, Empty, SteadyList } from '../parts/states';
+import { Table } from '../parts/table';
+import { SearchField } from '../parts/typed-filter';
+import { navigate, oneOf, useParams } from '../shell/location';
+import { useMay } from '../shell/session';
+import { formatNumber } from '../wording/format';
+import { columnsFor } from './columns';
+import { LeftOutSites, type Omitted } from './left-out';
+import { type Asked, LookProgress } from './looks';
+import { Publishing } from './publishing';
+import { ReviewDialog } from './review';
+
+const WHILE_LOOKING = { refreshMs: 1500 };
+
+export default function ProofsScreen(): ReactElement {
+  const params = useParams();
+  const filter: ProofFilter = {
+    search: params.search,
+    source: oneOf(['invitation', 'form'] as const, params.source),
+  };
+  const [asked, setAsked] = useState<Asked>();
+  const [omitted, setOmitted] = useState<Omitted>();
+  const page = useAnswer(
+    'listProofs',
+    { ...filter, cursor: params.cursor },
+    asked ? WHILE_LOOKING : LIVE,
+  );
+  const { items = [], count = 0, from_form = 0 } = page.data ?? {};
+
+  const mayReview = useMay()('reviewSites');
+  const [ticked, setTicked] = useState<number[]>([]);
+  const [reviewing, setReviewing] = useState<PendingProof[]>();
+  const eligible = mayReview ? items.map(({ id }) => id) : [];
+  const selected = items.filter(({ id }) => ticked.includes(id));
+
+  function change(changes: ProofFilter): void {
+    setAsked(undefined);
+    navigate({ view: 'proofs', ...filter, ...changes }, { replace: 'search' in changes });
+  }
+
+  return (
+    <>
+      <ScreenHeader
+        title={__('Proofs', 'ct-scan')}
+        detail={__(
+          'These sites are signed for, and get no check until control of them is proven.',
+          'ct-scan',
+        )}
+      />
+      {from_form > 0 && filter.source === undefined && (
+        <FromForm count={from_form} onLeaveOut={() => change({ source: 'invitation' })} />
+      )}
+      {count > 0 && (
+        <Publishing
+          filter={filter}
+          count={count}
+          onLeftOut={setOmitted}
+          onAsked={(next) => {
+            setAsked(next);
+            page.reload();
+          }}
+        />
+      )}
+      {page.data && <LookProgress asked={asked} counts={page.data} />}
+      {omitted && <LeftOutSites {...omitted} onDismiss={() => setOmitted(undefined)} />}
+      <div className="ct-table">
+        <div className="ct-toolbar">
+          <SearchField
+            label={__('Search by site or email', 'ct-scan')}
+            value={filter.search}
+            onChange={(search) => change({ search })}
+          />
+          <InlineSelect
+            label={__('Signed', 'ct-scan')}
+            options={[
+              [undefined, __('Anywhere', 'ct-scan')],
+              ['invitation', __('By invitation', 'ct-scan')],
+              ['form', __('On the public form', 'ct-scan')],
+            ]}
+            value={filter.source}
+            onChange={(source) => change({ source })}
+          />
+        </div>
+        <SteadyList answer={page}>
+          {({ items: rows }) =>
+            rows.length === 0 ? (
+              <NoProofs isNarrowed={Boolean(filter.search ?? filter.source ?? params.cursor)} />
+            ) : (
+              <Table
+                label={__('Pending proofs', 'ct-scan')}
+                columns={columnsFor({ eligible, ticked, onChange: setTicked })}
+                rows={rows}
+                keyOf={({ id }) => id}
+              />
+            )
+          }
+        </SteadyList>
+        <Pager next={page.data?.next_cursor}>
+          {page.data &&
+            sprintf(
+              /* translators: %s: a number of proofs. */
+              _n('%s pending proof', '%s pending proofs', count, 'ct-scan'),
+              formatNumber(count),
+            )}
+        </Pager>
+        {selected.length > 0 && (
+          <div className="ct-selection ct-row">
+            <strong role="status">
+              {/* translators: %d: a number of requests. */}
+              {sprintf(
+                _n('%d selected', '%d selected', selected.length, 'ct-scan'),
+                selected.length,
+              )}
+            </strong>
+            <Button variant="primary" size="compact" onClick={() => setReviewing(selected)}>
+              {__('Review authority', 'ct-scan')}
+            </Button>
+            <Button variant="tertiary" size="compact" onClick={() => setTicked([])}>
+              {__('Clear selection', 'ct-scan')}
+            </Button>
+          </div>
+        )}
+      </div>
+      {reviewing && (
+        <ReviewDialog
+          proofs={reviewing}
+          onClose={() => setReviewing(undefined)}
+          onDone={(sites) => {
+            setOmitted({ title: __('Not authorized', 'ct-scan'), sites });
+            setAsked(undefined);
+            setTicked([]);
+            page.reload();
+          }}
+        />
+      )}
+    </>
+  );
+}
+
+function FromForm({ count, onLeaveOut }: { count: number; onLeaveOut: () => void }): ReactElement {
+  const action = (
+    <Button variant="secondary" size="compact" onClick={onLeaveOut}>
+      {__('Show only invited clients', 'ct-scan')}
+    </Button>
+  );
+  return (
+    <Banner tone="warning" action={action}>
+      {sprintf(
+        /* translators: %s: a number of sites. */
+        _n(
+          '%s site was signed for on the public form, where anybody can name any site. Publishing a code vouches for its signer.',
+          '%s sites were signed for on the public form, where anybody can name any site. Publishing a code vouches for its signer.',
+          count,
+          'ct-scan',
+        ),
+        formatNumber(count),
+      )}
+    </Banner>
+  );
+}
+
+function NoProofs({ isNarrowed }: { isNarrowed: boolean }): ReactElement {
+  return isNarrowed ? (
+    <Empty title={__('No pending proof matches', 'ct-scan')}>
+      <Link to={{ view: 'proofs' }}>{__('Clear the search and filters', 'ct-scan')}</Link>
+    </Empty>
+  ) : (
+    <Empty title={__('No proof is pending', 'ct-scan')}>
+      <p>
+        {__('A site appears here once its owner has signed, or when its checks pause.', 'ct-scan')}
+      </p>
+    </Empty>
+  );
+}
