@@ -47,7 +47,11 @@ export function Attention({ overview }: { overview: AdminAnswer<'overview'> }): 
         pile={overview.stuck_at_proof}
         badge={(item) => item.state === 'blocked' && <RequestBadge request={item} />}
         detail={(item) => (item.last_miss ? reasonLabel(item.last_miss) : signed(item.created_at))}
-      />
+      >
+        {overview.stuck_at_proof.count > 0 && (
+          <Link to={{ view: 'proofs' }}>{__('Prove many at once', 'ct-scan')}</Link>
+        )}
+      </Pile>
       <Pile
         title={__('Mail that failed', 'ct-scan')}
         none={__('No mail to a customer has failed.', 'ct-scan')}
