@@ -11,6 +11,7 @@ export const steps: Step[] = [
     table.integer('review_site_id').unsigned();
     table.string('suspension', 32);
     table.text('changed_servers');
+    instant(table, 'earliest_at');
     table.index(['proof_lost_at']);
   }),
 ];

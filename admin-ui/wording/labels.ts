@@ -146,6 +146,7 @@ export const reasonLabel = wordsFor({
   name_servers_changed: __('The name servers have changed', 'ct-scan'),
   domain_gone: __('The domain has no name servers, and may have lapsed', 'ct-scan'),
   site_changed: __('The address shows a different website', 'ct-scan'),
+  not_due: __('It ended the pause, and the next check is not due yet', 'ct-scan'),
   proof_stale: __('No worker took it in time', 'ct-scan'),
   dns_no_address: __('The name has no address', 'ct-scan'),
   resolver_failed: __('Our DNS resolver did not work', 'ct-scan'),

@@ -22,6 +22,7 @@ export type Breakdown = 'servfail' | 'refused' | 'closed' | 'silent';
 /** nsd as the authority for the root zone, so that every name has its answer inside the lab. */
 export class DnsServer {
   private records: DnsRecord[] = [];
+  private pasted = '';
   private serial = 0;
   private failing: string[] = [];
   /** The names that have had NS records. In the root zone, those would be referrals. */
@@ -69,6 +70,12 @@ export class DnsServer {
     return this.zones.size > known ? this.start(this.failing) : this.reload();
   }
 
+  /** Adds zone lines to the root zone exactly as they are, for nsd itself to read. */
+  paste(lines: string): Promise<void> {
+    this.pasted += lines;
+    return this.reload();
+  }
+
   withdraw(name: string, type?: DnsRecord['type']): Promise<void> {
     this.records = this.records.filter(
       (record) => record.name !== name || record.type !== (type ?? record.type),
@@ -113,7 +120,7 @@ export class DnsServer {
       const lines = [
         '$TTL 0',
         `${zone}. SOA ns.example.com. hostmaster.example.com. ${this.serial} 60 60 60 0`,
-        ...(zone === '' ? ['. NS ns.example.com.'] : []),
+        ...(zone === '' ? ['. NS ns.example.com.', this.pasted] : []),
         ...this.records
           .filter((record) => zoneOf(record) === zone)
           .map((record) => `${record.name}. ${record.type} ${zoneValue(record)}`),

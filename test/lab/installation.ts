@@ -30,6 +30,11 @@ const ROOMY_QUOTAS = {
   domain_daily_file_checks: 10_000,
 };
 
+/** Takes back what the lab sets for its own convenience. */
+export const AS_SHIPPED = Object.fromEntries(
+  ['profile', ...Object.keys(ROOMY_QUOTAS)].map((name) => [name, undefined]),
+);
+
 export const OPEN_STATES = [
   'awaiting_confirmation',
   'awaiting_control',
@@ -211,10 +216,9 @@ export class Installation {
   }
 
   private environment(overrides: Settings): NodeJS.ProcessEnv {
-    const variables = Object.entries({ ...this.settings, ...overrides }).map(([key, value]) => [
-      `CT_SCAN_${key.toUpperCase()}`,
-      `${value}`,
-    ]);
+    const variables = Object.entries({ ...this.settings, ...overrides })
+      .filter(([, value]) => value !== undefined)
+      .map(([key, value]) => [`CT_SCAN_${key.toUpperCase()}`, `${value}`]);
     return {
       PATH: process.env.PATH,
       TMPDIR: process.env.TMPDIR,

@@ -16,7 +16,7 @@ import type { LockedRequest } from '../requests/locked-request';
 import { requeue } from '../requests/timers';
 import { withRequest } from '../requests/with-request';
 import { changeSeries, lockSeries } from '../series/change';
-import { LOOK_AGAIN_MS, MAX_LOOKS, skipRun } from '../series/fresh-proof';
+import { isEarly, LOOK_AGAIN_MS, MAX_LOOKS, skipRun } from '../series/fresh-proof';
 import { saveLook } from '../series/sightings';
 import { isKeptReview, suspendReview } from './suspension';
 
@@ -102,7 +102,10 @@ async function judge(
     servers,
     valid_until: isoTime(review_until),
   });
-  return true;
+  if (!(await isEarly(run))) return true;
+  await releaseSite(run, { traffic: false });
+  await skipRun(run, 'not_due');
+  return false;
 }
 
 /** The review lasts the term from here on, if these are surely the servers of the time when it was made. */

@@ -56,6 +56,8 @@ export async function suspendReview(tx: Transaction, id: number, cause: Cause): 
     proof_lost_at: series.proof_lost_at ?? replayed ?? now,
     suspension: reason,
     changed_servers: servers ?? null,
+    ...(reason === 'site_changed' &&
+      !isOpen(latest.row.state) && { earliest_at: series.next_run_at ?? series.ends_at }),
   });
   const run = (await LockedRequest.lockOnce(tx, series.latest_id)) ?? latest;
   await run.record('review_suspended', { reason });

@@ -4,11 +4,11 @@ import type { ProfileId } from '../../../plugin/contract/profiles';
 import type { Job } from '../../../plugin/contract/worker-routes';
 import { dailyQuota, type Quota, quotaFreeAt, takeQuota } from '../requests/quota';
 import type { Context } from '../../platform/context';
-import { awaitsComparison, withoutKeptReviews } from '../control/name-servers';
+import { awaitsComparison, comparedDomain, withoutKeptReviews } from '../control/name-servers';
 import { provenHosts } from '../requests/hosts';
 import type { LockedRequest } from '../requests/locked-request';
 import { type RequestRow, requests } from '../../platform/tables/requests';
-import { isProofStale, skipRun } from '../series/fresh-proof';
+import { isEarly, isProofStale, skipRun } from '../series/fresh-proof';
 import { grantLease, SCAN_LEASE_MS } from './lease';
 import { CANDIDATES, type Claimable } from './pick';
 import { whereSiteIsFree } from './site-lock';
@@ -89,6 +89,11 @@ export function jobsOf(profiles: readonly ProfileId[], compares: boolean): Claim
     async lease(request) {
       if (isProofStale(request)) {
         await skipRun(request, 'proof_stale');
+        return undefined;
+      }
+      // A new review first has its name servers noted.
+      if (comparedDomain(request.row) === undefined && (await isEarly(request))) {
+        await skipRun(request, 'not_due');
         return undefined;
       }
       const { quota_spent, routine } = request.row;

@@ -87,6 +87,7 @@ function nextRunAt({ row, now }: LockedRequest, series: SeriesRow): number {
   if (row.further === 1) return series.regular_at ?? Infinity;
   // Whatever came of a scan that was started, it is not repeated.
   if (row.started_at !== null) return after(row.started_at);
+  if (now < (series.earliest_at ?? 0)) return series.earliest_at ?? now;
   if (row.error_code === 'proof_stale' || row.error_code === 'authorization_expired') return now;
   // Asking the DNS again costs the site nothing, so that does not wait for a week or a month.
   const wasUnanswered = row.error_code === 'proof_unchecked' || isOwnFault(row.error_code);

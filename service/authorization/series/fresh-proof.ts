@@ -72,9 +72,14 @@ export function isProofStale({ row, now }: LockedRequest): boolean {
   return isScheduled(row) && now - (row.control_verified_at ?? 0) > PROOF_FRESH_MS;
 }
 
+/** Whether the run was made only to end a pause, before a check is due. */
+export async function isEarly({ tx, row, now }: LockedRequest): Promise<boolean> {
+  return isScheduled(row) && now < ((await seriesOf(tx.db, row))?.earliest_at ?? 0);
+}
+
 export async function skipRun(
   run: LockedRequest,
-  error_code: 'proof_vanished' | 'proof_unchecked' | 'proof_stale' | OwnFault,
+  error_code: 'proof_vanished' | 'proof_unchecked' | 'proof_stale' | 'not_due' | OwnFault,
 ): Promise<void> {
   await run.move('expired', 'run_skipped', { error_code });
 }

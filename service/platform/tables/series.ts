@@ -53,6 +53,8 @@ export const seriesRows = table(
     suspension: text.of<Suspension>().orNull,
     /** The name servers that ended it. */
     changed_servers: text.orNull,
+    /** If it paused just after a scan: when the next is due. Ending the pause does not bring that forward. */
+    earliest_at: instant.orNull,
     /** Since when the proof is known to be gone. A look that failed on our side does not set it. */
     proof_lost_at: instant.orNull,
   },
@@ -64,7 +66,7 @@ export const seriesRows = table(
     kept: 'Six years after the authorization ends. One that was never confirmed goes after 30 days.',
     ...OF_REQUEST,
     erasure: AS_EVIDENCE,
-    customer: { without: ['due_at', 'review_site_id', 'regular_at'] },
+    customer: { without: ['due_at', 'review_site_id', 'regular_at', 'earliest_at'] },
   },
 );
 export type SeriesRow = RowOf<typeof seriesRows>;

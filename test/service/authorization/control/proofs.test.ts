@@ -285,14 +285,17 @@ onEachDatabase((database) => {
         'site_changed',
       ]);
       // A new review vouches for the new site.
+      const { next_run_at } = await series(s, id);
       await review(id);
-      await scanPage(s, { html: ANOTHER_SITE });
+      // Ending the pause brings no check forward.
+      expect(await compareServers(s, await claimed(), NAME_SERVERS)).toBe(false);
+      expect(await series(s, id)).toMatchObject({ proof_lost_at: null, next_run_at });
       expect([await run(ANOTHER_SITE), await run(bakery())]).toEqual([null, 'site_changed']);
 
       expect((await exported('zone')).content).toContain(challenge);
       await lookForAll();
       await look(s, [`ct-scan-verify=${challenge}`]);
-      expect((await scan(s)).wants_name_servers).toBeUndefined();
+      expect(await claimed()).toBeNull();
       expect(await series(s, id)).toMatchObject({ proof_method: 'dns_txt', suspension: null });
     });
 
