@@ -124,14 +124,14 @@ async function noteFirstSeen(
   });
 }
 
-/** A lookup without an answer says nothing, so the job waits. A run that nobody waits for is left out. */
+/** A lookup without an answer says nothing, so the job waits. A run is left out in the end, and a further check at once. */
 async function putOff(run: LockedRequest, { fault, sighting }: Seen): Promise<void> {
   const { tx, row, now } = run;
   await releaseSite(run, { traffic: false });
   await run.record('name_servers_unknown', { reason: fault ?? 'dns_failure' });
   const events = await eventsOf(tx.db, row.id);
   const tries = events.filter(({ kind }) => kind === 'name_servers_unknown').length;
-  if (row.routine === 1 && tries >= MAX_LOOKS) {
+  if (row.further === 1 || (row.routine === 1 && tries >= MAX_LOOKS)) {
     if (sighting) await saveLook(run, sighting, { isGone: false, gotAnswer: false });
     return skipRun(run, fault ?? 'proof_unchecked');
   }

@@ -75,7 +75,7 @@ export async function suspendReview(tx: Transaction, id: number, cause: Cause): 
 }
 
 async function tellAgency(tx: Transaction, now: number): Promise<void> {
-  const mail = { recipient: 'operator', kind: 'reviews_suspended' } as const;
+  const mail = { recipient: 'staff', kind: 'reviews_suspended' } as const;
   const last = await latestMail(tx.db, mail);
   if (last?.state === 'pending') return;
   const dueAt = Math.max(now, (last?.handed_at ?? -Infinity) + BETWEEN_MAILS_MS);

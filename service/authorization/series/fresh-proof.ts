@@ -74,7 +74,8 @@ export function isProofStale({ row, now }: LockedRequest): boolean {
 
 /** Whether the run was made only to end a pause, before a check is due. */
 export async function isEarly({ tx, row, now }: LockedRequest): Promise<boolean> {
-  return isScheduled(row) && now < ((await seriesOf(tx.db, row))?.earliest_at ?? 0);
+  const isRegular = isScheduled(row) && row.further === 0;
+  return isRegular && now < ((await seriesOf(tx.db, row))?.earliest_at ?? 0);
 }
 
 export async function skipRun(

@@ -15,7 +15,6 @@ import { hurryDeferred } from '../../platform/outbox/outbox';
 import { operatorAddress } from '../../authorization/intake/activation';
 import { attributionOf, digestLetter } from '../../results/news/letter';
 import { digestInMail, settleDigest } from '../../results/news/send';
-import { REVIEWS_SUSPENDED } from './suspensions';
 import { CARE_DRAFTS } from './care';
 
 declare module '../../platform/outbox/kinds' {
@@ -136,7 +135,6 @@ const KINDS = {
     },
   },
 
-  reviews_suspended: REVIEWS_SUSPENDED,
   care_drafts: CARE_DRAFTS,
 
   digest: {

@@ -7,10 +7,11 @@ import { leadLetter, siteLetter } from '../../results/alerts/letter';
 import { alertsIn, siteAlertsIn } from '../../results/alerts/read';
 import { type Topic, unmailedOf } from '../../results/alerts/send';
 import { journalTold, journalUntold } from '../../results/alerts/told';
+import { REVIEWS_SUSPENDED } from './suspensions';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
-    staff: Topic;
+    staff: Topic | 'reviews_suspended';
   }
 }
 
@@ -31,7 +32,7 @@ const KINDS: Record<Topic, MailKind<Transaction>> = {
 
 /** Each try takes in the alerts that have come since, so a mail server that is down loses none. */
 export const TO_STAFF: Correspondence<Transaction> = {
-  kinds: KINDS,
+  kinds: { ...KINDS, reviews_suspended: REVIEWS_SUSPENDED },
   room: (ctx) => (staffAddress(ctx) === undefined ? 0 : Infinity),
   lock(tx) {
     const address = staffAddress(tx.ctx);
@@ -41,6 +42,7 @@ export const TO_STAFF: Correspondence<Transaction> = {
     );
   },
   async around(tx, _language, mail, write) {
+    if (!Object.hasOwn(KINDS, mail.kind)) return write();
     await unmailedOf(tx.db, mail.kind as Topic).update({ mail_id: mail.id });
     const letter = await write();
     if (letter !== null)
@@ -53,6 +55,7 @@ export const TO_STAFF: Correspondence<Transaction> = {
   },
   // What certainly did not leave goes with the next try. What may have is never repeated.
   async handedOver(tx, mail) {
+    if (!Object.hasOwn(KINDS, mail.kind)) return;
     if (mail.state !== 'pending' && mail.state !== 'failed') return;
     await journalUntold(tx, handOffOf(mail));
     await alerts(tx.db).where({ mail_id: mail.id }).update({ mail_id: null });

@@ -1,5 +1,6 @@
 import type { AdminAnswer } from '../../../plugin/contract/admin-routes';
-import { isoTime } from '../../../runtime/time';
+import { profileOf } from '../../../plugin/contract/profiles';
+import { DAY, isoTime } from '../../../runtime/time';
 import { attachFiles } from '../drafts/attach';
 import type { DraftRef } from '../drafts/drafts';
 import { ActionRefusal } from '../../platform/refusal';
@@ -7,6 +8,7 @@ import { signedHosts } from '../../authorization/requests/hosts';
 import { isLive } from '../../authorization/requests/liveness';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
 import { awaitsProof } from '../../authorization/requests/states';
+import { seriesOf } from '../../authorization/series/row';
 import { runAfterPause } from '../../authorization/series/runs';
 import { toJson } from '../../platform/tables/columns';
 import { dropOwnLook, isCheckAsked } from '../../authorization/control/request-check';
@@ -56,7 +58,7 @@ export async function reviewAuthority(
     reviewer,
     target: row.target,
     at: isoTime(now),
-    valid_until: isoTime(row.expires_at),
+    valid_until: isoTime(await validUntil(request)),
   });
   await request.move(
     'queued',
@@ -72,6 +74,13 @@ export async function reviewAuthority(
     { by: reviewer },
   );
   await attachFiles(named, 'authority', `authority:${id}`, review.draft);
+}
+
+/** A further check lapses within the hour. A review that happens to meet one lasts as long as any other. */
+async function validUntil({ tx, row }: LockedRequest): Promise<number> {
+  const series = row.further === 1 ? await seriesOf(tx.db, row) : undefined;
+  if (series === undefined) return row.expires_at;
+  return Math.min(row.created_at + (profileOf(row)?.authorizationDays ?? 0) * DAY, series.ends_at);
 }
 
 /** One review for many. Each site gets it as its own evidence, or is refused alone. */
