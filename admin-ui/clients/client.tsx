@@ -101,6 +101,9 @@ function Client({
   return (
     <>
       <ScreenHeader title={name || email}>
+        <ButtonLink variant="secondary" to={{ view: 'proofs', search: email }}>
+          {__('Proofs', 'ct-scan')}
+        </ButtonLink>
         <ButtonLink variant="secondary" to={{ view: 'clients' }}>
           {__('See clients', 'ct-scan')}
         </ButtonLink>

@@ -65,6 +65,9 @@ export default function ClientsScreen(): ReactElement {
   return (
     <>
       <ScreenHeader title={__('Clients', 'ct-scan')}>
+        <ButtonLink variant="secondary" to={{ view: 'proofs' }}>
+          {__('Proofs', 'ct-scan')}
+        </ButtonLink>
         {useMay()('previewImport') && (
           <ButtonLink variant="primary" to={{ view: 'import' }}>
             {__('Import clients', 'ct-scan')}

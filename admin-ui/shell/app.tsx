@@ -34,7 +34,7 @@ type View = keyof typeof SCREENS;
 /** The screens without a place of their own in the menu, and where they belong. */
 const SECTIONS: Partial<Record<View, View>> = {
   request: 'queue',
-  proofs: 'sites',
+  proofs: 'clients',
   site: 'sites',
   findings: 'sites',
   advisories: 'sites',
