@@ -94,6 +94,12 @@ final class Customer_Pages {
 
 	/** Ends the request. Visitors are never told where the service is, or why it failed. */
 	private static function fail( int $status, bool $may_be_done = false ): void {
+		// The service, which knows the language of a link's holder, is what failed.
+		$wishes = sanitize_key( $_GET['lang'] ?? '' ) . ',' . Language::of_browser();
+		Translations::for_visitor( $wishes, static fn( string $language ) => self::show_failure( $status, $may_be_done, $language ) );
+	}
+
+	private static function show_failure( int $status, bool $may_be_done, string $language ): void {
 		if ( $may_be_done ) {
 			$title = __( 'We cannot tell whether that went through', 'ct-scan' );
 			$text  = __( 'Our system did not answer in time. In a few minutes, please look for an email from us, or open your link again, before you repeat this step.', 'ct-scan' );
@@ -105,6 +111,6 @@ final class Customer_Pages {
 			$title = __( 'We could not read that request', 'ct-scan' );
 			$text  = __( 'Please go back and try again. If you followed a link from an email, check that it is complete.', 'ct-scan' );
 		}
-		wp_die( sprintf( '<main><h1>%s</h1><p>%s</p></main>', esc_html( $title ), esc_html( $text ) ), esc_html( $title ), array( 'response' => $status ) );
+		wp_die( sprintf( '<main lang="%s"><h1>%s</h1><p>%s</p></main>', esc_attr( $language ), esc_html( $title ), esc_html( $text ) ), esc_html( $title ), array( 'response' => $status ) );
 	}
 }

@@ -85,7 +85,7 @@ final class Form {
 		if ( isset( $form['language'], $form['direction'] ) ) {
 			$attributes .= sprintf( ' lang="%s" dir="%s"', esc_attr( $form['language'] ), esc_attr( $form['direction'] ) );
 		}
-		return sprintf( '<div %s>%s</div>', $attributes, $form['html'] ?? self::unavailable() );
+		return sprintf( '<div %s>%s</div>', $attributes, $form['html'] ?? Translations::for_visitor( Language::of_page( $language ), static fn(): string => self::unavailable() ) );
 	}
 
 	/** @return array<string, mixed> The answer of the `form` route, or only that it is not `open`. */

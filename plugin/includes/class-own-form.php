@@ -51,20 +51,21 @@ final class Own_Form {
 		if ( in_array( $offer->get_error_data()['status'] ?? null, array( 422, 429 ), true ) ) {
 			return $offer;
 		}
-		return new WP_Error( 'unavailable', __( 'Website checks are unavailable for the moment. Please try again later.', 'ct-scan' ), array( 'cause' => $offer->get_error_code() ) );
+		return new WP_Error( 'unavailable', Translations::for_visitor( Language::of_page( $language ), static fn(): string => __( 'Website checks are unavailable for the moment. Please try again later.', 'ct-scan' ) ), array( 'cause' => $offer->get_error_code() ) );
 	}
 
 	/** @return int|WP_Error */
 	public static function submit( string $ticket, string $signature, bool $accepted, string $referrer ) {
-		$offer = Ticket::open( $ticket );
+		$offer  = Ticket::open( $ticket );
+		$wishes = Language::of_page( $offer['language'] ?? '' );
 		if ( null === $offer ) {
-			return new WP_Error( 'ticket_invalid', __( 'This form has expired. Please start again.', 'ct-scan' ), array( 'field' => 'ticket' ) );
+			return new WP_Error( 'ticket_invalid', Translations::for_visitor( $wishes, static fn(): string => __( 'This form has expired. Please start again.', 'ct-scan' ) ), array( 'field' => 'ticket' ) );
 		}
 		if ( ! preg_match( '/\S/u', $signature ) || strlen( $signature ) > self::MAX_SIGNATURE_BYTES ) {
-			return new WP_Error( 'signature_invalid', __( 'Type your full name to sign.', 'ct-scan' ), array( 'field' => 'signature' ) );
+			return new WP_Error( 'signature_invalid', Translations::for_visitor( $wishes, static fn(): string => __( 'Type your full name to sign.', 'ct-scan' ) ), array( 'field' => 'signature' ) );
 		}
 		if ( ! $accepted ) {
-			return new WP_Error( 'not_accepted', __( 'Tick the box to accept the terms.', 'ct-scan' ), array( 'field' => 'accept' ) );
+			return new WP_Error( 'not_accepted', Translations::for_visitor( $wishes, static fn(): string => __( 'Tick the box to accept the terms.', 'ct-scan' ) ), array( 'field' => 'accept' ) );
 		}
 
 		$slug    = sanitize_key( sanitize_title( $referrer ) );
@@ -83,8 +84,9 @@ final class Own_Form {
 		if ( '' === $url ) {
 			return null;
 		}
+		$wishes = Language::of_page( (string) get_post_meta( $post_id, '_ct_scan_language', true ) );
 		/* translators: %s: a web address. */
-		$message = sprintf( __( 'Your request is saved, but we are very busy and have not emailed you yet. To get your confirmation link, please open %s', 'ct-scan' ), $url );
+		$message = sprintf( Translations::for_visitor( $wishes, static fn(): string => __( 'Your request is saved, but we are very busy and have not emailed you yet. To get your confirmation link, please open %s', 'ct-scan' ) ), $url );
 		return new WP_Error( 'mail_held', $message, compact( 'url', 'post_id' ) );
 	}
 

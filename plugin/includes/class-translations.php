@@ -31,24 +31,26 @@ final class Translations {
 	}
 
 	/**
-	 * Words the rest of this request in the first of these languages that there is.
+	 * Runs `$write` with the texts in the first of a visitor's languages that there is, or else in the site's.
 	 *
-	 * @param string[] $wishes Tags or locales.
-	 * @return string The language that texts are now in.
+	 * @param string   $wishes As in Accept-Language.
+	 * @param callable $write  It is given the language.
+	 * @return mixed What `$write` gives.
 	 */
-	public static function speak( array $wishes ): string {
-		$own = self::language_of( determine_locale() );
-		foreach ( array_map( array( self::class, 'language_of' ), $wishes ) as $language ) {
-			if ( $own === $language ) {
-				break;
-			}
-			if ( 'en' === $language || is_file( self::file( $language ) ) ) {
-				self::$language = $language;
-				return $language;
-			}
+	public static function for_visitor( string $wishes, callable $write ) {
+		$own    = self::language_of( determine_locale() );
+		$usable = array_filter(
+			array_map( array( self::class, 'language_of' ), explode( ',', $wishes ) ),
+			static fn( string $language ): bool => in_array( $language, array( $own, 'en' ), true ) || is_file( self::file( $language ) )
+		);
+		$chosen = $usable ? reset( $usable ) : $own;
+
+		self::$language = $chosen === $own ? null : $chosen;
+		try {
+			return $write( $chosen );
+		} finally {
+			self::$language = null;
 		}
-		self::$language = null;
-		return $own;
 	}
 
 	/** Untyped, like all that other plugins' filters pass on. */

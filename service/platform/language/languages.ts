@@ -52,6 +52,8 @@ interface Stack {
   tag: string;
   direction?: Language['direction'];
   layers: Translation[];
+  /** What one country's variety takes its other phrases from. */
+  base?: Stack;
 }
 
 /** Reads the home's own files at once, so that a fault in one shows at the start. The shipped ones wait until they are needed. */
@@ -68,9 +70,8 @@ export function loadLanguages(
     // There is one English, and a file such as en_US.po gives it that country's dates.
     if (isEnglish(tag) && tag !== 'en') english.tag = tag;
     const same = isEnglish(tag) ? english : find(stacks, tag, varietyOf);
-    const layers = (same ?? find(stacks, tag, familyOf))?.layers ?? [];
-    if (same) layers.push(translation);
-    else stacks.push({ tag, layers: [...layers, translation] });
+    if (same) same.layers.push(translation);
+    else stacks.push({ tag, layers: [translation], base: find(stacks, tag, familyOf) });
   }
 
   let unstated = english;
@@ -145,6 +146,7 @@ function languageFrom(stack: Stack, english: Stack, config: Settings): Language 
   };
 }
 
-function textIn({ layers }: Stack, key: string): string | undefined {
-  return layers.findLast((layer) => layer.wording()[key])?.wording()[key];
+function textIn({ layers, base }: Stack, key: string): string | undefined {
+  const own = layers.findLast((layer) => layer.wording()[key])?.wording()[key];
+  return own ?? (base && textIn(base, key));
 }

@@ -46,14 +46,16 @@ const MONTHS = { 'form.months_one': '1 month', 'form.months_many': '{count} mont
 function monthsIn(texts: Record<string, unknown>): string {
   const [one, many] = Object.entries(MONTHS).map(([key, english]) => {
     const text = texts[key];
-    return asMessage(typeof text === 'string' ? text : english).replace(/#+/g, "'$&'");
+    return asMessage(typeof text === 'string' ? text : english, '{}#');
   });
   return `{count, plural, =1 {${one}} other {${many}}}`;
 }
 
-function asMessage(text: string): string {
-  return text.replace(/\{\w+\}|'|((?:(?!\{\w+\})[{}])+)/g, (match, braces?: string) => {
-    if (braces !== undefined) return `'${braces}'`;
+/** Quotes what would have a meaning in ICU. */
+function asMessage(text: string, special = '{}'): string {
+  const pattern = new RegExp(`\\{\\w+\\}|'|((?:(?!\\{\\w+\\})[${special}])+)`, 'g');
+  return text.replace(pattern, (match, run?: string) => {
+    if (run !== undefined) return `'${run}'`;
     return match === "'" ? "''" : match;
   });
 }

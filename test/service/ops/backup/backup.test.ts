@@ -325,8 +325,13 @@ test('rotation takes only this installation’s old backups', async () => {
   expect(fs.readdirSync(join(s.home, 'backups'))).toEqual(expect.arrayContaining(staying));
 });
 
+const POLISH = 'msgid "Copy"\nmsgstr "Kopiuj"\n';
+
 test('the commands move a whole installation into a home that had been tried out', async () => {
-  const s = await TestService.start({ wording_file: 'words.json' }, { 'words.json': '{}' });
+  const s = await TestService.start(
+    { wording_file: 'words.json' },
+    { 'words.json': '{}', 'languages/pl.po': POLISH, 'languages/pl/notes.txt': 'ż' },
+  );
   await givenSigned(s);
   const file = join(makeHome(), 'my backup.tar');
   const made = (await ctScan(s.home, ['backup', file, '--json'])).json();
@@ -343,6 +348,8 @@ test('the commands move a whole installation into a home that had been tried out
   const { code, stdout } = await ctScan(home, [...restoring, '--replace']);
   expect([code, stdout]).toEqual([0, expect.stringContaining('Earlier keys')]);
   expect(configOf(home)).toMatchObject({ profile: 'passive-site-v1', port: 0 });
+  const restored = (name: string) => fs.readFileSync(join(home, 'languages', name), 'utf8');
+  expect([restored('pl.po'), restored('pl/notes.txt')]).toEqual([POLISH, 'ż']);
   expect(await inHome(home, bundles)).toEqual(await bundles(s.ctx));
 });
 
