@@ -1,4 +1,6 @@
 import { OperatorError } from '../../runtime/errors';
+import type { Phrased } from './language/phrased';
+import { type Say, sayEnglish } from './language/wording';
 
 /**
  * Every way in which a command, or an admin, bridge or privacy route, says no. A route sends the
@@ -158,11 +160,17 @@ export class ActionRefusal extends OperatorError {
 
   constructor(
     readonly reason: ActionReason,
-    message: string,
+    /** A plain text is for programs' authors, and is not translated. */
+    private readonly words: Phrased | string,
     /** The input that is at fault. */
     readonly field?: string,
   ) {
-    super(message);
+    super(typeof words === 'string' ? words : words(sayEnglish));
     this.status = STATUS_BY_REASON[reason];
+  }
+
+  /** `message` is the same in English. */
+  said(say: Say): string {
+    return typeof this.words === 'string' ? this.words : this.words(say);
   }
 }

@@ -7,6 +7,7 @@ import { type ClientRow, clients } from '../../platform/tables/clients';
 import type { RequestRow } from '../../platform/tables/requests';
 import type { LockedRequest } from '../requests/locked-request';
 import { clientLanguage, confirmedRequests, findClient } from './record';
+import { phrased } from '../../platform/language/phrased';
 
 // Which language a customer's mail and reports are in.
 
@@ -53,7 +54,7 @@ export function demandLanguage(
   const known = languages.all.map(({ tag, name }) => `${tag} (${name})`).join(', ');
   throw new ActionRefusal(
     'language_unknown',
-    `There is no language “${typed}” here. Choose one of ${known}, or add its PO file.`,
+    phrased('refusal.no_language_here', { typed, known }),
     field,
   );
 }
@@ -67,7 +68,11 @@ export async function assignLanguage(
   const { tag: language } = demandLanguage(ctx, typed);
   const client = await findClient(ctx.db, email);
   if (!client)
-    throw new ActionRefusal('client_not_found', `No client has the address ${email}.`, 'email');
+    throw new ActionRefusal(
+      'client_not_found',
+      phrased('refusal.no_client_address', { email }),
+      'email',
+    );
   await clients(ctx.db).where({ id: client.id }).update({ language, language_chosen: 1 });
   return { contact_email: client.contact_email, language };
 }

@@ -23,6 +23,7 @@ import { hintOf } from './miss';
 import { comparedDomain } from './name-servers';
 import { shownRecordName } from './record-name';
 import { isCheckAsked } from './request-check';
+import { phrased } from '../../platform/language/phrased';
 
 // The proofs that are waited for: a confirmed signer's first, and one that a paused series has lost.
 
@@ -114,7 +115,7 @@ export async function allPending(ctx: Context, filter: ProofFilter): Promise<Pen
     all.push(...page.rows);
     cursor = page.next_cursor ?? undefined;
     if (all.length > MAX_CSV_ROWS)
-      throw new ActionRefusal('too_many_rows', 'Over 50,000 proofs match. Narrow the search.');
+      throw new ActionRefusal('too_many_rows', phrased('refusal.over_proofs_match'));
   } while (cursor !== undefined);
   return all;
 }

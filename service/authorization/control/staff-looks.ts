@@ -19,6 +19,7 @@ import { runAfterPause } from '../series/runs';
 import { pendingPage } from './pending';
 import { dropOwnLook, isCheckAsked } from './request-check';
 import { isWatchOver } from './watch';
+import { phrased } from '../../platform/language/phrased';
 
 // Looks that staff ask for. They spend none of the signer's attempts, and wait behind all others.
 
@@ -36,7 +37,7 @@ export async function lookForProofs(
 ): Promise<AdminAnswer<'lookForProofs'>> {
   await demandMayAct(ctx);
   if (!(await isEnabled(ctx)))
-    throw new ActionRefusal('not_live', 'Checks are paused, so no proof can be looked for.');
+    throw new ActionRefusal('not_live', phrased('refusal.checks_paused_no'));
   const { rows, next_cursor } = await pendingPage(ctx, page);
   const outcome: AdminAnswer<'lookForProofs'> = { asked: [], left_out: [], next_cursor };
   await inTurns(rows, IN_ONE_TURN, async (some) => {

@@ -14,16 +14,16 @@ export interface Unmet {
   fix: string;
 }
 
-const MAIL: Unmet = {
+const MAIL = {
   requirement: 'mail',
-  problem: 'Mail would only reach the local mailbox, so no customer could confirm a request.',
-  fix: 'Let WordPress send the mail (on the plugin’s Connection page), or set smtp_url.',
-};
-const WORKER: Unmet = {
+  problem: 'refusal.mail_would_only',
+  fix: 'refusal.let_wordpress_send',
+} as const;
+const WORKER = {
   requirement: 'worker',
-  problem: 'No worker with a confined scanner has called yet.',
-  fix: 'Start "ct-scan worker", which tests its sandbox first. Any other worker needs a firewall, and egress_enforced on the service.',
-};
+  problem: 'refusal.no_worker_confined',
+  fix: 'refusal.start_ct_scan',
+} as const;
 
 export function hasPublicAddress({ config, url }: Context): boolean {
   const listensEverywhere = config.listen === '0.0.0.0' || config.listen === '::';
@@ -56,7 +56,14 @@ export function isPublic(ctx: Context): boolean {
 export async function unmetRequirements(ctx: Context): Promise<Unmet[]> {
   const lacksMail = transportKind(ctx) === 'local' && isPublic(ctx);
   const lacksWorker = hasPublicAddress(ctx) && !(await readFacts(ctx.db)).worker_proven;
-  return [lacksMail && MAIL, lacksWorker && WORKER].filter((unmet) => unmet !== false);
+  const { say } = ctx.languages.operator;
+  return [lacksMail && MAIL, lacksWorker && WORKER]
+    .filter((unmet) => unmet !== false)
+    .map(({ requirement, problem, fix }) => ({
+      requirement,
+      problem: say(problem),
+      fix: say(fix),
+    }));
 }
 
 export async function isActivated(ctx: Context): Promise<boolean> {

@@ -22,6 +22,7 @@ import { termsTranslations } from '../../platform/tables/intake';
 import { demandLanguage } from '../clients/language';
 import { summaryFormFor, textsOf } from './signing-texts';
 import { ownTermsFiles, signedTag, translationsOf } from './translations';
+import { type Phrased, phrased } from '../../platform/language/phrased';
 
 // What new signers are offered: a profile, and terms that cover it. Nothing that was signed changes.
 
@@ -44,20 +45,14 @@ export function hasOwnTerms(ctx: Context): boolean {
 }
 
 /** Why the profile cannot be switched while the service runs, or null. */
-export function profileLock({ config }: Context): string | null {
-  if (config.fixed.includes('profile'))
-    return 'The profile is fixed in the service’s configuration.';
-  return areTermsFixed(config)
-    ? 'The terms are fixed in the service’s configuration. Set "profile" there, with terms that cover it.'
-    : null;
+export function profileLock({ config }: Context): Phrased | null {
+  if (config.fixed.includes('profile')) return phrased('refusal.profile_fixed_service');
+  return areTermsFixed(config) ? phrased('refusal.terms_fixed_service') : null;
 }
 
 export async function publishAndServe(ctx: Context, typed: TypedTerms): Promise<void> {
   if (areTermsFixed(ctx.config)) {
-    throw new ActionRefusal(
-      'terms_locked',
-      'The terms are fixed by supported_terms_version in the service’s configuration.',
-    );
+    throw new ActionRefusal('terms_locked', phrased('refusal.terms_fixed_by'));
   }
   const { version } = await publishOwn(ctx, typed, ctx.config.profile);
   await transact(ctx, (tx) => writeLastingFact(tx, 'terms_version', version));
@@ -77,7 +72,7 @@ export async function switchProfile(
   if (terms === undefined && hasOwnTerms(ctx)) {
     throw new ActionRefusal(
       'terms_invalid',
-      `Your own terms were written for ${ctx.config.profile}. Give a new version that covers ${profile}, or choose its shipped terms.`,
+      phrased('refusal.your_own_terms', { profile: ctx.config.profile, wanted: profile }),
       'terms',
     );
   }
@@ -113,7 +108,11 @@ async function publishOwn(ctx: Context, typed: TypedTerms, profile: ProfileId): 
   ];
   const twice = languages.find((each, index) => languages.indexOf(each) !== index);
   if (twice)
-    throw new ActionRefusal('terms_invalid', `There are two texts in ${twice}.`, 'translations');
+    throw new ActionRefusal(
+      'terms_invalid',
+      phrased('refusal.two_texts', { twice }),
+      'translations',
+    );
   if (isDefaultVersion(terms.version) || !(await publishTerms(ctx, terms, language)))
     throw taken(terms.version);
   for (const each of translations)
@@ -125,17 +124,14 @@ async function publishOwn(ctx: Context, typed: TypedTerms, profile: ProfileId): 
 export async function addTranslation(ctx: Context, typed: TypedText): Promise<void> {
   await refresh(ctx);
   if (!hasOwnTerms(ctx)) {
-    throw new ActionRefusal(
-      'terms_invalid',
-      'The shipped terms are in use. They are translated in files: see "ct-scan terms template".',
-    );
+    throw new ActionRefusal('terms_invalid', phrased('refusal.shipped_terms_use'));
   }
   const language = signableIn(ctx, typed.language, ctx.config.profile);
   const terms = demandText(termsOf(servedVersion(ctx), typed.text), 'text');
   if (await publishTranslation(ctx, terms, language)) return;
   throw new ActionRefusal(
     'version_taken',
-    `Version ${terms.version} already has a text in ${language}, and a published text never changes. Publish a new version.`,
+    phrased('refusal.version_already_text', { version: terms.version, language }),
     'language',
   );
 }
@@ -184,21 +180,21 @@ function signableIn(ctx: Context, typed: string, profile: ProfileId): string {
     return tag;
   throw new ActionRefusal(
     'terms_invalid',
-    `The Target Summary of ${profile} has no translation into ${language.name} yet. "ct-scan terms template ${tag}" writes the file to translate.`,
+    phrased('refusal.target_summary_no', { profile, name: language.name, tag }),
     'language',
   );
 }
 
 function demandText(terms: Terms, field: string): Terms {
   const fault = termsFault(terms.text);
-  if (fault !== null) throw new ActionRefusal('terms_invalid', `The text ${fault}.`, field);
+  if (fault !== null) throw new ActionRefusal('terms_invalid', fault, field);
   return terms;
 }
 
 function taken(version: string): ActionRefusal {
   return new ActionRefusal(
     'version_taken',
-    `Version ${version} is taken, and a published version never changes.`,
+    phrased('refusal.version_taken_published', { version }),
     'version',
   );
 }

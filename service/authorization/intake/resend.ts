@@ -10,6 +10,7 @@ import { withRequest } from '../requests/with-request';
 import { askForConfirmation } from './confirmation-mail';
 import type { Standing } from './flood';
 import { inboxOf, recipientOf } from '../../../core/mailbox';
+import { phrased } from '../../platform/language/phrased';
 
 const STATUS_LINKS_A_DAY = 3;
 const STATUS_LINKS_PER_INBOX = 6;
@@ -45,13 +46,10 @@ async function resendTo(request: LockedRequest, standing?: Standing): Promise<bo
 export async function resendByAdmin(request: LockedRequest, by: string): Promise<void> {
   const { id, state, confirmed_at, erased_at } = request.row;
   if (erased_at !== null)
-    throw new ActionRefusal('not_resent', `The contact of request ${id} has asked for erasure.`);
+    throw new ActionRefusal('not_resent', phrased('refusal.contact_request_asked', { id }));
   const isWaiting = state === 'awaiting_confirmation';
   if (!isWaiting && confirmed_at === null)
-    throw new ActionRefusal(
-      'not_resent',
-      `Request ${id} ended unconfirmed, so it has no link to send.`,
-    );
+    throw new ActionRefusal('not_resent', phrased('refusal.request_ended_unconfirmed', { id }));
   const kind = isWaiting ? 'confirmation' : 'status_link';
   if (!(await hasPendingMail(request, kind))) await enqueueMail(request, kind);
   await request.record('link_resent', { by });

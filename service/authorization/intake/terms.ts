@@ -7,6 +7,8 @@ import { packageFile } from '../../../runtime/package-files';
 import { readTextFile } from '../../../runtime/text-file';
 import type { Context } from '../../platform/context';
 import { termsTexts, termsVersions } from '../../platform/tables/intake';
+import { type Phrased, phrased } from '../../platform/language/phrased';
+import { sayEnglish } from '../../platform/language/wording';
 
 export const MAX_TERMS_BYTES = 512 * 1024;
 
@@ -35,11 +37,11 @@ export function isDefaultVersion(version: string): boolean {
 }
 
 /** Why a text cannot be the terms, or null. */
-export function termsFault(text: string): string | null {
+export function termsFault(text: string): Phrased | null {
   if (text.trim() === '' || Buffer.byteLength(text) > MAX_TERMS_BYTES)
-    return 'must hold between 1 byte and 512 KiB of text';
+    return phrased('refusal.terms_size');
   const isOtherFormat = /[\0\ufffd\p{Surrogate}]|^(\{\\rtf|%PDF|\s*<(!doctype|html))/iu.test(text);
-  return isOtherFormat ? 'is not plain text. Save it as plain text, in UTF-8' : null;
+  return isOtherFormat ? phrased('refusal.terms_format') : null;
 }
 
 export function termsOf(version: string, typed: string): Terms {
@@ -71,7 +73,7 @@ export function shippedProfileOf(sha256: string): ProfileId | undefined {
 export function readTerms(version: string, path: string, role: string): Terms {
   const terms = termsOf(version, readTextFile(path, role));
   const fault = termsFault(terms.text);
-  if (fault !== null) throw new OperatorError(`${role}: ${path} ${fault}.`);
+  if (fault !== null) throw new OperatorError(`${role}: ${path}: ${fault(sayEnglish)}`);
   return terms;
 }
 

@@ -13,32 +13,35 @@ import {
   nameOf,
   refuse,
   repeatsHeader,
+  sayRole,
 } from './columns';
 import { parseFrequency, parseMonths } from './terms';
 import { type ListFile, MOST_ROWS, openListFile } from './list-file';
+import { type Phrased, phrased } from '../../platform/language/phrased';
+import { type Phrase, type Say, sayEnglish, sayList } from '../../platform/language/wording';
 
 const ROLES = ['website', 'email', 'name', 'language', 'frequency', 'months'] as const;
 const LINES_NAMED = 10;
 const MAX_NAMED_ADDRESS = 500;
 
 const WEBSITE_FAULTS = {
-  empty: 'The website is missing.',
-  too_long: 'The website’s address is too long.',
-  several_sites: 'This cell holds something besides websites.',
-  scheme_unsupported: 'Only http and https addresses can be checked.',
-  email_address: 'This is an email address, not a website.',
-  credentials: 'Remove the user name and password from the website’s address.',
-  port_unsupported: 'Only the standard ports can be checked. Remove the port number.',
-  ip_address: 'Give the website’s name, not an IP address.',
-  host_invalid: 'This is not a website’s address, such as example.com.',
-  host_incomplete: 'The website’s name is not complete. Give all of it, such as example.com.',
-  host_not_public: 'This website is not on the public internet.',
+  empty: phrased('list.website_missing'),
+  too_long: phrased('list.website_address_too'),
+  several_sites: phrased('list.cell_holds_something'),
+  scheme_unsupported: phrased('list.only_http_https'),
+  email_address: phrased('list.email_address_not'),
+  credentials: phrased('list.remove_user_name'),
+  port_unsupported: phrased('list.only_standard_ports'),
+  ip_address: phrased('list.give_website_name'),
+  host_invalid: phrased('list.not_website_address'),
+  host_incomplete: phrased('list.website_name_not'),
+  host_not_public: phrased('list.website_not_on'),
 };
 const EMAIL_FAULTS = {
-  empty: 'The email address is missing.',
-  several: 'Give one email address: that of the person who will sign.',
-  invalid: 'This is not an email address like name@example.com.',
-  not_ascii: 'The part of the email address before the @ must be plain ASCII.',
+  empty: phrased('list.email_address_missing'),
+  several: phrased('list.give_one_email'),
+  invalid: phrased('list.not_email_address'),
+  not_ascii: phrased('list.part_email_address'),
 };
 
 /** Whom to invite for which site, and sentences on how that was read. */
@@ -49,17 +52,21 @@ export interface ClientList extends Pick<ListFile, 'notes' | 'sheets'> {
   offersLeftOut?: boolean;
 }
 
-export async function readClientList(bytes: Uint8Array, terms: ImportTerms): Promise<ClientList> {
+export async function readClientList(
+  bytes: Uint8Array,
+  terms: ImportTerms,
+  say: Say = sayEnglish,
+): Promise<ClientList> {
   const {
     rows: table,
     comments,
     oversized,
     notes,
     sheets,
-  } = await openListFile(bytes, terms.sheet);
-  if (oversized) throw refuse(`${oversized}. Save only the columns and rows with your clients.`);
-  if (table.length > MOST_ROWS) throw tooMany('rows that are not empty');
-  if (table.length === 0) throw refuse('The file is empty, or has only comments.');
+  } = await openListFile(say, bytes, terms.sheet);
+  if (oversized) throw refuse(phrased('list.save_only_columns', { oversized }));
+  if (table.length > MOST_ROWS) throw tooMany('rows');
+  if (table.length === 0) throw refuse(phrased('list.file_empty_or'));
 
   const layout = await findLayout(table);
   const { header } = layout;
@@ -73,18 +80,19 @@ export async function readClientList(bytes: Uint8Array, terms: ImportTerms): Pro
     const row = throughLinks(typed, layout);
     if (row !== typed) linked.push(row);
     for await (const site of paced(sitesIn(row.cells[layout.website] ?? '')))
-      rows.push(readRow(row, site, layout, terms));
+      rows.push(readRow(say, row, site, layout, terms));
     if (rows.length > INVITATION.maxRows) throw tooMany('websites');
   }
-  if (rows.length === 0) throw refuse('The file has headings, but no clients under them.');
+  if (rows.length === 0) throw refuse(phrased('list.file_headings_but'));
   const titles = table.slice(0, start).filter((row) => row !== header);
   notes.push(
-    ...describe(layout),
-    ...aboutLines('Taken for a title', titles),
-    ...aboutLines('Taken for a comment, because it begins with #', comments),
-    ...aboutLines('Read from a cell’s link, because its text is no address', linked),
+    ...describe(say, layout),
+    ...aboutLines(say, 'list.titles', titles),
+    ...aboutLines(say, 'list.comments', comments),
+    ...aboutLines(say, 'list.links', linked),
     ...aboutLines(
-      'Hidden in the sheet, and read all the same',
+      say,
+      'list.hidden',
       body.filter(({ isHidden }) => isHidden),
     ),
   );
@@ -102,23 +110,28 @@ function throughLinks(row: Row, { website, email }: Layout): Row {
   };
 }
 
-function tooMany(what: string): Error {
-  const most = INVITATION.maxRows.toLocaleString('en');
-  return refuse(`The file lists more than ${most} ${what}. Import it in parts.`);
+function tooMany(what: 'rows' | 'websites'): Error {
+  const most = INVITATION.maxRows;
+  return refuse(phrased('list.file_lists_more', { most, what }));
 }
 
-function aboutLines(what: string, rows: Row[]): string[] {
-  const lines = rows.slice(0, LINES_NAMED).map(({ line }) => line);
-  const more = rows.length > lines.length ? ` and ${rows.length - lines.length} more` : '';
-  return lines.length > 0 ? [`${what}: line ${lines.join(', ')}${more}.`] : [];
+function aboutLines(say: Say, what: Phrase, rows: Row[]): string[] {
+  if (rows.length === 0) return [];
+  const items = rows
+    .slice(0, LINES_NAMED)
+    .map(({ line }) => line)
+    .join(', ');
+  const more = rows.length - LINES_NAMED;
+  return [say(what, { lines: more > 0 ? say('evidence.more', { items, more }) : items })];
 }
 
-function describe(layout: Layout): string[] {
+function describe(say: Say, layout: Layout): string[] {
   const headings = layout.header?.cells;
   const from = (columns: (number | undefined)[]): string =>
-    columns
-      .flatMap((column) => (column === undefined ? [] : nameOf(column, headings)))
-      .join(' and ');
+    sayList(
+      say,
+      columns.flatMap((column) => (column === undefined ? [] : nameOf(say, column, headings))),
+    );
   const read = ROLES.map((role) => ({ role, columns: [layout[role]].flat() })).filter(
     ({ columns }) => from(columns) !== '',
   );
@@ -127,19 +140,28 @@ function describe(layout: Layout): string[] {
     cell && !used.includes(column) ? column : [],
   );
   return [
-    `Read ${read.map(({ role, columns }) => `${role} from ${from(columns)}`).join(', ')}.`,
+    say('list.read', {
+      read: read
+        .map(({ role, columns }) =>
+          say('list.read_from', { role: sayRole(say, role), columns: from(columns) }),
+        )
+        .join(', '),
+    }),
     ...(unread?.length
       ? [
-          `Not used: ${unread
-            .slice(0, 20)
-            .map((at) => nameOf(at, headings))
-            .join(', ')}.`,
+          say('list.not_used', {
+            unread: unread
+              .slice(0, 20)
+              .map((at) => nameOf(say, at, headings))
+              .join(', '),
+          }),
         ]
       : []),
   ];
 }
 
 function readRow(
+  say: Say,
   { line, cells, uncalculated = [] }: Row,
   site: string,
   layout: Layout,
@@ -169,47 +191,41 @@ function readRow(
     months: months ?? null,
     language: foreignText(cell(layout.language)) || null,
   };
-  const invalid = (reason: ImportRow['reason'], message: string): ImportRow => ({
+  const invalid = (reason: ImportRow['reason'], message: Phrased): ImportRow => ({
     ...row,
     verdict: 'invalid',
     reason,
-    message,
+    message: message(say),
   });
 
   if (layout.header && cells.slice(layout.header.cells.length).some(Boolean))
-    return invalid(
-      'cells',
-      'The row has more cells than there are headings. Put quotation marks around a cell that holds the separator.',
-    );
+    return invalid('cells', phrased('list.row_more_cells'));
   if ([site, typedEmail, typedName].some((typed) => typed.includes('\ufffd')))
-    return invalid(
-      'cells',
-      'Some letters cannot be read. In Excel, use Save As and choose “CSV UTF-8”.',
-    );
+    return invalid('cells', phrased('list.some_letters_cannot'));
   if (ROLES.flatMap((role) => layout[role] ?? []).some((column) => uncalculated.includes(column)))
-    return invalid(
-      'cells',
-      'A formula in this row was saved without its result. Open the workbook in your spreadsheet program and save it again.',
-    );
+    return invalid('cells', phrased('list.formula_row_saved'));
   const failed = [site, typedEmail].find((typed) => FORMULA_ERROR.test(typed));
   if (failed !== undefined)
     return invalid(
       failed === site ? 'website' : 'email',
-      `A formula in the spreadsheet has failed, and left ${failed} in this cell.`,
+      phrased('list.formula_spreadsheet_failed', { failed }),
     );
   if (!website.ok) return invalid('website', WEBSITE_FAULTS[website.reason]);
   if (!email.ok) return invalid('email', EMAIL_FAULTS[email.reason]);
   if (!name.ok && name.reason === 'too_long')
-    return invalid('name', 'The name is over 190 characters long.');
+    return invalid('name', phrased('list.name_over_characters'));
   if (frequency === undefined)
     return invalid(
       'frequency',
-      `The frequency is “${foreignText(often)}”. Write daily, weekly or monthly.`,
+      phrased('list.frequency_write_daily', { typed: foreignText(often) }),
     );
   if (months === undefined)
     return invalid(
       'months',
-      `The length is “${foreignText(length)}”. Write a number of months from 1 to ${SERIES_LIMITS.maxMonths}.`,
+      phrased('list.length_write_number', {
+        typed: foreignText(length),
+        maxMonths: SERIES_LIMITS.maxMonths,
+      }),
     );
   return row;
 }

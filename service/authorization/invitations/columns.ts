@@ -9,6 +9,8 @@ import {
 import { parseEmail } from '../intake/contact';
 import { ActionRefusal } from '../../platform/refusal';
 import { parseFrequency } from './terms';
+import { type Phrased, phrased } from '../../platform/language/phrased';
+import { type Say, sayList } from '../../platform/language/wording';
 
 const MAX_HEADING_LENGTH = 60;
 
@@ -64,9 +66,7 @@ export function repeatsHeader(row: Row, { header }: Layout): boolean {
   const words = ({ cells }: Row): string => cells.map(plain).join().replace(/,+$/, '');
   if (words(row) === words(header)) return true;
   if (!row.cells.some((cell) => roleOf(cell) === 'email')) return false;
-  throw refuse(
-    `Line ${row.line} has other headings than line ${header.line}. Import each table as a file of its own.`,
-  );
+  throw refuse(phrased('list.line_other_headings', { line: row.line, other_line: header.line }));
 }
 
 /** Whether any row has both a website and an email address, in its text or behind its links. */
@@ -102,9 +102,7 @@ export async function findLayout(rows: Row[]): Promise<Layout> {
     const filled = named.length > 1 ? await holding(body, named, fits) : named;
     const column = single(role, filled.length > 0 ? filled : await columnsOf(body, fits));
     if (column !== undefined) return column;
-    throw refuse(
-      `The file has no column of ${role === 'email' ? 'email addresses' : 'websites'}. Each row needs a website and the client’s email address, under the headings Website and Email.`,
-    );
+    throw refuse(phrased('list.file_no_column', { role }));
   };
   const website = await required('website', holdsSite);
   const email = await required('email', isEmail);
@@ -131,9 +129,7 @@ export async function findLayout(rows: Row[]): Promise<Layout> {
     /^(\p{L}|#\d+ +\p{L})/u.test(cell),
   );
   if (others.length > (name === undefined ? 0 : 1) || unknown.length > 0) {
-    throw refuse(
-      'The file has no headings that say what its columns hold. Add a first row with Website, Email, and any of Name, Language, Frequency and Months.',
-    );
+    throw refuse(phrased('list.file_no_headings'));
   }
   return {
     header,
@@ -167,18 +163,28 @@ async function columnsOf(rows: Row[], fits: (cell: string) => boolean): Promise<
 function choose(role: Role, columns: number[], headings: string[]): number | undefined {
   const exact = columns.filter((at) => plain(headings[at] ?? '').replace(' ', '') === role);
   if (columns.length <= 1 || exact.length === 1) return exact[0] ?? columns[0];
-  const names = columns.slice(0, 5).map((at) => nameOf(at, headings));
   const heading = role.replace(/^./, (letter) => letter.toUpperCase());
-  throw refuse(
-    `The ${role} could be in ${names.join(' or ')}. Give the right column, and no other, the heading ${heading}.`,
-  );
+  throw refuse((say) => {
+    const names = columns.slice(0, 5).map((at) => nameOf(say, at, headings));
+    return say('list.could_give_right', {
+      role: sayRole(say, role),
+      names: sayList(say, names, { type: 'disjunction' }),
+      heading,
+    });
+  });
 }
 
-export function nameOf(column: number, headings: string[] = []): string {
+export function sayRole(say: Say, role: Role): string {
+  return say('list.role', { role });
+}
+
+export function nameOf(say: Say, column: number, headings: string[] = []): string {
   const heading = headings[column];
-  return heading ? `“${heading.slice(0, MAX_HEADING_LENGTH)}”` : `column ${column + 1}`;
+  return heading
+    ? `“${heading.slice(0, MAX_HEADING_LENGTH)}”`
+    : say('list.column', { number: column + 1 });
 }
 
-export function refuse(message: string): ActionRefusal {
+export function refuse(message: Phrased): ActionRefusal {
   return new ActionRefusal('file_invalid', message, 'file');
 }

@@ -19,6 +19,7 @@ import { type Client, planInvitations } from './plan';
 import { invitations, invitedSites } from '../../platform/tables/invitations';
 import { journalNow } from '../../platform/journal/record';
 import { noteClients } from '../clients/record';
+import { phrased } from '../../platform/language/phrased';
 
 const ROWS_AT_ONCE = 200;
 /** For one whose mail never leaves. */
@@ -44,21 +45,14 @@ export async function inviteListed(
     planned = await transact(ctx, async (tx) => {
       const fresh = await planInvitations(tx, list);
       if (plan !== undefined && plan !== planOf(fresh.clients)) {
-        throw new ActionRefusal(
-          'stale',
-          'The invitations are no longer those of the preview, so none was sent. Preview them again.',
-        );
+        throw new ActionRefusal('stale', phrased('list.invitations_no_longer'));
       }
       for await (const some of paced(inChunks(fresh.clients, ROWS_AT_ONCE)))
         await invite(tx, some, by);
       return fresh;
     });
   });
-  if (planned === undefined)
-    throw new ActionRefusal(
-      'stale',
-      'Another import is under way, so nothing was sent. Try again.',
-    );
+  if (planned === undefined) throw new ActionRefusal('stale', phrased('list.another_import_under'));
   ctx.log.info({ invitations: planned.clients.length }, 'clients imported');
   return shown(ctx, planned, list);
 }
@@ -68,7 +62,7 @@ export async function previewImport(
   file: Uint8Array,
   terms: ImportTerms,
 ): Promise<ImportPreview> {
-  return previewInvitations(ctx, await readClientList(file, terms));
+  return previewInvitations(ctx, await readClientList(file, terms, ctx.languages.operator.say));
 }
 
 export async function sendInvitations(
@@ -77,7 +71,7 @@ export async function sendInvitations(
   { plan, ...terms }: ImportTerms & { plan?: string | undefined },
   by: string,
 ): Promise<ImportPreview> {
-  return inviteListed(ctx, await readClientList(file, terms), plan, by);
+  return inviteListed(ctx, await readClientList(file, terms, ctx.languages.operator.say), plan, by);
 }
 
 async function demandInvitable(ctx: Context): Promise<void> {
@@ -86,7 +80,7 @@ async function demandInvitable(ctx: Context): Promise<void> {
   if (PROFILES[ctx.config.profile].allowsSeries) return;
   throw new ActionRefusal(
     'profile_unsuitable',
-    `Invitations are for regular checks, which the profile ${ctx.config.profile} does not offer.`,
+    phrased('list.invitations_regular_checks', { profile: ctx.config.profile }),
   );
 }
 
@@ -159,13 +153,14 @@ async function shown(
 }
 
 async function mailNotes(ctx: Context, mails: number): Promise<string[]> {
+  const { say } = ctx.languages.operator;
   const limit = ctx.config.invitation_hourly_limit;
   const isLocal =
     transportKind(ctx) === 'local' && (await readFacts(ctx.db)).mail_transport !== 'smtp';
   return [
     mails > limit &&
-      `At most ${limit} invitations go out in an hour, so the last waits for ${Math.ceil(mails / limit) - 1} h or more.`,
-    isLocal && 'No mail server is set up, so the invitations reach only the local mailbox.',
-    !(await isEnabled(ctx)) && 'The service is paused. Invitations wait until it is resumed.',
+      say('list.at_most_invitations', { limit, hours: Math.ceil(mails / limit) - 1 }),
+    isLocal && say('list.no_mail_server'),
+    !(await isEnabled(ctx)) && say('list.service_paused_invitations'),
   ].filter((note) => note !== false);
 }

@@ -10,6 +10,7 @@ const UNKNOWN_NAMED = 5;
 export async function matchLanguages({ languages }: Context, rows: ImportRow[]): Promise<string[]> {
   const naming = rows.filter(({ language }) => language !== null);
   if (naming.length === 0) return [];
+  const { say } = languages.operator;
   const byName = languagesByName(languages);
   const unknown = new Set<string>();
   for await (const row of paced(naming)) {
@@ -21,14 +22,12 @@ export async function matchLanguages({ languages }: Context, rows: ImportRow[]):
     row.language = found?.tag ?? null;
     if (found || row.verdict !== 'ready') continue;
     unknown.add(`“${typed}”`);
-    row.message = `“${typed}” is not a language on offer, so this cell is not used.`;
+    row.message = say('list.not_language_on', { typed });
   }
   if (unknown.size === 0) return [];
   const named = [...unknown].slice(0, UNKNOWN_NAMED).join(', ');
   const offered = languages.all.map(({ name }) => name).join(', ');
-  return [
-    `Not among the languages on offer (${offered}): ${named}. Those clients are invited as if the cell were empty.`,
-  ];
+  return [say('list.not_among_languages', { offered, named })];
 }
 
 /** Each language under the name that it has in each of them. */

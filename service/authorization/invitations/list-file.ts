@@ -7,21 +7,24 @@ import { readWorkbook } from '../../../runtime/workbook/read';
 import { type Sheet, WORKBOOK_LIMITS, type WorkbookFault } from '../../../runtime/workbook/sheets';
 import { foreignText } from '../../platform/language/blocks';
 import { listsClients, refuse } from './columns';
+import { type Phrased, phrased } from '../../platform/language/phrased';
+import type { Say } from '../../platform/language/wording';
 
 /** Beside the clients there may be titles and repeated headings. */
 export const MOST_ROWS = INVITATION.maxRows + 1000;
 const READING = { isComment, remarks: false, maxRows: MOST_ROWS };
 const SHEETS_NAMED = 20;
 
-const COPY = 'Copy the rows and columns with your clients into a new workbook.';
-const FAULTS: Record<WorkbookFault, string> = {
-  password: 'The workbook is protected by a password. Save a copy without one.',
-  xls: 'This is an old Office file, such as .xls. Save it as an Excel workbook (.xlsx) or as “CSV UTF-8”.',
-  other_format:
-    'This is no .xlsx workbook: it may be .ods, .numbers, .xlsb or a zip archive. Save it as an Excel workbook (.xlsx) or as “CSV UTF-8”.',
-  damaged:
-    'The workbook is damaged or incomplete. Open it in your spreadsheet program and save it again.',
-  too_large: `The workbook unpacks to more than ${WORKBOOK_LIMITS.unpackedBytes / 2 ** 20} MiB, or takes too long to read. ${COPY}`,
+const COPY = phrased('list.copy_rows_columns');
+const FAULTS: Record<WorkbookFault, Phrased> = {
+  password: phrased('list.workbook_protected_by'),
+  xls: phrased('list.old_office_file'),
+  other_format: phrased('list.no_xlsx_workbook'),
+  damaged: phrased('list.workbook_damaged_or'),
+  too_large: phrased('list.workbook_unpacks_more', {
+    most: WORKBOOK_LIMITS.unpackedBytes / 2 ** 20,
+    copy: COPY,
+  }),
 };
 
 export interface ListFile extends Table {
@@ -37,9 +40,7 @@ export async function receiveClientList(source: AsyncIterable<Buffer>): Promise<
   for await (const chunk of source) {
     size += chunk.length;
     if (size > INVITATION.maxFileBytes)
-      throw refuse(
-        `The file is over ${INVITATION.maxFileBytes / 2 ** 20} MiB. Import it in parts.`,
-      );
+      throw refuse(phrased('list.file_over_mib', { most: INVITATION.maxFileBytes / 2 ** 20 }));
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
@@ -47,21 +48,21 @@ export async function receiveClientList(source: AsyncIterable<Buffer>): Promise<
 
 /** The rows of a text file, or of one sheet of a workbook. */
 export async function openListFile(
+  say: Say,
   bytes: Uint8Array,
   sheet: string | undefined,
 ): Promise<ListFile> {
   const workbook = await readWorkbook(bytes);
   if (workbook && 'fault' in workbook) throw refuse(FAULTS[workbook.fault]);
-  if (workbook) return openSheet(workbook.sheets, sheet);
+  if (workbook) return openSheet(say, workbook.sheets, sheet);
   const text = stripVTControlCharacters(decodeText(bytes));
-  if (text.includes('\0'))
-    throw refuse('The file is not text. Save it as an Excel workbook (.xlsx) or as “CSV UTF-8”.');
-  if (sheet !== undefined) throw refuse('Only a workbook has sheets, and this file is text.');
+  if (text.includes('\0')) throw refuse(phrased('list.file_not_text'));
+  if (sheet !== undefined) throw refuse(phrased('list.only_workbook_sheets'));
   return { ...(await readTable(text, READING)), notes: [] };
 }
 
 /** One sheet at a time: the next may be the former clients, and mail cannot be taken back. */
-async function openSheet(all: Sheet[], wanted: string | undefined): Promise<ListFile> {
+async function openSheet(say: Say, all: Sheet[], wanted: string | undefined): Promise<ListFile> {
   const visible = all.filter(({ isHidden }) => !isHidden);
   const listing: Sheet[] = [];
   for (const each of visible) if (await listsClients(each.rows)) listing.push(each);
@@ -75,10 +76,11 @@ async function openSheet(all: Sheet[], wanted: string | undefined): Promise<List
   if (sheet === undefined)
     throw refuse(
       wanted === undefined
-        ? 'The workbook is empty, or its only filled sheets are hidden.'
-        : `The workbook has no sheet “${foreignText(wanted)}”. It has ${namesOf(all)}.`,
+        ? phrased('list.workbook_empty_or')
+        : phrased('list.workbook_no_sheet', { typed: foreignText(wanted), sheets: namesOf(all) }),
     );
-  if (sheet.isOversized) throw refuse(`The sheet ${namesOf([sheet])} is too large. ${COPY}`);
+  if (sheet.isOversized)
+    throw refuse(phrased('list.sheet_too_large', { sheets: namesOf([sheet]), copy: COPY }));
 
   const alsoListing = listing.filter((each) => each !== sheet);
   const others = all.filter(
@@ -88,10 +90,9 @@ async function openSheet(all: Sheet[], wanted: string | undefined): Promise<List
   return {
     ...(await tableOf(paced(sheet.rows), READING)),
     notes: [
-      all.length > 1 && `Read the sheet ${namesOf([sheet])}.`,
-      alsoListing.length > 0 &&
-        `Also listing clients, and not read: ${namesOf(alsoListing)}. Import one sheet at a time.`,
-      others.length > 0 && `Other sheets, not read: ${namesOf(others)}.`,
+      all.length > 1 && say('list.read_sheet', { sheets: namesOf([sheet]) }),
+      alsoListing.length > 0 && say('list.also_listing_clients', { sheets: namesOf(alsoListing) }),
+      others.length > 0 && say('list.other_sheets_not', { sheets: namesOf(others) }),
     ].filter((note) => note !== false),
     sheets: { read: sheet.name, choices: listing.map(({ name }) => name) },
   };
@@ -99,7 +100,7 @@ async function openSheet(all: Sheet[], wanted: string | undefined): Promise<List
 
 function namesOf(sheets: Sheet[]): string {
   const names = sheets.slice(0, SHEETS_NAMED).map(({ name }) => `“${foreignText(name)}”`);
-  return names.join(', ') + (sheets.length > SHEETS_NAMED ? ' and more' : '');
+  return names.join(', ') + (sheets.length > SHEETS_NAMED ? ', …' : '');
 }
 
 /** A name may begin with # too, as in “#1 Plumbing”. Whatever is passed over, the preview names. */

@@ -22,6 +22,7 @@ import { mailClient } from './mail';
 import { type LockedInvitation, lockInvitation, stateOf } from './rows';
 import { type InvitationRow, invitations, invitedSites } from '../../platform/tables/invitations';
 import { offerStanding, signaturesOf } from '../clients/standing';
+import { phrased } from '../../platform/language/phrased';
 
 const PAGE = 50;
 
@@ -133,7 +134,7 @@ async function change(
   return transact(ctx, async (tx) => {
     const invitation = await lockInvitation(tx, id);
     if (invitation === undefined)
-      throw new ActionRefusal('invitation_not_found', `There is no invitation ${id}.`);
+      throw new ActionRefusal('invitation_not_found', phrased('refusal.no_invitation', { id }));
     await work(invitation);
     const [view] = await shownInvitations(
       tx.db,
@@ -152,7 +153,7 @@ export function resendInvitation(ctx: Context, id: number): Promise<Invitation> 
     if (row.state !== 'open')
       throw new ActionRefusal(
         'not_resent',
-        `Invitation ${id} was ${row.state}, so it is not sent again.`,
+        phrased('refusal.invitation_not_sent', { id, state: row.state }),
       );
     const own = invitedSites(tx.db)
       .where({ invitation_id: id })
@@ -168,7 +169,7 @@ export function resendInvitation(ctx: Context, id: number): Promise<Invitation> 
     if (rival)
       throw new ActionRefusal(
         'not_resent',
-        `Invitation ${rival.id} has since covered a website of invitation ${id}. Withdraw the older one, and import the file again.`,
+        phrased('refusal.invitation_since_covered', { id: rival.id, older: id }),
       );
     await mailClient(invitation, 'invitation');
   });
@@ -178,14 +179,11 @@ export function withdrawInvitation(ctx: Context, id: number): Promise<Invitation
   return change(ctx, id, async ({ tx, row }) => {
     if (row.state === 'open') await uninvite(tx, row);
     else if (row.state === 'signed')
-      throw new ActionRefusal(
-        'not_withdrawn',
-        `Invitation ${id} has been signed. To end its checks, revoke their requests.`,
-      );
+      throw new ActionRefusal('not_withdrawn', phrased('refusal.invitation_signed_end', { id }));
     else if (row.state === 'declined')
       throw new ActionRefusal(
         'not_withdrawn',
-        `Invitation ${id} was declined, so there is nothing to withdraw.`,
+        phrased('refusal.invitation_declined_nothing', { id }),
       );
   });
 }

@@ -5,6 +5,7 @@ import { invitations } from '../../platform/tables/invitations';
 import { sitePrefix } from '../requests/search';
 import { inviteListed } from './import';
 import { sitesOf } from './rows';
+import { phrased } from '../../platform/language/phrased';
 
 /** Invites the client for what they unticked in this invitation. It is weighed as any import is. */
 export async function offerAgain(
@@ -15,17 +16,14 @@ export async function offerAgain(
 ): Promise<ImportPreview> {
   const invitation = await invitations(ctx.db).where({ id }).first();
   if (invitation === undefined)
-    throw new ActionRefusal('invitation_not_found', `There is no invitation ${id}.`);
+    throw new ActionRefusal('invitation_not_found', phrased('refusal.no_invitation', { id }));
   const wanted = only === undefined ? undefined : sitePrefix(only.trim().toLowerCase());
   const leftOut = (await sitesOf(ctx.db, invitation)).filter(
     ({ site, request_id }) =>
       invitation.state === 'signed' && request_id === null && site === (wanted ?? site),
   );
   if (leftOut.length === 0)
-    throw new ActionRefusal(
-      'not_resent',
-      `Invitation ${id} has no such website that the client left out when signing.`,
-    );
+    throw new ActionRefusal('not_resent', phrased('refusal.invitation_no_such', { id }));
   const rows = leftOut.map(({ target, frequency, months }, at): ImportRow => ({
     line: at + 1,
     verdict: 'ready',

@@ -22,6 +22,7 @@ import {
 } from '../../platform/tables/invitations';
 import type { ClientList } from './client-list';
 import { matchLanguages } from './languages';
+import { type Say, sayDate } from '../../platform/language/wording';
 
 const AT_ONCE = 500;
 
@@ -51,13 +52,14 @@ export async function planInvitations(
   { ctx, db }: Pick<Transaction, 'ctx' | 'db'>,
   { rows: listed, offersLeftOut = false }: ClientList,
 ): Promise<{ rows: ImportRow[]; clients: Client[]; notes: string[] }> {
+  const { say } = ctx.languages.operator;
   const rows = listed.map((row) => ({ ...row }));
   const notes = await matchLanguages(ctx, rows);
   const candidates: Candidate[] = [];
   for await (const row of paced(rows.filter(isReady))) candidates.push(candidateOf(ctx, row));
   const left = (): Candidate[] => candidates.filter(({ row }) => isReady(row));
 
-  for (const same of groupBy(candidates, ({ site }) => site).values()) settleRepeats(same);
+  for (const same of groupBy(candidates, ({ site }) => site).values()) settleRepeats(say, same);
   const now = await ctx.clock.shared(db);
   for await (const some of paced(inChunks(left(), AT_ONCE)))
     await weighStored({ ctx, db }, some, now, offersLeftOut);
@@ -68,7 +70,7 @@ export async function planInvitations(
       some.map(([key]) => key),
       now,
     );
-    for (const [key, own] of some) clients.push(clientOf(key, own, open.get(key)));
+    for (const [key, own] of some) clients.push(clientOf(say, key, own, open.get(key)));
   }
   return { rows, clients, notes };
 }
@@ -97,21 +99,23 @@ async function openInvitations(
   );
 }
 
-function clientOf(key: string, all: Candidate[], open: OpenInvitation | undefined): Client {
+function clientOf(
+  say: Say,
+  key: string,
+  all: Candidate[],
+  open: OpenInvitation | undefined,
+): Client {
   const most = INVITATION.maxSitesPerClient;
   const own = all.slice(0, most);
-  const full = `One invitation holds at most ${most} websites. Import the file again to invite this client for the rest.`;
+  const full = say('list.one_invitation_holds', { most });
   for (const { row } of all.slice(most)) object(row, 'invalid', ['too_many_sites', full]);
   const joined = open && open.offered + own.length <= most ? open : undefined;
   const spoken = own.find(({ row }) => row.language !== null)?.row;
   for (const { row } of own) {
     const differs = spoken && row.language !== null && row.language !== spoken.language;
     const remarks = [
-      joined &&
-        `It joins invitation ${joined.id}, which is waiting for an answer. No further mail is sent.`,
-      differs
-        ? `Line ${spoken.line} gives this client another language, which is used.`
-        : row.message,
+      joined && say('list.joins_invitation_which', { id: joined.id }),
+      differs ? say('list.line_gives_client', { line: spoken.line }) : row.message,
     ];
     row.message = remarks.filter(Boolean).join(' ') || null;
     row.language = spoken?.language ?? null;
@@ -145,24 +149,26 @@ function object(row: ImportRow, verdict: ImportRow['verdict'], [reason, message]
 }
 
 /** Where the rows for one site disagree, none is used: the first is no likelier to be right. */
-function settleRepeats([first, ...repeats]: Candidate[]): void {
+function settleRepeats(say: Say, [first, ...repeats]: Candidate[]): void {
   if (first === undefined) return;
   const rival = repeats.find(
     ({ key, row }) =>
       key !== first.key || row.frequency !== first.row.frequency || row.months !== first.row.months,
   );
   if (rival) {
-    const what = rival.key === first.key ? 'frequencies or lengths' : 'email addresses';
-    const message = `Lines ${first.row.line} and ${rival.row.line} give this website different ${what}. Keep one.`;
+    const what = rival.key === first.key ? 'term' : 'email';
+    const message = say('list.lines_give_website', {
+      line: first.row.line,
+      other_line: rival.row.line,
+      what,
+    });
     for (const { row } of [first, ...repeats]) object(row, 'invalid', ['conflict', message]);
     return;
   }
   for (const { row } of repeats) {
     const how =
-      hostOf(row.website) === hostOf(first.row.website)
-        ? 'has this website too'
-        : 'covers it, with and without www';
-    object(row, 'skipped', ['duplicate', `Line ${first.row.line} ${how}.`]);
+      hostOf(row.website) === hostOf(first.row.website) ? 'list.repeated' : 'list.repeated_twin';
+    object(row, 'skipped', ['duplicate', say(how, { line: first.row.line })]);
   }
 }
 
@@ -172,6 +178,7 @@ async function weighStored(
   now: number,
   offersLeftOut: boolean,
 ): Promise<void> {
+  const { say } = ctx.languages.operator;
   const sites = some.map(({ site }) => site);
   const refused = new Set([
     ...(await optOuts(db)
@@ -205,27 +212,25 @@ async function weighStored(
   for (const each of some) {
     const objection: Objection | undefined =
       refused.has(each.key) || refused.has(each.recipient)
-        ? ['declined', 'This client has declined invitations, or asked for erasure.']
+        ? ['declined', say('list.client_declined_invitations')]
         : (againstSeries(ctx, each, seriesBySite.get(each.site) ?? [], now) ??
-          againstInvitations(each, invitedBySite.get(each.site) ?? [], now, offersLeftOut));
+          againstInvitations(say, each, invitedBySite.get(each.site) ?? [], now, offersLeftOut));
     if (objection) object(each.row, 'skipped', objection);
   }
 }
 
 function againstSeries(
-  { config }: Context,
+  { config, languages }: Context,
   { recipient }: Candidate,
   all: KnownSeries[],
   now: number,
 ): Objection | undefined {
+  const { say } = languages.operator;
   // What a stranger has signed and not proven must not keep the owner from being invited.
   const own = all.filter((each) => each.recipient === recipient && each.confirmed_at !== null);
   const pending = own.find((each) => seriesState(each, now) === 'pending');
   if (pending)
-    return [
-      'authorized',
-      `Already signed as request ${pending.request_id}, which waits for its proof.`,
-    ];
+    return ['authorized', say('list.already_signed_as', { request_id: pending.request_id })];
   // An invitation renews many with one signature: once their reminder has gone out, or to check more.
   const narrower: string[] = narrowerThan(config.profile);
   const stands = (each: KnownSeries): boolean =>
@@ -236,39 +241,40 @@ function againstSeries(
   if (live)
     return [
       'authorized',
-      `Already authorized until ${live.ends_on}, by request ${live.request_id}.`,
+      say('list.already_authorized_until', {
+        date: sayDate(say, live.ends_on),
+        request_id: live.request_id,
+      }),
     ];
   return own.at(-1)?.end_reason === 'customer_stopped'
-    ? ['stopped', 'The client stopped these checks. They can sign again from their status page.']
+    ? ['stopped', say('list.client_stopped_these')]
     : undefined;
 }
 
 function againstInvitations(
+  say: Say,
   { key }: Candidate,
   all: KnownInvitation[],
   now: number,
   offersLeftOut: boolean,
 ): Objection | undefined {
   if (all.some((each) => each.contact_key === key && each.stopped_at !== null))
-    return ['stopped', 'The client stopped the checks of this website. They can sign on the form.'];
+    return ['stopped', say('list.client_stopped_checks')];
   const open = all.find((each) => stateOf(each, now) === 'open' && each.stopped_at === null);
   if (open?.contact_key === key)
-    return ['invited', `Invitation ${open.invitation_id} is waiting for an answer.`];
-  if (open)
     return [
       'invited',
-      `Invitation ${open.invitation_id} went to another address. Withdraw it first.`,
+      say('list.invitation_waiting_answer', { invitation_id: open.invitation_id }),
     ];
+  if (open)
+    return ['invited', say('list.invitation_went_another', { invitation_id: open.invitation_id })];
   const own = all.findLast((each) => each.contact_key === key && each.state !== 'withdrawn');
   if (own?.state === 'open')
     return [
       'invited',
-      `Invitation ${own.invitation_id} expired unanswered. Resend it to ask again.`,
+      say('list.invitation_expired_unanswered', { invitation_id: own.invitation_id }),
     ];
   return own?.state === 'signed' && own.request_id === null && !offersLeftOut
-    ? [
-        'declined',
-        `The client left this website out when signing invitation ${own.invitation_id}. You can offer it again from there.`,
-      ]
+    ? ['declined', say('list.client_left_website', { invitation_id: own.invitation_id })]
     : undefined;
 }

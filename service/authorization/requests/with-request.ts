@@ -4,6 +4,7 @@ import { transact } from '../../platform/context/transaction';
 import { ActionRefusal } from '../../platform/refusal';
 import { LockedRequest } from './locked-request';
 import { applyTimers } from './timers';
+import { phrased } from '../../platform/language/phrased';
 
 interface Options {
   /** Thrown when there is no such request. */
@@ -38,5 +39,5 @@ export async function withRequest<T>(
 }
 
 export function noSuchRequest(id: number): ActionRefusal {
-  return new ActionRefusal('request_not_found', `There is no request ${id}.`);
+  return new ActionRefusal('request_not_found', phrased('refusal.no_request', { id }));
 }

@@ -17,6 +17,8 @@ import { applyTimers } from '../requests/timers';
 import { lockSeries } from './change';
 import { seriesOf, stateOf } from './row';
 import { FURTHER_CHECK_LASTS_MS, startRun } from './runs';
+import { type Phrased, phrased } from '../../platform/language/phrased';
+import { type Say, sayTime } from '../../platform/language/wording';
 
 // Further checks: runs that staff ask for, between those of the schedule.
 
@@ -35,7 +37,7 @@ export interface Allowance {
 export function noStandingAuthorization(site: string): ActionRefusal {
   return new ActionRefusal(
     'no_standing_authorization',
-    `${site} has no standing authorization in force, so it cannot be checked now. Invite its owner to sign for regular checks.`,
+    phrased('refusal.no_standing_authorization', { site }),
   );
 }
 
@@ -43,7 +45,7 @@ export function noStandingAuthorization(site: string): ActionRefusal {
 export async function startFurtherCheck(ctx: Context, id: number, by: string): Promise<boolean> {
   await demandMayAct(ctx);
   if (!(await isEnabled(ctx)))
-    throw new ActionRefusal('scanning_paused', 'Scanning is paused. Resume it, and ask again.');
+    throw new ActionRefusal('scanning_paused', phrased('refusal.scanning_paused_resume'));
   const outcome = await transact(ctx, async (tx): Promise<boolean | ActionRefusal> => {
     // Whoever makes a run of this series holds this lock, so they count and start one at a time.
     const signed = await LockedRequest.lock(tx, id);
@@ -70,26 +72,30 @@ export async function allowanceOf(db: Knex, standing: Standing, now: number): Pr
   const refused = (refusal: ActionRefusal): Allowance => ({ left: 0, refusal });
   if (!['active', 'paused'].includes(stateOf(series, now)) || signed.erased_at !== null)
     return refused(noStandingAuthorization(signed.site));
-  const next =
-    series.next_run_at === null
-      ? ''
-      : ` The next regular check is on ${shownTime(series.next_run_at)}.`;
+  const { next_run_at: nextAt } = series;
+  const next: Phrased = (say) =>
+    nextAt === null ? '' : ` ${say('refusal.next_check', { date: shownTime(say, nextAt) })}`;
   const limit = profileOf(signed)?.furtherChecksADay ?? 0;
   if (limit === 0) {
-    const message = `The terms that were signed for ${signed.site} allow only the regular checks. For more, invite its owner to sign the current terms.${next}`;
+    const message = phrased('refusal.terms_were_signed', { site: signed.site, next });
     return refused(new ActionRefusal('further_checks_unsigned', message));
   }
   const facts = await readFacts(db);
   const lostAt = Number(facts.journal_lost_at ?? -Infinity);
   if (!isSettled(facts, latest) || now < lostAt + FURTHER_CHECK_LASTS_MS + DAY) {
-    const message = `Since the restore it is not known what was checked or stopped for ${signed.site}. Run "ct-scan reconcile". Check now works again after the site’s next regular check, and a day after a restore without the journal.${next}`;
+    const message = phrased('refusal.since_restore_not', { site: signed.site, next });
     return refused(new ActionRefusal('restore_unsettled', message));
   }
   const ends = (await furtherChecksEnded(db, signed, now)).filter((at) => at > now - DAY);
   const left = Math.max(0, limit - ends.length);
   if (left > 0 || (latest && isOpen(latest.state))) return { left, refusal: null };
   const freeAt = (ends.sort((a, b) => b - a)[limit - 1] ?? now) + DAY;
-  const message = `${signed.site} has had the ${limit} further checks that its owner allowed for any 24 hours. Ask again after ${shownTime(freeAt)}, or open the site in your browser.${next}`;
+  const message = phrased('refusal.had_further_checks', {
+    site: signed.site,
+    limit,
+    date: (say) => shownTime(say, freeAt),
+    next,
+  });
   return refused(new ActionRefusal('further_checks_spent', message));
 }
 
@@ -116,8 +122,6 @@ export async function noteLostFurtherCheck(signed: LockedRequest, at: number): P
 }
 
 /** Rounded up, so that it is never too early. */
-function shownTime(at: number): string {
-  return `${isoTime(at + MINUTE - 1)
-    .slice(0, 16)
-    .replace('T', ' at ')} UTC`;
+function shownTime(say: Say, at: number): string {
+  return sayTime(say, at + MINUTE - 1);
 }

@@ -11,6 +11,7 @@ import type { LockedRequest } from '../../authorization/requests/locked-request'
 import { requests } from '../../platform/tables/requests';
 import { type HoldRow, holds } from '../../platform/tables/holds';
 import { keepCareReportsWith } from '../../results/month/keeping';
+import { phrased } from '../../platform/language/phrased';
 
 export const GRACE_MS = HOLD.graceDays * DAY;
 
@@ -67,7 +68,7 @@ function endOf({ days, expires_at }: HoldLength, now: number): number {
     if (Number.isInteger(days) && days >= 1 && days <= HOLD.maxDays) return now + days * DAY;
     throw new ActionRefusal(
       'days_invalid',
-      `A hold lasts a whole number of days, from 1 to ${HOLD.maxDays}.`,
+      phrased('refusal.hold_lasts_whole', { maxDays: HOLD.maxDays }),
       'days',
     );
   }
@@ -75,7 +76,7 @@ function endOf({ days, expires_at }: HoldLength, now: number): number {
   if (days === undefined && end > now && end <= now + HOLD.maxDays * DAY) return end;
   throw new ActionRefusal(
     'expiry_invalid',
-    `A hold needs one expiry, in the future and within ${HOLD.maxDays} days.`,
+    phrased('refusal.hold_needs_one', { maxDays: HOLD.maxDays }),
     'expires_at',
   );
 }
@@ -90,7 +91,11 @@ export async function placeHold(
   const purpose = typed.purpose.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   const { length } = Array.from(purpose);
   if (length < HOLD.minPurpose || length > HOLD.maxPurpose) {
-    const message = `State the purpose in ${HOLD.minPurpose} to ${HOLD.maxPurpose} characters; this has ${length}.`;
+    const message = phrased('refusal.state_purpose_characters', {
+      minPurpose: HOLD.minPurpose,
+      maxPurpose: HOLD.maxPurpose,
+      length,
+    });
     throw new ActionRefusal('purpose_invalid', message, 'purpose');
   }
   const end = endOf(typed, now);
@@ -98,7 +103,7 @@ export async function placeHold(
   if (earlier?.releasable) {
     throw new ActionRefusal(
       'already_held',
-      `Request ${row.id} already has a hold, placed by ${earlier.placed_by}. To change it, release it first.`,
+      phrased('refusal.request_already_hold', { id: row.id, placed_by: earlier.placed_by }),
     );
   }
   // Even if the clock went back, a new hold never ends before the one that was released.
@@ -119,13 +124,10 @@ export async function releaseHold(
   const { row, now } = request;
   const hold = await latestHold(request);
   if (holdId !== undefined && (hold?.hold_id !== holdId || !hold.releasable)) {
-    throw new ActionRefusal(
-      'stale',
-      `The hold on request ${row.id} has changed since it was shown. Reload, and look again.`,
-    );
+    throw new ActionRefusal('stale', phrased('refusal.hold_on_request', { id: row.id }));
   }
   if (!hold?.releasable)
-    throw new ActionRefusal('not_held', `Request ${row.id} has no hold to release.`);
+    throw new ActionRefusal('not_held', phrased('refusal.request_no_hold', { id: row.id }));
   const expires_at = Date.parse(hold.expires_at);
   const protected_until = Math.min(expires_at, now) + GRACE_MS;
   await endHold(request, hold.hold_id, { released_by: by, released_at: now, protected_until });

@@ -15,6 +15,7 @@ import { planErasure } from './plan';
 import { planWithProviders, providersInOrder } from './providers';
 import { type Order, seal, unseal } from './sealed';
 import { otherSpellings, subjectOf } from './subject';
+import { phrased } from '../../platform/language/phrased';
 
 const TOKEN_LIFE_MS = 15 * MINUTE;
 
@@ -46,11 +47,11 @@ export async function confirmErasure(
 ): Promise<ErasureReceipt> {
   const order = unseal(ctx, 'token', token.trim());
   if (order === undefined) {
-    const message = 'That is not a token of this installation. Take it whole from the preview.';
+    const message = phrased('refusal.not_token_installation');
     throw new ActionRefusal('token_invalid', message, 'confirm_token');
   }
   if (order.expiresAt <= (await ctx.clock.shared(ctx.db))) {
-    const message = 'The preview is over 15 minutes old, so nothing was erased. Preview again.';
+    const message = phrased('refusal.preview_over_minutes');
     throw new ActionRefusal('token_expired', message, 'confirm_token');
   }
   const plan = await planErasure(ctx, order.subject);
@@ -73,12 +74,12 @@ async function demandAsPreviewed(ctx: Context, order: Order, plan: ErasurePlan):
   const { lastRequest, lastInvitation } = await newestOf(ctx, subject);
   const held = new Set(heldIn(plan));
   const news = [
-    lastRequest > previewed.lastRequest && 'a request has come in',
-    lastInvitation > previewed.lastInvitation && 'this address has been invited',
-    previewed.held.some((id) => !held.has(id)) && 'a hold has ended',
+    lastRequest > previewed.lastRequest && 'request',
+    lastInvitation > previewed.lastInvitation && 'invitation',
+    previewed.held.some((id) => !held.has(id)) && 'hold',
   ].find(Boolean);
   if (!news) return;
-  const message = `Since the preview ${news}, so nothing was erased. Look at a new preview first.`;
+  const message = phrased('refusal.since_preview_nothing', { news });
   throw new ActionRefusal('preview_outdated', message, 'confirm_token');
 }
 

@@ -1,7 +1,7 @@
 // What each stored column is called in the export that its subject reads.
 
 /** By `column`, or by `table.column` where one table means something else by it. */
-const LABELS: Record<string, string> = {
+export const LABELS: Record<string, string> = {
   id: 'Number',
   request_id: 'Check number',
   'requests.id': 'Check number',

@@ -100,7 +100,11 @@ function keptOf(ctx: Context, all: Fated[], now: number): KeptRequest[] {
     const others = tries.get(row.id)?.filter((other) => other !== each);
     // The erasure would end a series that goes on.
     const seriesClosedAt = row.series_id === null ? undefined : (each.seriesClosedAt ?? now);
-    const shown = shownRetention(row, decide({ ...each, seriesClosedAt }, policy, now, others));
+    const shown = shownRetention(
+      ctx.languages.operator.say,
+      row,
+      decide({ ...each, seriesClosedAt }, policy, now, others),
+    );
     const goesWithHold = fateOf(row, undefined, now) === 'unconfirmed';
     return {
       id: row.id,

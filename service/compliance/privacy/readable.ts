@@ -13,6 +13,8 @@ import { columnLabel } from './labels';
 import { careReports } from '../../platform/tables/care';
 import { careDocument } from '../../platform/tables/care-document';
 import { careText } from '../../results/care/render';
+import type { Language } from '../../platform/language/languages';
+import { type Say, sayDate } from '../../platform/language/wording';
 
 // An export for the person it is about, which WordPress mails without anybody having read it.
 
@@ -28,43 +30,48 @@ const UNREADABLE = /^(base64|gist|challenges|(\w+_)?(hash|sha256))$/;
 const CODES = /^((\w+_)?(state|method)|kind|error_code|verdict|end_reason|trouble)$/;
 
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/;
-const IN_WORDS = new Intl.DateTimeFormat('en-GB', {
-  dateStyle: 'long',
-  timeStyle: 'long',
-  timeZone: 'UTC',
-});
+const TO_THE_SECOND = { dateStyle: 'long', timeStyle: 'long' } as const;
 
-export function asReadable({ subject, tables, providers }: SubjectExport): ReadableExport {
+export function asReadable(
+  language: Language,
+  { subject, tables, providers }: SubjectExport,
+): ReadableExport {
+  const { say, sayDeclared } = language;
   const gaps = [
     ...tables
       .filter(({ truncated }) => truncated)
       .map(({ title }) => ({
-        name: title,
-        value: 'There is more than fits in one export. Please ask us for the rest.',
+        name: sayDeclared(title),
+        value: say('privacy.export_cut'),
       })),
     ...providers
       .filter(({ status }) => status !== 'ok')
       .map(({ provider }) => ({
         name: provider,
-        value: 'This system did not answer. Please ask us again.',
+        value: say('privacy.export_unanswered'),
       })),
   ];
   const elsewhere = providers.flatMap((answer) =>
     (answer.status === 'ok' ? answer.sections : []).map(({ name, description, data }) => ({
       title: `${answer.provider}, ${name}`,
       description: description ?? '',
-      items: [data].flat().map((item) => fieldsOf('', isRecord(item) ? item : { [name]: item })),
+      items: [data]
+        .flat()
+        .map((item) => fieldsOf(say, '', isRecord(item) ? item : { [name]: item })),
     })),
   );
   const groups = [
-    { title: 'Missing from this export', description: '', items: gaps.map((gap) => [gap]) },
-    ...tables.map(groupOf),
+    { title: say('privacy.export_missing'), description: '', items: gaps.map((gap) => [gap]) },
+    ...tables.map((table) => groupOf(language, table)),
     ...elsewhere,
   ];
   return { subject, groups: groups.filter(({ items }) => items.length > 0) };
 }
 
-function groupOf({ table, title, description, rows }: ExportedTable): Group {
+function groupOf(
+  { say, sayDeclared }: Language,
+  { table, title, description, rows }: ExportedTable,
+): Group {
   const columns = personalTables().find((each) => each.table === table)?.columns ?? {};
   const items = rows.map((row) =>
     Object.entries(ownOnly(row) as typeof row).flatMap(([column, value]) => {
@@ -74,10 +81,10 @@ function groupOf({ table, title, description, rows }: ExportedTable): Group {
       const isReport =
         (table === reports.table || table === careReports.table) && column === 'body';
       const shown = isReport ? textOfReport(row.body) : kind === 'flag' ? true : value;
-      return fieldsOf(label ?? column, shown);
+      return fieldsOf(say, sayDeclared(label ?? column), shown);
     }),
   );
-  return { title, description, items };
+  return { title: sayDeclared(title), description: sayDeclared(description), items };
 }
 
 /** A damaged one is given as it is stored. */
@@ -103,28 +110,28 @@ function ownOnly(value: unknown): unknown {
 }
 
 /** One field for each plain value, and one line for each entry of a list. */
-function fieldsOf(name: string, value: unknown): ReadableField[] {
+function fieldsOf(say: Say, name: string, value: unknown): ReadableField[] {
   if (isRecord(value))
     return Object.entries(value).flatMap(([key, inner]) =>
-      fieldsOf(name ? `${name}: ${wordsOf(key)}` : capitalized(wordsOf(key)), inner),
+      fieldsOf(say, name ? `${name}: ${wordsOf(key)}` : capitalized(wordsOf(key)), inner),
     );
   const isList = Array.isArray(value) && value.some((each) => typeof each === 'object');
-  return (isList ? value.map(inWords) : inWords(value).split('\n'))
+  return (isList ? value.map((each) => inWords(say, each)) : inWords(say, value).split('\n'))
     .filter((line) => line.trim() !== '')
     .map((line, index) => ({ name: index === 0 ? name : '', value: line }));
 }
 
-function inWords(value: unknown): string {
-  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+function inWords(say: Say, value: unknown): string {
+  if (typeof value === 'boolean') return value ? say('privacy.yes') : say('privacy.no');
   if (typeof value === 'number') return String(value);
   if (typeof value === 'string') {
     const time = INSTANT.test(value) ? Date.parse(value) : NaN;
-    return Number.isNaN(time) ? value : IN_WORDS.format(time);
+    return Number.isNaN(time) ? value : sayDate(say, time, TO_THE_SECOND);
   }
-  if (Array.isArray(value)) return value.map(inWords).join(', ');
+  if (Array.isArray(value)) return value.map((each) => inWords(say, each)).join(', ');
   if (!isRecord(value)) return '';
   return Object.entries(value)
-    .map(([key, inner]) => ({ key, text: inWords(inner) }))
+    .map(([key, inner]) => ({ key, text: inWords(say, inner) }))
     .flatMap(({ key, text }) => (text ? `${wordsOf(key)}: ${text}` : []))
     .join('; ');
 }

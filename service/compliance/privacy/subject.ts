@@ -3,14 +3,15 @@ import { parseEmail } from '../../authorization/intake/contact';
 import { mailboxOf, recipientOf } from '../../../core/mailbox';
 import { ActionRefusal } from '../../platform/refusal';
 import { requests } from '../../platform/tables/requests';
+import { phrased } from '../../platform/language/phrased';
 
 const MAX_SPELLINGS = 100;
 
 const FAULTS = {
-  empty: 'Give the email address of the person who is asking.',
-  several: 'Give one email address at a time.',
-  invalid: 'That is not an email address like name@example.com.',
-  not_ascii: 'No request can have that address: the part before the @ is not plain ASCII.',
+  empty: phrased('refusal.give_email_address'),
+  several: phrased('refusal.give_one_email'),
+  invalid: phrased('refusal.not_email_address'),
+  not_ascii: phrased('refusal.no_request_can'),
 };
 
 /** Letter case aside, only this very address: `anna+shop@` may be someone other than `anna@`. */

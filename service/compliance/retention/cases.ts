@@ -13,19 +13,22 @@ import { closuresOf } from '../../authorization/series/closure';
 import { decide, type Decision } from './decide';
 import { type Case, isTrusted, policyOf } from '../../authorization/requests/periods';
 import { tombstones } from '../../platform/tables/retention';
+import { type Phrased, phrased } from '../../platform/language/phrased';
+import type { Say } from '../../platform/language/wording';
 
 export type RowCase = Case & { row: RequestRow };
 
-const EXPLANATIONS: Record<RetentionReason, string> = {
-  open: 'It can still run, so its periods have not begun.',
-  held: 'A hold keeps all of it, until three days after the hold ends.',
-  doubtful_dates: 'One of its dates cannot be right, so it is kept until that is corrected.',
-  unconfirmed: `Its address was never confirmed, so it authorized nothing and goes ${RETENTION.unconfirmedDays} days after it was made.`,
-  evidence: 'The signed authorization is kept as evidence, counted from the request’s closure.',
-  legacy_evidence:
-    'The signed authorization is kept as evidence, counted from its acceptance as its older terms promised.',
-  other_try: 'It stays as long as another try under the same signature does.',
-  deleted_before: 'It was deleted, and a restore brought it back. It goes again.',
+const EXPLANATIONS: Record<RetentionReason, Phrased> = {
+  open: phrased('refusal.can_still_run'),
+  held: phrased('refusal.hold_keeps_all'),
+  doubtful_dates: phrased('refusal.one_dates_cannot'),
+  unconfirmed: phrased('refusal.address_never_confirmed', {
+    unconfirmedDays: RETENTION.unconfirmedDays,
+  }),
+  evidence: phrased('refusal.signed_authorization_kept'),
+  legacy_evidence: phrased('refusal.signed_authorization_kept_as'),
+  other_try: phrased('refusal.stays_as_long'),
+  deleted_before: phrased('refusal.deleted_restore_brought'),
 };
 
 /** Reads what else the decisions for these rows depend on. */
@@ -73,11 +76,11 @@ export async function decisionFor(
   return decide(own as Case, policyOf(ctx.config), now, others);
 }
 
-export function shownRetention(row: RequestRow, decision: Decision): Retention {
+export function shownRetention(say: Say, row: RequestRow, decision: Decision): Retention {
   const shown = (time: number | null): string | null => (isTrusted(time) ? isoTime(time) : null);
   return {
     reason: decision.reason,
-    explanation: EXPLANATIONS[decision.reason],
+    explanation: EXPLANATIONS[decision.reason](say),
     closed_at: shown(row.closed_at),
     findings_until: shown(decision.findingsUntil),
     findings_cleared_at: shown(row.findings_cleared_at),

@@ -11,6 +11,7 @@ import { type Operator, operators } from '../../platform/tables/operators';
 import { holderOf } from '../../ops/operators/passes';
 import { ActionRefusal } from '../../platform/refusal';
 import { demandNotRolledBack } from '../../platform/journal/guard';
+import { phrased } from '../../platform/language/phrased';
 
 export const SESSION_COOKIE = 'ct_scan_session';
 
@@ -41,7 +42,7 @@ export async function identifyActor(
       return { name: operator.name, capabilities: capabilitiesOf(operator) };
     }
   }
-  throw new ActionRefusal('sign_in_required', 'Sign in, or send an operator’s Bearer token.');
+  throw new ActionRefusal('sign_in_required', phrased('refusal.sign_or_send'));
 }
 
 async function operatorOf(ctx: Context, req: Request): Promise<Operator | undefined> {
@@ -57,5 +58,5 @@ async function operatorOf(ctx: Context, req: Request): Promise<Operator | undefi
 
 export function demandCapability(actor: Actor, capability: Capability): void {
   if (actor.capabilities.includes(capability)) return;
-  throw new ActionRefusal('forbidden', `This needs the right to ${capability}.`);
+  throw new ActionRefusal('forbidden', phrased('refusal.needs_right', { capability }));
 }

@@ -5,16 +5,14 @@ import { ActionRefusal } from '../../platform/refusal';
 import { SUMMARY_COLUMNS } from '../../authorization/requests/summary';
 import { countMatches, pageOf } from '../../authorization/requests/list';
 import { withWorstFindings, WORST_COLUMNS, worstCells } from '../../results/sites/worst';
+import { phrased } from '../../platform/language/phrased';
 
 const ROWS_AT_A_TIME = 2000;
 
 export async function exportRequests(ctx: Context, filter: RequestFilter): Promise<string> {
   const { db } = ctx;
   if ((await countMatches(db, filter, MAX_CSV_ROWS + 1)) > MAX_CSV_ROWS) {
-    throw new ActionRefusal(
-      'too_many_rows',
-      'An export holds 50,000 requests at most. Narrow it, by date for example.',
-    );
+    throw new ActionRefusal('too_many_rows', phrased('refusal.export_holds_requests'));
   }
   const columns = [...SUMMARY_COLUMNS, ...WORST_COLUMNS];
   let csv = csvHead(columns);

@@ -42,6 +42,7 @@ import { countStages, listRequests } from '../../authorization/requests/list';
 import { reviewHandlers } from './review-handlers';
 import { careHandlers } from './care-handlers';
 import { listClients, showClient } from '../../authorization/clients/list';
+import { phrased } from '../../platform/language/phrased';
 
 interface Seen {
   expected_state?: State | undefined;
@@ -53,7 +54,11 @@ function unlessStale({ expected_state }: Seen): (row: RequestRow) => void {
     if (expected_state === undefined || expected_state === state) return;
     throw new ActionRefusal(
       'stale',
-      `Request ${id} has moved from “${expected_state.replace('_', ' ')}” to “${state.replace('_', ' ')}” since it was shown, so nothing was done.`,
+      phrased('refusal.request_moved_from', {
+        id,
+        expected_state: expected_state.replace('_', ' '),
+        state: state.replace('_', ' '),
+      }),
     );
   };
 }
@@ -142,7 +147,11 @@ export function adminHandlers(ctx: Context): Handlers {
           outcome.revoked.push(id);
         } catch (error) {
           if (!(error instanceof ActionRefusal)) throw error;
-          outcome.refused.push({ id, code: error.reason, message: error.message });
+          outcome.refused.push({
+            id,
+            code: error.reason,
+            message: error.said(ctx.languages.operator.say),
+          });
         }
       }
       return outcome;
@@ -196,7 +205,7 @@ export function adminHandlers(ctx: Context): Handlers {
     async showTerms({ sha256 }) {
       const text = await textWith(ctx, sha256);
       if (text === undefined)
-        throw new ActionRefusal('terms_not_found', 'No terms with that digest are stored.');
+        throw new ActionRefusal('terms_not_found', phrased('refusal.no_terms_digest'));
       return { text };
     },
     addTermsText: ({ input }) => addTranslation(ctx, input).then(() => listTerms(ctx)),

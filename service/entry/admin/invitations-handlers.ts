@@ -17,6 +17,7 @@ import {
   withdrawInvitation,
 } from '../../authorization/invitations/manage';
 import { offerAgain } from '../../authorization/invitations/offer-again';
+import { phrased } from '../../platform/language/phrased';
 
 export function invitationHandlers(ctx: Context): Pick<Handlers, keyof typeof INVITATION_ROUTES> {
   return {
@@ -37,6 +38,6 @@ async function fileOf(upload: Parameters<Handlers['previewImport']>[0]['upload']
   // Left open, so that the refusal of a file that is too large still reaches its sender.
   const file = await receiveClientList(upload.body.iterator({ destroyOnReturn: false }));
   if (upload.sha256 !== undefined && upload.sha256.toLowerCase() !== sha256(file))
-    throw refuse('The file changed on its way here. Try again.');
+    throw refuse(phrased('list.changed_on_way'));
   return file;
 }

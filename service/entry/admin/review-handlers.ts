@@ -39,6 +39,7 @@ import { readBlob } from '../../platform/blobs/blobs';
 import { type Actor, demandCapability } from './actor';
 import { draftOf, type Handlers } from './call';
 import { languageOfRequest } from '../../authorization/clients/language';
+import { phrased } from '../../platform/language/phrased';
 
 const OK = { ok: true } as const;
 
@@ -133,11 +134,7 @@ export function reviewHandlers(ctx: Context): Pick<Handlers, Names> {
     async openDraft({ input: { form, request_id: id }, actor }) {
       demandCapability(actor, FORM_RULES[form].capability);
       if ((form === 'logo') !== (id === undefined)) {
-        throw new ActionRefusal(
-          'input_invalid',
-          'Every form but the logo belongs to a request.',
-          'request_id',
-        );
+        throw new ActionRefusal('input_invalid', phrased('refusal.every_form_but'), 'request_id');
       }
       return inDraft(actor, await openDraft(ctx, actor.name, form, id ?? 0));
     },
@@ -168,7 +165,7 @@ export function reviewHandlers(ctx: Context): Pick<Handlers, Names> {
     async thumbnail({ id, actor }) {
       const { image, disk_name } = await visibleFile(ctx, id, actor.name);
       if (image === 0)
-        throw new ActionRefusal('thumbnail_not_found', `File ${id} is not an image.`);
+        throw new ActionRefusal('thumbnail_not_found', phrased('refusal.file_not_image', { id }));
       return { body: await readBlob(blobStore(ctx), disk_name, 'thumbnail') };
     },
 

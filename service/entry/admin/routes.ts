@@ -16,6 +16,7 @@ import type { Download } from './call';
 import { adminHandlers } from './handlers';
 import { forStaff, staffLanguage } from './staff-language';
 import { ActionRefusal } from '../../platform/refusal';
+import { phrased } from '../../platform/language/phrased';
 
 type AdminHandlers = ReturnType<typeof adminHandlers>;
 
@@ -62,9 +63,9 @@ export function adminRoutes(ctx: Context, bridgeKeys: SigningKey[]): Router {
     );
   }
   router.use(() => {
-    throw new ActionRefusal('route_not_found', 'There is no such admin route.');
+    throw new ActionRefusal('route_not_found', phrased('refusal.no_such_admin'));
   });
-  return router.use(apiErrors(ctx));
+  return router.use(apiErrors(ctx, (req) => staffLanguage(ctx, req).say));
 }
 
 async function sendFile(res: Response, type: string, { name, body }: Download): Promise<void> {

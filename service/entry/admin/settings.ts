@@ -15,6 +15,7 @@ import { refresh, savedSettings, type SavedSettings } from '../../platform/setti
 import { installation } from '../../platform/tables/db';
 import { writeLastingFact } from '../../platform/journal/lasting-facts';
 import { demandLanguage } from '../../authorization/clients/language';
+import { phrased } from '../../platform/language/phrased';
 
 type Shown = AdminAnswer<'showSettings'>;
 
@@ -46,10 +47,7 @@ export async function saveSettings(
       values: { ...saved.values, ...checked(ctx, values) },
     };
     if (saved.revision !== revision) {
-      throw new ActionRefusal(
-        'stale',
-        'Someone else has changed the settings. Reload to see their changes.',
-      );
+      throw new ActionRefusal('stale', phrased('refusal.someone_else_changed'));
     }
     await writeLastingFact(tx, 'settings', JSON.stringify(next));
     if (logo) await commitLogo(tx, logo);
@@ -79,7 +77,7 @@ function checked(ctx: Context, values: Partial<Shown['values']>): SavedSettings[
     else if (JSON.stringify(parsed.data) !== JSON.stringify(ctx.config[key])) {
       throw new ActionRefusal(
         'setting_locked',
-        `${key} is fixed in the service’s configuration.`,
+        phrased('refusal.fixed_service_configuration', { key }),
         key,
       );
     }

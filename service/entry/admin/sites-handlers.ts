@@ -13,6 +13,7 @@ import { acceptSite, closeFinding } from '../../results/sites/decide';
 import { showSite } from '../../results/sites/detail';
 import { exportSites } from '../../results/sites/export';
 import { countSites, listSites, siteChoices } from '../../results/sites/list';
+import { phrased } from '../../platform/language/phrased';
 
 /** The schedule works off a longer backlog, as there is after an upgrade. */
 const PATIENCE_MS = 2 * SECOND;
@@ -54,7 +55,7 @@ export function siteHandlers(
       const behind = await settle();
       // A file has no place to say that it is incomplete.
       if (behind > 0) {
-        const message = `${behind} sites are still being brought up to date. Try again in a minute.`;
+        const message = phrased('refusal.sites_still_being', { behind });
         throw new ActionRefusal('sites_behind', message);
       }
       return { name: `sites-${dayOf(ctx.clock.local())}.csv`, body: await exportSites(ctx, input) };

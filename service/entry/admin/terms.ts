@@ -47,7 +47,7 @@ export async function showProfile(ctx: Context): Promise<AdminAnswer<'showProfil
   const texts = PROFILE_IDS.map((id) => [id, shippedTerms(id).text]);
   return {
     profile: ctx.config.profile,
-    lock: profileLock(ctx),
+    lock: profileLock(ctx)?.(ctx.languages.operator.say) ?? null,
     has_own_terms: hasOwnTerms(ctx),
     shipped_terms: Object.fromEntries(texts) as Record<ProfileId, string>,
     sites_to_move: (await listToMove(ctx)).rows.length,

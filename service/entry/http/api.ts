@@ -7,6 +7,8 @@ import { isBusy } from '../../platform/db/faults';
 import { SchemaMismatch } from '../../platform/db/schema';
 import { ActionRefusal } from '../../platform/refusal';
 import { SECOND } from '../../../runtime/time';
+import { phrased } from '../../platform/language/phrased';
+import { type Say, sayEnglish } from '../../platform/language/wording';
 
 // What the bridge's routes and the admin routes have in common.
 
@@ -40,12 +42,16 @@ export function parseInput<T>(schema: z.ZodType<T>, value: unknown): T {
   );
 }
 
-export function apiErrors(ctx: Context): ErrorRequestHandler {
+export function apiErrors(
+  ctx: Context,
+  sayFor: (req: Request) => Say = () => sayEnglish,
+): ErrorRequestHandler {
   return (error: unknown, req, res, next) => {
     // A browser shows no answer until it has sent all of an upload.
     req.resume();
-    const { reason: code, message, field, status } = refusalFor(ctx, error);
-    const body: ApiError = { code, message, field };
+    const refusal = refusalFor(ctx, error);
+    const { reason: code, field, status } = refusal;
+    const body: ApiError = { code, message: refusal.said(sayFor(req)), field };
     if (code === 'clock_skew') body.server_time = Math.floor(ctx.clock.local() / SECOND);
     if (res.headersSent) next(error);
     else res.status(status).set('cache-control', 'no-store').json(body);
@@ -62,11 +68,7 @@ function refusalFor(ctx: Context, error: unknown): ActionRefusal {
   if (status === 415)
     return new ActionRefusal('encoding_unsupported', 'The body must not be compressed.');
   if (status < 500) return new ActionRefusal('request_invalid', 'The request could not be read.');
-  if (isBusy(error))
-    return new ActionRefusal('busy', 'The database is busy. Nothing was changed; try again.');
+  if (isBusy(error)) return new ActionRefusal('busy', phrased('refusal.busy'));
   ctx.log.error({ err: error }, 'an API call failed');
-  return new ActionRefusal(
-    'internal_error',
-    'Something went wrong in the service. Its log has the cause.',
-  );
+  return new ActionRefusal('internal_error', phrased('refusal.internal'));
 }

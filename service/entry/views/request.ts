@@ -101,7 +101,11 @@ async function detailOf(request: LockedRequest): Promise<RequestDetail> {
       reportMail: mail.findLast(({ kind }) => kind === 'report'),
     }),
     hold: hold ?? null,
-    retention: shownRetention(row, await decisionFor(ctx, db, row, request.now)),
+    retention: shownRetention(
+      ctx.languages.operator.say,
+      row,
+      await decisionFor(ctx, db, row, request.now),
+    ),
     profile: row.profile,
     hosts: signedHosts(row),
     retry_of: row.retry_of,

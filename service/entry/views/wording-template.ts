@@ -1,4 +1,5 @@
 import { placeholdersOf } from '../../../core/language/message';
+import { LABELS } from '../../compliance/privacy/labels';
 import { manifest } from '../../compliance/privacy/manifest';
 import { CATALOGUE } from '../../platform/language/catalogue';
 import type { PoEntry } from '../../platform/language/po';
@@ -27,7 +28,7 @@ const VALUES: Partial<Record<string, string>> = {
 const CASES =
   'Translate the text inside each case, and keep the names before the braces. A plural takes the cases of your language: zero, one, two, few, many, other. # is the number.';
 
-/** An empty entry for each phrase, and for each text that the page “Your data” takes from the tables. */
+/** An empty entry for each phrase, and for each text that “Your data” and an export take from the tables. */
 export function templateEntries(): PoEntry[] {
   const { tables, unreachable } = manifest();
   const declared = [...tables, ...unreachable].flatMap(({ title, description, kept, reason }) => [
@@ -42,7 +43,11 @@ export function templateEntries(): PoEntry[] {
       source,
       note: noteOn(source),
     })),
-    ...Array.from(new Set(declared), (source) => ({ ...empty, context: DATA_MAP, source })),
+    ...Array.from(new Set([...declared, ...Object.values(LABELS)]), (source) => ({
+      ...empty,
+      context: DATA_MAP,
+      source,
+    })),
   ];
 }
 

@@ -10,6 +10,7 @@ import { ActionRefusal } from '../../platform/refusal';
 import { type MailRow, outbox } from '../../platform/tables/mail';
 import { seriesRows } from '../../platform/tables/series';
 import { latestDigest } from '../../results/news/rows';
+import { phrased } from '../../platform/language/phrased';
 
 const LOOKBACK_MS = 14 * DAY;
 
@@ -61,16 +62,10 @@ export async function addTestMail(
 ): Promise<{ id: number; to: string }> {
   const to = ctx.config.operator_email;
   if (to === undefined) {
-    throw new ActionRefusal(
-      'no_test_mail',
-      'The test mail goes to your team’s address, and none is set. Enter it in the settings, or set operator_email.',
-    );
+    throw new ActionRefusal('no_test_mail', phrased('refusal.test_mail_goes'));
   }
   if (!hasTransport) {
-    throw new ActionRefusal(
-      'no_test_mail',
-      'There is no way to send mail yet. Let WordPress send it (on the plugin’s Connection page), or set smtp_url.',
-    );
+    throw new ActionRefusal('no_test_mail', phrased('refusal.no_way_send'));
   }
   const mail = { recipient: 'operator', kind: 'test' } as const;
   return transact(ctx, async (tx) => {

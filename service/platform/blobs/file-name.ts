@@ -1,4 +1,5 @@
 import { ActionRefusal } from '../refusal';
+import { type Phrased, phrased } from '../language/phrased';
 
 const MAX_NAME_LENGTH = 255;
 
@@ -10,14 +11,14 @@ export function cleanFileName(given: string): string {
     .normalize('NFC')
     .trim();
   const fault = faultOf(name);
-  if (fault) throw new ActionRefusal('file_name_invalid', `The file name ${fault}.`, 'file');
+  if (fault) throw new ActionRefusal('file_name_invalid', fault, 'file');
   return name;
 }
 
-function faultOf(name: string): string | undefined {
-  if (name === '') return 'is empty';
-  if (name.length > MAX_NAME_LENGTH) return `is longer than ${MAX_NAME_LENGTH} characters`;
-  if (/[/\\]/.test(name)) return 'holds a path. Give the name alone, without / or \\';
-  if (/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/u.test(name)) return 'holds a control character';
+function faultOf(name: string): Phrased | undefined {
+  if (name === '') return phrased('refusal.name_empty');
+  if (name.length > MAX_NAME_LENGTH) return phrased('refusal.name_long', { most: MAX_NAME_LENGTH });
+  if (/[/\\]/.test(name)) return phrased('refusal.name_path');
+  if (/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/u.test(name)) return phrased('refusal.name_control');
   return undefined;
 }

@@ -1,4 +1,5 @@
 import { ActionRefusal } from '../refusal';
+import { phrased } from '../language/phrased';
 
 /** A file may carry any extension of its kind: people save a JPEG as .png, and RTF as .doc. */
 export type Kind = 'image' | 'scan' | 'pdf' | 'office' | 'text';
@@ -67,10 +68,12 @@ export function claimedFormat(name: string, imagesOnly: boolean): Format {
   const format = formatOf(extension);
   if (format && allowed.includes(format.extension)) return format;
 
-  const cause = extension ? `A .${extension} file is not allowed` : 'The name has no extension';
   throw new ActionRefusal(
     'file_type_not_allowed',
-    `${cause}. Use one of: ${allowed.join(', ')}.`,
+    phrased(extension ? 'refusal.file_type' : 'refusal.no_extension', {
+      extension: extension ?? '',
+      allowed: allowed.join(', '),
+    }),
     'file',
   );
 }

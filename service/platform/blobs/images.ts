@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { MINUTE } from '../../../runtime/time';
 import { type ImageCopies, type ImageLimits, renderImage, type Rendering } from './render-image';
 import { ActionRefusal } from '../refusal';
+import { phrased } from '../language/phrased';
 
 const LIMITS: ImageLimits = {
   // Above a 108-megapixel phone photo, and a full-page screenshot at double density.
@@ -31,17 +32,17 @@ export async function copiesOfImage(path: string): Promise<ImageCopies> {
   const rendering = await turn;
   if (!('fault' in rendering)) return rendering;
   if (rendering.fault === 'damaged') {
-    throw new ActionRefusal(
-      'image_damaged',
-      'The image is damaged or incomplete, and cannot be read.',
-      'file',
-    );
+    throw new ActionRefusal('image_damaged', phrased('refusal.image_damaged_or'), 'file');
   }
-  const size = `${rendering.width} × ${rendering.height} pixels`;
-  const limit = `${LIMITS.pixels / 1e6} megapixels, and ${LIMITS.side} pixels a side`;
+  const { width, height } = rendering;
   throw new ActionRefusal(
     'image_too_large',
-    `The image is too large: ${size}. The limit is ${limit}.`,
+    phrased('refusal.image_too_large', {
+      width,
+      height,
+      megapixels: LIMITS.pixels / 1e6,
+      side: LIMITS.side,
+    }),
     'file',
   );
 }
@@ -67,9 +68,5 @@ async function renderApart(path: string): Promise<Rendering> {
 
   if (answers[0]) return answers[0];
   if (decoder.signalCode === null) throw new Error(`The image decoder failed. ${complaint}`);
-  throw new ActionRefusal(
-    'image_damaged',
-    'The image could not be read in the time and memory available.',
-    'file',
-  );
+  throw new ActionRefusal('image_damaged', phrased('refusal.image_could_not'), 'file');
 }

@@ -10,6 +10,7 @@ import { sniffFormat } from './sniff';
 import { clearSpool, type SpooledFile, withSpooled } from './spool';
 import type { BlobStore } from './store';
 import { ActionRefusal } from '../refusal';
+import { phrased } from '../language/phrased';
 
 export { extensionsFor } from './formats';
 
@@ -54,13 +55,9 @@ export async function receiveUpload(
   return withSpooled(store.spoolFolder, capped(upload.body, rules.maxBytes), async (file) => {
     const { size, sha256 } = file;
     if (upload.sha256 !== undefined && upload.sha256.toLowerCase() !== sha256) {
-      throw new ActionRefusal(
-        'upload_corrupted',
-        'The file differs from its SHA-256 checksum. Try again.',
-        'file',
-      );
+      throw new ActionRefusal('upload_corrupted', phrased('refusal.file_differs_from'), 'file');
     }
-    if (size === 0) throw new ActionRefusal('file_empty', 'The file is empty.', 'file');
+    if (size === 0) throw new ActionRefusal('file_empty', phrased('refusal.file_empty'), 'file');
 
     const { extension, kind, type } = await sniffFormat(file.path, claimed);
     const copies = kind === 'image' ? await copiesOfImage(file.path) : undefined;
@@ -81,7 +78,7 @@ async function* capped(body: Readable, maxBytes: number): AsyncGenerator<Buffer>
   } catch {
     throw new ActionRefusal(
       'upload_interrupted',
-      'The upload was interrupted before it ended. Try again.',
+      phrased('refusal.upload_interrupted_before'),
       'file',
     );
   }
@@ -90,10 +87,12 @@ async function* capped(body: Readable, maxBytes: number): AsyncGenerator<Buffer>
 
 function tooLarge(maxBytes: number): Error {
   const megabytes = [maxBytes / 2 ** 20, maxBytes / 1e6].find(Number.isInteger);
-  const limit = megabytes ? `${megabytes} MB` : `${maxBytes} bytes`;
   return new ActionRefusal(
     'file_too_large',
-    `The file is too large. The limit is ${limit}.`,
+    phrased('refusal.file_too_large', {
+      limit: megabytes ?? maxBytes,
+      unit: megabytes ? 'megabytes' : 'bytes',
+    }),
     'file',
   );
 }

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { type Format, formatOf } from './formats';
 import { ActionRefusal } from '../refusal';
+import { phrased } from '../language/phrased';
 
 const HEAD_BYTES = 8192;
 // The "binary data bytes" of the WHATWG MIME Sniffing standard.
@@ -12,7 +13,7 @@ const MARKUP = /^\s*<(!doctype|\?xml|\?php|html|head|body|script|iframe|svg)[\s>
 /** What the file really is. Refuses content of another kind than its name claims. */
 export async function sniffFormat(path: string, claimed: Format): Promise<Format> {
   const head = decode(await buffer(createReadStream(path, { end: HEAD_BYTES - 1 })));
-  if (MARKUP.test(head)) throw mismatch(claimed, 'HTML, SVG or other markup');
+  if (MARKUP.test(head)) throw mismatch(claimed, 'markup');
   const isText = !BINARY.test(head);
   // Signatures would misread text: a letter that starts with "BM" is not a bitmap.
   if (claimed.kind === 'text' && isText) return claimed;
@@ -26,8 +27,8 @@ export async function sniffFormat(path: string, claimed: Format): Promise<Format
   if (found?.kind === claimed.kind) return found;
   if (found?.kind === 'image' && claimed.kind === 'scan') return found;
 
-  if (extension) throw mismatch(claimed, `that of a .${extension} file`);
-  throw mismatch(claimed, isText ? 'plain text' : 'of an unknown type');
+  if (extension) throw mismatch(claimed, 'known', extension);
+  throw mismatch(claimed, isText ? 'text' : 'unknown');
 }
 
 /** Windows saves "Unicode" text as UTF-16, in which every other byte looks binary. */
@@ -41,7 +42,11 @@ async function extensionBySignature(path: string): Promise<string | undefined> {
   return (await fileTypeFromFile(path))?.ext;
 }
 
-function mismatch(claimed: Format, content: string): Error {
-  const message = `The name ends in .${claimed.extension}, but the content is ${content}.`;
+function mismatch(claimed: Format, content: string, found = ''): Error {
+  const message = phrased('refusal.name_ends_but', {
+    extension: claimed.extension,
+    content,
+    found,
+  });
   return new ActionRefusal('file_content_mismatch', message, 'file');
 }

@@ -5,7 +5,8 @@ import { compareWithFile, type Comparison, memoryOf } from './compare';
 import { readCurrentFacts } from '../db/schema';
 import { journalPath, keptStopsPath, watchFile } from './file';
 import { hasKeptStops } from './kept-stops';
-import { describeStandby, GO_LIVE, standbyOf } from './standby';
+import { standbyOf } from './standby';
+import { phrased } from '../language/phrased';
 
 const WHY_NOT_CURRENT = {
   behind:
@@ -35,7 +36,7 @@ export async function isCurrent(ctx: Context, facts?: Facts): Promise<boolean> {
 export async function demandCurrent(ctx: Context): Promise<void> {
   if (await isCurrent(ctx)) return;
   const why = faultOf(await compare(ctx)) ?? 'Try again.';
-  throw new ActionRefusal('journal_ahead', `Nothing is sent or deleted for now. ${why}`);
+  throw new ActionRefusal('journal_ahead', phrased('refusal.not_current', { why }));
 }
 
 /** As `demandCurrent`, but a file that cannot be read is let pass: staff need the screens then. */
@@ -58,8 +59,8 @@ export async function demandMayAct(ctx: Context): Promise<void> {
   throw new ActionRefusal(
     'not_live',
     standby
-      ? `${describeStandby(standby)} ${GO_LIVE}`
-      : 'Nothing is sent for now: a Stop waits for room on the disk. Make room, and start the service.',
+      ? (say) => `${say('refusal.standby', { cause: standby.cause })} ${say('refusal.go_live')}`
+      : phrased('refusal.stop_waits'),
   );
 }
 

@@ -6,6 +6,7 @@ import { SQLITE_FILE } from '../db/connect';
 import { type Facts, jsonFact, writeFact, writeFactOnce } from '../db/installation';
 import type { FactValue } from '../tables/db';
 import { memoryOf } from './compare';
+import { sayEnglish } from '../language/wording';
 
 // A restored or copied installation is on standby: its original may still be at work, and may have
 // taken Stops and erasures of which this one knows nothing.
@@ -16,11 +17,10 @@ export type Standby = FactValue<'standby'>;
 const NODES_KEPT = 50;
 
 export function describeStandby({ cause }: Standby): string {
-  const what = cause === 'restored' ? 'was restored' : 'is a copy, or was moved';
-  return `This installation ${what}, and is on standby: it scans nothing, and sends nothing to anyone.`;
+  return sayEnglish('refusal.standby', { cause });
 }
 
-export const GO_LIVE = 'If it is the live one and no other runs, run "ct-scan go-live".';
+export const GO_LIVE = sayEnglish('refusal.go_live');
 
 export async function standBy(
   { db, clock }: Pick<Context, 'db' | 'clock'>,

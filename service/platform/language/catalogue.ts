@@ -3,6 +3,8 @@ import { FINDING_WORDING } from '../../../core/checks/wording';
 import { CARE_WORDING } from './care-phrases';
 import { CHECK_WORDING } from './check-phrases';
 import { DIGEST_WORDING } from './digest-phrases';
+import { LIST_WORDING } from './list-phrases';
+import { REFUSAL_WORDING } from './refusal-phrases';
 import { OPERATOR_WORDING } from './operator-phrases';
 import { REPORT_WORDING } from './report-phrases';
 import { INVITATION_WORDING } from './invitation-phrases';
@@ -422,6 +424,8 @@ export const CATALOGUE = {
   ...CHECK_WORDING,
   ...DIGEST_WORDING,
   ...OPERATOR_WORDING,
+  ...REFUSAL_WORDING,
+  ...LIST_WORDING,
   ...POLICY_WORDING,
   ...FINDING_WORDING,
 
@@ -497,6 +501,11 @@ export const CATALOGUE = {
   'privacy.anonymised': 'Blanked when you ask',
   'privacy.retained': 'Kept even if you ask',
   'privacy.unreachable': 'Not stored under your address',
+  'privacy.export_cut': 'There is more than fits in one export. Please ask us for the rest.',
+  'privacy.export_unanswered': 'This system did not answer. Please ask us again.',
+  'privacy.export_missing': 'Missing from this export',
+  'privacy.yes': 'Yes',
+  'privacy.no': 'No',
   'privacy.why': 'Why: {reason}',
   'privacy.kept': 'How long: {period}',
 

@@ -6,6 +6,7 @@ import { writeLastingFact } from '../journal/lasting-facts';
 import { ActionRefusal } from '../refusal';
 import { refresh } from '../settings/refresh';
 import { installation } from '../tables/db';
+import { phrased } from '../language/phrased';
 
 // A staging copy has the key, so only its address tells it from the live site.
 // This guards against a mistake, and not against whoever holds the key.
@@ -33,10 +34,7 @@ export async function demandConnected(ctx: Context, site: CallingSite | undefine
   await refresh(ctx);
   if (site === undefined) {
     if (!hasRecentPlugin(ctx)) return;
-    throw new ActionRefusal(
-      'other_site',
-      'This site’s plugin is older than the live site’s, so it may be on a staging copy. Update the plugin.',
-    );
+    throw new ActionRefusal('other_site', phrased('refusal.site_plugin_older'));
   }
   const [name, linked] = [siteName(site.address), linkedSite(ctx)];
   if (linked === null && ctx.current.wordpressSites === undefined) {
@@ -52,7 +50,10 @@ export async function demandConnected(ctx: Context, site: CallingSite | undefine
   if (connected.includes(name)) return noteLocale(ctx, site);
   throw new ActionRefusal(
     'other_site',
-    `This site is at ${name}, and the service is connected to ${linked ?? connected[0] ?? 'no site'}. This may be a staging copy, so it can do nothing until an administrator connects it on its Connection page.`,
+    phrased('refusal.site_at_service', {
+      name,
+      linked: linked ?? connected[0] ?? phrased('refusal.no_site'),
+    }),
   );
 }
 

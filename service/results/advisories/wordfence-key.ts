@@ -8,6 +8,7 @@ import { ActionRefusal } from '../../platform/refusal';
 import { sound } from './copy';
 import { forgetWait } from './rate-limit';
 import { readCopies, type Store } from './store';
+import { phrased } from '../../platform/language/phrased';
 
 // The key has a fact of its own, since the saved settings are shown to admins.
 
@@ -32,14 +33,10 @@ export async function showWordfence(ctx: Context): Promise<AdminAnswer<'showWord
 /** An empty text removes it. */
 export async function saveWordfenceKey(ctx: Context, typed: string): Promise<void> {
   if (ctx.config.wordfence_api_key !== undefined)
-    throw new ActionRefusal(
-      'setting_locked',
-      'The key is fixed in the service’s configuration.',
-      'key',
-    );
+    throw new ActionRefusal('setting_locked', phrased('refusal.key_fixed_service'), 'key');
   const key = typed.trim().replace(/^Bearer\s+/i, '');
   if (key !== '' && !settingsSchema.shape.wordfence_api_key.safeParse(key).success)
-    throw new ActionRefusal('setting_invalid', 'Paste the key alone, without spaces.', 'key');
+    throw new ActionRefusal('setting_invalid', phrased('refusal.paste_key_alone'), 'key');
   const isOther = await transact(ctx, async (tx) => {
     const earlier = await wordfenceKey({ ...ctx, db: tx.db });
     await writeLastingFact(tx, 'wordfence_key', key && seal(ctx, key));

@@ -46,7 +46,7 @@ export async function showRecheck(ctx: Context, typed: string): Promise<Recheck>
   return {
     site: entry.site,
     left,
-    refusal: refusal && { code: refusal.reason, message: refusal.message },
+    refusal: refusal && { code: refusal.reason, message: refusal.said(ctx.languages.operator.say) },
     check: isShown ? await checkOf(ctx, entry, latest) : null,
   };
 }

@@ -14,6 +14,7 @@ import {
   type SlaveType,
 } from '../../platform/tables/drafts';
 import { toJson } from '../../platform/tables/columns';
+import { phrased } from '../../platform/language/phrased';
 
 export interface Slave {
   type: SlaveType;
@@ -71,7 +72,7 @@ async function demandPart(draft: LockedDraft, slave: Slave): Promise<BindingRow 
   if (binding || (await isSavedPart(draft, slave))) return binding;
   throw new ActionRefusal(
     `${slave.type}_not_found`,
-    `That ${slave.type} is not part of this form. Someone may have deleted it.`,
+    phrased('refusal.not_part_form', { type: slave.type }),
   );
 }
 
@@ -80,12 +81,12 @@ async function demandRoom(draft: LockedDraft, type: Slave['type'], limit: number
     .where({ draft_key: draft.key, slave_type: type, action: 'bind' })
     .pluck('id');
   if (made.length >= limit)
-    throw new ActionRefusal('too_many', `A form takes ${limit} new ${type}s at most.`, type);
+    throw new ActionRefusal('too_many', phrased('refusal.form_takes_new', { limit, type }), type);
 }
 
 export async function addFinding(draft: LockedDraft, fields: FindingFields): Promise<number> {
   if (draft.form !== 'review')
-    throw new ActionRefusal('draft_invalid', 'Only a review has findings.', 'draft');
+    throw new ActionRefusal('draft_invalid', phrased('refusal.only_review_findings'), 'draft');
   await demandRoom(draft, 'finding', REVIEW_LIMITS.findings);
   const [id = 0] = await manualFindings(draft.tx.db).insert(fields);
   await record(draft, { type: 'finding', id }, { action: 'bind' });
@@ -109,7 +110,7 @@ export async function editFinding(
   if (overfull) {
     throw new ActionRefusal(
       'finding_invalid',
-      'This text was also changed in another tab, and both together are too long. Shorten it.',
+      phrased('refusal.text_also_changed'),
       `fields.${overfull.path.join('.')}`,
     );
   }
@@ -142,11 +143,7 @@ export async function demandPlaceForFile(
   findingId: number | undefined,
 ): Promise<void> {
   if ((draft.form === 'review') !== (findingId !== undefined)) {
-    throw new ActionRefusal(
-      'finding_invalid',
-      'In a review, and only there, a file belongs to a finding.',
-      'finding',
-    );
+    throw new ActionRefusal('finding_invalid', phrased('refusal.review_only_file'), 'finding');
   }
   if (findingId !== undefined) await demandPart(draft, { type: 'finding', id: findingId });
   await demandRoom(draft, 'file', REVIEW_LIMITS.filesPerForm);

@@ -10,6 +10,7 @@ import { bindings, type DraftRow, drafts } from '../../platform/tables/drafts';
 import { LockedRequest } from '../../authorization/requests/locked-request';
 import { noSuchRequest } from '../../authorization/requests/with-request';
 import { toJson } from '../../platform/tables/columns';
+import { phrased } from '../../platform/language/phrased';
 
 /** A draft whose row is locked, so that neither a purge nor a second save can take it meanwhile. */
 export interface LockedDraft extends DraftRow {
@@ -54,10 +55,7 @@ async function demandNotErased(tx: Transaction, form: Form, id: number): Promise
   if (form === 'hold' || request.row.findings_cleared_at === null) return;
   // The first request of a series is vouched for again long after its own findings have aged out.
   if (form === 'authority' && request.row.erased_at === null) return;
-  throw new ActionRefusal(
-    'findings_cleared',
-    `The findings of request ${id} have been deleted, with all that was typed about them.`,
-  );
+  throw new ActionRefusal('findings_cleared', phrased('refusal.findings_request_deleted', { id }));
 }
 
 /** Whether this admin has typed or uploaded anything for the request's review, and not saved it. */
@@ -79,10 +77,7 @@ export async function lockDraft(
     .forUpdate()
     .first();
   if (row === undefined) {
-    throw new ActionRefusal(
-      'draft_not_found',
-      'This form was saved, cancelled or cleared away meanwhile. Reload the page.',
-    );
+    throw new ActionRefusal('draft_not_found', phrased('refusal.form_saved_cancelled'));
   }
   return { ...row, tx };
 }
@@ -113,7 +108,7 @@ export async function storeValues(
   const values = stored ? merge(seen, typed, stored, 'both') : typed;
   const json = toJson(values);
   if (Buffer.byteLength(json) > REVIEW_LIMITS.draftBytes) {
-    throw new ActionRefusal('values_invalid', 'A form may hold 512 KiB of text at most.', 'values');
+    throw new ActionRefusal('values_invalid', phrased('refusal.form_may_hold'), 'values');
   }
   await drafts(tx.db).where({ key }).update({ values: json });
   return values;

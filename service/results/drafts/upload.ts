@@ -11,6 +11,7 @@ import { addFile, demandPlaceForFile } from './bindings';
 import { bindings, drafts, type FileRow, files } from '../../platform/tables/drafts';
 import { blobStore } from '../../platform/context/blob-store';
 import { type DraftRef, FORM_RULES, withDraft } from './drafts';
+import { phrased } from '../../platform/language/phrased';
 
 export interface Upload extends SentFile {
   finding?: number | undefined;
@@ -49,5 +50,5 @@ export async function visibleFile({ db }: Context, id: number, admin: string): P
       .whereIn('draft_key', drafts(db).where({ admin }).select('key'))
       .first('id');
   if (file && (file.owner !== null || (await isTheirs()))) return file;
-  throw new ActionRefusal('file_not_found', `There is no file ${id}.`);
+  throw new ActionRefusal('file_not_found', phrased('refusal.no_file', { id }));
 }

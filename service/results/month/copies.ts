@@ -18,6 +18,7 @@ import {
 import { outbox } from '../../platform/tables/mail';
 import { requests } from '../../platform/tables/requests';
 import { careReportById } from './reports';
+import { phrased } from '../../platform/language/phrased';
 
 // A copy is the mail of a released report to one person: its signer, or a recipient.
 
@@ -71,12 +72,9 @@ export async function resendCopy(ctx: Context, id: number, mailId: number): Prom
     const care = await lockCareReport(tx, id);
     const earlier = await outbox(tx.db).where({ id: mailId, care_report_id: id }).first();
     if (care?.row.status !== 'released' || earlier === undefined)
-      throw new ActionRefusal('not_resent', `Care report ${id} has had no such mail.`);
+      throw new ActionRefusal('not_resent', phrased('refusal.care_report_had', { id }));
     if (care.isWithdrawn) {
-      throw new ActionRefusal(
-        'revoked',
-        `The checks of a site in care report ${id} have been stopped, so it is not mailed again.`,
-      );
+      throw new ActionRefusal('revoked', phrased('refusal.checks_site_care', { id }));
     }
     const mail = {
       recipient: 'care',
@@ -86,10 +84,7 @@ export async function resendCopy(ctx: Context, id: number, mailId: number): Prom
     } as const;
     const now = await ctx.clock.shared(tx.db);
     if ((await latestMail(tx.db, mail))?.id !== mailId || shownState(earlier, now) === 'pending')
-      throw new ActionRefusal(
-        'stale',
-        'That report is on its way already, or has been sent again.',
-      );
+      throw new ActionRefusal('stale', phrased('refusal.report_on_way'));
     return addMail(tx, mail, now);
   });
 }

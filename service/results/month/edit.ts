@@ -7,6 +7,7 @@ import { tidy } from '../review/reviews';
 import { statusOf } from './drafts';
 import { lockMonth, nextRevision } from './months';
 import { careReportById } from './reports';
+import { phrased } from '../../platform/language/phrased';
 
 interface NoteChange {
   note: string;
@@ -59,7 +60,7 @@ async function changeDraft(
 }
 
 export function releasedAlready(id: number): ActionRefusal {
-  return new ActionRefusal('report_frozen', `Care report ${id} has been released already.`);
+  return new ActionRefusal('report_frozen', phrased('refusal.care_report_released', { id }));
 }
 
 function noteAfter(stored: string | null, { note, was }: NoteChange): string | null {
@@ -68,15 +69,12 @@ function noteAfter(stored: string | null, { note, was }: NoteChange): string | n
   if (length > CARE_LIMITS.noteLength) {
     throw new ActionRefusal(
       'notes_invalid',
-      `A note holds at most ${CARE_LIMITS.noteLength} characters; this one has ${length}.`,
+      phrased('refusal.note_holds_at', { noteLength: CARE_LIMITS.noteLength, length }),
       'note',
     );
   }
   if (was !== undefined && (was || null) !== stored && text !== stored) {
-    throw new ActionRefusal(
-      'stale',
-      'Someone else has changed this note since it was shown. Copy your text, and reload.',
-    );
+    throw new ActionRefusal('stale', phrased('refusal.someone_else_changed_note'));
   }
   return text;
 }

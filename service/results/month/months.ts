@@ -6,6 +6,7 @@ import { readFacts } from '../../platform/db/installation';
 import { ActionRefusal } from '../../platform/refusal';
 import { type CareMonthRow, careMonths } from '../../platform/tables/care';
 import { monthBounds } from '../care/month';
+import { phrased } from '../../platform/language/phrased';
 
 export function monthOf(time: number): string {
   return dayOf(time).slice(0, 7);
@@ -34,7 +35,7 @@ export async function lockMonth(db: Knex, month: string): Promise<CareMonthRow> 
 }
 
 export function noSuchMonth(month: string): ActionRefusal {
-  return new ActionRefusal('month_not_found', `No care reports have been drafted for ${month}.`);
+  return new ActionRefusal('month_not_found', phrased('refusal.no_care_reports', { month }));
 }
 
 /** The caller holds the month's lock. */
@@ -54,9 +55,5 @@ export async function shownToken(ctx: Context, month: string, revision: number):
 export async function revisionShown(ctx: Context, month: string, token: string): Promise<number> {
   const revision = Number.parseInt(token);
   if (sameDigest(await shownToken(ctx, month, revision), token.trim())) return revision;
-  throw new ActionRefusal(
-    'stale',
-    'That does not stand for a look at this month’s drafts, so nothing was released. Look at them again.',
-    'shown',
-  );
+  throw new ActionRefusal('stale', phrased('refusal.does_not_stand'), 'shown');
 }

@@ -19,6 +19,7 @@ import { CLIENTS_AT_ONCE, refreshDrafts } from './drafts';
 import { releasedAlready } from './edit';
 import { findMonth, lockMonth, noSuchMonth } from './months';
 import { careReportById, documentOf, noted } from './reports';
+import { phrased } from '../../platform/language/phrased';
 
 // A draft is composed once more just before its release. If that, or anything since it was shown,
 // has changed it, its revision is above the one that was shown, and it stays.
@@ -95,17 +96,11 @@ export async function releaseOne(ctx: Context, id: number, decision: Decision): 
     if (row.status === 'released') throw releasedAlready(id);
     const changedAt = Math.max(row.revision, locked.note_revision);
     if (row.is_joint === 0 && (row.reviewer !== decision.by || row.opened_revision === null)) {
-      throw new ActionRefusal(
-        'not_opened',
-        `The terms that this client signed allow only a report that a person has reviewed. Open care report ${id} first.`,
-      );
+      throw new ActionRefusal('not_opened', phrased('refusal.terms_client_signed', { id }));
     }
     const seen = Math.min(decision.shown, (row.is_joint ? null : row.opened_revision) ?? Infinity);
     if (changedAt > seen) {
-      throw new ActionRefusal(
-        'stale',
-        `Care report ${id} has changed since it was shown, so it was not released. Look at it again.`,
-      );
+      throw new ActionRefusal('stale', phrased('refusal.care_report_changed', { id }));
     }
     await freeze(tx, locked, [row], decision.by);
   });
@@ -113,10 +108,7 @@ export async function releaseOne(ctx: Context, id: number, decision: Decision): 
 
 function demandSameNote({ note_revision }: CareMonthRow, { shown }: Decision): void {
   if (note_revision <= shown) return;
-  throw new ActionRefusal(
-    'stale',
-    'The note to all clients has changed since the drafts were shown, so they stay. Look at them again.',
-  );
+  throw new ActionRefusal('stale', phrased('refusal.note_all_clients'));
 }
 
 async function freeze(

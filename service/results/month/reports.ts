@@ -9,6 +9,7 @@ import {
 import type { CareDocument } from '../../platform/tables/care-document';
 import { withLogo, withNote } from '../care/document';
 import { findMonth } from './months';
+import { phrased } from '../../platform/language/phrased';
 
 export async function careReportById(
   db: Knex,
@@ -18,10 +19,7 @@ export async function careReportById(
   const query = careReports(db).where({ id });
   const row = await (lock ? query.forUpdate() : query).first();
   if (row) return row;
-  throw new ActionRefusal(
-    'care_report_not_found',
-    `There is no care report ${id}. A draft goes when its checks are stopped or erased.`,
-  );
+  throw new ActionRefusal('care_report_not_found', phrased('refusal.no_care_report', { id }));
 }
 
 /** A draft with its notes, the one for this client first. */

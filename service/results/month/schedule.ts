@@ -11,6 +11,7 @@ import { monthBounds } from '../care/month';
 import { refreshMonth } from './drafts';
 import { purgeCareLogos } from './keeping';
 import { findMonth, monthAfter, monthBefore, monthOf } from './months';
+import { phrased } from '../../platform/language/phrased';
 
 /** In UTC. The checks of the month's last night are over by then. */
 const DRAFTED_AT_MS = 6 * HOUR;
@@ -47,7 +48,10 @@ export async function beginMonth(ctx: Context, month: string): Promise<void> {
   if (month >= monthOf(now) || month < earliestMonth(now)) {
     throw new ActionRefusal(
       'month_invalid',
-      `Care reports can be drafted for a month that is over, from ${earliestMonth(now)} to ${monthBefore(monthOf(now))}.`,
+      phrased('refusal.care_reports_can', {
+        first: earliestMonth(now),
+        last: monthBefore(monthOf(now)),
+      }),
       'month',
     );
   }

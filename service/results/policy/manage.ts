@@ -12,6 +12,7 @@ import { ActionRefusal } from '../../platform/refusal';
 import { policyChanges } from '../../platform/tables/policy';
 import { currentPolicy, sayReason } from './current';
 import { TURNED_OFF } from './telling';
+import { phrased } from '../../platform/language/phrased';
 
 const HISTORY_ROWS = 100;
 const TRIES = 5;
@@ -82,7 +83,7 @@ function append(ctx: Context, change: Change & { reason: string }, by: string): 
       if (last && last.revision > seen) {
         throw new ActionRefusal(
           'stale',
-          `${last.changed_by} changed the policy for ${check_id} after you opened it, so nothing was done. Look at it again.`,
+          phrased('refusal.changed_policy_after', { changed_by: last.changed_by, check_id }),
         );
       }
       return { check_id, rating, reason, changed_by: by, changed_at };
@@ -100,18 +101,14 @@ export function knownCheck(typed: string, field: string): string {
     .toLowerCase()
     .replace(/[\s_\p{Pd}]+/gu, '-');
   if (checkOf(id) !== undefined) return id;
-  const message = `There is no check “${typed}”. "ct-scan policy list --all" names them.`;
+  const message = phrased('refusal.no_check_ct', { typed });
   throw new ActionRefusal('check_unknown', message, field);
 }
 
 function changeableCheck(typed: string): string {
   const id = knownCheck(typed, 'checks');
   if (!isLocked(id)) return id;
-  throw new ActionRefusal(
-    'check_locked',
-    `${id} says that a site is broken, was tampered with or was not read, so the policy cannot change it. Where it is mistaken, dismiss it for that site.`,
-    'checks',
-  );
+  throw new ActionRefusal('check_locked', phrased('refusal.says_site_broken', { id }), 'checks');
 }
 
 /** A report quotes it after a sentence of ours, so it is one line. */
@@ -122,7 +119,7 @@ function checkedReason({ rating, reason = '' }: Change): string {
   if (length <= POLICY_LIMITS.reason && (length > 0 || !isNeeded)) return text;
   throw new ActionRefusal(
     'input_invalid',
-    `Give a reason of 1 to ${POLICY_LIMITS.reason} characters; this has ${length}. Your clients read it in their reports.`,
+    phrased('refusal.give_reason_characters', { reason: POLICY_LIMITS.reason, length }),
     'reason',
   );
 }

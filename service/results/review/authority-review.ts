@@ -16,6 +16,7 @@ import { findRequest } from '../../authorization/requests/row';
 import { withRequest } from '../../authorization/requests/with-request';
 import type { Context } from '../../platform/context';
 import { inTurns } from '../../platform/db/turns';
+import { phrased } from '../../platform/language/phrased';
 
 const IN_ONE_TURN = 20;
 const EVIDENCE_LENGTH = { min: 20, max: 1000 };
@@ -34,19 +35,16 @@ export async function reviewAuthority(
   if (!awaitsProof(row, now)) {
     throw new ActionRefusal(
       'not_awaiting_control',
-      `Request ${id} is ${row.state}. Only a request that is awaiting_control, or blocked and not yet expired, can be authorized.`,
+      phrased('refusal.request_only_request', { id, state: row.state }),
     );
   }
   if (row.control_state === 'checking' && isCheckAsked(row)) {
-    throw new ActionRefusal(
-      'check_in_flight',
-      `A check of request ${id} is under way. Try again when it has reported, within two minutes.`,
-    );
+    throw new ActionRefusal('check_in_flight', phrased('refusal.check_request_under', { id }));
   }
   if (!(await isLive(request))) {
     throw new ActionRefusal(
       'authorization_changed',
-      `The signed evidence of request ${id} no longer reads back.`,
+      phrased('refusal.signed_evidence_request', { id }),
     );
   }
   await dropOwnLook(request);
@@ -99,7 +97,12 @@ export async function reviewSites(
       } catch (error) {
         if (!(error instanceof ActionRefusal)) throw error;
         const site = (await findRequest(ctx.db, id))?.site ?? '';
-        outcome.left_out.push({ id, site, code: error.reason, message: error.message });
+        outcome.left_out.push({
+          id,
+          site,
+          code: error.reason,
+          message: error.said(ctx.languages.operator.say),
+        });
       }
     }
   });
@@ -112,7 +115,11 @@ function checkedEvidence(typed: string): string {
   if (length < EVIDENCE_LENGTH.min || length > EVIDENCE_LENGTH.max) {
     throw new ActionRefusal(
       'evidence_invalid',
-      `Describe the evidence in ${EVIDENCE_LENGTH.min} to ${EVIDENCE_LENGTH.max} characters; this has ${length}.`,
+      phrased('refusal.describe_evidence_characters', {
+        min: EVIDENCE_LENGTH.min,
+        max: EVIDENCE_LENGTH.max,
+        length,
+      }),
       'evidence',
     );
   }

@@ -5,14 +5,12 @@ import { previews } from '../../platform/tables/report';
 import { automatedFindings } from './decisions';
 import { scanReading } from './draft-report';
 import { savedReview } from './reviews';
+import { phrased } from '../../platform/language/phrased';
 
 // A command that previews and a command that sends share nothing but the database.
 
 export function findingsChanged(): ActionRefusal {
-  return new ActionRefusal(
-    'findings_changed',
-    'The review or its findings have changed since the preview, so nothing was sent. Preview it again.',
-  );
+  return new ActionRefusal('findings_changed', phrased('refusal.review_or_findings'));
 }
 
 export async function notePreview(request: LockedRequest, viewer: string): Promise<void> {

@@ -17,18 +17,17 @@ import type { ReportDocument } from '../../platform/tables/report-document';
 import { draftReport } from './draft-report';
 import { addReport, findReport, listRevisions, markDelivered } from '../report/reports';
 import { languageOfRequest } from '../../authorization/clients/language';
+import { phrased } from '../../platform/language/phrased';
 
 const MAX_NOTES_BYTES = 12_000;
 
-const OBSTACLES = {
-  findings_cleared: () => 'its findings have been deleted',
-  revoked: () => 'it was stopped or revoked',
-  recipient_unconfirmed: () => 'its contact has not confirmed it',
-  control_unproven: () => 'control of the site has not been proven',
-  not_finished: (row) => `it is ${row.state}, and has no finished scan`,
-  retried: (row) => `it was tried again as request ${String(row.retried_as)}`,
-  authorization_changed: () => 'its signed evidence no longer reads back',
-} satisfies Record<string, (row: RequestRow) => string>;
+type ReportObstacle =
+  | 'findings_cleared'
+  | 'revoked'
+  | 'recipient_unconfirmed'
+  | 'control_unproven'
+  | 'not_finished'
+  | 'retried';
 
 /** Runs first under the request's lock, and throws to refuse. */
 type Guard = (row: RequestRow) => void;
@@ -74,7 +73,7 @@ export async function previewReport(
     }
     const report = await findReport(request.tx.db, id, revision);
     if (report === undefined)
-      throw new ActionRefusal('revision_not_found', `Request ${id} has no such revision.`);
+      throw new ActionRefusal('revision_not_found', phrased('refusal.request_no_such', { id }));
     return report.document;
   });
 }
@@ -97,10 +96,7 @@ export async function releaseSaved(request: LockedRequest, review: Review): Prom
 
 async function demandNothingUnsaved({ tx, row }: LockedRequest, sender: string): Promise<void> {
   if (!(await hasUnsavedReview(tx.db, sender, row.id))) return;
-  throw new ActionRefusal(
-    'draft_unsaved',
-    `You have changes to the review of request ${row.id} that are not saved, and the report would go without them. Open the review, and save or discard them.`,
-  );
+  throw new ActionRefusal('draft_unsaved', phrased('refusal.you_changes_review', { id: row.id }));
 }
 
 /** The customer would be told of a correction, and find none. */
@@ -112,7 +108,7 @@ export async function demandCorrected(
   if (sent === undefined || digestOfReport(sent.document) !== digestOfReport(document)) return;
   throw new ActionRefusal(
     'correction_unchanged',
-    `The correction of request ${row.id} says the same as the report that the customer has. Change the review, or cancel the correction.`,
+    phrased('refusal.correction_request_says', { id: row.id }),
   );
 }
 
@@ -125,10 +121,7 @@ export async function release(request: LockedRequest, review: Review): Promise<n
   const mail = { request_id: id, kind: 'report' } as const;
   if (isFrozen(request.row)) {
     if (notes !== null && notes !== (await listRevisions(db, id)).at(-1)?.notes) {
-      throw new ActionRefusal(
-        'report_frozen',
-        `The report of request ${id} was already released, so its notes cannot change.`,
-      );
+      throw new ActionRefusal('report_frozen', phrased('refusal.report_request_already', { id }));
     }
     // A colleague may have sent a correction since.
     if (review.previewed !== undefined && notes === null) {
@@ -137,10 +130,7 @@ export async function release(request: LockedRequest, review: Review): Promise<n
     }
     if (!review.again) demandUnsent(id, await latestMail(db, mail));
   } else if (review.again && request.row.correcting === 1) {
-    throw new ActionRefusal(
-      'stale',
-      `A correction of request ${id}’s report has been started, so there is no copy to send again. Finish the correction instead.`,
-    );
+    throw new ActionRefusal('stale', phrased('refusal.correction_request_report', { id }));
   } else {
     await freeze(request, review, notes);
     const earlier = await latestMail(db, mail);
@@ -153,16 +143,10 @@ export async function release(request: LockedRequest, review: Review): Promise<n
 
 function demandUnsent(id: number, mail: MailRow | undefined): void {
   if (mail?.state === 'accepted') {
-    throw new ActionRefusal(
-      'report_sent',
-      `The report of request ${id} was already sent. For a second copy, send it again (at the command line, add --again).`,
-    );
+    throw new ActionRefusal('report_sent', phrased('refusal.report_request_already_sent', { id }));
   }
   if (mail?.state === 'unknown') {
-    throw new ActionRefusal(
-      'report_maybe_sent',
-      `The report of request ${id} may have been sent: the mail server never answered. Check its log, and send it again if it was not (at the command line, add --again).`,
-    );
+    throw new ActionRefusal('report_maybe_sent', phrased('refusal.report_request_may', { id }));
   }
 }
 
@@ -205,7 +189,7 @@ export async function recordDelivery(
     guard?.(request.row);
     const report = (await listRevisions(request.tx.db, id)).at(-1);
     if (!report)
-      throw new ActionRefusal('report_not_sent', `No report has been sent for request ${id}.`);
+      throw new ActionRefusal('report_not_sent', phrased('refusal.no_report_sent', { id }));
     if (report.delivered_at !== null) return;
     await markDelivered(request.tx.db, id, report.revision, request.now);
     await request.record('report_delivered', { by });
@@ -213,7 +197,7 @@ export async function recordDelivery(
 }
 
 /** Why the request gets no report, as a named reason, or null if its state allows one. */
-export function reportObstacle(row: RequestRow): keyof typeof OBSTACLES | null {
+export function reportObstacle(row: RequestRow): ReportObstacle | null {
   if (row.revoked_at !== null) return 'revoked';
   if (row.findings_cleared_at !== null) return 'findings_cleared';
   if (row.confirmed_at === null) return 'recipient_unconfirmed';
@@ -227,7 +211,15 @@ export async function demandReportable({ row, tx }: LockedRequest): Promise<void
   const reason =
     reportObstacle(row) ?? ((await evidenceReadsBack(tx.db, row)) ? null : 'authorization_changed');
   if (reason === null) return;
-  throw new ActionRefusal(reason, `Request ${row.id} gets no report: ${OBSTACLES[reason](row)}.`);
+  throw new ActionRefusal(
+    reason,
+    phrased('refusal.request_gets_no', {
+      id: row.id,
+      reason,
+      state: row.state,
+      retry: row.retried_as ?? '',
+    }),
+  );
 }
 
 function cleanNotes(notes: string | undefined): string | null {
@@ -237,7 +229,7 @@ function cleanNotes(notes: string | undefined): string | null {
   if (size === 0 || size > MAX_NOTES_BYTES) {
     throw new ActionRefusal(
       'notes_invalid',
-      `Notes hold 1 to ${MAX_NOTES_BYTES} bytes; these have ${size}.`,
+      phrased('refusal.notes_hold_bytes', { most: MAX_NOTES_BYTES, size }),
     );
   }
   return text;

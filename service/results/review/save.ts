@@ -16,6 +16,7 @@ import { decisionIn } from './judge';
 import { savedFindings } from '../drafts/manual-findings';
 import { manualFindings } from '../../platform/tables/review';
 import { earlierKey, findingKey, isFrozen, savedReview, tidy, writeReview } from './reviews';
+import { phrased } from '../../platform/language/phrased';
 
 export async function demandVersion(
   { row, tx }: LockedRequest,
@@ -25,16 +26,13 @@ export async function demandVersion(
   const { saved_by } = await savedReview(tx.db, row.id);
   throw new ActionRefusal(
     'stale',
-    `${saved_by ?? 'Someone'} saved this review after you opened it, so nothing was done. Your own changes are kept.`,
+    phrased('refusal.saved_review_after', { saved_by: saved_by ?? phrased('refusal.someone') }),
   );
 }
 
 function demandOpen({ row }: LockedRequest): void {
   if (!isFrozen(row)) return;
-  throw new ActionRefusal(
-    'report_frozen',
-    `The report of request ${row.id} was sent and cannot change. Start a correction to make a new revision.`,
-  );
+  throw new ActionRefusal('report_frozen', phrased('refusal.report_request_sent', { id: row.id }));
 }
 
 /** Saves the form and all that its draft holds. Any fault leaves both as they were. */
@@ -81,7 +79,7 @@ function demandComplete(findings: Awaited<ReturnType<typeof savedFindings>>): vo
   if (untitled >= 0) {
     throw new ActionRefusal(
       'title_invalid',
-      `Manual finding ${untitled + 1} needs a title.`,
+      phrased('refusal.manual_finding_needs', { number: untitled + 1 }),
       `findings.${String(findings[untitled]?.id)}.title`,
     );
   }
@@ -92,7 +90,7 @@ function demandComplete(findings: Awaited<ReturnType<typeof savedFindings>>): vo
   ) {
     throw new ActionRefusal(
       'too_many',
-      `A report holds ${maxFindings} manual findings and ${maxImages} images at most.`,
+      phrased('refusal.report_holds_manual', { maxFindings, maxImages }),
       'findings',
     );
   }
@@ -116,7 +114,7 @@ async function checkedDecisions(
     const missing = (field: string): ActionRefusal =>
       new ActionRefusal(
         'decision_invalid',
-        `Give a ${field} for your decision on “${shown.title}”.`,
+        phrased('refusal.give_your_decision', { field, title: shown.title }),
         `decisions.${key}.${field}`,
       );
     if (decision.action === 'rerate' && decision.severity === undefined) throw missing('severity');
@@ -149,10 +147,7 @@ export async function demandSameFindings(
   );
   keys.push(...(await closable(request)).map(earlierKey));
   if (Object.keys(decisions).every((key) => keys.includes(key))) return;
-  throw new ActionRefusal(
-    'findings_changed',
-    'The advisories have changed a finding that you decided on, so nothing was sent. Save without sending, and look at it again.',
-  );
+  throw new ActionRefusal('findings_changed', phrased('refusal.advisories_changed_finding'));
 }
 
 /** Opens the review of a sent report. The customer keeps the last revision until the next is sent. */
@@ -160,7 +155,7 @@ export async function startCorrection(request: LockedRequest, by: string): Promi
   const { row } = request;
   await demandReportable(request);
   if (row.reported_at === null)
-    throw new ActionRefusal('report_not_sent', `Request ${row.id} has no sent report to correct.`);
+    throw new ActionRefusal('report_not_sent', phrased('refusal.request_no_sent', { id: row.id }));
   if (row.correcting === 1) return;
   await request.update({ correcting: 1 });
   await request.record('correction_started', { by });
@@ -170,7 +165,7 @@ export async function startCorrection(request: LockedRequest, by: string): Promi
 export async function cancelCorrection(request: LockedRequest, by: string): Promise<void> {
   const { row } = request;
   if (row.correcting === 0)
-    throw new ActionRefusal('stale', `Request ${row.id} has no open correction to cancel.`);
+    throw new ActionRefusal('stale', phrased('refusal.request_no_open', { id: row.id }));
   await request.update({ correcting: 0 });
   await request.record('correction_cancelled', { by });
 }
@@ -182,14 +177,13 @@ export async function assignReview(
 ): Promise<void> {
   const { row } = request;
   if (row.stage !== 'review' && row.stage !== 'routine')
-    throw new ActionRefusal('not_in_review', `Request ${row.id} is not awaiting review.`);
+    throw new ActionRefusal(
+      'not_in_review',
+      phrased('refusal.request_not_awaiting', { id: row.id }),
+    );
   // The sender's zone is not known, so a day counts until it has ended everywhere. An overdue date may stay.
   if (reply_by !== row.reply_by && reply_by < dayOf(request.now - 12 * HOUR))
-    throw new ActionRefusal(
-      'date_past',
-      'The reply date has passed. Choose today or a later day.',
-      'reply_by',
-    );
+    throw new ActionRefusal('date_past', phrased('refusal.reply_date_passed'), 'reply_by');
   const name = tidy(assignee ?? '').replace(/\s+/g, ' ') || null;
   await request.update({ assignee: name, reply_by });
   await request.record('assigned', { assignee: name, reply_by, by });

@@ -3,6 +3,7 @@ import { type FindingText, REVIEW_LIMITS } from '../../../plugin/contract/review
 import { ActionRefusal } from '../../platform/refusal';
 import { type Template, templates } from '../../platform/tables/review';
 import { tidy } from './reviews';
+import { phrased } from '../../platform/language/phrased';
 
 export async function listTemplates(db: Knex): Promise<Template[]> {
   return (await templates(db)).sort((a, b) => a.title.localeCompare(b.title));
@@ -10,11 +11,12 @@ export async function listTemplates(db: Knex): Promise<Template[]> {
 
 export async function saveTemplate(db: Knex, text: FindingText): Promise<Template> {
   const title = tidy(text.title);
-  if (title === '') throw new ActionRefusal('title_invalid', 'A template needs a title.', 'title');
+  if (title === '')
+    throw new ActionRefusal('title_invalid', phrased('refusal.template_needs_title'), 'title');
   if ((await templates(db).whereNot({ title }).pluck('id')).length >= REVIEW_LIMITS.templates) {
     throw new ActionRefusal(
       'too_many_templates',
-      `There is room for ${REVIEW_LIMITS.templates} templates. Delete one first.`,
+      phrased('refusal.room_templates_delete', { templates: REVIEW_LIMITS.templates }),
     );
   }
   await templates(db)

@@ -11,6 +11,7 @@ import { inChunks } from '../../../runtime/lists';
 import { countOf } from '../../platform/db/count';
 import { ActionRefusal } from '../../platform/refusal';
 import { type Item, siteRuns, sites, siteSoftware, softwareOf } from '../../platform/tables/sites';
+import { phrased } from '../../platform/language/phrased';
 
 const NAMES_A_QUERY = 500;
 
@@ -42,10 +43,10 @@ export async function affectedSites(
     ),
   ]);
   if (wanted !== null && !isAdvised(wanted, data) && !seen.some(({ name }) => name === wanted)) {
-    const feed = creditsOf(data) === null ? ' There is no feed for plugins and themes.' : '';
+    const feed = creditsOf(data) === null ? 'none' : 'some';
     throw new ActionRefusal(
       'advisory_unknown',
-      `The advisories in use have nothing called “${wanted}”, so they cannot tell which sites it affects.${feed}`,
+      phrased('refusal.advisories_use_nothing', { wanted, feed }),
       'advisory',
     );
   }

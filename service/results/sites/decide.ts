@@ -7,6 +7,7 @@ import { ActionRefusal } from '../../platform/refusal';
 import { acceptAtSite, closeAtSite, reopenAtSite } from '../review/dismissals';
 import { findSite } from './detail';
 import { type SiteFindingRow, siteFindings, staleSites } from '../../platform/tables/sites';
+import { phrased } from '../../platform/language/phrased';
 
 // What a person decides from a site's entry. Call `catchUp` before and after.
 
@@ -18,13 +19,13 @@ export async function closeFinding(
   const row = await findFinding(ctx, site, typed);
   if (request_id !== undefined && request_id !== row.request_id) throw seenSince();
   if (row.finding === SITE_CHANGED) {
-    const message = 'A changed site is not closed. If the new one is the client’s own, accept it.';
+    const message = phrased('refusal.changed_site_not');
     throw new ActionRefusal('finding_present', message);
   }
   if (!undo && row.carried === 0) {
     throw new ActionRefusal(
       'finding_present',
-      `The latest check still found “${row.identity}”, so it cannot be closed. If it is mistaken, dismiss it in the review of request ${row.request_id}.`,
+      phrased('refusal.latest_check_still', { identity: row.identity, request_id: row.request_id }),
     );
   }
   const found = siteFindings.read(row, 'found');
@@ -43,7 +44,7 @@ export async function acceptSite(
     .where({ site_id: entry.id, identity: SITE_CHANGED })
     .first();
   if (row === undefined || row.state === 'fixed') {
-    const message = `There is no change of ${entry.site} that waits to be accepted.`;
+    const message = phrased('refusal.no_change_waits', { site: entry.site });
     throw new ActionRefusal('site_unchanged', message);
   }
   if (request_id !== undefined && request_id !== row.request_id) throw seenSince();
@@ -62,10 +63,14 @@ async function findFinding(ctx: Context, site: string, typed: string): Promise<S
     ? [exact]
     : rows.filter(({ finding, subject }) => name !== '' && [finding, subject].includes(name));
   if (fitting[0] === undefined)
-    throw new ActionRefusal('finding_not_found', `The site has no open finding “${name}”.`);
+    throw new ActionRefusal('finding_not_found', phrased('refusal.site_no_open', { name }));
   if (fitting.length === 1) return fitting[0];
   const keys = fitting.map(({ identity }) => identity).join(', ');
-  throw new ActionRefusal('input_invalid', `“${name}” fits several findings: ${keys}.`, 'finding');
+  throw new ActionRefusal(
+    'input_invalid',
+    phrased('refusal.fits_several_findings', { name, keys }),
+    'finding',
+  );
 }
 
 /** The check's lock puts an erasure wholly before the decision, or after it. */
@@ -77,18 +82,12 @@ function decideIn(
   return withRequest(ctx, id, async (request) => {
     const { site, erased_at, findings_cleared_at } = request.row;
     if (erased_at !== null || findings_cleared_at !== null)
-      throw new ActionRefusal(
-        'findings_cleared',
-        `The findings of request ${id} have been deleted.`,
-      );
+      throw new ActionRefusal('findings_cleared', phrased('refusal.findings_deleted', { id }));
     await decide(request);
     await staleSites(request.tx.db).insert({ site, request_id: id });
   });
 }
 
 function seenSince(): ActionRefusal {
-  return new ActionRefusal(
-    'stale',
-    'The site has been checked again since you looked, so nothing was done. Look at it again.',
-  );
+  return new ActionRefusal('stale', phrased('refusal.site_checked_again'));
 }

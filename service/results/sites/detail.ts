@@ -34,6 +34,7 @@ import {
 } from '../../platform/tables/sites';
 import { creditsOf } from '../../../core/advisories/data';
 import { attributionFor } from '../../../core/advisories/attribution';
+import { phrased } from '../../platform/language/phrased';
 
 /** `typed` may be any address on the site. */
 export async function findSite({ db }: Context, typed: string): Promise<SiteRow> {
@@ -44,10 +45,7 @@ export async function findSite({ db }: Context, typed: string): Promise<SiteRow>
 }
 
 function noSuchSite(site: string): ActionRefusal {
-  return new ActionRefusal(
-    'site_not_found',
-    `There is no entry for “${site}”. A site gets one when it has been checked with proof of control, or its standing authorization has started.`,
-  );
+  return new ActionRefusal('site_not_found', phrased('refusal.no_entry_site', { site }));
 }
 
 export async function showSite(ctx: Context, typed: string): Promise<SiteDetail> {

@@ -18,6 +18,7 @@ import { rowsFor } from '../review/dismissals';
 import { judgeFor } from '../review/judge';
 import { tidy } from '../review/reviews';
 import { isDismissable, shownAs } from './findings';
+import { phrased } from '../../platform/language/phrased';
 
 // Each is an ordinary dismissal in the last check that saw the finding, so it lasts, ends, ages out
 // and is erased like any other. Their shared `batch` lets them be undone together.
@@ -37,7 +38,10 @@ export async function dismissMany(
   demandDismissable(id);
   const reason = tidy(given);
   if (reason === '' || reason.length > REVIEW_LIMITS.reason) {
-    const message = `Give a reason of 1 to ${REVIEW_LIMITS.reason} characters; this has ${reason.length}.`;
+    const message = phrased('refusal.give_reason', {
+      reason: REVIEW_LIMITS.reason,
+      length: reason.length,
+    });
     throw new ActionRefusal('input_invalid', message, 'reason');
   }
   const batch = randomBytes(6).toString('hex');
@@ -57,11 +61,7 @@ export async function dismissMany(
 
 export function demandDismissable(id: string): void {
   if (isDismissable(id)) return;
-  throw new ActionRefusal(
-    'check_locked',
-    `${id} says that a site is down, replaced or was not read, so it cannot be dismissed on many sites at once. Look at each site.`,
-    'finding',
-  );
+  throw new ActionRefusal('check_locked', phrased('refusal.says_site_down', { id }), 'finding');
 }
 
 function keyOf({ site, shown }: Shown): string {
@@ -135,7 +135,7 @@ export async function undoMany(ctx: Context, typed: string): Promise<number> {
       await staleSites(db).insert(some.map(({ site }) => ({ site })));
     }
     if (removed === 0) {
-      const message = `Nothing is dismissed under “${typed}”. It may have been undone already.`;
+      const message = phrased('refusal.nothing_dismissed_under', { typed });
       throw new ActionRefusal('finding_not_found', message, 'batch');
     }
     await journalNow(tx, 'made', null, { what: 'dismissals' });

@@ -7,6 +7,7 @@ import { inChunks } from '../../../runtime/lists';
 import { ActionRefusal } from '../../platform/refusal';
 import { matchingSites } from './filter';
 import { placesOf, summariesOf } from './list';
+import { phrased } from '../../platform/language/phrased';
 
 const COLUMNS = [
   ...`site contact_name contact_email authorization frequency ends_on next_run_at proof_lost_at
@@ -35,10 +36,7 @@ export async function allSites(
 export async function exportSites(ctx: Context, filter: SiteFilter): Promise<string> {
   const all = await allSites(ctx, filter, MAX_CSV_ROWS + 1);
   if (all.length > MAX_CSV_ROWS) {
-    throw new ActionRefusal(
-      'too_many_rows',
-      'An export holds 50,000 sites at most. Narrow it, or use "ct-scan sites list --csv".',
-    );
+    throw new ActionRefusal('too_many_rows', phrased('refusal.export_holds_sites'));
   }
   return sitesCsv(all, filter);
 }

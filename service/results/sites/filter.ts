@@ -6,6 +6,7 @@ import { searchRanges } from '../../authorization/requests/search';
 import { ActionRefusal } from '../../platform/refusal';
 import { siteFindings, sites, siteSoftware } from '../../platform/tables/sites';
 import { requests } from '../../platform/tables/requests';
+import { phrased } from '../../platform/language/phrased';
 
 /** Gives the same sites anew each time that it is called. */
 export type Matching = (options?: { withSeries?: boolean }) => Knex.QueryBuilder;
@@ -45,7 +46,7 @@ export async function matchingSites(db: Knex, filter: SiteFilter, now: number): 
   if (wordpress) steps.push(await byRelease(db, 'wordpress', wordpress));
   if (component) steps.push(await byComponent(db, component, version));
   else if (version) {
-    const message = 'Say which plugin or theme that is a version of.';
+    const message = phrased('refusal.say_which_plugin');
     throw new ActionRefusal('component_missing', message, 'version');
   }
 
@@ -96,6 +97,6 @@ async function byComponent(db: Knex, typed: string, version: string | undefined)
 function rangeOf(field: string, typed: string): (version: string | null) => boolean {
   const accepts = parseVersionRange(typed);
   if (accepts !== null) return accepts;
-  const message = `“${typed}” is not a version. Write it like 8.1, <6.4, >=7.4 <8.2 or unknown.`;
+  const message = phrased('refusal.not_version_write', { typed });
   throw new ActionRefusal('version_invalid', message, field);
 }

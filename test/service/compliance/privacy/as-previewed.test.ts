@@ -10,6 +10,7 @@ import { openForm, picture } from '../../../support/drafts';
 import { givenSigned } from '../../../support/given';
 import { TestService } from '../../../support/service';
 import { givenScanned, privacyApi } from './given';
+import { loadLanguages } from '../../../../service/platform/language/languages';
 
 jest.setTimeout(120_000);
 
@@ -123,7 +124,11 @@ test('no field of the readable export goes by its column’s name', () => {
     title: table,
     rows: [Object.fromEntries(Object.keys(columns).map((column) => [column, 1]))],
   }));
-  const { groups } = asReadable({ subject: 'pat@example.net', tables, providers: [] });
+  const { groups } = asReadable(loadLanguages({ home: '/nonexistent' }).english, {
+    subject: 'pat@example.net',
+    tables,
+    providers: [],
+  });
   const names = groups.flatMap(({ items }) => items.flat().map(({ name }) => name));
   expect(names).toContain('Your typed signature');
   expect(names.filter((name) => !/^[A-Z][^_]+$/.test(name))).toEqual([]);

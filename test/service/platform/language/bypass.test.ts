@@ -34,7 +34,7 @@ const FLAWED_PAGE = {
 /** Names, and what is typed into a machine: the same in every language. */
 const NAMES = [
   /\S*:\/\/\S+/g,
-  /(add_action|header)\(.*/g,
+  /(add_action|header)\(.*|expose_php = Off/g,
   /ct-scan[\w-]*(=\w*)?|site-care-v1|User-agent|Disallow|\bTXT\b|<meta .*?>/g,
   /PHP2Shell|PHP|\bphp\b|WordPress|wordpress|X-Powered-By|Wix|Squarespace|Shopify/g,
   /English|Deutsch|Français|Español/g,

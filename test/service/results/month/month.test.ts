@@ -176,7 +176,7 @@ onEachDatabase((database) => {
     const bundle = unzipSync((await exportBundle(s.ctx, second)).bytes);
     expect(Object.keys(bundle)).toContain(`request-${second}/care-${MONTH}.pdf`);
     const exported = async (address: string) =>
-      JSON.stringify(asReadable(await exportSubject(s.ctx, address)));
+      JSON.stringify(asReadable(s.ctx.languages.english, await exportSubject(s.ctx, address)));
     expect(await exported(ANNA)).toContain('To all <b>.');
     expect(await exported('dev@example.net')).toContain('Named as a recipient');
     expect(await exported('dev@example.net')).not.toMatch(/a2\.example|anna/);
