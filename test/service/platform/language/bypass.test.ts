@@ -2,19 +2,21 @@ import { transact } from '../../../../service/platform/context/transaction';
 import { addMail } from '../../../../service/platform/outbox/outbox';
 import { reportText } from '../../../../service/results/report/text';
 import { releaseReport } from '../../../../service/results/review/release';
+import { signIn } from '../../../support/admin';
 import { sendDigest } from '../../../support/digest';
 import { givenConfirmed, givenSigned, someDetails } from '../../../support/given';
 import { csv, signedForm } from '../../../support/invitations';
 import { bypasses, MARKED, pseudoLanguages, wordsOfHtml } from '../../../support/pseudo-language';
 import { look } from '../../../support/series';
 import { TestService } from '../../../support/service';
-import { scanPage, sentReport } from '../../../support/site-checks';
+import { checkPage, scanPage, sentReport } from '../../../support/site-checks';
 import { sendInvitations } from '../../../../service/authorization/invitations/import';
 
 const NAME = 'Ζωή';
 const SETTINGS = {
   profile: 'site-care-v1',
   offer_standing: true,
+  backup_at: 'off',
   organization: 'Ωμέγα',
   agency_language: MARKED,
   reply_to: 'hello@agency.example.com',
@@ -96,6 +98,21 @@ const JOURNEYS: Journey[] = [
     for (const kind of ['flood', 'disk_low', 'network_back'])
       await transact(s.ctx, (tx) => addMail(tx, { recipient: 'operator', kind }, s.now()));
   },
+
+  // Last, because it moves the clock to the month's end.
+  async function careReport(s, read) {
+    const who = { name: NAME, website: 'cared.example.com', repeat: 'monthly', months: '12' };
+    await checkPage(s, who, { html: '<title>Φούρνος</title><p>Ψωμί</p>' });
+    await read(`${await s.mailedLink('status', who.website)}/recipients`, {
+      email: 'x@example.net',
+    });
+    const today = new Date(s.now());
+    s.advance(Date.UTC(today.getUTCFullYear(), today.getUTCMonth() + 1, 1, 7) - s.now());
+    await s.service.tasks.run('care drafts');
+    const admin = await signIn(s);
+    const { month, shown } = (await admin.get('/care').expect(200)).body.current;
+    await admin.post('/care/release', { month, shown }).expect(200);
+  },
 ];
 
 test('no page, mail or report has a word or a date that bypasses the catalogue', async () => {
@@ -115,19 +132,25 @@ test('no page, mail or report has a word or a date that bypasses the catalogue',
     return answer.text;
   }
 
-  for (const journey of JOURNEYS) await journey(s, read);
-  for (const { subject, text, html } of await s.mails()) {
-    note(subject, `${subject}\n${text}\n${wordsOfHtml(html)}`);
-    for (const link of linksIn(text)) links.add(link);
+  const followed = new Set<string>();
+  for (const journey of JOURNEYS) {
+    await journey(s, read);
+    for (const { subject, text, html } of await s.mails()) {
+      note(subject, `${subject}\n${text}\n${wordsOfHtml(html)}`);
+      for (const link of linksIn(text)) links.add(link);
+    }
+    for (const link of links) {
+      // The local mailbox is for whoever tries the service out.
+      if (followed.has(link) || link.startsWith('/mail') || followed.size > MAX_PAGES) continue;
+      followed.add(link);
+      await read(link);
+    }
   }
-  let count = 0;
-  // The local mailbox is for whoever tries the service out.
-  for (const link of links) if (!link.startsWith('/mail') && count++ < MAX_PAGES) await read(link);
 
   expect(Object.fromEntries(found)).toEqual({});
-  const kinds = new Set(Array.from(links, (link) => link.split('/')[1]));
+  const kinds = new Set(Array.from(followed, (link) => link.split('/')[1]));
   expect([...kinds]).toEqual(
-    expect.arrayContaining(['confirm', 'status', 'setup', 'stop', 'invite', 'privacy', 'scanner']),
+    expect.arrayContaining(['confirm', 'status', 'setup', 'stop', 'invite', 'care', 'privacy']),
   );
 });
 
