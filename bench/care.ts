@@ -13,6 +13,7 @@ interface Screen {
 }
 
 const SCREENS: Record<string, Screen> = {
+  urgent: { queries: ['/urgent-sites', '/site/recheck?site=c4ca4238a0b9.example.com'] },
   clients: {
     queries: [
       '/clients',

@@ -1,9 +1,12 @@
 import { DAY } from '../../runtime/time';
 import { ANOTHER_SITE, bakery as ownPage, DEFACED } from '../lab/broken-sites';
 import { describeWith } from '../lab/requirements';
+import { givenChecked, scanSeeing, WEEKLY } from '../service/results/sites/given';
+import { givenConfirmed } from '../support/given';
+import { look } from '../support/series';
 import { givenClients, givenFeed, HARDENED } from './clients';
 import { button, downloaded, inspect, panel, PHONE, useBrowser } from './rig';
-import { startService } from './sample-data';
+import { site, startService } from './sample-data';
 
 const MARKUP = '<img src=x onerror=alert(1)> <b>bold</b>';
 const DESKTOP = { width: 1280, height: 800 };
@@ -193,6 +196,44 @@ describeWith(['chromium'], 'the Sites screens', () => {
     await inspectBoth('policy');
     await page.goto('/admin?view=site&site=hotel.example.com');
     await page.getByText('Turned off by the policy').waitFor();
+  });
+
+  test('the overview opens with a defaced site, and Check now shows its repair without a reload', async () => {
+    const s = await startService({ offer_standing: true, profile: 'site-care-v1' });
+    const sample = { pages: {}, listed: [] };
+    const owner = await givenChecked(
+      s,
+      { ...site('garage'), ...WEEKLY },
+      { html: DEFACED, sample },
+    );
+    await givenChecked(s, { ...site('bakery'), ...WEEKLY }, { html: ownPage(), sample });
+    await givenConfirmed(s, site('florist'));
+    s.advance(DAY);
+    const page = await open(s, '', { role: 'review' });
+    const urgent = panel(page, 'Needs someone now');
+    await urgent.getByText('Leads that need help').waitFor();
+    expect(await urgent.getByRole('link').allTextContents()).toEqual(
+      ['garage', 'bakery', 'florist'].map((name) => `${name}.example.com`),
+    );
+    await inspect(page, 'urgent');
+    await page.setViewportSize(PHONE.viewport);
+    await inspect(page, 'urgent');
+
+    await urgent.getByRole('button', { name: 'Check now' }).first().click();
+    await page.getByText('Looking for the proof').waitFor();
+    await look(s, owner.proof);
+    await scanSeeing(s, { sample });
+    await page
+      .getByText(/^Repaired: /)
+      .first()
+      .waitFor();
+    await page.getByRole('alert').waitFor({ state: 'detached' });
+    await inspect(page, 'check-now');
+    await page.setViewportSize(DESKTOP);
+    await s.post(owner.stop);
+    await button(page, 'Check now').click();
+    await page.getByRole('alert').getByText('no standing authorization').waitFor();
+    await inspect(page, 'check-now');
   });
 
   test('troubles lead the list, and a reviewer closes a finding and accepts a site', async () => {

@@ -1,4 +1,6 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DEFACED } from '../lab/broken-sites';
 import { Domains } from '../lab/domains';
 import { eventTimes, Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
@@ -6,6 +8,7 @@ import { ADDRESSES } from '../lab/network';
 import { describeWith } from '../lab/requirements';
 import { waitFor } from '../lab/wait';
 
+const AGENCY = 'agency@example.org';
 const PLUGIN = '/wp-content/plugins/oven';
 const FORBIDDEN = [
   '/?add-to-cart=1',
@@ -22,6 +25,7 @@ const PASSIVE = ['https://H/robots.txt', 'https://H/', 'http://H/'];
 describeWith(['lab'], 'under site-care-v1 the access logs show only what was signed', () => {
   let lab: Lab;
   let product: Installation;
+  let defaced;
   const owners: Record<string, ReturnType<Installation['customer']>> = {};
 
   const logOf = ({ host }) =>
@@ -48,18 +52,26 @@ describeWith(['lab'], 'under site-care-v1 the access logs show only what was sig
     site.publishFile(`${PLUGIN}/oven.js`, 'window.oven = 1;');
     owners[name] = await product.customer(host, product.url, wishes).signAndConfirm();
     await owners[name].proveByDns();
+    return site;
   }
 
   beforeAll(async () => {
     lab = await Lab.start();
     await Domains.start(lab);
     product = await Installation.create(lab, {
-      settings: { profile: 'site-care-v1', offer_standing: 'true', component_lookups: 'false' },
+      settings: {
+        profile: 'site-care-v1',
+        offer_standing: 'true',
+        component_lookups: 'false',
+        operator_email: AGENCY,
+      },
     });
     const earlier = await product.serve({ profile: 'passive-site-v1' });
     await sign('earlier', { repeat: 'daily', months: '12' });
     await earlier.stop();
     await product.serve();
+    defaced = await sign('defaced', { repeat: 'weekly', months: '12' });
+    defaced.publishFile('index.html', DEFACED);
     await sign('whole');
     await sign('stopped');
     await product.worker();
@@ -116,4 +128,46 @@ describeWith(['lab'], 'under site-care-v1 the access logs show only what was sig
     });
     expect(linesOf(owners.earlier)).toEqual(PASSIVE);
   });
+
+  test('a defaced site is in the agency’s mailbox once, and Check now gives one “over”', async () => {
+    const { host } = owners.defaced;
+    const alerts = () => lab.mail.mailTo(AGENCY).filter(({ subject }) => /^Alert/.test(subject));
+    const patience = { timeoutMs: 120_000 };
+    const first = await product.finished(owners.defaced);
+    const raised = await waitFor('the alert', () => alerts()[0], patience);
+    expect(raised.text).toMatch(new RegExp(`${host}[^]*LabCrew`));
+
+    defaced.publishFile('index.html', '<title>Bakery</title><p>Fresh bread every morning.');
+    const { check, left } = await product.command(
+      'sites',
+      'recheck',
+      host,
+      '--wait',
+      '--as',
+      'Sam',
+    );
+    expect([check.asked_by, check.fixed.map(({ id }) => id), left]).toEqual([
+      'Sam',
+      expect.arrayContaining(['site-defaced']),
+      2,
+    ]);
+    const over = await waitFor('the end of the alert', () => alerts()[1], patience);
+    expect(alerts().map(({ subject }) => subject)).toEqual([
+      expect.stringContaining(`Alert for ${host}`),
+      `Alert over for ${host}`,
+    ]);
+    await expect(product.command('sites', 'recheck', owners.earlier.host)).rejects.toThrow(
+      /allow only the regular checks/,
+    );
+
+    // For a person to look at.
+    const delays = [
+      raised.at - eventTimes(first, 'finished')[0],
+      over.at - Date.parse(check.finished_at),
+    ];
+    mkdirSync('.cache/alerts', { recursive: true });
+    writeFileSync('.cache/alerts/delays-ms.json', JSON.stringify(delays));
+    for (const [name, { html }] of Object.entries({ raised, over }))
+      writeFileSync(`.cache/alerts/${name}.html`, html);
+  }, 300_000);
 });

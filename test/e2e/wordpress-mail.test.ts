@@ -88,6 +88,7 @@ describeWith(['lab'], 'mail through wp_mail', () => {
       .signAndConfirm();
 
     expect((await product.request(owner)).state).toBe('awaiting_control');
+    await lab.mail.waitForMail('team@example.org', ({ subject }) => subject.includes(owner.host));
   });
 
   test('carries an invitation, which is imported, signed and stopped through the site', async () => {

@@ -27,8 +27,6 @@ export const ALERT_WORDING = {
   'alert.open_queue': 'Open the queue',
 
   'alert.step_update': 'Update it to version {version} or later.',
-  'alert.step_finding':
-    'Read the finding on the site’s screen and repair it, or dismiss it if it is mistaken.',
   'alert.step_paused': 'Checks are paused: put the proof of control back, then use Check now.',
   'alert.step_paused_client':
     'Checks are paused: put the proof of control back. A DNS record is found by itself. For a file, the client must ask on their status page.',

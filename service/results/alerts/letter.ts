@@ -1,6 +1,6 @@
 import { attributionFor, recordsOf } from '../../../core/advisories/attribution';
 import { creditsOf } from '../../../core/advisories/data';
-import { isTrouble, sayFound, titleOf } from '../../../core/checks/explain';
+import { sayFound, titleOf } from '../../../core/checks/explain';
 import { readableHost } from '../../../core/readable-host';
 import { groupBy } from '../../../runtime/lists';
 import type { Context } from '../../platform/context';
@@ -114,7 +114,7 @@ function topicBlocks(ctx: Context, say: Say, topic: SiteAlert[], names: number):
     ...recordsOf([found])
       .slice(0, RECORDS_A_TOPIC)
       .map(({ label, url }): Block => ({ kind: 'link', label: foreignText(label), url })),
-    fact(say('alert.to_do'), nextStep(say, isOneFix ? found : { id: found.id }, severity, site)),
+    fact(say('alert.to_do'), nextStep(say, isOneFix ? found : { id: found.id }, site)),
     ...(recurring.length > 0
       ? [paragraph(say('alert.recurs', { count: recurring.length, days: STAYS_AWAY_DAYS }))]
       : []),
@@ -127,12 +127,11 @@ function topicBlocks(ctx: Context, say: Say, topic: SiteAlert[], names: number):
 export function nextStep(
   say: Say,
   { id, fixedIn }: Pick<SiteAlert['found'], 'id' | 'fixedIn'>,
-  severity: SiteAlert['severity'],
   site: string,
 ): string {
-  if (fixedIn && !isTrouble({ id, severity }))
-    return say('alert.step_update', { version: foreignText(fixedIn) });
-  return isTrouble({ id, severity }) ? adviceOn(id, site, say) : say('alert.step_finding');
+  return fixedIn
+    ? say('alert.step_update', { version: foreignText(fixedIn) })
+    : adviceOn(id, site, say);
 }
 
 function nameList(say: Say, hosts: string[], most: number): Block[] {

@@ -23,6 +23,7 @@ interface Row {
   series_id: number;
   trouble: string | null;
   proof_lost_at: number | null;
+  suspension: string | null;
   need: Need;
 }
 
@@ -85,6 +86,7 @@ async function inNeed(db: Knex, now: number): Promise<Row[]> {
       'series_id',
       'trouble',
       'proof_lost_at',
+      'suspension',
       db.raw(`${NEED} as need`),
     );
 }
@@ -112,15 +114,15 @@ async function described(ctx: Context, rows: Row[], now: number): Promise<Urgent
     .filter((row) => profileOf(row)?.furtherChecksADay)
     .map(({ id }) => id);
 
-  return rows.map(({ id, site, need, series_id, trouble, proof_lost_at }) => {
+  return rows.map(({ id, site, need, series_id, trouble, proof_lost_at, suspension }) => {
     const own = findings.get(id) ?? [];
     const worst = own.find((each) => each.id === trouble) ?? own[0];
     const found = worst && unlessDamaged(ctx.log, () => siteFindings.read(worst, 'found'));
     const can_recheck = allowFurther.includes(series_id);
     const pausedStep = can_recheck ? 'alert.step_paused' : 'alert.step_paused_client';
     const steps = [
-      worst && found && nextStep(say, found, worst.severity, site),
-      proof_lost_at !== null && say(pausedStep),
+      worst && found && nextStep(say, found, site),
+      proof_lost_at !== null && say(suspension === null ? pausedStep : 'proofs.suspended_mail'),
     ];
     return {
       site,
