@@ -9,6 +9,7 @@ export interface Progress {
   run_number: number;
   state: string;
   control_state: string;
+  http_admitted: number;
 }
 
 /** Tells every job how its request stands, with one query for all of them. */
@@ -35,13 +36,15 @@ export class Board {
     const asked = this.waiting.splice(0);
     const rows: Progress[] = await this.deployment
       .query(
-        'select id, recipient, run_number, state, control_state from requests where recipient in (?) order by id',
+        'select id, recipient, run_number, state, control_state, http_admitted from requests where recipient in (?) order by id',
         asked.map(({ email }) => email),
       )
       .catch(() => []);
-    for (const { id, state } of rows) {
-      if (this.states.get(id) !== state) this.movedAt = performance.now();
-      this.states.set(id, state);
+    for (const { id, state, http_admitted } of rows) {
+      // A whole site's scan keeps its state for longer than a stall takes.
+      const step = `${state} ${http_admitted}`;
+      if (this.states.get(id) !== step) this.movedAt = performance.now();
+      this.states.set(id, step);
     }
     for (const { email, tell } of asked) tell(rows.filter(({ recipient }) => recipient === email));
     this.isPolling = false;

@@ -73,6 +73,8 @@ export class Deployment {
         backup_folder: `${lab.folder}/backups`,
         url,
         site_url: url,
+        // Left to the admin, who switches it.
+        profile: '',
         offer_standing: true,
         reply_to: AGENCY,
         concurrency: 8,
