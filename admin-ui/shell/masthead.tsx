@@ -12,12 +12,13 @@ export function Masthead({ section }: { section: string | undefined }): ReactEle
   const may = useMay();
   useEffect(() => markWordPressMenu(section), [section]);
 
+  // The daily work comes first. WordPress's menu has the same order.
   const sections = [
     { view: undefined, label: __('Overview', 'ct-scan') },
-    { view: 'sites', label: __('Sites', 'ct-scan') },
     { view: 'clients', label: __('Clients', 'ct-scan') },
-    { view: 'care', label: __('Care reports', 'ct-scan') },
+    { view: 'sites', label: __('Sites', 'ct-scan') },
     { view: 'queue', label: __('Queue', 'ct-scan') },
+    { view: 'care', label: __('Care reports', 'ct-scan') },
     { view: 'policy', label: __('Policy', 'ct-scan') },
     { view: 'holds', label: __('Holds', 'ct-scan') },
     ...(may('previewErasure') ? [{ view: 'privacy', label: __('Privacy', 'ct-scan') }] : []),

@@ -8,7 +8,7 @@ import { behind, siteFilter } from './sites';
 export const POLICY_LIMITS = {
   reason: 300,
   /** How many findings one page shows, and so one call dismisses. */
-  findings: 500,
+  findings: 200,
 } as const;
 
 /** `own`: as the check itself rates what it finds. `shipped`: as ct-scan comes. */
@@ -117,7 +117,7 @@ export const POLICY_ROUTES = {
     method: 'GET',
     path: '/findings',
     capability: 'view',
-    summary: 'One open finding on all the sites that match: the first 500, by site',
+    summary: 'One open finding on all the sites that match: the first 200, by site',
     input: siteFilter.omit({ sort: true, order: true }).extend({ finding }),
     answer: z.object({
       title: z.string(),

@@ -18,10 +18,10 @@ final class Admin_Screens {
 
 		add_submenu_page( self::SLUG, $title, __( 'Overview', 'ct-scan' ), Capabilities::VIEW, self::SLUG );
 		$views = array(
-			'sites'    => __( 'Sites', 'ct-scan' ),
 			'clients'  => __( 'Clients', 'ct-scan' ),
-			'care'     => __( 'Care reports', 'ct-scan' ),
+			'sites'    => __( 'Sites', 'ct-scan' ),
 			'queue'    => __( 'Queue', 'ct-scan' ),
+			'care'     => __( 'Care reports', 'ct-scan' ),
 			'policy'   => __( 'Policy', 'ct-scan' ),
 			'holds'    => __( 'Holds', 'ct-scan' ),
 			'privacy'  => __( 'Privacy', 'ct-scan' ),

@@ -11,7 +11,7 @@ import { acceptedChecks, type Check, dismissalsAt } from '../review/dismissals';
 import { judgeFor } from '../review/judge';
 import { noteAlerts } from './alerting';
 import { SiteState, type Stored } from './state';
-import { lastLooks, needsLook } from './needs-look';
+import { needsLookAmong } from './needs-look';
 import type { Matcher } from './matcher';
 import {
   siteFindings,
@@ -141,7 +141,12 @@ async function derive(ctx: Context, matcher: Matcher, plans: Plan[]): Promise<De
   });
   const judged = entries.flatMap(({ entry }) => entry.toJudge());
   const judge = await judgeFor(ctx, await checksWithIds(ctx.db, judged));
-  const looks = await lastLooks(ctx.db, names);
+  const needsLook = await needsLookAmong(
+    ctx.db,
+    entries.flatMap(({ site, entry: { latest } }) =>
+      latest ? { site, id: latest.request_id } : [],
+    ),
+  );
 
   return entries.map(({ site, stored, gone, entry }): Derived => {
     const [best] = (series.get(site) ?? []).sort((a, b) => rank(a) - rank(b));
@@ -154,7 +159,7 @@ async function derive(ctx: Context, matcher: Matcher, plans: Plan[]): Promise<De
       series_id: best?.request_id ?? null,
       request_id:
         entry.latest?.request_id ?? (best?.ended_at === null ? best.request_id : undefined),
-      needs_look: needsLook(rows, looks.get(site)) ? 1 : 0,
+      needs_look: needsLook(site, rows) ? 1 : 0,
     };
   });
 }

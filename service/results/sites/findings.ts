@@ -7,6 +7,7 @@ import { gistOf } from '../../../core/findings/fingerprint';
 import type { AdminAnswer, AdminInput } from '../../../plugin/contract/admin-routes';
 import { sha256 } from '../../../plugin/contract/hashing';
 import type { FindingOnSite } from '../../../plugin/contract/policy';
+import { inChunks } from '../../../runtime/lists';
 import { isoTime } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
 import { countOf } from '../../platform/db/count';
@@ -18,6 +19,10 @@ import { isOfStandIn } from '../review/stand-ins';
 import { matchingSites } from './filter';
 
 // One finding across all sites. Call `catchUp` first.
+
+const ROWS_AT_A_TIME = 500;
+
+type Key = Pick<SiteFindingRow, 'site_id' | 'identity'> & { site: string };
 
 export type Listed = Omit<AdminAnswer<'listFindings'>, 'behind'>;
 
@@ -56,12 +61,22 @@ export async function listFindings(
     matching()
       .join('site_findings', 'site_findings.site_id', 'sites.id')
       .where({ 'site_findings.state': 'open', finding: id });
+  // Only the keys are sorted: with the evidence, that would go through the disk.
   const query = having().orderBy(['sites.site', 'identity']);
   if (limit !== undefined) void query.limit(limit);
-  const rows = await query.select<(SiteFindingRow & { site: string })[]>(
-    'site_findings.*',
-    'sites.site',
-  );
+  const keys = await query.select<Key[]>('site', 'site_id', 'identity');
+  const rows: (SiteFindingRow & Key)[] = [];
+  for (const some of inChunks(keys, ROWS_AT_A_TIME)) {
+    const siteIds = some.map(({ site_id }) => site_id);
+    const stored = await siteFindings(db)
+      .whereIn('site_id', siteIds)
+      .where({ state: 'open', finding: id });
+    const byKey = new Map(stored.map((row) => [`${row.site_id} ${row.identity}`, row]));
+    for (const key of some) {
+      const row = byKey.get(`${key.site_id} ${key.identity}`);
+      if (row) rows.push({ ...row, ...key });
+    }
+  }
   const items = rows.flatMap((row): FindingOnSite[] => {
     const found = unlessDamaged(ctx.log, () => siteFindings.read(row, 'found'));
     if (found === undefined) return [];
@@ -82,7 +97,7 @@ export async function listFindings(
     title: titleOf({ id }, say),
     dismissable: isDismissable(id),
     items,
-    count: rows.length === limit ? await countOf(having()) : rows.length,
+    count: keys.length === limit ? await countOf(having()) : rows.length,
     attribution: attributionFor(items, creditsOf(await currentData(ctx))),
   };
 }
