@@ -9,6 +9,7 @@ import { Lab } from '../lab/lab';
 import { describeWith } from '../lab/requirements';
 import { waitFor } from '../lab/wait';
 import { Agency, php } from '../lab/wordpress-agency';
+import { englishIn } from '../support/english';
 
 const SCREENSHOTS = '.cache/screenshots/wordpress';
 const BLOCK = 'Website check form';
@@ -86,7 +87,16 @@ describeWith(['lab', 'chromium', 'certutil'], 'WordPress in Chromium', () => {
     // Later versions of WordPress edit inside a frame.
     const canvas = admin.frame('editor-canvas') ?? admin;
     await canvas.locator('[data-type="ct-scan/form"] [name=website]').first().waitFor();
+    const preview = (language: string) =>
+      canvas.locator(`.ct-scan-form[lang^=${language}]`).waitFor();
+    await admin.evaluate(
+      "wp.data.dispatch('core/edit-post').openGeneralSidebar('edit-post/block')",
+    );
+    await admin.getByLabel('Language', { exact: true }).selectOption({ label: 'Deutsch' });
+    await preview('de');
     await admin.screenshot({ path: `${SCREENSHOTS}/editor.png` });
+    await admin.getByLabel('Language', { exact: true }).selectOption('');
+    await preview('en');
     await button(admin, 'Publish').click();
     await admin.locator('.editor-post-publish-panel .editor-post-publish-button').click();
     return admin
@@ -188,6 +198,88 @@ describeWith(['lab', 'chromium', 'certutil'], 'WordPress in Chromium', () => {
     await reader.goto(visitor.url());
     await inspect(reader, 'status');
     expect(await downloaded(reader, () => reader.click('a[href$="report.pdf"]'))).toMatch(/^%PDF-/);
+  }, 400_000);
+
+  test('a German and a French visitor go from the form to a report, and meet no English', async () => {
+    // As Polylang, WPML and TranslatePress do it.
+    agency.addSnippet(
+      'multilingual',
+      "add_filter('locale', fn($own) => strpos($_SERVER['REQUEST_URI'] ?? '', 'german') ? 'de_DE' : $own);",
+    );
+    const french = await agency.publishPage('<!-- wp:ct-scan/form {"language":"fr"} /-->');
+    const shortcode = await agency.publishPage('[ct_scan_form language="es_ES"]');
+    const formLanguage = async (url: string) => {
+      const answer = await fetch(url, { headers: { 'accept-language': 'fr' } });
+      return /ct-scan-form"[^>]* lang="([\w-]+)"/.exec(await answer.text())?.[1];
+    };
+    expect(await formLanguage(shortcode)).toBe('es');
+    expect(await formLanguage(`${shortcode}?lang=de`)).toBe('de');
+    // A page cache would give that visitor's copy to everybody.
+    expect(await formLanguage(await agency.publishPage())).toBe('en-GB');
+
+    async function visit(language: string, url: string, signedWords: string): Promise<void> {
+      const site = await lab.addSite();
+      const owner = product.customer(site.host);
+      const page = await newPage(false);
+      await page.setViewportSize({ width: 390, height: 800 });
+      const seen: string[] = [];
+      const read = async (name: string, part = 'html') => {
+        expect([name, await page.getAttribute(part, 'lang')]).toEqual([name, language]);
+        seen.push(await page.innerText(part));
+        await page.screenshot({ path: `${SCREENSHOTS}/${language}-${name}.png`, fullPage: true });
+      };
+      const press = (selector: string) =>
+        Promise.all([page.waitForEvent('load'), page.locator(selector).first().click()]);
+      const switchTo = (tag: string) => press(`.languages [value=${tag}]`);
+
+      await page.goto(url);
+      await read('form', '.ct-scan-form');
+      await page.fill('[name=website]', site.host);
+      await page.fill('[name=name]', 'Zoë Roth');
+      await page.fill('[name=email]', owner.email);
+      await press('.ct-scan-form button');
+      await page.fill('[name=signature]', 'Zoë Roth');
+      await switchTo('es');
+      expect(await page.innerText('.terms')).toContain('Su legitimación');
+      await switchTo(language);
+      await read('sign');
+      expect(seen.at(-1)).toContain(signedWords);
+      expect(await page.inputValue('[name=signature]')).toBe('Zoë Roth');
+      await page.check('[name=accept]');
+      // Enter signs, and presses no button of the switch.
+      await page.press('[name=signature]', 'Enter');
+      await page.waitForURL(/\/sent\//);
+      await read('sent');
+      await page.goto(await owner.mailedLink('confirm'));
+      await read('confirm');
+      await press('main form button');
+      await read('proof');
+      const [value] = /ct-scan-verify=[0-9a-f]{64}/.exec(seen.at(-1));
+      await lab.dns.publish({ name: `_ct-scan-challenge.${site.host}`, type: 'TXT', value });
+      await press('form:has([value=dns_txt]) button');
+
+      const { id, acceptance } = await product.finished(owner);
+      expect(acceptance.language).toBe(language);
+      await product.command('report', 'send', String(id));
+      await lab.mail.waitForMail(owner.email, ({ attachments }) =>
+        attachments.some(({ mimeType }) => mimeType === 'application/pdf'),
+      );
+      await page.reload();
+      await read('status');
+      await page.goto(`${page.url()}/report`);
+      await read('report');
+      for (const { subject, text, html } of lab.mail.mailTo(owner.email)) {
+        expect(html).toContain(`lang="${language}"`);
+        seen.push(subject, text);
+      }
+      await page.goto(await owner.mailedLink('stop'));
+      await read('stop');
+      expect(englishIn(seen.join('\n'), language)).toEqual([]);
+    }
+    await Promise.all([
+      visit('de', `${await agency.publishPage()}?german`, 'Ihre Berechtigung'),
+      visit('fr', french, 'Votre habilitation'),
+    ]);
   }, 400_000);
 
   test('Site Health shows the four tests', async () => {

@@ -87,7 +87,7 @@ export function detailsForm(
     error: errors[name],
   });
   return html`<p>${say('form.intro')}</p>
-<form id="${TYPED_FORM}" method="post" action="${pathTo(ctx, '/')}">
+<form method="post" action="${pathTo(ctx, '/')}" id="${TYPED_FORM}">
 ${textField({ ...field('website'), hint: say('form.website_hint'), keyboard: 'url', autocomplete: 'url' })}
 ${textField({ ...field('name'), autocomplete: 'name' })}
 ${textField({ ...field('email'), hint: say('form.email_hint'), keyboard: 'email', autocomplete: 'email' })}
@@ -156,7 +156,7 @@ ${!hasKnownEnding(host) && notice(say('sign.odd_ending', { host }), 'problem')}
 ${/\w\/\w/.test(signing.website ?? '') && notice(say('sign.whole_site', { host }))}
 ${spelling(ctx, host)}
 ${details.term && notice(say('sign.standing', { date: sayDate(say, details.term.endsOn) }))}
-<form id="${TYPED_FORM}" method="post" action="${pathTo(ctx, '/sign')}">
+<form method="post" action="${pathTo(ctx, '/sign')}" id="${TYPED_FORM}">
 ${keptDetails(ctx, signing)}${hiddenFields({ submission, ...shown })}
 <h2>${say('sign.summary')}</h2>
 <p>${say('sign.summary_intro')}</p>

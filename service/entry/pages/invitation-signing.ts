@@ -68,7 +68,7 @@ export function signingPage(
     title: say('invite.title'),
     body: html`${changed && notice(say('invite.changed'), 'problem')}${errors && notice(say('form.fix'), 'problem')}
 <p>${say(offers.some(({ isMove }) => isMove) ? 'invite.move_intro' : 'invite.intro', { contact })}</p>
-<form id="${TYPED_FORM}" method="post" action="${pathTo(ctx, path)}">
+<form method="post" action="${pathTo(ctx, path)}" id="${TYPED_FORM}">
 ${hiddenFields({ terms_digest: terms.sha256, last_site: String(offers.at(-1)?.site.id), [EXACT_FIELD]: exact ? 'yes' : '' })}
 <h2>${say('invite.sites_heading')}</h2>
 <p>${say('invite.sites_hint')}</p>

@@ -18,7 +18,7 @@ export function lostLinkPages(ctx: PageContext): PageRoutes {
       switchesAt: '/link',
       title: say('link.title'),
       body: html`<p>${say('link.intro')}</p>
-<form id="${TYPED_FORM}" method="post" action="${pathTo(ctx, '/link')}">
+<form method="post" action="${pathTo(ctx, '/link')}" id="${TYPED_FORM}">
 ${textField({ name: 'email', label: say('form.email'), value: field('email'), error: errors?.email, keyboard: 'email', autocomplete: 'email' })}
 ${textField({ name: 'website', label: say('link.website'), value: field('website'), error: errors?.website, keyboard: 'url', optional: true })}
 <button>${say('link.submit')}</button>

@@ -21,7 +21,7 @@ export async function unofferedPage(ctx: PageContext, path: string, typed: Conte
     switchesAt: path,
     title: say('sign.unoffered_title'),
     body: html`<p>${say('sign.unoffered')}</p>
-<form id="${TYPED_FORM}" method="post" action="${pathTo(ctx, path)}">${typed}${hiddenFields({ [LANGUAGE_FIELD]: tag })}
+<form method="post" action="${pathTo(ctx, path)}" id="${TYPED_FORM}">${typed}${hiddenFields({ [LANGUAGE_FIELD]: tag })}
 <div class="actions">${buttons}</div>
 </form>`,
   };

@@ -39,7 +39,7 @@ ${actionButton(ctx, opened.path, say('waiting.choose', { host }), { fields: { re
       switchesAt: `${opened.path}/find`,
       title: say('waiting.title'),
       body: html`<p>${say('waiting.intro')}</p>
-<form id="${TYPED_FORM}" method="post" action="${pathTo(ctx, `${opened.path}/find`)}">
+<form method="post" action="${pathTo(ctx, `${opened.path}/find`)}" id="${TYPED_FORM}">
 ${textField({ name: 'website', label: say('form.website'), value: field('website'), error, optional: true, keyboard: 'url' })}
 <button class="secondary">${say('waiting.find')}</button>
 </form>
