@@ -35,6 +35,8 @@ export async function chooseLanguage(
   // An admin may have changed the agency's language, which was read only now.
   const open = ctx.hasBrowserLanguage ? ctx.language : languages.fallback;
   const holder = await holderOf(ctx, tokenIn(token));
+  // A link that this visit hands out is to a request that it has just stored in its own language.
+  const isLink = tokenIn(token) !== '';
   const switched = method === 'POST' ? languages.match(form.get(SWITCH_FIELD)) : null;
   if (switched) await holder?.keep?.(switched.tag);
   const stored = switched && holder?.keep ? switched : holder?.language;
@@ -42,7 +44,7 @@ export async function chooseLanguage(
   return {
     ...ctx,
     language,
-    unasked: { open, linked: holder ? (stored ?? open) : language },
+    unasked: { open, linked: isLink ? (stored ?? open) : language },
     mayKeepLanguage: holder?.keep !== undefined,
   };
 }

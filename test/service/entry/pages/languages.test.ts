@@ -11,6 +11,7 @@ import { translationsOf } from '../../../../service/authorization/intake/transla
 import { sendInvitations } from '../../../../service/authorization/invitations/import';
 import { unpack } from '../../../../service/compliance/evidence/archive';
 import { exportBundle } from '../../../../service/compliance/evidence/bundle';
+import { addTestMail } from '../../../../service/ops/monitoring/mail';
 import { releaseReport } from '../../../../service/results/review/release';
 import { PAGES_URL, signIn, viaBridge } from '../../../support/admin';
 import { ctScan } from '../../../support/cli';
@@ -335,7 +336,7 @@ test('a reviewer reads the findings in their own language, and the report is in 
   expect(marked.changes.fixed.map(({ title }) => isMarked(title))).toEqual([true]);
 
   const teamLanguage = async () => {
-    await admin.post('/mail/test').set('accept-language', 'es').expect(200);
+    await addTestMail(s.ctx, true);
     return languageOf(
       (await s.mails()).findLast(({ to }) => to[0].address === 'team@example.org').html,
     );
