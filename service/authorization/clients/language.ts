@@ -8,6 +8,8 @@ import type { RequestRow } from '../../platform/tables/requests';
 import type { LockedRequest } from '../requests/locked-request';
 import { clientLanguage, confirmedRequests, findClient } from './record';
 import { phrased } from '../../platform/language/phrased';
+import { fold } from '../../../core/fold';
+import { languagesByName } from '../invitations/languages';
 
 // Which language a customer's mail and reports are in.
 
@@ -47,9 +49,7 @@ export function demandLanguage(
   typed: string,
   field = 'language',
 ): Language {
-  const name = typed.trim().toLowerCase();
-  const language =
-    languages.all.find((each) => each.name.toLowerCase() === name) ?? languages.match(typed);
+  const language = languagesByName(languages).get(fold(typed).trim()) ?? languages.match(typed);
   if (language) return language;
   const known = languages.all.map(({ tag, name }) => `${tag} (${name})`).join(', ');
   throw new ActionRefusal(

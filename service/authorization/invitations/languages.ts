@@ -31,7 +31,7 @@ export async function matchLanguages({ languages }: Context, rows: ImportRow[]):
 }
 
 /** Each language under the name that it has in each of them. */
-function languagesByName(languages: Languages): Map<string, Language | null> {
+export function languagesByName(languages: Languages): Map<string, Language | null> {
   const tags = languages.all.flatMap(({ tag }) => [tag, new Intl.Locale(tag).language]);
   const byName = new Map<string, Language | null>();
   for (const speaker of languages.all) {
