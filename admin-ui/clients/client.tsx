@@ -19,7 +19,7 @@ import { useMay } from '../shell/session';
 import { formatDate, siteName } from '../wording/format';
 import { FREQUENCY_LABELS } from '../wording/labels';
 import { CLIENT_LABELS } from './labels';
-import { languageName } from '../wording/languages';
+import { ClientLanguage } from './language';
 
 const SITE_COLUMNS: Column<ClientSite>[] = [
   {
@@ -114,7 +114,7 @@ function Client({
             [__('Email', 'ct-scan'), <bdi key="email">{email}</bdi>],
             [
               __('Language', 'ct-scan'),
-              language ? languageName(language) : __('Not set', 'ct-scan'),
+              <ClientLanguage key="language" email={email} language={language} onChange={reload} />,
             ],
             [
               __('Last report', 'ct-scan'),

@@ -21,4 +21,9 @@ export function addClients(program: Command): void {
       ),
     )
     .action(run('list'));
+  task(clients, 'language', 'set the language of a client’s pages, mail and reports')
+    .argument('<email>')
+    .argument('<language>', 'such as de')
+    .addHelpText(...examples('ct-scan clients language anna@example.com de'))
+    .action(run('setLanguage'));
 }

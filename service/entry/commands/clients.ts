@@ -3,6 +3,7 @@ import type { Client, ClientFilter, ClientSite } from '../../../plugin/contract/
 import { output, type OutputOptions, table } from '../../../runtime/terminal';
 import { listClients } from '../../authorization/clients/list';
 import { withContext } from './context';
+import { assignLanguage } from '../../authorization/clients/language';
 
 const SITES_NAMED = 3;
 
@@ -36,4 +37,15 @@ export function describeSites(sites: Pick<ClientSite, 'site' | 'state'>[]): stri
   return states
     .map((state) => `${sites.filter((site) => site.state === state).length} ${state}`)
     .join(', ');
+}
+
+export function setLanguage(email: string, typed: string, options: OutputOptions): Promise<void> {
+  return withContext(async (ctx) => {
+    const set = await assignLanguage(ctx, email, typed);
+    output(
+      options,
+      set,
+      () => `Mail and reports to ${set.contact_email} are now in ${set.language}.`,
+    );
+  });
 }
