@@ -51,7 +51,7 @@ describeWith(['chromium'], 'the report in a browser', () => {
     const letter = { subject: report.title, blocks: summaryBlocks(report) };
     await inspect(
       'report-mail',
-      renderMail({ config }, loadLanguages(config).customers, letter),
+      renderMail({ config }, loadLanguages(config).unstated, letter),
       360,
     );
   });

@@ -91,7 +91,7 @@ export function sampleReport(
     reply_to: 'hello@agency.example.com',
     ...agency,
   };
-  const language = loadLanguages(settings).customers;
+  const language = loadLanguages(settings).unstated;
   const { say } = language;
   const assessment = {
     read: obstacle === null && result.final_url !== '' ? ['/'] : [],
