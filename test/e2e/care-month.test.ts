@@ -88,7 +88,7 @@ describeWith(['lab', 'faketime', 'pdftotext'], 'a month of care', () => {
     const { reports } = await act('preview');
     const [first, second, third] = CLIENTS.map((to) => reports.find((it) => it.mailbox === to));
     expect([first.status, second.status, third.status]).toEqual(['ready', 'ready', 'held']);
-    expect(third.holds[0]).toMatchObject({ site: defaced.host, reason: 'serious_finding' });
+    expect(third.holds).toMatchObject([{ site: defaced.host, reason: 'serious_finding' }]);
     expect((await act('send')).released.toSorted()).toEqual([first.id, second.id].toSorted());
     await act('send', '--report', `${third.id}`);
     expect(actions).toBe(4);

@@ -133,10 +133,11 @@ type Remark = [Phrase, Values];
 /** Where the checks leave part of a site's month unknown. */
 export function unknownsOf(say: Say, site: SiteFacts, month: string): Remark[] {
   const day = (date: string): string => sayDay(say, date, month);
+  const isInTrouble = site.days.findLast((mark) => mark !== 'none') === 'trouble';
   return [
     ...site.gaps.map(({ from, to }): Remark => ['care.gap', { from: day(from), to: day(to) }]),
     ...remarkIf(site.cleared > 0, 'care.cleared', { count: site.cleared }),
-    ...remarkIf(!site.endsRead && site.cleared === 0, 'care.unread', {}),
+    ...remarkIf(!site.endsRead && site.cleared === 0 && !isInTrouble, 'care.unread', {}),
   ];
 }
 
