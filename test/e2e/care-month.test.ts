@@ -27,7 +27,7 @@ describeWith(['lab', 'faketime', 'pdftotext'], 'a month of care', () => {
   beforeAll(async () => (lab = await Lab.start()));
   afterAll(() => lab?.stop());
 
-  test('three reports say what their sites served, and month-end takes four actions', async () => {
+  test('three reports say what their sites served, and month-end takes five actions', async () => {
     const sources = await AdvisorySources.start(lab);
     sources.plugins.shop = { version: '1.3', flaws: [{ cve: 'CVE-2099-1', below: '1.3' }] };
     await (await Domains.start(lab)).register('example.com', { daysLeft: 300 });
@@ -84,6 +84,7 @@ describeWith(['lab', 'faketime', 'pdftotext'], 'a month of care', () => {
       actions += 1;
       return product.command('care', ...words);
     };
+    await act('preview');
     await act('note', NOTE);
     const { reports } = await act('preview');
     const [first, second, third] = CLIENTS.map((to) => reports.find((it) => it.mailbox === to));
@@ -91,7 +92,7 @@ describeWith(['lab', 'faketime', 'pdftotext'], 'a month of care', () => {
     expect(third.holds).toMatchObject([{ site: defaced.host, reason: 'serious_finding' }]);
     expect((await act('send')).released.toSorted()).toEqual([first.id, second.id].toSorted());
     await act('send', '--report', `${third.id}`);
-    expect(actions).toBe(4);
+    expect(actions).toBe(5);
 
     // The days on which the sites' own logs saw a check.
     const visits = ({ host }) =>
@@ -116,17 +117,24 @@ describeWith(['lab', 'faketime', 'pdftotext'], 'a month of care', () => {
       certificateEnds: dayOf(Date.parse(`${certificate}`.replace('notAfter=', ''))),
       domainEnds: registeredUntil,
     };
+    const daysTo = (round: number) => (Date.parse(days[round]) - Date.parse(days[0])) / DAY;
     const over = { since: days[1], end: 'fixed', on: days[2] };
     const change = (name: string) => ({ name, from: OLD[name], to: NEW[name] });
     const expected = [
       {
-        figures: ['3', '3', '3', '1'],
-        says: [/A known security flaw in shop.*7 days after/, /PHP.*from 8\.3\.38 to 8\.4\.29/],
+        figures: ['3', '3', '3', '2'],
+        says: [
+          new RegExp(`flaw in shop.*${daysTo(1)} days after`),
+          /PHP.*from 8\.3\.38 to 8\.4\.29/,
+        ],
         sites: [
           {
             ...{ ...usual, site: updated.host, read: 3, days: marks('read', 'read', 'read') },
             versions: [change('wordpress'), change('shop'), change('php')],
-            closed: [{ id: 'component-vulnerable', subject: 'shop', on: days[1], days: 7 }],
+            closed: [
+              { id: 'wordpress-outdated', on: days[2], days: daysTo(2) },
+              { id: 'component-vulnerable', subject: 'shop', on: days[1], days: daysTo(1) },
+            ],
           },
         ],
       },

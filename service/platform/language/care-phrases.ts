@@ -64,7 +64,7 @@ export const CARE_WORDING = {
 
   'care.closed': 'Put right',
   'care.closed_after':
-    'Fixed by {date}, {count, plural, =0 {on the day we found it} one {# day after we found it} other {# days after we found it}}.',
+    'Fixed by {date}, {count, plural, =0 {on the day we first saw it} one {# day after we first saw it} other {# days after we first saw it}}.',
   'care.more_closed': 'Also put right: {items}.',
 
   'care.updates': 'Updates',

@@ -1,4 +1,4 @@
-import { blocksToText } from '../../platform/language/blocks';
+import { blocksToText, paragraph } from '../../platform/language/blocks';
 import type { Letter } from '../../platform/outbox/message';
 import type { CareDocument } from '../../platform/tables/care-document';
 import {
@@ -20,7 +20,9 @@ export function careHtml(document: CareDocument): string {
 }
 
 export function careText(document: CareDocument): string {
-  return blocksToText(careParts(document).flatMap(toBlocks));
+  const { title, dateline, name } = document;
+  const heading = paragraph(`${title} · ${dateline}\n${name}`);
+  return blocksToText([heading, ...careParts(document).flatMap(toBlocks)]);
 }
 
 /** The whole report, with its PDF attached. Links go into its `blocks`, which follow the report. */

@@ -47,11 +47,13 @@ function blindSpots(say: Say, months: SiteMonth[]): string[] {
     ({ advisories, notChecked }) =>
       !advisories?.components || notChecked.some(({ reason }) => reason === 'no_feed'),
   );
+  const isCut = full.some(({ findings }) => findings.some(({ id }) => id === 'page-cut'));
   const lists = full.find(({ advisories }) => advisories?.stale)?.advisories;
   const feed = withPlugins.map(({ advisories }) => advisories?.components).find((f) => f?.stale);
   return [
     basic.length > 0 && say('care.basic', { hosts: basic }),
     hidesVersion && say('care.hidden'),
+    isCut && say('report.caveat_cut'),
     hasNoFeed && say('report.caveat_no_feed'),
     lists && say('report.caveat_stale', { date: sayDate(say, lists.asOf) }),
     feed && say('report.caveat_feed_stale', { date: sayDate(say, feed.asOf) }),

@@ -51,10 +51,12 @@ export function toBlocks(part: Part): Block[] {
       return part.rows.map(({ label, text, description }) =>
         fact(label, [text, description].filter(Boolean).join('\n')),
       );
-    case 'entries':
-      return part.entries.map(({ text, sites, detail }) =>
-        fact(sites ? `• ${text} (${sites})` : `• ${text}`, detail),
+    case 'entries': {
+      const items = part.entries.map(
+        ({ text, sites, detail }) => `${sites ? `${text} (${sites})` : text} – ${detail}`,
       );
+      return toBlocks({ kind: 'list', items });
+    }
     case 'table': {
       const rows = [part.columns.map(({ label }) => label), ...part.rows];
       return [paragraph(rows.map((cells) => cells.join(' | ')).join('\n'))];

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { DAY } from '../../../../runtime/time';
+import { switchProfile } from '../../../../service/authorization/intake/offer';
 import { withRequest } from '../../../../service/authorization/requests/with-request';
 import { clearFindings } from '../../../../service/compliance/removal/remove';
+import { migrate } from '../../../../service/platform/db/migrate';
 import { buildMessage } from '../../../../service/platform/outbox/message';
 import { careDocument } from '../../../../service/platform/tables/care-document';
 import { policyChanges } from '../../../../service/platform/tables/policy';
@@ -14,6 +16,7 @@ import { describeWith } from '../../../lab/requirements';
 import { signIn } from '../../../support/admin';
 import { onEachDatabase } from '../../../support/databases';
 import { openForm } from '../../../support/drafts';
+import { earlierHome, KNOWN, usingDatabase } from '../../../support/earlier-home';
 import { makeHome } from '../../../support/home';
 import {
   bypasses,
@@ -118,7 +121,7 @@ onEachDatabase((database) => {
     });
     expect(document.figures.map(({ value }) => value)).toEqual(['5', '3', '2', '3']);
     expect(reasons).toEqual([]);
-    expect(text).toContain('flaw in shop: Fixed by 15 March, 28 days after we found it.');
+    expect(text).toContain('flaw in shop – Fixed by 15 March, 28 days after we first saw it.');
     expect(text).toContain('Copyright One');
     expect(text).toContain('Some software does not show its version');
     expect(text).not.toMatch(/developer|gone|hidden/);
@@ -146,13 +149,16 @@ test('what only another signer saw mended stays open, and their checks are not c
   expect(second.text).toContain(`Regular checks of ${first.host} began on 19 March.`);
 });
 
-test('a renewal continues the story', async () => {
-  await start();
+test('a move to site-care-v1 continues the story', async () => {
+  await start({ profile: undefined });
+  await switchProfile(s.ctx, 'passive-site-v1', 'shipped');
   await sign({ ...WELL, php: '8.3.38', headers: NOINDEX });
   await runs(3, { ...WELL, php: '8.3.38', headers: NOINDEX });
   s.advance(2 * DAY);
-  await sign(WELL, { website: owner.host, email: owner.email });
-  await runs(2, WELL);
+  await switchProfile(s.ctx, 'site-care-v1', 'shipped');
+  const deeper = { ...WELL, sample: { pages: {}, listed: [] } };
+  await sign(deeper, { website: owner.host, email: owner.email });
+  await runs(2, deeper);
 
   const { site, reasons, document } = await march();
   expect(site).toMatchObject({
@@ -214,7 +220,7 @@ test('nothing is closed by a dismissal, the policy, a plugin that vanishes or a 
   const rule = { revision: 1, changed_by: 'staff', changed_at: s.now() };
   await policyChanges(s.db).insert([
     { ...rule, check_id: 'search-blocked', rating: 'off', reason: 'Our clients choose that.' },
-    { ...rule, check_id: 'csp-missing', rating: 'medium', reason: 'We insist on it.' },
+    { ...rule, revision: 2, check_id: 'csp-missing', rating: 'medium', reason: 'We insist on it.' },
   ]);
 
   const { site, text } = await march();
@@ -264,6 +270,24 @@ test('after a series has ended in the month, nothing is missing', async () => {
   expect([site.checks, site.ended, site.gaps, reasons]).toEqual([2, '2027-03-09', [], []]);
 });
 
+test('the checks that release 0.2.0 stored are told too', async () => {
+  const config = await earlierHome({ port: 0 });
+  await usingDatabase(config, migrate);
+  s = await TestService.startIn(config.home, Date.parse(KNOWN.stoppedAt));
+  const { mailbox, site } = await s.row(1);
+  const client = { mailbox, name: 'Pat Doe', language: s.ctx.languages.english, sites: [site] };
+  const [{ document }] = await composeCare(s.ctx, '2026-12', [client]);
+  const [{ open, ...facts }] = document.sites;
+  expect(facts).toMatchObject({ began: '2026-12-15', checks: 3, read: 3, closed: [] });
+  expect(open.map(({ id, actor }) => `${id} ${actor}`)).toEqual([
+    'component-vulnerable we',
+    'php-cve host',
+    'php-end-of-life host',
+    'wordpress-outdated we',
+  ]);
+  expect(careText(document)).toContain('We left out 2 findings');
+});
+
 describeWith(['pdftotext'], 'as it is sent', () => {
   const printed = async (document) => {
     const input = (await careFile('pdf', document)).body;
@@ -284,7 +308,7 @@ describeWith(['pdftotext'], 'as it is sent', () => {
     for (const plugin of PLUGINS) expect(page).toContain(plugin.split('-')[0]);
     const many = sampleCare(languages.english, ten);
     expect((await printed(many)).length).toBeLessThanOrEqual(2);
-    expect(careText(many)).toContain('WordPress (All 10 websites): from 7.1.4 to 7.1.5');
+    expect(careText(many)).toContain('WordPress (All 10 websites) – from 7.1.4 to 7.1.5');
 
     const data = ['Example Agency', 'Pat Doe', 'WordPress', 'PHP', 'astra', 'old-slider'];
     for (const tag of [MARKED, RIGHT_TO_LEFT])
