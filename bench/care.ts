@@ -2,6 +2,7 @@ import type { Context } from '../service/platform/context';
 import { Installation } from '../test/lab/installation';
 import type { Benchmark, Figure } from './benchmark';
 import { adminReader, slowestOf } from './load/queries';
+import { seedPendingProofs } from './load/proofs';
 import { withService } from './load/seed';
 import { seedYear } from './load/year';
 
@@ -23,6 +24,15 @@ const SCREENS: Record<string, Screen> = {
       '/clients?search=zoe+muller',
       '/clients?search=4238a0&state=active',
       '/clients/1',
+    ],
+  },
+  proofs: {
+    prepare: (ctx) => seedPendingProofs(ctx).then(() => undefined),
+    queries: [
+      '/proofs',
+      '/proofs?source=invitation',
+      '/proofs?source=form',
+      '/proofs?search=4238a0',
     ],
   },
 };

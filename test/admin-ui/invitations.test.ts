@@ -3,7 +3,9 @@ import { HOUR } from '../../runtime/time';
 import { describeWith } from '../lab/requirements';
 import { button, downloaded, inspect, panel, PHONE, toast, useBrowser } from './rig';
 import { startService } from './sample-data';
-import { signedForm } from '../support/invitations';
+import { givenConfirmed } from '../support/given';
+import { invite, signedForm, signInvited } from '../support/invitations';
+import { look } from '../support/series';
 import { workbook } from '../support/workbook';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -113,5 +115,42 @@ describeWith(['chromium'], 'importing clients', () => {
     await inspect(page, 'import');
     await button(page, 'Add to the open invitations').click();
     await page.getByRole('row', { name: /hope@example.com.*spa.*French/ }).waitFor();
+  });
+
+  test('pending proofs are exported, looked for and reviewed, with a reason for each exception', async () => {
+    const s = await startService({ profile: 'site-care-v1', offer_standing: true });
+    await invite(s, 'bakery.com,ada@example.com,Ada Baker', 'bücher.de,ada@example.com,Ada Baker');
+    await signInvited(s);
+    await givenConfirmed(s, { website: 'bakery.com', email: 'stranger@example.org' });
+    const page = await open(s, '?view=proofs');
+
+    await page.getByText('1 site was signed for on the public form').waitFor();
+    expect((await downloaded(page, 'Download files')).bytes.toString()).toContain(
+      'www.xn--bcher-kva.de/.well-known/ct-scan-challenge.txt',
+    );
+    await page.getByText('Another signer’s file is for the same host').waitFor();
+    await inspect(page, 'proofs');
+    await button(page, 'Show only invited clients').click();
+    await page.getByText('2 pending proofs').waitFor();
+    await button(page, 'Look for all records').click();
+    await page.getByText('Looking for 2 proofs').waitFor();
+    await look(s, { reason: 'no_record' });
+    await look(s, ['ct-scan-verify=other']);
+    await page.getByText('Still pending: 2 of 2').waitFor();
+    await page.getByRole('row', { name: /bücher.*not the one that was issued/ }).waitFor();
+
+    await page.setViewportSize(PHONE.viewport);
+    await page.getByLabel('Select all').check();
+    await inspect(page, 'proofs');
+    await button(page, 'Review authority').click();
+    await page.getByLabel('Evidence that you saw').fill('We host these under contract.');
+    await inspect(page, 'proofs-review');
+    await button(page, 'Authorize 2 sites').click();
+    await toast(page, '2 sites are authorized.');
+    expect(await s.db('requests').orderBy('id').pluck('state')).toEqual([
+      'queued',
+      'queued',
+      'awaiting_control',
+    ]);
   });
 });

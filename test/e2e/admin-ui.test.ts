@@ -1,8 +1,11 @@
 import { button, inspect } from '../admin-ui/rig';
 import { launchChromium } from '../lab/chromium';
+import { AS_SHIPPED } from '../lab/installation';
 import { Lab } from '../lab/lab';
 import { describeWith } from '../lab/requirements';
 import { connectedAgency } from '../lab/wordpress-agency';
+import { signedForm } from '../support/invitations';
+import { workbook } from '../support/workbook';
 
 /** Every computed style of everything that is not ours, but for sizes, which follow our height. */
 function stylesAroundUs() {
@@ -19,11 +22,11 @@ function stylesAroundUs() {
 }
 
 describeWith(['lab', 'chromium'], 'the admin screens inside WordPress', () => {
-  let lab: Lab, browser, page, agency;
+  let lab: Lab, browser, page, agency, product;
   beforeAll(async () => {
     lab = await Lab.start();
-    [{ agency }, browser] = await Promise.all([
-      connectedAgency(lab, { settings: { profile: 'passive-site-v1' } }),
+    [{ agency, product }, browser] = await Promise.all([
+      connectedAgency(lab, { settings: AS_SHIPPED }),
       launchChromium(),
     ]);
     lab.onStop(() => browser.close());
@@ -69,6 +72,72 @@ describeWith(['lab', 'chromium'], 'the admin screens inside WordPress', () => {
     expect(await page.locator('#adminmenu li.current').allTextContents()).toEqual(['Sites']);
     await inspect(page, 'wordpress-import', '#ct-scan-admin');
   });
+
+  test('120 clients go from a workbook to active in at most 12 actions', async () => {
+    const websites = [
+      'www.bakery-N.com',
+      'shop.florist-N.co.uk',
+      'bücher-N.de',
+      'http://inn-N.org',
+    ];
+    const clients = Array.from({ length: 120 }, (_, n) => [
+      websites[n % websites.length].replace('N', `${n}`),
+      `client-${n}@example.org`,
+      `Client ${n}`,
+    ]);
+    const buffer = workbook({ name: 'Clients', rows: [['Website', 'Email', 'Name'], ...clients] });
+
+    // The browser counts what it is made to do, so no step below can go uncounted.
+    let actions = 0;
+    await page.exposeFunction('countAction', () => (actions += 1));
+    await page.addInitScript(() => {
+      countAction();
+      for (const type of ['pointerdown', 'keydown', 'change'])
+        addEventListener(type, () => countAction(), true);
+    });
+    const link = (name: string) =>
+      page.locator('#ct-scan-admin').getByRole('link', { name, exact: true }).first();
+
+    await page.goto('/wp-admin/admin.php?page=ct-scan&view=clients');
+    await link('Import clients').click();
+    const [chooser] = await Promise.all([
+      page.waitForEvent('filechooser'),
+      page.getByRole('button', { name: /^Choose/ }).click(),
+    ]);
+    await chooser.setFiles({ name: 'clients.xlsx', mimeType: 'application/octet-stream', buffer });
+    await button(page, 'Send 120 invitations').click();
+
+    for (const [, email, signature] of clients) {
+      const { text } = await lab.mail.waitForMail(email, () => true);
+      // Straight to the service: other suites show the same pages through PHP.
+      const [, token] = /invite(?:\/|%2F)([\w-]+)/.exec(text);
+      const invitation = await fetch(`${product.url}/invite/${token}`);
+      const body = new URLSearchParams({ ...signedForm(await invitation.text()), signature });
+      const signed = await fetch(invitation.url, { method: 'POST', body, redirect: 'manual' });
+      expect(signed.status).toBe(303);
+    }
+
+    await link('Clients').click();
+    await link('Proofs').click();
+    await page.getByText('120 pending proofs').waitFor();
+    await button(page, 'Show zone lines').click();
+    const lines = await page.getByRole('textbox', { name: 'Zone lines' }).inputValue();
+    await button(page, 'Copy').click();
+    await inspect(page, 'wordpress-zone-lines', '.ct-dialog');
+    await lab.dns.paste(lines);
+    await button(page, 'Close').click();
+    await button(page, 'Look for all records').click();
+    await page.getByText('Looking for 120 proofs').waitFor();
+
+    const worker = await product.worker();
+    await page.getByText('none of these proofs is pending any more').waitFor({ timeout: 120_000 });
+    await worker.stop();
+    expect(actions).toBeGreaterThanOrEqual(10);
+    expect(actions).toBeLessThanOrEqual(12);
+    const active = await product.command('clients', 'list', '--state', 'active');
+    expect(active).toHaveLength(120);
+    expect(agency.faults()).toEqual([]);
+  }, 300_000);
 
   test('a nonce that has expired is renewed, and the action is done', async () => {
     await page.goto('/wp-admin/admin.php?page=ct-scan&view=settings');

@@ -26,6 +26,7 @@ describeWith(['lab'], 'under site-care-v1 the access logs show only what was sig
   let lab: Lab;
   let product: Installation;
   let defaced;
+  let domains: Domains;
   const owners: Record<string, ReturnType<Installation['customer']>> = {};
 
   const logOf = ({ host }) =>
@@ -57,7 +58,7 @@ describeWith(['lab'], 'under site-care-v1 the access logs show only what was sig
 
   beforeAll(async () => {
     lab = await Lab.start();
-    await Domains.start(lab);
+    domains = await Domains.start(lab);
     product = await Installation.create(lab, {
       settings: {
         profile: 'site-care-v1',
@@ -170,4 +171,50 @@ describeWith(['lab'], 'under site-care-v1 the access logs show only what was sig
     for (const [name, { html }] of Object.entries({ raised, over }))
       writeFileSync(`.cache/alerts/${name}.html`, html);
   }, 300_000);
+
+  test('a reviewed site gets no request unless its name servers are seen to be the same', async () => {
+    const [domain, host] = ['reviewed.com', 'shop.reviewed.com'];
+    await domains.register(domain);
+    // With a zone of its own, the host keeps its address while the domain's servers fail.
+    await lab.dns.publish({ name: host, type: 'NS', value: 'ns1.example.net' });
+    const site = await lab.addSite({ host });
+    site.publishFile('robots.txt', 'User-agent: *\nDisallow: /\n');
+    const wishes = { repeat: 'weekly', months: '12' };
+    await product.customer(host, product.url, wishes).signAndConfirm();
+    const [{ id }] = await product.command('proofs', 'list');
+
+    async function runBy(...command: string[]) {
+      const before = logOf(site).length;
+      await product.command(...command);
+      const { series } = await waitFor('the run to end', async () => {
+        const shown = await product.command('requests', 'show', `${id}`);
+        return shown.series.next_run_at !== null && shown;
+      });
+      return { ...series, wasContacted: logOf(site).length > before };
+    }
+    const review = () =>
+      runBy('proofs', 'review', `${id}`, '--evidence', 'We host it under contract 7.');
+    const checkNow = () => runBy('sites', 'recheck', host);
+
+    const first = await review();
+    expect(first).toMatchObject({
+      wasContacted: true,
+      name_servers: ['ns1.example.net', 'ns2.example.net'],
+    });
+    expect(Date.parse(first.review_until)).toBeGreaterThan(Date.parse(first.ends_on));
+    expect(await checkNow()).toMatchObject({ wasContacted: true, state: 'active' });
+
+    await lab.dns.start([domain]);
+    expect(await checkNow()).toMatchObject({ wasContacted: false, state: 'active' });
+
+    await lab.dns.start();
+    await domains.moveTo(domain, ['ns1.example.net', 'ns.elsewhere.org']);
+    expect(await checkNow()).toMatchObject({
+      wasContacted: false,
+      state: 'paused',
+      suspension: 'name_servers_changed',
+    });
+    await lab.mail.waitForMail(AGENCY, ({ text }) => text.includes('ns.elsewhere.org'));
+    expect(await review()).toMatchObject({ wasContacted: true, state: 'active' });
+  });
 });

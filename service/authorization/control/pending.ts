@@ -125,7 +125,7 @@ type Counts = Pick<AdminAnswer<'listProofs'>, 'count' | 'looking' | 'from_form'>
 export async function countPending({ db, clock }: Context, filter: ProofFilter): Promise<Counts> {
   const counts = { count: 0, looking: 0, from_form: 0 };
   for (const query of Object.values(pendingQueries(db, await clock.shared(db), filter))) {
-    const row = await query.first<Counts>(
+    const row = await query.first<Record<keyof Counts, number | string>>(
       db.raw(`count(*) as count, count(case when ${IS_LOOKING} then 1 end) as looking,
         count(case when not ${IS_INVITED} then 1 end) as from_form`),
     );
@@ -182,7 +182,7 @@ export async function provenAmong(db: Knex, ids: number[]): Promise<Set<number>>
       .whereIn('id', some)
       .whereNotNull('control_verified_at')
       .whereNull('proof_lost_at')
-      .pluck('id');
+      .pluck<number[]>('id');
     for (const id of found) proven.add(id);
   }
   return proven;

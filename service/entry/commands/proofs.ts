@@ -83,7 +83,8 @@ export function save(
     if (file !== null) await saveAs(file, content, options);
     if (options.json) {
       const text = typeof content === 'string' ? content : null;
-      return output(options, { format, file, text, proofs, left_out }, String);
+      output(options, { format, file, text, proofs, left_out }, String);
+      return;
     }
     if (file === null) process.stdout.write(content);
     const uninvited = proofs.filter(({ source }) => source === 'form').length;
