@@ -13,8 +13,8 @@ import { describeWith } from '../lab/requirements';
 
 // Three weekly rounds fill the last nineteen days of a month. Each request to a site takes a second.
 const CLIENTS = ['updated@example.net', 'outage@example.net', 'tampered@example.net'];
-const OLD = { wordpress: '7.1.4', php: '8.3.38', shop: '1.2' };
-const NEW = { wordpress: '7.1.5', php: '8.4.29', shop: '1.3' };
+const OLD = { wordpress: '7.1.4', php: '8.5.14', shop: '1.2' };
+const NEW = { wordpress: '7.1.5', php: '8.6.1', shop: '1.3' };
 const NOTE = 'Thank you for another month with us.';
 
 const pageOf = ({ wordpress, shop }) => `<!doctype html><html lang="en"><title>Corner Bakery</title>
@@ -125,7 +125,7 @@ describeWith(['lab', 'faketime', 'pdftotext'], 'a month of care', () => {
         figures: ['3', '3', '3', '2'],
         says: [
           new RegExp(`flaw in shop.*${daysTo(1)} days after`),
-          /PHP.*from 8\.3\.38 to 8\.4\.29/,
+          /PHP.*from 8\.5\.14 to 8\.6\.1/,
         ],
         sites: [
           {
