@@ -5,6 +5,7 @@ import { adminReader, slowestOf } from './load/queries';
 import { seedPendingProofs } from './load/proofs';
 import { withService } from './load/seed';
 import { seedYear } from './load/year';
+import { MONTH_END } from './month';
 
 interface Screen {
   /** Adds to the year what only this screen needs. It may time that, and give the figures. */
@@ -15,6 +16,7 @@ interface Screen {
 
 const SCREENS: Record<string, Screen> = {
   urgent: { queries: ['/urgent-sites', '/site/recheck?site=c4ca4238a0b9.example.com'] },
+  'month-end': MONTH_END,
   clients: {
     queries: [
       '/clients',

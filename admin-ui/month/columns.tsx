@@ -1,6 +1,6 @@
 import { Button } from '@wordpress/components';
 import { __, sprintf } from '@wordpress/i18n';
-import type { ReactElement } from 'react';
+import type { MouseEvent, ReactElement } from 'react';
 import type { CareCopy, CareReport } from '../../plugin/contract/care';
 import { Badge } from '../parts/badge';
 import type { Column } from '../parts/table';
@@ -20,6 +20,13 @@ export interface Actions {
   };
 }
 
+/** Once a report is released the next takes its place, where the second half of a double click would land. */
+export function once(act: () => void): (event: MouseEvent) => void {
+  return ({ detail }) => {
+    if (detail <= 1) act();
+  };
+}
+
 export const FIGURES: Column<CareReport>[] = [
   {
     label: __('Checks read', 'ct-scan'),
@@ -28,8 +35,11 @@ export const FIGURES: Column<CareReport>[] = [
       sprintf(__('%1$s of %2$s', 'ct-scan'), formatNumber(read), formatNumber(checks)),
   },
   { label: __('Updates', 'ct-scan'), render: ({ updates }) => formatNumber(updates) },
-  { label: __('Flaws closed', 'ct-scan'), render: ({ closed }) => formatNumber(closed) },
-  { label: __('Still open', 'ct-scan'), render: ({ open }) => formatNumber(open) },
+  { label: __('Put right', 'ct-scan'), render: ({ closed }) => formatNumber(closed) },
+  {
+    label: __('Still open', 'ct-scan'),
+    render: ({ open, read }) => (open + read === 0 ? __('Unknown', 'ct-scan') : formatNumber(open)),
+  },
 ];
 
 /** A draft above `firstSeen` has changed since the screen was opened. */
@@ -79,7 +89,7 @@ export function careColumns(actions: Actions, firstSeen: number): Column<CareRep
 function RowActions({ report, open, decide }: { report: CareReport } & Actions): ReactElement {
   const { status } = report;
   const button = (label: string, act: () => void, isMain = false): ReactElement => (
-    <Button variant={isMain ? 'secondary' : 'tertiary'} size="small" onClick={act}>
+    <Button variant={isMain ? 'secondary' : 'tertiary'} size="small" onClick={once(act)}>
       {label}
     </Button>
   );

@@ -16,7 +16,7 @@ import { navigate, oneOf, useParams } from '../shell/location';
 import { useMay } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { formatNumber } from '../wording/format';
-import { type Actions, careColumns } from './columns';
+import { type Actions, careColumns, once } from './columns';
 import { CARE_LABELS } from './labels';
 import { NoteDialog } from './note-dialog';
 import { CareReportDialog } from './report-dialog';
@@ -86,6 +86,18 @@ export function MonthList({
     lookAnew();
   }
 
+  async function resendAll(): Promise<void> {
+    const { count } = await call('resendCareMonth', { month });
+    toast(
+      sprintf(
+        /* translators: %s: a number of mails. */
+        __('Queued again: %s. Mail that may have left goes again only one by one.', 'ct-scan'),
+        formatNumber(count),
+      ),
+    );
+    reload();
+  }
+
   const show = oneOf(CARE_FILTERS, params.show);
   const place = { view: 'care', month: params.month, search: params.search };
   const waiting = counts.held + counts.review + counts.ready;
@@ -126,7 +138,12 @@ export function MonthList({
             value={params.search}
             onChange={(search) => navigate({ ...place, show, search }, { replace: true })}
           />
-          {mayDecide && waiting > 0 && (
+          {mayDecide && show === 'failed' && counts.failed > 0 && (
+            <Button variant="primary" isBusy={all.busy} onClick={() => all.run(resendAll)}>
+              {__('Send again all that never left', 'ct-scan')}
+            </Button>
+          )}
+          {mayDecide && show !== 'failed' && waiting > 0 && (
             <div className="ct-row">
               <Button variant="secondary" onClick={() => setNoting('all')}>
                 {__('Note to all', 'ct-scan')}
@@ -137,7 +154,7 @@ export function MonthList({
                   isBusy={all.busy}
                   disabled={shownMonth.is_drafting}
                   accessibleWhenDisabled
-                  onClick={() => all.run(releaseAll)}
+                  onClick={once(() => all.run(releaseAll))}
                 >
                   {sprintf(
                     /* translators: %s: a number of reports. */

@@ -24,7 +24,7 @@ export function addCare(program: Command): void {
     'release only this one, even if it is held back',
   )
     .option('--shown <token>', 'go by the preview whose JSON gave this, and not by the last')
-    .option('--again', 'mail that released report again')
+    .option('--again', 'mail that released report again or, without one, all whose mail never left')
     .addOption(actor())
     .addHelpText(...examples('ct-scan care send', 'ct-scan care send --report 12'))
     .action(run('send'));

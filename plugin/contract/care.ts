@@ -157,6 +157,14 @@ export const CARE_ROUTES = {
     input: z.strictObject({ month: careMonthName, shown, after: z.string().max(254).optional() }),
     answer: careRelease,
   },
+  resendCareMonth: {
+    method: 'POST',
+    path: '/care/resend',
+    capability: 'review',
+    summary: 'Mail again the copies that certainly never left, as many as five seconds allow',
+    input: z.strictObject({ month: careMonthName }),
+    answer: z.object({ count: z.int() }),
+  },
   openCareReport: {
     method: 'POST',
     path: '/care/{id}/open',

@@ -5,7 +5,6 @@ import { recipientsOf } from '../../authorization/recipients/recipients';
 import type { Context } from '../../platform/context';
 import { careMonths } from '../../platform/tables/care';
 import { careHtml, downloadCare } from '../../results/care/render';
-import { resendCopy } from '../../results/month/copies';
 import { noteMonth, noteReport, skipReport } from '../../results/month/edit';
 import { listMonth, listOfClient, viewsOf } from '../../results/month/list';
 import {
@@ -18,6 +17,7 @@ import {
 } from '../../results/month/months';
 import { openReport, releaseOne, releaseReady } from '../../results/month/release';
 import { careReportById, documentOf } from '../../results/month/reports';
+import { resendCopy, resendUnsent } from '../../results/month/resend';
 import { beginMonth, draftMonth, nextDrafts } from '../../results/month/schedule';
 import type { Handlers } from './call';
 
@@ -73,6 +73,9 @@ export function careHandlers(ctx: Context): Pick<Handlers, keyof typeof CARE_ROU
       };
       return releaseReady(ctx, month, decision, AbortSignal.timeout(RELEASE_MS));
     },
+    resendCareMonth: async ({ input }) => ({
+      count: await resendUnsent(ctx, input.month, AbortSignal.timeout(RELEASE_MS)),
+    }),
     async openCareReport({ id, actor }) {
       const { row, document, shown } = await openReport(ctx, id, actor.name);
       const [report] = await viewsOf(ctx, [row]);

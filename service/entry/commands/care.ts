@@ -7,7 +7,6 @@ import { transact } from '../../platform/context/transaction';
 import { ActionRefusal } from '../../platform/refusal';
 import { type CareMonthRow, careMonths } from '../../platform/tables/care';
 import { careFile, careText } from '../../results/care/render';
-import { resendCopy } from '../../results/month/copies';
 import { noteMonth, noteReport, skipReport } from '../../results/month/edit';
 import { listMonth, viewsOf } from '../../results/month/list';
 import {
@@ -20,6 +19,7 @@ import {
 } from '../../results/month/months';
 import { openReport, releaseOne, releaseReady } from '../../results/month/release';
 import { careReportById } from '../../results/month/reports';
+import { resendCopy, resendUnsent } from '../../results/month/resend';
 import { beginMonth, draftMonth } from '../../results/month/schedule';
 import { saveFile } from '../../results/report/files';
 import { type ActorOptions, operatorName, withContext } from './context';
@@ -81,9 +81,7 @@ async function previewOne(
 export function send(options: Which & { shown?: string; again?: boolean }): Promise<void> {
   return withContext(async (ctx) => {
     const { report: id, again } = options;
-    if (again && id === undefined)
-      throw new OperatorError('Name the report to send again, as in "--report 12".');
-    if (again && id !== undefined) return sendAgain(ctx, id, options);
+    if (again) return id === undefined ? sendUnsent(ctx, options) : sendAgain(ctx, id, options);
 
     const by = operatorName(options);
     const report = id === undefined ? undefined : await careReportById(ctx.db, id);
@@ -116,6 +114,16 @@ export function send(options: Which & { shown?: string; again?: boolean }): Prom
     );
     if (changed.length > 0) process.exitCode = EXIT.needsAttention;
   });
+}
+
+async function sendUnsent(ctx: Context, options: Which): Promise<void> {
+  const { month } = await drafted(ctx, await monthIn(ctx, options));
+  const count = await resendUnsent(ctx, month);
+  output(
+    options,
+    { month, count },
+    () => `Queued again: ${count}. Mail that may have left goes again only with --report ID.`,
+  );
 }
 
 /** Each copy that failed or is in doubt or, if none is, the signer's. */
@@ -200,7 +208,7 @@ function nextSteps({ month, counts }: Pick<CareMonth, 'month' | 'counts'>): stri
     ready: `Ready: ${counts.ready}. After a preview, "ct-scan care send --month ${month}" releases them.`,
     held: `Held back: ${counts.held}. Use "care send --report ID" or "care skip ID".`,
     review: `Under older terms: ${counts.review}. Read each with "care preview --report ID", and then send it.`,
-    failed: `With mail that failed: ${counts.failed}. Use "care send --report ID --again".`,
+    failed: `With mail that failed: ${counts.failed}. Use "care send --again".`,
   };
   return (['ready', 'held', 'review', 'failed'] as const)
     .filter((name) => counts[name] > 0)

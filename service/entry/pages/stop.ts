@@ -57,7 +57,8 @@ function severalSites(ctx: PageContext): PageRoutes[string] {
       html`<div class="actions">${actionButton(ctx, path, say('stop.submit', { host }), { look: 'secondary', fields: { site } })}</div>`;
     return (
       going.length > 0 &&
-      html`${going.slice(0, SITES_SHOWN).map(button)}<p>${say('stop.all_hint')}</p>${stopAllButton(ctx, path, 'danger')}`
+      html`${going.slice(0, SITES_SHOWN).map(button)}
+<h2>${say('invite.stop_all_title')}</h2><p>${say('stop.all_hint')}</p>${stopAllButton(ctx, path, 'danger')}`
     );
   };
   return {

@@ -5,10 +5,8 @@ import { tokenIn } from '../../authorization/links/links';
 import { notWithdrawn, seriesSince } from '../../authorization/recipients/terms';
 import { LockedRequest } from '../../authorization/requests/locked-request';
 import type { Context } from '../../platform/context';
-import { transact, type Transaction } from '../../platform/context/transaction';
-import { demandMayAct } from '../../platform/journal/guard';
-import { addMail, latestMail, shownState, skipWaiting } from '../../platform/outbox/outbox';
-import { ActionRefusal } from '../../platform/refusal';
+import type { Transaction } from '../../platform/context/transaction';
+import { skipWaiting } from '../../platform/outbox/outbox';
 import {
   type CareRecipientRow,
   careRecipients,
@@ -17,8 +15,6 @@ import {
 } from '../../platform/tables/care';
 import { outbox } from '../../platform/tables/mail';
 import { requests } from '../../platform/tables/requests';
-import { careReportById } from './reports';
-import { phrased } from '../../platform/language/phrased';
 
 // A copy is the mail of a released report to one person: its signer, or a recipient.
 
@@ -62,31 +58,6 @@ export async function withholdCopies({ tx: { db }, row }: LockedCare, but: numbe
   await careReports(db)
     .where({ id: row.id })
     .update({ status, hash: '', released_by: null, released_at: null });
-}
-
-/** Mails a report again to whom that mail was for. Only the latest counts, so a second click adds none. */
-export async function resendCopy(ctx: Context, id: number, mailId: number): Promise<number> {
-  await demandMayAct(ctx);
-  await careReportById(ctx.db, id);
-  return transact(ctx, async (tx) => {
-    const care = await lockCareReport(tx, id);
-    const earlier = await outbox(tx.db).where({ id: mailId, care_report_id: id }).first();
-    if (care?.row.status !== 'released' || earlier === undefined)
-      throw new ActionRefusal('not_resent', phrased('refusal.care_report_had', { id }));
-    if (care.isWithdrawn) {
-      throw new ActionRefusal('revoked', phrased('refusal.checks_site_care', { id }));
-    }
-    const mail = {
-      recipient: 'care',
-      care_report_id: id,
-      care_recipient_id: earlier.care_recipient_id,
-      kind: 'monthly',
-    } as const;
-    const now = await ctx.clock.shared(tx.db);
-    if ((await latestMail(tx.db, mail))?.id !== mailId || shownState(earlier, now) === 'pending')
-      throw new ActionRefusal('stale', phrased('refusal.report_on_way'));
-    return addMail(tx, mail, now);
-  });
 }
 
 const hex = (number: number): string => number.toString(16).padStart(8, '0');

@@ -27,7 +27,7 @@ import { findMonth, lockMonth, nextRevision } from './months';
 import { type Covered, mailboxesIn, type Scope, scopesOf } from './scopes';
 
 /** Few enough that neither composing nor storing them keeps a Stop waiting. */
-export const CLIENTS_AT_ONCE = 100;
+export const CLIENTS_AT_ONCE = 25;
 
 type Known = Pick<CareReportRow, 'id' | 'identity' | 'status' | 'hash'>;
 type Content = Pick<
@@ -170,7 +170,9 @@ function glanceOf(name: string, { language, sites }: CareDocument): CareGlance {
     checks: sum(({ checks }) => checks),
     read: sum(({ read }) => read),
     updates: sum(({ versions }) => versions.filter(({ isBack }) => !isBack).length),
-    closed: sum(({ closed }) => closed.length),
+    closed: sum(
+      ({ closed, troubles }) => closed.length + troubles.filter(({ on }) => on !== null).length,
+    ),
     open: sum(({ open }) => open.length),
   };
 }

@@ -65,7 +65,7 @@ export async function listMonth(
   const counted = await ofMonth()
     .groupBy('status')
     .select('status')
-    .count<{ status: string; n: number }[]>({ n: '*' });
+    .count<{ status: string; n: number | string }[]>({ n: '*' });
   const troubled = await careReports(db)
     .whereIn('id', failed())
     .select('month', 'status')

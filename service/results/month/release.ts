@@ -124,6 +124,7 @@ async function freeze(
     .join(clients.table, 'clients.id', 'client_id')
     .whereIn('clients.mailbox', shared)
     .whereNotNull('confirmed_at')
+    .forShare()
     .select<{ id: number; signer: string }[]>('care_recipients.id', 'clients.mailbox as signer');
 
   const mail: Mail[] = [];

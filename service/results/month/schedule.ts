@@ -4,7 +4,7 @@ import { purgeRecipients } from '../../authorization/recipients/recipients';
 import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
 import { readFacts } from '../../platform/db/installation';
-import { addMail } from '../../platform/outbox/outbox';
+import { addMailOnce } from '../../platform/outbox/outbox';
 import { ActionRefusal } from '../../platform/refusal';
 import { careMonths, careReports } from '../../platform/tables/care';
 import { monthBounds } from '../care/month';
@@ -76,9 +76,7 @@ export async function draftMonth(
       .where({ month, drafted_at: null })
       .update({ drafted_at: now });
     if (isFirst && (await careReports(tx.db).where({ month }).first('id')))
-      await addMail(tx, { recipient: 'operator', kind: 'care_drafts' }, now, {
-        key: `care ${month}`,
-      });
+      await addMailOnce(tx, { recipient: 'operator', kind: 'care_drafts' }, now, `care ${month}`);
   });
 }
 

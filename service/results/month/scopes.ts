@@ -1,4 +1,5 @@
 import type { Knex } from 'knex';
+import { recipientOf } from '../../../core/mailbox';
 import { hmac } from '../../../plugin/contract/hashing';
 import { groupBy } from '../../../runtime/lists';
 import { notWithdrawn, seriesSince, SUMMARY_PROFILES } from '../../authorization/recipients/terms';
@@ -29,12 +30,9 @@ function seriesIn(db: Knex, month: string): Knex.QueryBuilder {
   return seriesSince(db, from).where('series.started_at', '<', to);
 }
 
-/** Every mailbox that is to get a report for the month. */
+/** The mailbox of each series that is to be reported on. Asked for distinct ones, SQLite would read every run. */
 export async function mailboxesIn(db: Knex, month: string): Promise<string[]> {
-  return (await seriesIn(db, month)
-    .modify(notWithdrawn)
-    .distinct()
-    .pluck('requests.mailbox')) as string[];
+  return (await seriesIn(db, month).modify(notWithdrawn).pluck('requests.mailbox')) as string[];
 }
 
 export async function scopesOf(
@@ -43,23 +41,28 @@ export async function scopesOf(
   mailboxes: string[],
 ): Promise<Scope[]> {
   type Row = Covered & { mailbox: string };
-  const theirs = (): Knex.QueryBuilder =>
-    seriesIn(db, month).whereIn('requests.mailbox', mailboxes);
-  const standing = (await theirs()
+  // By the index that leaves out the scheduled runs.
+  const signedByThem = (query: Knex.QueryBuilder): void =>
+    void query
+      .whereIn('recipient', mailboxes.map(recipientOf))
+      .where({ run_number: 1 })
+      .whereIn('mailbox', mailboxes);
+  const theirs = (): Knex.QueryBuilder => seriesIn(db, month).modify(signedByThem);
+  const standing = await theirs()
     .modify(notWithdrawn)
     .orderBy('series.request_id')
     .select('mailbox', 'site', 'series.request_id as series_id')
-    .select(db.raw('coalesce(last_scan_id, latest_id) as request_id'))) as Row[];
+    .select<Row[]>(db.raw('coalesce(last_scan_id, latest_id) as request_id'));
 
   // A report tells of all the signer's checks of a site, so one under older terms decides.
   const { from, to } = monthBounds(month);
   const single = requests(db)
-    .where({ series_id: null })
-    .whereIn('mailbox', mailboxes)
+    .modify(signedByThem)
+    .whereRaw('coalesce(series_id, 0) = 0')
     .whereBetween('started_at', [from, to - 1]);
   const keyOf = ({ mailbox, site }: Row): string => `${mailbox} ${site}`;
   const older = new Set<string>();
-  for (const query of [theirs(), single as Knex.QueryBuilder]) {
+  for (const query of [theirs(), single]) {
     const rows = await query
       .whereNotIn('profile', SUMMARY_PROFILES)
       .select<Row[]>('mailbox', 'site');

@@ -173,6 +173,8 @@ onEachDatabase((database) => {
     expect((await agency.release(await agency.look())).released).toEqual([]);
     expect(addresses(await agency.sent())).toEqual([ANNA, BEN]);
 
+    await admin.post('/care/resend', { month: MONTH }).expect(200, { count: 0 });
+
     const bundle = unzipSync((await exportBundle(s.ctx, second)).bytes);
     expect(Object.keys(bundle)).toContain(`request-${second}/care-${MONTH}.pdf`);
     const exported = async (address: string) =>
@@ -246,10 +248,19 @@ test('nothing goes after a Stop, and a failed mail goes again only on purpose', 
     items: [{ id, copies: [{ to: CARL, state: 'unknown', fault: 'It hung up.' }] }],
   });
   expect(await agency.sent()).toEqual([]);
+  const resendAll = async () => (await admin.post('/care/resend', { month: MONTH })).body.count;
+  expect(await resendAll()).toBe(0);
   await admin.post(`/care/${id}/resend`, { mail_id }).expect(200);
   await admin.post(`/care/${id}/resend`, { mail_id }).expect(409);
   expect(addresses(await agency.sent())).toEqual([CARL]);
   expect((await agency.look()).counts.failed).toBe(0);
+  await s
+    .db('outbox')
+    .where('id', '>', mail_id)
+    .where({ care_report_id: id })
+    .update({ state: 'failed', fault: 'Full.' });
+  expect([await resendAll(), await resendAll()]).toEqual([1, 0]);
+  expect(addresses(await agency.sent())).toEqual([CARL]);
 
   await s.post(linkIn(toCarl, 'stop')).expect(200, /no further request to c\.example\.com/);
   const [latest] = (await agency.reportOf('c.example.com')).copies;
