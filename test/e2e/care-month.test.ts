@@ -5,7 +5,9 @@ import { DAY, HOUR } from '../../runtime/time';
 import { AdvisorySources } from '../lab/advisory-sources';
 import { DEFACED } from '../lab/broken-sites';
 import { Calendar } from '../lab/calendar';
+import { launchChromium } from '../lab/chromium';
 import { Domains } from '../lab/domains';
+import type { Installation } from '../lab/installation';
 import { acceptInvitation } from '../lab/invitation';
 import { Lab } from '../lab/lab';
 import { ADDRESSES } from '../lab/network';
@@ -22,12 +24,41 @@ const pageOf = ({ wordpress, shop }) => `<!doctype html><html lang="en"><title>C
   <link rel="stylesheet" href="/wp-content/plugins/shop/shop.css?ver=${shop}">
   <h1>Corner Bakery</h1><p>We bake sourdough, rye and seeded loaves every morning.</p></html>`;
 
-describeWith(['lab', 'faketime', 'pdftotext'], 'a month of care', () => {
+/** From the overview until every report is released, with a note. Gives the clicks and the fields typed in. */
+async function monthEndInChromium(lab: Lab, product: Installation): Promise<number> {
+  const browser = await launchChromium();
+  lab.onStop(() => browser.close());
+  const page = await browser.newPage();
+  await product.command('operators', 'add', 'pat');
+  await page.goto((await product.command('operators', 'link', 'pat')).url);
+  await page.getByRole('button', { name: 'Sign in as pat' }).click();
+  const link = page.getByRole('link', { name: /^3 care reports for .* are waiting/ });
+  await link.waitFor();
+  await page.evaluate(() => {
+    globalThis.actions = 0;
+    for (const type of ['click', 'change'])
+      addEventListener(type, ({ isTrusted }) => (globalThis.actions += Number(isTrusted)), true);
+  });
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+
+  await link.click();
+  await press('Note to all');
+  await page.getByRole('textbox', { name: 'Note' }).fill(NOTE);
+  await press('Save note');
+  await page.locator('.ct-banner', { hasText: NOTE }).waitFor();
+  await press('Release 2 ready reports');
+  await page.getByRole('link', { name: 'Released 2' }).waitFor();
+  await press('Release');
+  await page.getByRole('link', { name: 'Released 3' }).waitFor();
+  return page.evaluate(() => globalThis.actions);
+}
+
+describeWith(['lab', 'faketime', 'pdftotext', 'chromium'], 'a month of care', () => {
   let lab: Lab;
   beforeAll(async () => (lab = await Lab.start()));
   afterAll(() => lab?.stop());
 
-  test('three reports say what their sites served, and month-end takes five actions', async () => {
+  test('three reports say what their sites served, and month-end takes five actions and one for the held', async () => {
     const sources = await AdvisorySources.start(lab);
     sources.plugins.shop = { version: '1.3', flaws: [{ cve: 'CVE-2099-1', below: '1.3' }] };
     await (await Domains.start(lab)).register('example.com', { daysLeft: 300 });
@@ -79,20 +110,12 @@ describeWith(['lab', 'faketime', 'pdftotext'], 'a month of care', () => {
     await calendar.passTo(end + HOUR, Number.MAX_SAFE_INTEGER);
     await product.command('advisories', 'update', '--force');
 
-    let actions = 0;
-    const act = (...words: string[]) => {
-      actions += 1;
-      return product.command('care', ...words);
-    };
-    await act('preview');
-    await act('note', NOTE);
-    const { reports } = await act('preview');
+    // It makes the drafts, for which the service would take its next turn within a minute.
+    const { reports } = await product.command('care', 'preview');
     const [first, second, third] = CLIENTS.map((to) => reports.find((it) => it.mailbox === to));
     expect([first.status, second.status, third.status]).toEqual(['ready', 'ready', 'held']);
     expect(third.holds).toMatchObject([{ site: defaced.host, reason: 'serious_finding' }]);
-    expect((await act('send')).released.toSorted()).toEqual([first.id, second.id].toSorted());
-    await act('send', '--report', `${third.id}`);
-    expect(actions).toBe(5);
+    expect(await monthEndInChromium(lab, product)).toBe(5 + 1);
 
     // The days on which the sites' own logs saw a check.
     const visits = ({ host }) =>
