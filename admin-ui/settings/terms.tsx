@@ -100,7 +100,7 @@ function Unoffered(): ReactElement | null {
     .map(({ tag }) => languageName(tag));
   if (names.length === 0) return null;
   /* translators: %s: a list of languages. */
-  const text = __('Customers cannot sign in these languages, for want of a text: %s.', 'ct-scan');
+  const text = __('Not offered for signing, because a text is missing: %s.', 'ct-scan');
   return <p className="ct-muted">{sprintf(text, new Intl.ListFormat(locale).format(names))}</p>;
 }
 
@@ -121,7 +121,7 @@ function AddDialog({ onAdded, onClose }: AddProps): ReactElement {
   async function add(): Promise<void> {
     onAdded(await call('addTermsText', { language, text }));
     edit({ language: '', text: '' });
-    toast(__('Customers can now sign in that language.', 'ct-scan'));
+    toast(__('The terms are now offered in that language too.', 'ct-scan'));
   }
 
   return (

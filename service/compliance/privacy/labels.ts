@@ -22,6 +22,7 @@ export const LABELS: Record<string, string> = {
   referrer: 'How you came to us',
   terms_version: 'Version of the terms',
   'acceptances.language': 'Language of the terms',
+  summary_form: 'Wording that your Target Summary was filled in from',
   verdict: 'Outcome',
   error_code: 'What went wrong',
   accepted_at: 'Signed',
