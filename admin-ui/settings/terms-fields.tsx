@@ -64,7 +64,10 @@ export function useTypedTerms(): TypedTerms {
         </Fragment>
       ))}
       <p className="ct-muted">
-        {__('Customers can sign only in a language that has a text.', 'ct-scan')}{' '}
+        {__(
+          'Customers can sign only in a language that has a text. Keep all the texts in step.',
+          'ct-scan',
+        )}{' '}
         <Button
           variant="link"
           onClick={() => setTranslations([...translations, { language: '', text: '' }])}

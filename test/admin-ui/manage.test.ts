@@ -231,7 +231,7 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     await page.getByLabel('Version', { exact: true }).fill(await served());
     await button(page, 'Start from the terms in use').click();
     await button(page, 'Start from the terms in use').waitFor({ state: 'detached' });
-    const field = page.getByRole('textbox', { name: 'Text' });
+    const field = page.getByRole('textbox', { name: 'Text' }).first();
     const text = `${await field.inputValue()}One more clause.\n`;
     await field.fill(text);
     await button(page, 'Publish').click();
