@@ -74,10 +74,13 @@ export async function pendingPage(
   const after = cursor && decodeCursor(z.tuple([z.string(), z.int()]), cursor);
   const some = (query: Knex.QueryBuilder, id: string): Promise<Place[]> => {
     if (after) void query.whereRaw(`(site, ${id}) > (?, ?)`, after);
-    return query
-      .select('site', 'requests.id', `${id} as named_id`)
-      .orderBy(['site', id])
-      .limit(limit + 1);
+    return (
+      query
+        .select('site', 'requests.id', `${id} as named_id`)
+        // By the bare column, MariaDB would walk its index through every run that there has been.
+        .orderByRaw(`lower(site), ${id}`)
+        .limit(limit + 1)
+    );
   };
   const places = [
     ...(await some(first, 'requests.id')),
