@@ -1,9 +1,11 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { DEFACED } from '../lab/broken-sites';
 import { isOpen } from '../lab/installation';
 import { FURTHER_CHECKS } from './alert-invariants';
 import type { Deployment } from './deployment';
 import { Job, type Promises } from './workload';
+
+const REPAIRED = '<!doctype html><title>Bakery</title><p>Fresh bread every morning.';
 
 /** Presses Check now twice at once, which the relay gives to two nodes. Gives the statuses. */
 export async function checkNow(deployment: Deployment, owner: Promises): Promise<number[]> {
@@ -35,7 +37,7 @@ export class CareJob extends Job {
       await this.untilFound((all) => all.slice(-1).find((latest) => !isOpen(latest)));
       if (asked === repairAfter) {
         promises.repairedAt = Date.now();
-        rmSync(`${folder}/index.html`);
+        writeFileSync(`${folder}/index.html`, REPAIRED);
       }
       await this.persist(() => checkNow(deployment, promises));
     }
