@@ -17,11 +17,12 @@ export interface SiteAlert extends Omit<Alert, 'found' | 'severity'> {
   severity: Severity;
 }
 
-export function alertsIn(db: Knex, which: Which): Knex.QueryBuilder<AlertRow, Alert[]> {
+export async function alertsIn(db: Knex, which: Which, only?: Knex.QueryBuilder): Promise<Alert[]> {
   return alerts(db)
     .join('requests', 'requests.id', 'alerts.request_id')
     .where(which)
     .whereNull('erased_at')
+    .where((all) => void (only && all.whereExists(only)))
     .orderBy('alerts.id')
     .select<Alert[]>('alerts.*', 'site', 'revoked_at', 'stage');
 }
@@ -37,7 +38,7 @@ export async function siteAlertsIn(
     .whereNotNull('series.started_at')
     .whereNull('series.ended_at')
     .select('series.request_id');
-  const rows = await alertsIn(db, which).whereExists(inCare);
+  const rows = await alertsIn(db, which, inCare);
   const rank = ({ found, severity }: SiteAlert): number =>
     Number(isTrouble({ id: found.id, severity }));
   return rows
