@@ -62,16 +62,11 @@ onEachDatabase((database) => {
     const admin = await signIn(s);
     const before = await s.snapshot();
     for (const { name, verb, path, answer, input, upload } of ROUTES) {
+      const needsQuery = input?.safeParse({}).success === false;
       if (
         verb === 'get' &&
-        ![
-          'showSite',
-          'listFindings',
-          'showTerms',
-          'previewMove',
-          'downloadFile',
-          'thumbnail',
-        ].includes(name)
+        !needsQuery &&
+        !['showTerms', 'previewMove', 'downloadFile', 'thumbnail'].includes(name)
       ) {
         const { body, type } = await admin.get(path).expect(200);
         if (typeof answer === 'string') expect(type).toBe(answer);
