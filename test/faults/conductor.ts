@@ -13,8 +13,8 @@ const JOBS_AT_ONCE = 48;
 const FAULTS_AT_ONCE = 3;
 /** Every so many owners sign more than once. */
 const REPEAT_EVERY = 5;
-/** And every so many are in care, from the first on, since theirs is the longest story. */
-const CARE_EVERY = 20;
+/** Of each 40, these are in care. They come early, since theirs is the longest story. */
+const IN_CARE = [1, 11];
 const JOB_GAP_MS = 100;
 /** The last jobs come after the last fault, so that every trap has something to catch. */
 const CLOSING_JOBS = 5;
@@ -54,7 +54,7 @@ export async function conduct(
 
   const begun: Job[] = [];
   function begin(number: number): void {
-    const Plain = number % CARE_EVERY === 1 ? CareJob : Job;
+    const Plain = IN_CARE.includes(number % 40) ? CareJob : Job;
     const Kind = number % REPEAT_EVERY === 0 ? RepeatJob : Plain;
     const job = new Kind(number, deployment, board, random.stream(`${number}`), abandoned.signal);
     begun.push(job);

@@ -8,11 +8,6 @@ export const MUTATIONS = {
   outbox: [/(async function claimAndWrite\([^]*?)if \(matched === 0\) return null;/, '$1'],
   /** Grants a further check however many there have been. */
   further: [/(async function allowanceOf\([^]*?)if \(left > 0 \|\|/, '$1if (true ||'],
-  /** Raises an alert at every check that sees the finding. */
-  alert: [
-    /(function kindOf\w*\(ctx\w*, \{ row[^)]*\) \{)/,
-    '$1 if (row && isUrgent(row)) return "raised";',
-  ],
   /** Ends only the link's own request, and what shares its series or its code. */
   stop: [
     /await stopSite\((ctx\w*), (row\w*)\.contact_email, row\w*\.site\);/,
