@@ -215,6 +215,34 @@ describeWith(['lab'], 'connecting WordPress to the service', () => {
     });
   });
 
+  test('a shipped translation serves each locale of its language, and a visitor, behind the site’s own', async () => {
+    await agency.run(`
+      $write = function ($path, $texts) {
+        $file = new MO();
+        foreach ($texts as $singular => $text) $file->add_entry(['singular' => $singular, 'translations' => [$text]]);
+        wp_mkdir_p(dirname($path));
+        $file->export_to_file($path);
+      };
+      $plugin = WP_PLUGIN_DIR . '/ct-scan';
+      $write("$plugin/build/languages/nl.mo", ['Status' => 'Toestand', 'Queue' => 'Rij', 'We could not read that request' => 'Onleesbaar']);
+      $write("$plugin/languages/ct-scan-nl_BE.mo", ['Queue' => 'Wachtrij']);
+      wp_cache_flush();`);
+    const flemish = await agency.signIn('flemish', ['ct_scan_manage']);
+    await agency.run("update_user_meta(username_exists('flemish'), 'locale', 'nl_BE');");
+
+    const page = await agency.adminPage(flemish);
+    expect(page).toContain('>Toestand</h2>');
+    expect(page).toContain('>Wachtrij</a>');
+    expect(
+      (await agency.adminPage(flemish, 'admin.php?page=ct-scan')).replaceAll('&quot;', '"'),
+    ).toMatch(/"Queue":\["Wachtrij"\].*"Status":\["Toestand"\]/);
+    const refused = await fetch(`${agency.url}/wp-admin/admin-post.php?action=ct_scan`, {
+      method: 'PUT',
+      headers: { 'accept-language': 'ja, nl-NL;q=0.8' },
+    });
+    expect(await refused.text()).toContain('<main lang="nl"><h1>Onleesbaar</h1>');
+  });
+
   test('as a must-use plugin with plain permalinks, it takes a request and lists it', async () => {
     const plain = await connectedAgency(lab, { plugin: 'must-use' });
     await plain.agency.run("update_option('permalink_structure', '');");

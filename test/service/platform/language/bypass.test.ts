@@ -39,6 +39,8 @@ const NAMES = [
   /(add_action|header)\(.*|expose_php = Off/g,
   /ct-scan[\w-]*(=\w*)?|site-care-v1|User-agent|Disallow|\bTXT\b|<meta .*?>/g,
   /PHP2Shell|PHP|\bphp\b|WordPress|wordpress|X-Powered-By|Wix|Squarespace|Shopify/g,
+  // The Target Summary is signed byte for byte, so its last day does not depend on Intl's data.
+  /\d{4}-\d\d-\d\d(?= \(ÚŢÇ)/g,
   /English|Deutsch|Français|Español/g,
 ];
 
