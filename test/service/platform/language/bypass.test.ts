@@ -11,9 +11,14 @@ import { look } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { checkPage, scanPage, sentReport } from '../../../support/site-checks';
 import { sendInvitations } from '../../../../service/authorization/invitations/import';
+import { DAY, HOUR } from '../../../../runtime/time';
+import { makeHome } from '../../../support/home';
 
 const NAME = 'Ζωή';
+const today = new Date();
+const MONTH_END = Date.UTC(today.getUTCFullYear(), today.getUTCMonth());
 const SETTINGS = {
+  port: 0,
   profile: 'site-care-v1',
   offer_standing: true,
   backup_at: 'off',
@@ -37,6 +42,7 @@ const FLAWED_PAGE = {
 const NAMES = [
   /\S*:\/\/\S+/g,
   /(add_action|header)\(.*|expose_php = Off/g,
+  /operators \w+ NAME/g,
   /ct-scan[\w-]*(=\w*)?|site-care-v1|User-agent|Disallow|\bTXT\b|<meta .*?>/g,
   /PHP2Shell|PHP|\bphp\b|WordPress|wordpress|X-Powered-By|Wix|Squarespace|Shopify/g,
   // The Target Summary is signed byte for byte, so its last day does not depend on Intl's data.
@@ -46,7 +52,7 @@ const NAMES = [
 
 const MAX_PAGES = 150;
 const linksIn = (text: string) =>
-  Array.from(text.matchAll(/(?:href="|\/\/localhost:\d+)(\/[^"\s#?]*)/g), ([, path]) => path);
+  Array.from(text.matchAll(/(?:href="|\/\/[\w.]+:\d+)(\/[^"\s#?]*)/g), ([, path]) => path);
 
 /** A journey leaves the pages that it saw in `read`. Whatever its mail links to is read afterwards. */
 type Journey = (
@@ -108,8 +114,7 @@ const JOURNEYS: Journey[] = [
     await read(`${await s.mailedLink('status', who.website)}/recipients`, {
       email: 'x@example.net',
     });
-    const today = new Date(s.now());
-    s.advance(Date.UTC(today.getUTCFullYear(), today.getUTCMonth() + 1, 1, 7) - s.now());
+    s.advance(MONTH_END + 7 * HOUR - s.now());
     await s.service.tasks.run('care drafts');
     const admin = await signIn(s);
     const { month, shown } = (await admin.get('/care').expect(200)).body.current;
@@ -118,7 +123,7 @@ const JOURNEYS: Journey[] = [
 ];
 
 test('no page, mail or report has a word or a date that bypasses the catalogue', async () => {
-  const s = await TestService.start(SETTINGS, pseudoLanguages());
+  const s = await TestService.startIn(makeHome(SETTINGS, pseudoLanguages()), MONTH_END - 2 * DAY);
   const found = new Map<string, string[]>();
   const note = (where: string, text: string) => {
     const words = bypasses(text, NAMES);
