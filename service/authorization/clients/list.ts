@@ -13,6 +13,7 @@ import { invitations } from '../../platform/tables/invitations';
 import { shownInvitations } from '../invitations/manage';
 import { troubledMail } from '../requests/troubled-mail';
 import { isOngoing, sitesByClient, type Standing } from './standing';
+import { phrased } from '../../platform/language/phrased';
 
 const PAGE = 50;
 
@@ -65,7 +66,8 @@ export async function showClient(
   id: number,
 ): Promise<AdminAnswer<'showClient'>> {
   const row = await clients(db).where({ id }).first();
-  if (row === undefined) throw new ActionRefusal('client_not_found', `There is no client ${id}.`);
+  if (row === undefined)
+    throw new ActionRefusal('client_not_found', phrased('refusal.no_client', { id }));
   const { mailbox } = row;
   const now = await clock.shared(db);
   const invited = await invitations(db).where({ mailbox }).orderBy('id', 'desc');

@@ -250,4 +250,5 @@ export const REFUSAL_WORDING = {
   'refusal.start_ct_scan':
     'Start "ct-scan worker", which tests its sandbox first. Any other worker needs a firewall, and egress_enforced on the service.',
   'refusal.next_check': 'The next regular check is on {date}.',
+  'refusal.no_client': 'There is no client {id}.',
 } as const;

@@ -3,13 +3,16 @@ import { reportOfScan } from '../../../cli/check/site-report';
 import { BUNDLED_ADVISORIES } from '../../../core/advisories/bundled';
 import { buildSiteResult } from '../../../worker/scanner/site/result';
 import { AS_OF, hopOf, movedTo, pageOf } from '../../core/pages';
+import { loadLanguages } from '../../../service/platform/language/languages';
+import { makeHome } from '../../support/home';
+import { bypasses, MARKED, pseudoLanguages } from '../../support/pseudo-language';
 
 const HOME = 'https://example.com/';
 const ROBOTS = `${HOME}robots.txt`;
 const NO_DATABASE = { status: 500, body: '<h1>Error establishing a database connection</h1>' };
 
 /** A scan that ended at robots.txt, with this answer or this failure. */
-function reportOn(reason: string, answer: object | null) {
+function reportOn(reason: string, answer: object | null, say?) {
   const obstacle = { reason, detail: '' };
   const stop = {
     ...obstacle,
@@ -20,12 +23,12 @@ function reportOn(reason: string, answer: object | null) {
   };
   const hops = [hopOf(ROBOTS, answer ?? reason, { purpose: 'robots' })];
   const result = buildSiteResult(HOME, { page: null, stop, hops }, AS_OF);
-  return reportOfScan(BUNDLED_ADVISORIES, HOME, { result, obstacle });
+  return reportOfScan(BUNDLED_ADVISORIES, HOME, { result, obstacle }, say);
 }
 
-function printed(reports: object[], format = {}): string {
+function printed(reports: object[], format = {}, say?): string {
   const write = jest.spyOn(process.stdout, 'write').mockReturnValue(true);
-  printReports(reports, format);
+  printReports(reports, format, say);
   const text = write.mock.calls.join('');
   write.mockRestore();
   return text;
@@ -65,4 +68,15 @@ test('without a trouble, the obstacle is what is said', () => {
   expect(printed([reportOn('robots_unreadable', { status: 429 })])).toContain(
     'Not assessed: robots.txt could not be read.',
   );
+});
+
+test('with a language, only the checks’ ids are left in English', () => {
+  const { say } = loadLanguages({ home: makeHome({}, pseudoLanguages()) }).best(MARKED);
+  const reports = [
+    reportOn('robots_unreadable', NO_DATABASE, say),
+    reportOn('robots_disallowed', { status: 200 }, say),
+  ];
+  const text = printed(reports, {}, say) + printed(Array(6).fill(reports[1]), {}, say);
+  expect(text).toContain('site-down');
+  expect(bypasses(text, ['site-down'])).toEqual([]);
 });

@@ -206,12 +206,12 @@ describe('the wording', () => {
 
   test('can be replaced entry by entry, and stays text', async () => {
     const s = await start({
-      language: 'de',
+      language: 'gsw',
       'form.title': 'Prüfung <bei> {organization}',
       'mail.confirmation_subject': '{host}\r\nBcc: other@example.com',
     });
     expect((await s.http.get('/')).text).toMatch(
-      /lang="de".*<h1>Prüfung &lt;bei&gt; A &amp; B<\/h1>.*Your website/s,
+      /lang="gsw".*<h1>Prüfung &lt;bei&gt; A &amp; B<\/h1>.*Your website/s,
     );
     await givenSigned(s);
     expect((await s.mails())[0].bcc).toBeUndefined();
