@@ -38,7 +38,7 @@ export function Terms(): ReactElement {
         {({ versions, locked, is_own }) => (
           <>
             <ul className="ct-list">
-              {versions.map(({ version, sha256, published_at, served, texts = [] }) => (
+              {versions.map(({ version, sha256, published_at, served, texts }) => (
                 <li key={version}>
                   <div className="ct-row is-spread">
                     <TermsButton version={version} sha256={sha256} />

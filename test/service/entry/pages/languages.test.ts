@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import PostalMime from 'postal-mime';
 import { hiddenFieldsOf } from '../../../../cli/demo/visitor';
 import { sha256 } from '../../../../plugin/contract/hashing';
 import { PROFILE_IDS, PROFILES, targetSummary } from '../../../../plugin/contract/profiles';
@@ -11,7 +12,6 @@ import { translationsOf } from '../../../../service/authorization/intake/transla
 import { sendInvitations } from '../../../../service/authorization/invitations/import';
 import { unpack } from '../../../../service/compliance/evidence/archive';
 import { exportBundle } from '../../../../service/compliance/evidence/bundle';
-import { addTestMail } from '../../../../service/ops/monitoring/mail';
 import { releaseReport } from '../../../../service/results/review/release';
 import { PAGES_URL, signIn, viaBridge } from '../../../support/admin';
 import { ctScan } from '../../../support/cli';
@@ -30,6 +30,7 @@ import { bypasses, MARKED, pseudoLanguages, wordsOfHtml } from '../../../support
 import { look, nextRun } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { checkPage, scanPage, sentReport } from '../../../support/site-checks';
+import { startSmtp } from '../../../support/smtp';
 
 const CARE = 'site-care-v1';
 const shipped = (path: string) =>
@@ -306,10 +307,7 @@ test('mail follows the client, and only the holder of a mailed link can change i
 });
 
 test('a reviewer reads the findings in their own language, and the report is in the client’s', async () => {
-  const s = await start(
-    { profile: 'passive-site-v1', operator_email: 'team@example.org' },
-    pseudoLanguages(),
-  );
+  const s = await start({ profile: 'passive-site-v1' }, pseudoLanguages());
   const admin = await signIn(s);
   const isMarked = (title: string) => /[áéíó]/.test(title);
   const who = someDetails({ lang: 'en' });
@@ -334,12 +332,20 @@ test('a reviewer reads the findings in their own language, and the report is in 
   await releaseReport(s.ctx, second, { reviewer: 'Rita' });
   const marked = await sentReport(s, second);
   expect(marked.changes.fixed.map(({ title }) => isMarked(title))).toEqual([true]);
+});
 
+test('the team’s mail follows the setting, or else WordPress, and never the admin who caused it', async () => {
+  const smtp = await startSmtp();
+  const s = await start({
+    smtp_url: smtp.url,
+    mail_from: 'checks@example.org',
+    operator_email: 'team@example.org',
+  });
+  const admin = await signIn(s);
   const teamLanguage = async () => {
-    await addTestMail(s.ctx, true);
-    return languageOf(
-      (await s.mails()).findLast(({ to }) => to[0].address === 'team@example.org').html,
-    );
+    await admin.post('/mail/test').set('accept-language', 'es').expect(200);
+    await s.service.tasks.run('mail');
+    return languageOf((await PostalMime.parse(smtp.received.at(-1).raw)).html);
   };
   const site = { address: 'https://agency.test', pages_url: PAGES_URL, locale: 'de-DE-formal' };
   await viaBridge(s, 'POST', '/bridge/form', { pages_url: PAGES_URL })
