@@ -224,9 +224,9 @@ describe('caa-blocks-renewal of www.example.com', () => {
 
 test.each([
   [30.1, false, 'passed'],
-  [30, false, /^medium: .* until 2027-03-31/],
+  [30, false, /^medium: .* until 31 March 2027/],
   [14, false, /^high/],
-  [-1, false, /^critical: .* ended on 2027-02-28/],
+  [-1, false, /^critical: .* ended on 28 February 2027/],
   [300, true, /^critical: .* begun to delete/],
 ])('domain-expiring with %d days left', (days, isLapsed, expected) => {
   const registration = { expiresAt: new Date(+NOW + days * DAY_MS).toISOString(), isLapsed };
