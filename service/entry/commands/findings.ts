@@ -22,7 +22,8 @@ export function list(finding: string | undefined, options: Options): Promise<voi
   return withCurrentSites(async (ctx) => {
     if (finding !== undefined) {
       const found = await listed(ctx, finding, filterIn(options));
-      return output(options, found, () => describe(found));
+      output(options, found, () => describe(found));
+      return;
     }
     const counts = await countFindings(ctx);
     output(options, counts, () =>

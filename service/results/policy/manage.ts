@@ -61,7 +61,8 @@ export async function changePolicy(ctx: Context, change: Change, by: string): Pr
   const checked = { ...change, checks: ids, reason: checkedReason(change) };
   for (let left = TRIES; ; left -= 1) {
     try {
-      return await append(ctx, checked, by);
+      await append(ctx, checked, by);
+      return;
     } catch (error) {
       // Another change took this revision, and may have been to other checks.
       if (!isDuplicateKey(error) || left === 1) throw error;

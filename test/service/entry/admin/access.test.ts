@@ -68,7 +68,8 @@ onEachDatabase((database) => {
         !needsQuery &&
         !['showTerms', 'previewMove', 'downloadFile', 'thumbnail'].includes(name)
       ) {
-        const { body, type } = await admin.get(path).expect(200);
+        const { status, body, type } = await admin.get(path);
+        expect([name, status]).toEqual([name, 200]);
         if (typeof answer === 'string') expect(type).toBe(answer);
         else expect(answer.parse(body)).toEqual(body);
       }
