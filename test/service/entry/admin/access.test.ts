@@ -66,7 +66,7 @@ onEachDatabase((database) => {
       if (
         verb === 'get' &&
         !needsQuery &&
-        !['showTerms', 'previewMove', 'downloadFile', 'thumbnail'].includes(name)
+        !['careReportPdf', 'showTerms', 'previewMove', 'downloadFile', 'thumbnail'].includes(name)
       ) {
         const { status, body, type } = await admin.get(path);
         expect([name, status]).toEqual([name, 200]);
