@@ -4,6 +4,9 @@ import { Parser } from 'htmlparser2';
 // read-excel-file gives the cells' values. This reads what it leaves out: what is hidden, merged or
 // linked, and the formulas that have no value.
 
+/** No spreadsheet has more rows. */
+const LAST_LINE = 2 ** 20;
+
 export type Parts = Record<string, Uint8Array>;
 type Attributes = Partial<Record<string, string>>;
 
@@ -19,7 +22,7 @@ export interface Markup {
   extent: number;
   hiddenLines: Set<number>;
   merged: Area[];
-  links: [Area, string][];
+  links: { area: Area; target: string; isFormula?: true }[];
   /** With what the spreadsheet shows there, such as #N/A. */
   failed: [Place, string][];
   uncalculated: Place[];
@@ -56,9 +59,9 @@ export function markupOf(parts: Parts, path: string): Markup {
     const target = targets.get(id);
     if (tag === 'c') [cell, inner] = [attributes, {}];
     else if (tag === 'mergeCell') markup.merged.push(areaOf(ref));
-    else if (tag === 'hyperlink' && target) markup.links.push([areaOf(ref), target]);
+    else if (tag === 'hyperlink' && target) markup.links.push({ area: areaOf(ref), target });
     else if (tag === 'row') {
-      lines = Math.max(lines, Number(r) > LAST_LINE ? Infinity : 0);
+      if (Number(r) > LAST_LINE) lines = Infinity;
       if (hidden === '1' || hidden === 'true') markup.hiddenLines.add(Number(r));
     }
   }
@@ -69,16 +72,13 @@ export function markupOf(parts: Parts, path: string): Markup {
     [lines, columns] = [Math.max(lines, place.line), Math.max(columns, place.column + 1)];
     const linked = /^HYPERLINK\(\s*"([^"]+)"\s*[,;)]/i.exec(inner.f ?? '')?.[1];
     const hasValue = cell.t === 'str' ? inner.v !== undefined : Boolean(inner.v);
-    if (linked) markup.links.push([[place, place], linked]);
+    if (linked) markup.links.push({ area: [place, place], target: linked, isFormula: true });
     else if (cell.t === 'e') markup.failed.push([place, inner.v ?? '']);
     else if (inner.f !== undefined && !hasValue) markup.uncalculated.push(place);
   }
   walk(parts[path], open, close);
   return { ...markup, extent: lines * Math.max(columns, 1) };
 }
-
-/** No spreadsheet has more rows. */
-const LAST_LINE = 2 ** 20;
 
 /** What a part refers to, by the id that it uses. */
 function targetsOf(parts: Parts, path: string, type: string): Map<string | undefined, string> {

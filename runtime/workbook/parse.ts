@@ -48,8 +48,11 @@ export async function parseWorkbook(bytes: Uint8Array): Promise<Workbook> {
 
 function rowsOf(data: unknown[][], markup: Markup): Row[] {
   const rows = new Map<number, Row>();
-  const rowAt = (line: number): Row =>
-    rows.get(line) ?? (rows.set(line, { line, cells: [] }).get(line) as Row);
+  function rowAt(line: number): Row {
+    const row = rows.get(line) ?? { line, cells: [] };
+    rows.set(line, row);
+    return row;
+  }
   data.forEach((values, at) => {
     if (values.some((value) => value !== null)) rowAt(at + 1).cells = values.map(textOf);
   });
@@ -64,8 +67,12 @@ function rowsOf(data: unknown[][], markup: Markup): Row[] {
       if (row) yield row;
     }
   }
-  for (const [area, target] of markup.links)
-    for (const row of rowsIn(area)) (row.links ??= {})[area[0].column] = target;
+  for (const { area, target, isFormula } of markup.links) {
+    const [{ column }] = area;
+    // Deleting a cell's text can leave its link behind.
+    for (const row of rowsIn(area))
+      if (isFormula || row.cells[column]) (row.links ??= {})[column] = target;
+  }
   // A cell that is merged downwards counts for each row, as one address beside a client's sites does.
   for (const area of markup.merged) {
     const [{ line, column }] = area;

@@ -16,10 +16,10 @@ const MAX_HEADING_LENGTH = 60;
 
 /** The first that fits names a heading, so "Website contact email" is an address. */
 const HEADINGS = {
+  language: /\b(language|lang|locale|sprache|langue|idioma)\b/,
   email: /\b(e ?mails?|mail|courriel|correo)(\b|adres)/,
   frequency: /\b(frequency|how often|interval|schedule|repeat)\b/,
   months: /\b(months|length|duration|term)\b/,
-  language: /\b(language|lang|locale|sprache|langue|idioma)\b/,
   first: /\b(first ?name|given name|forename|vorname)\b/,
   last: /\b(last ?name|family name|surname|nachname)\b/,
   website: new RegExp(`${WEBSITE_WORD.source}|webseite|sitio`),

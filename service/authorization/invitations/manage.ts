@@ -155,14 +155,13 @@ export function resendInvitation(ctx: Context, id: number): Promise<Invitation> 
         'not_resent',
         phrased('refusal.invitation_not_sent', { id, state: row.state }),
       );
-    const own = invitedSites(tx.db)
-      .where({ invitation_id: id })
-      .whereNull('stopped_at')
-      .select('site');
-    const later = invitedSites(tx.db)
-      .whereIn('site', own)
-      .where('invitation_id', '>', id)
-      .select('invitation_id');
+    // By the order of the offers, since a site may have joined an earlier invitation.
+    const later = tx
+      .db({ own: invitedSites.table })
+      .join({ other: invitedSites.table }, 'other.site', 'own.site')
+      .where({ 'own.invitation_id': id, 'own.stopped_at': null })
+      .whereRaw('other.id > own.id and other.invitation_id <> own.invitation_id')
+      .select('other.invitation_id');
     const rival = (await invitations(tx.db).whereIn('id', later)).find((each) =>
       ['open', 'signed'].includes(stateOf(each, now)),
     );

@@ -173,6 +173,17 @@ onEachDatabase((database) => {
     expect(await s.db('clients')).toEqual([]);
   });
 
+  test('an expired invitation is not sent again once its site has joined someone else’s', async () => {
+    const s = await start(await database());
+    await invite(s, rowOf('first'), rowOf('second'));
+    await s.mails();
+    s.advance(31 * DAY);
+    await resendInvitation(s.ctx, 1);
+    await s.mails();
+    expect((await invite(s, 'second.example.net,first@example.net')).counts.joining).toBe(1);
+    await expect(resendInvitation(s.ctx, 2)).rejects.toThrow('Invitation 1 has since covered');
+  });
+
   test('an unanswered invitation gets two reminders, and nobody else gets any', async () => {
     const s = await start(await database());
     await invite(s, ...['quiet', 'signs', 'declines', 'stops', 'withdrawn', 'erased'].map(rowOf));

@@ -182,6 +182,7 @@ describe('a workbook', () => {
           ],
           ['e.example.com', { formula: 'VLOOKUP(A9,Y:Z,2)', error: '#N/A' }],
           ['f.example.com', 'f@example.com', '', { formula: 'Z10' }],
+          ['h.example.com', { link: 'mailto:deleted@example.com' }],
         ],
       },
       { name: 'Former', rows: [HEADINGS, ['g.example.com', 'g@example.com']] },
@@ -193,9 +194,10 @@ describe('a workbook', () => {
       'https://d.example.com/ dora@example.com 1860 weekly 12',
       expect.stringContaining('left #N/A'),
       expect.stringContaining('without its result'),
+      'The email address is missing.',
     ]);
     const { rows, notes, sheets } = await readClientList(file, {});
-    expect(rows.map(({ line }) => line)).toEqual([5, 6, 7, 8, 9, 10]);
+    expect(rows.map(({ line }) => line)).toEqual([5, 6, 7, 8, 9, 10, 11]);
     expect(sheets).toEqual({ read: 'Clients & sites', choices: ['Clients & sites', 'Former'] });
     expect(notes.join('\n')).toMatch(
       /clients, and not read: “Former”.*“Read me”, “Old”.*title: line 1\..*link.*line 6, 7, 8\..*Hidden.*line 9\./s,

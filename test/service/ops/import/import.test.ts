@@ -71,6 +71,9 @@ describeWith(['mariadb'], 'importing', () => {
         closed_at: inDays(-7),
         retain_until: inDays(3000),
       });
+      expect(await s.db('clients')).toMatchObject([
+        { mailbox: row.mailbox, contact_name: 'Zoë Ångström', last_report_at: inDays(-5) },
+      ]);
       const { body } = await (await signIn(s)).get(`/requests/${id}`).expect(200);
       expect(requestDetail.parse(body)).toMatchObject({
         stage: 'reported',

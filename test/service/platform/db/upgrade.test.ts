@@ -118,6 +118,27 @@ onEachDatabase((database) => {
     const admin = await signIn(s);
     await expectSameReport(s, bakery.status);
 
+    // Those who only typed an address are no clients, and nor is one who was erased.
+    const { items } = (await admin.get('/clients').expect(200)).body;
+    expect(
+      items.map(({ name, sites, last_report_at }) => [
+        name,
+        ...sites.map(({ state }) => state),
+        last_report_at !== null,
+      ]),
+    ).toEqual([
+      ['Anna Example', 'awaiting_proof', false],
+      ['Bo Example', 'declined', false],
+      ['Cy Example', 'invited', false],
+      ['Di Example', 'invited', false],
+      ['Zoë Ångström', 'checked', true],
+      ['Zoë Bakery', 'active', true],
+      ['Zoë Dentist', 'stopped', false],
+      ['Zoë Florist', 'checked', false],
+      ['Zoë Garage', 'checked', false],
+      ['Zoë Tailor', 'signed', false],
+    ]);
+
     const [{ receipt }] = (await openSpool(config).pending()).entries;
     await callExtended(s, 'result', receipt).expect(200);
     expect(await s.row(KNOWN.tailor)).toMatchObject({ state: 'completed', stage: 'review' });

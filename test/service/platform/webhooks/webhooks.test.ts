@@ -43,6 +43,7 @@ onEachDatabase((database) => {
     await Promise.all([sendDue(s.ctx, url, alertNotice), sendDue(s.ctx, url, alertNotice)]);
     await waitFor('the calls to end', async () => (await s.db('webhook_calls')).length === 0);
 
+    expect(await s.db('clients').pluck('last_report_at')).toEqual([expect.any(Number)]);
     expect(calls.map(({ json }) => [json.event, json.request]).sort()).toEqual([
       ['report.sent', id],
       ['request.awaiting_review', id],
