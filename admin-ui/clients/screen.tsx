@@ -127,7 +127,7 @@ function Sites({
   ];
   const more = sites.length - SITES_SHOWN;
   return (
-    <span className="ct-cell">
+    <span className="ct-cell is-spaced">
       {ordered.slice(0, SITES_SHOWN).map(({ site, state }) => (
         <span key={site} className="ct-row">
           <bdi>{siteName(site)}</bdi> <Badge {...CLIENT_LABELS[state]} />

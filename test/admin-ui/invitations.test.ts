@@ -82,7 +82,8 @@ describeWith(['chromium'], 'importing clients', () => {
     await toast(page, 'The site is offered again.');
     await button(page, 'Withdraw: 3').click();
     await button(page, 'Withdraw').click();
-    await panel(page, 'Sites').getByText('Withdrawn').waitFor();
+    await invitation.getByText('Withdrawn').waitFor();
+    await button(page, 'Offer again: shop.example.com').waitFor();
     expect(await invitation.getByRole('button').allInnerTexts()).toEqual(['Resend link']);
 
     await page.setViewportSize(PHONE.viewport);

@@ -180,13 +180,16 @@ function rankOf(state: ClientSiteState): number {
   return rank < 0 ? ONGOING_STATES.length : rank;
 }
 
-/** What goes on comes before what is over. Otherwise the later counts, but no mere offer outdates a Stop. */
+/** What goes on comes before what is over, and of that the later counts. */
 function prevails(one: Standing, other: Standing): boolean {
-  const outdates = (a: Standing, b: Standing): number =>
-    Number(a.state === 'stopped' && b.request_id === null && b.state !== 'stopped');
   const order =
     rankOf(other.state) - rankOf(one.state) ||
-    outdates(one, other) - outdates(other, one) ||
+    Number(outweighs(one, other)) - Number(outweighs(other, one)) ||
     one.at - other.at;
   return order > 0;
+}
+
+/** Whatever their dates: an offer that we took back says nothing, and no offer undoes a Stop. */
+function outweighs(one: Standing, other: Standing): boolean {
+  return other.state === 'withdrawn' || (one.state === 'stopped' && other.request_id === null);
 }
