@@ -23,3 +23,8 @@ export function fold(text: string): string {
     .replace(/[\p{M}\p{Cf}]/gu, '')
     .replace(UNDIVIDED, (letter) => PLAIN[letter] ?? letter);
 }
+
+/** Folded, and no longer than a column with an index holds. Folding can make a name longer. */
+export function sortName(name: string): string {
+  return Array.from(fold(name)).slice(0, 254).join('');
+}

@@ -1,3 +1,4 @@
+import { sortName } from '../core/fold';
 import { alterTable, changeRows, createTable, type Step } from './steps';
 import { counter, instant } from './tables';
 
@@ -7,10 +8,12 @@ export const steps: Step[] = [
     table.string('mailbox', 254).notNullable().unique();
     table.string('contact_email', 254).notNullable();
     table.string('contact_name', 190).notNullable();
+    table.string('sort_name', 254).notNullable();
     table.string('language', 35);
     table.boolean('language_chosen').notNullable().defaultTo(false);
     instant(table, 'created_at').notNullable();
     instant(table, 'last_report_at');
+    table.index(['sort_name', 'mailbox']);
   }),
 
   alterTable('invitations', (table) => {
@@ -49,6 +52,7 @@ export const steps: Step[] = [
     }
     const rows = [...found.values()].map((row) => ({
       ...row,
+      sort_name: sortName(row.contact_name || row.mailbox),
       last_report_at: lastReports.get(row.mailbox) ?? null,
     }));
     for (let at = 0; at < rows.length; at += 200)

@@ -12,14 +12,14 @@ import { type ClientRow, clients } from '../../platform/tables/clients';
 import { invitations } from '../../platform/tables/invitations';
 import { shownInvitations } from '../invitations/manage';
 import { troubledMail } from '../requests/troubled-mail';
-import { isOngoing, sitesByClient, type Standing } from './standing';
+import { isOngoing, sitesByClient, statesByClient, type Standing } from './standing';
 import { phrased } from '../../platform/language/phrased';
 
 const PAGE = 50;
 
 /**
- * Neither database finds a part of a name whatever its accents, so this reads a few columns of every
- * client. The cursor is the number of clients before the page.
+ * The counts need the state of every site, so a little is read of every client, and the rest only for
+ * the page. The cursor is the number of clients before the page.
  */
 export async function listClients(
   { db, clock }: Context,
@@ -27,8 +27,8 @@ export async function listClients(
 ): Promise<AdminAnswer<'listClients'>> {
   const now = await clock.shared(db);
   const [everyone, sites, failed] = await Promise.all([
-    clients(db).select('id', 'mailbox', 'contact_name'),
-    sitesByClient(db, now),
+    clients(db).select('mailbox', 'sort_name').orderBy(['sort_name', 'mailbox']),
+    statesByClient(db, now),
     withFailedMail(db, now),
   ]);
   const words = wordsOf(search);
@@ -37,27 +37,27 @@ export async function listClients(
     number
   >;
   let all = 0;
-  const found: { id: number; order: string }[] = [];
-  for (const { id, mailbox, contact_name } of everyone) {
+  const found: string[] = [];
+  for (const { mailbox, sort_name } of everyone) {
     const own = sites.get(mailbox) ?? [];
-    const name = fold(contact_name);
-    if (words.length > 0) {
-      const text = [name, ...[mailbox, ...own.map(({ site }) => site)].map(searchable)].join(' ');
-      if (!words.every((word) => text.includes(word))) continue;
-    }
-    const states = new Set<ClientFilterName>(own.map((site) => site.state));
-    if (failed.has(mailbox)) states.add('mail_failed');
+    const has = (word: string): boolean =>
+      sort_name.includes(word) ||
+      searchable(mailbox).includes(word) ||
+      own.some(({ site }) => searchable(site).includes(word));
+    if (!words.every(has)) continue;
+    const states = own.map((site): ClientFilterName => site.state);
+    if (failed.has(mailbox)) states.push('mail_failed');
     all += 1;
-    for (const each of states) counts[each] += 1;
-    if (state === undefined || states.has(state)) found.push({ id, order: name || mailbox });
+    for (const each of states.length > 1 ? new Set(states) : states) counts[each] += 1;
+    if (state === undefined || states.includes(state)) found.push(mailbox);
   }
-  found.sort((a, b) => (a.order === b.order ? a.id - b.id : a.order < b.order ? -1 : 1));
 
-  const ids = found.slice(cursor, cursor + limit).map(({ id }) => id);
-  const rows = new Map<number, ClientRow>();
-  for (const some of inChunks(ids, 1000))
-    for (const row of await clients(db).whereIn('id', some)) rows.set(row.id, row);
-  const items = ids.flatMap((id) => rows.get(id) ?? []).map((row) => shown(row, sites, failed));
+  const items: Client[] = [];
+  for (const some of inChunks(found.slice(cursor, cursor + limit), 500)) {
+    const rows = await clients(db).whereIn('mailbox', some).orderBy(['sort_name', 'mailbox']);
+    const theirs = await sitesByClient(db, now, some);
+    items.push(...rows.map((row) => shown(row, theirs, failed)));
+  }
   return { items, next_cursor: cursor + limit < found.length ? cursor + limit : null, all, counts };
 }
 
@@ -72,7 +72,7 @@ export async function showClient(
   const now = await clock.shared(db);
   const invited = await invitations(db).where({ mailbox }).orderBy('id', 'desc');
   return {
-    ...shown(row, await sitesByClient(db, now, mailbox), await withFailedMail(db, now)),
+    ...shown(row, await sitesByClient(db, now, [mailbox]), await withFailedMail(db, now)),
     invitations: await shownInvitations(db, invited, now),
   };
 }

@@ -1,4 +1,5 @@
 import type { Knex } from 'knex';
+import { sortName } from '../../../core/fold';
 import { mailboxOf, recipientOf } from '../../../core/mailbox';
 import { inChunks } from '../../../runtime/lists';
 import { type ClientRow, clients } from '../../platform/tables/clients';
@@ -51,6 +52,7 @@ export async function noteClients(db: Knex, mentions: Mention[], now: number): P
       mailbox,
       contact_email: email,
       contact_name: name,
+      sort_name: sortName(name || mailbox),
       language,
       created_at: now,
     }));
@@ -61,7 +63,9 @@ export async function noteClients(db: Knex, mentions: Mention[], now: number): P
       const contact_name = given?.name || row.contact_name;
       const language = (row.language_chosen ? null : given?.language) ?? row.language;
       if (contact_name !== row.contact_name || language !== row.language)
-        await clients(db).where({ id: row.id }).update({ contact_name, language });
+        await clients(db)
+          .where({ id: row.id })
+          .update({ contact_name, sort_name: sortName(contact_name || row.mailbox), language });
     }
   }
 }

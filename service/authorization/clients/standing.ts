@@ -3,6 +3,7 @@ import { recipientOf } from '../../../core/mailbox';
 import type { InvitationState } from '../../../plugin/contract/invitations';
 import { type ClientSiteState, ONGOING_STATES } from '../../../plugin/contract/client-states';
 import type { Frequency } from '../../../plugin/contract/series';
+import { inChunks } from '../../../runtime/lists';
 import {
   type InvitationRow,
   type InvitedSite,
@@ -12,7 +13,7 @@ import type { RequestRow } from '../../platform/tables/requests';
 import { type SeriesRow, seriesRows } from '../../platform/tables/series';
 import { stateOf as invitationState } from '../invitations/rows';
 import { awaitsProof, isOpen, isScanned } from '../requests/states';
-import { lapsesAt, stateOf as seriesState } from '../series/row';
+import { IS_ACTIVE, lapsesAt, stateOf as seriesState } from '../series/row';
 import { confirmedRequests } from './record';
 
 // How a client's site stands is worked out here, each time it is asked, and is stored nowhere.
@@ -30,28 +31,47 @@ export interface Standing {
   ends_on: string | null;
 }
 
-/** By mailbox: each of its sites once. Without a mailbox, of every client. */
+/** By mailbox: each of its sites once. */
 export async function sitesByClient(
   db: Knex,
   now: number,
-  mailbox?: string,
+  mailboxes: string[],
 ): Promise<Map<string, Standing[]>> {
-  const own =
-    mailbox === undefined
-      ? undefined
-      : await confirmedRequests(db)
-          .where({ mailbox, recipient: recipientOf(mailbox) })
-          .pluck('id');
-  const byClient = new Map<string, Standing[]>();
-  for (const each of [
-    ...(await signaturesOf(db, now, own)),
-    ...(await offersOf(db, now, mailbox)),
-  ]) {
-    const sites = byClient.get(each.mailbox) ?? [];
-    byClient.set(each.mailbox, sites);
-    const at = sites.findIndex(({ site }) => site === each.site);
-    if (at < 0) sites.push(each);
-    else if (prevails(each, sites[at] as Standing)) sites[at] = each;
+  const ids = await confirmedRequests(db)
+    .whereIn('recipient', mailboxes.map(recipientOf))
+    .pluck('id');
+  return settled([...(await signaturesOf(db, now, ids)), ...(await offersOf(db, now, mailboxes))]);
+}
+
+type Brief = Pick<Standing, 'mailbox' | 'site' | 'state' | 'at' | 'request_id'>;
+
+/** The same for every client, in brief. Most sites are active, and of those no more than their names is read. */
+export async function statesByClient(db: Knex, now: number): Promise<Map<string, Brief[]>> {
+  const [active, others, offers] = await Promise.all([
+    signedSeries(db)
+      .whereRaw(IS_ACTIVE, [now])
+      .select<Pick<Brief, 'mailbox' | 'site'>[]>('mailbox', 'site'),
+    standingsOf(signedSeries(db).whereRaw(`not ${IS_ACTIVE}`, [now]), signedSingles(db), now),
+    offersOf(db, now),
+  ]);
+  const brief = active.map(({ mailbox, site }): Brief => ({
+    mailbox,
+    site,
+    state: 'active',
+    at: 0,
+    request_id: null,
+  }));
+  return settled([...brief, ...others, ...offers]);
+}
+
+function settled<Each extends Brief>(all: Each[]): Map<string, Each[]> {
+  const byClient = new Map<string, Each[]>();
+  for (const each of all) {
+    const sites = byClient.get(each.mailbox);
+    const at = sites?.findIndex(({ site }) => site === each.site) ?? -1;
+    if (sites === undefined) byClient.set(each.mailbox, [each]);
+    else if (at < 0) sites.push(each);
+    else if (prevails(each, sites[at] as Each)) sites[at] = each;
   }
   return byClient;
 }
@@ -71,24 +91,37 @@ type Signed = Pick<RequestRow, (typeof SIGNED)[number]>;
 type SignedSeries = Signed & Pick<SeriesRow, (typeof OF_SERIES)[number] | 'started_at'>;
 type SignedSingle = Signed & Pick<RequestRow, (typeof OF_SINGLE)[number]>;
 
-/** Of these signed requests, or of all. */
-export async function signaturesOf(db: Knex, now: number, ids?: number[]): Promise<Standing[]> {
-  // A cross join makes SQLite start from the series, and not from a year of runs.
-  const regular = seriesRows(db)
+/** A cross join makes SQLite start from the series, and not from a year of runs. */
+function signedSeries(db: Knex): Knex.QueryBuilder {
+  return seriesRows(db)
     .joinRaw('cross join requests on requests.id = series.request_id')
     .whereNotNull('confirmed_at')
-    .whereNull('erased_at')
-    .select<SignedSeries[]>(...SIGNED, ...OF_SERIES, 'series.started_at');
-  const single = confirmedRequests(db)
-    .whereNull('series_id')
-    .select<SignedSingle[]>(...SIGNED, ...OF_SINGLE);
-  if (ids) {
-    void regular.whereIn('series.request_id', ids);
-    void single.whereIn('id', ids);
+    .whereNull('erased_at');
+}
+
+function signedSingles(db: Knex): Knex.QueryBuilder {
+  return confirmedRequests(db).whereNull('series_id');
+}
+
+export async function signaturesOf(db: Knex, now: number, ids: number[]): Promise<Standing[]> {
+  const all: Standing[] = [];
+  for (const some of inChunks(ids, 1000)) {
+    const regular = signedSeries(db).whereIn('series.request_id', some);
+    all.push(...(await standingsOf(regular, signedSingles(db).whereIn('id', some), now)));
   }
+  return all;
+}
+
+async function standingsOf(
+  regular: Knex.QueryBuilder,
+  single: Knex.QueryBuilder,
+  now: number,
+): Promise<Standing[]> {
+  const series = await regular.select<SignedSeries[]>(...SIGNED, ...OF_SERIES, 'series.started_at');
+  const singles = await single.select<SignedSingle[]>(...SIGNED, ...OF_SINGLE);
   return [
-    ...(await regular).map((row) => standingOf(row, ofSeries(row, now), row)),
-    ...(await single).map((row) => standingOf(row, ofSingle(row, now))),
+    ...series.map((row) => standingOf(row, ofSeries(row, now), row)),
+    ...singles.map((row) => standingOf(row, ofSingle(row, now))),
   ];
 }
 
@@ -133,10 +166,10 @@ function ofSingle(row: SignedSingle, now: number): Reached {
 type Offer = Pick<InvitedSite, 'invitation_id' | 'site' | 'frequency' | 'stopped_at'> &
   Pick<InvitationRow, 'mailbox' | 'state' | 'created_at' | 'expires_at' | 'answered_at'>;
 
-async function offersOf(db: Knex, now: number, mailbox: string | undefined): Promise<Standing[]> {
+async function offersOf(db: Knex, now: number, mailboxes?: string[]): Promise<Standing[]> {
   const offers = await invitedSites(db)
     .join('invitations', 'invitations.id', 'invitation_id')
-    .where(mailbox === undefined ? {} : { mailbox })
+    .where((own) => void (mailboxes && own.whereIn('mailbox', mailboxes)))
     .whereNull('request_id')
     .select<Offer[]>(
       'invitation_id',
@@ -181,7 +214,7 @@ function rankOf(state: ClientSiteState): number {
 }
 
 /** What goes on comes before what is over, and of that the later counts. */
-function prevails(one: Standing, other: Standing): boolean {
+function prevails(one: Brief, other: Brief): boolean {
   const order =
     rankOf(other.state) - rankOf(one.state) ||
     Number(outweighs(one, other)) - Number(outweighs(other, one)) ||
@@ -190,6 +223,6 @@ function prevails(one: Standing, other: Standing): boolean {
 }
 
 /** Whatever their dates: an offer that we took back says nothing, and no offer undoes a Stop. */
-function outweighs(one: Standing, other: Standing): boolean {
+function outweighs(one: Brief, other: Brief): boolean {
   return other.state === 'withdrawn' || (one.state === 'stopped' && other.request_id === null);
 }

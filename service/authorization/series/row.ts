@@ -25,6 +25,10 @@ export function stateOf(series: Times, now: number): SeriesState {
   return series.proof_lost_at === null ? 'active' : 'paused';
 }
 
+/** True in SQL, and never null, where `stateOf` gives `active`. It takes the time as its one value. */
+export const IS_ACTIVE =
+  '(series.ended_at is null and series.started_at is not null and series.ends_at > ? and series.proof_lost_at is null)';
+
 export function shownSeries(series: SeriesRow, now: number): SeriesView {
   const { frequency, ends_on, end_reason, renewed_as, runs, latest_id, last_scan_id } = series;
   return {

@@ -197,7 +197,8 @@ export const LABELS: Record<string, string> = {
 };
 
 /** Keys, timers and repeats, which say nothing about the person. The JSON export has them. */
-const BOOKKEEPING = `identity mailbox recipient deadline_at review_version routine bound_required
+const BOOKKEEPING =
+  `identity sort_name mailbox recipient deadline_at review_version routine bound_required
   control_automatic control_lease_until control_admitted challenged_at look_at remind_at not_before
   quota_spent lease_until retention_at ends_at latest_id last_scan_id due_at proven_by body_id
   review_site_id earliest_at

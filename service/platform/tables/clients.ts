@@ -11,6 +11,8 @@ export const clients = table(
     contact_email: text,
     /** Empty if nobody gave one. */
     contact_name: text,
+    /** The name, or else the address, as it is searched and sorted. */
+    sort_name: text,
     /** A tag such as `de`. Null if nobody has said. */
     language: text.orNull,
     /** The client chose the language, so the agency's list no longer changes it. */

@@ -41,7 +41,12 @@ const found = async (s: TestService, filter: object) =>
   (await listClients(s.ctx, filter)).items.map(({ email }) => email);
 
 async function statesOf(s: TestService, email: string) {
-  const [listed] = (await listClients(s.ctx, { search: email })).items;
+  const {
+    items: [listed],
+    counts,
+  } = await listClients(s.ctx, { search: email });
+  const counted = Object.keys(counts).filter((state) => counts[state] > 0);
+  expect(new Set(counted)).toEqual(new Set(listed.sites.map(({ state }) => state)));
   expect(await showClient(s.ctx, listed.id)).toMatchObject(listed);
   return Object.fromEntries(listed.sites.map(({ site, state }) => [site.split('.')[0], state]));
 }
