@@ -1,6 +1,6 @@
-import { OperatorError } from '../../runtime/errors';
-import type { Phrased } from './language/phrased';
-import { type Say, sayEnglish } from './language/wording';
+import { OperatorError } from '../../../runtime/errors';
+import type { Phrased } from '../language/phrased';
+import { type Say, sayEnglish } from '../language/wording';
 
 /**
  * Every way in which a command, or an admin, bridge or privacy route, says no. A route sends the
