@@ -28,12 +28,12 @@ export const steps: Step[] = [
       .where({ run_number: 1, erased_at: null })
       .whereNotNull('confirmed_at')
       .select<Mention[]>(...named, 'confirmed_at as created_at');
-    const reported = (await db('outbox')
+    const reported: { mailbox: string; at: number }[] = await db('outbox')
       .join('requests', 'requests.id', 'outbox.request_id')
       .where({ 'outbox.kind': 'report', 'outbox.state': 'accepted', erased_at: null })
       .groupBy('mailbox')
       .select('mailbox')
-      .max('handed_at as at')) as { mailbox: string; at: number }[];
+      .max('handed_at as at');
     const lastReports = new Map(reported.map(({ mailbox, at }) => [mailbox, at]));
 
     const found = new Map<string, Mention>();

@@ -95,5 +95,7 @@ function rowsOf(data: unknown[][], markup: Markup): Row[] {
 
 function textOf(value: unknown): string {
   if (value instanceof Date) return (value.toJSON() as string | null)?.slice(0, 10) ?? '';
-  return value === null ? '' : String(value as string | number | boolean);
+  const isPlain =
+    typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
+  return isPlain ? String(value) : '';
 }
