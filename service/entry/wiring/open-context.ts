@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events';
-import { hmac } from '../../../plugin/contract/hashing';
 import { type Config, homePath, localUrl } from '../../../runtime/config';
 import { OperatorError } from '../../../runtime/errors';
 import { INSTALLATION_KEY, setUpHome } from '../../../runtime/home';
@@ -12,7 +11,7 @@ import { openBlobStore } from '../../platform/blobs/store';
 import type { Context, Current, Signal } from '../../platform/context';
 import { type Clock, systemClock } from '../../platform/db/clock';
 import { connect } from '../../platform/db/connect';
-import { readFacts, writeFactOnce } from '../../platform/db/installation';
+import { readFacts, secretFingerprint, writeFactOnce } from '../../platform/db/installation';
 import { requireSchema } from '../../platform/db/migrate';
 import { demandRestoreFinished } from '../../platform/db/unfinished-restore';
 import { Keyring } from '../../platform/keyring/keyring';
@@ -43,7 +42,7 @@ export async function openContext(
   try {
     await demandRestoreFinished(db);
     await requireSchema(db);
-    const fingerprint = hmac(secret, 'fingerprint');
+    const fingerprint = secretFingerprint(secret);
     await writeFactOnce(db, 'secret_fingerprint', fingerprint);
     const facts = await readFacts(db);
     if (facts.secret_fingerprint !== fingerprint) {

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { hmac, randomHex } from '../../../plugin/contract/hashing';
+import { randomHex } from '../../../plugin/contract/hashing';
 import { type Config, homePath } from '../../../runtime/config';
 import { writeDurably } from '../../../runtime/durable-file';
 import { unlessMissing } from '../../../runtime/errors';
 import { INSTALLATION_KEY } from '../../../runtime/home';
 import { isLocalSetting, PLACES, type Settings, settingsSchema } from '../../../runtime/settings';
 import { readJsonObject } from '../../../runtime/text-file';
+import { secretFingerprint } from '../../platform/db/installation';
 import { OWN_LANGUAGES } from '../../platform/language/translations';
 import type { Home } from './format';
 
@@ -53,7 +54,7 @@ function secretOf({ keys }: Home): string {
 }
 
 export function fingerprintOf(home: Home): string {
-  return hmac(secretOf(home), 'fingerprint');
+  return secretFingerprint(secretOf(home));
 }
 
 export async function whoseHome(config: Config, home: Home): Promise<'new' | 'ours' | 'other'> {

@@ -3,7 +3,7 @@ import { type FileHandle, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Knex } from 'knex';
 import { version } from '../../../package.json';
-import { hmac, randomHex } from '../../../plugin/contract/hashing';
+import { randomHex } from '../../../plugin/contract/hashing';
 import { type Config, homePath } from '../../../runtime/config';
 import { flush } from '../../../runtime/durable-file';
 import { OperatorError } from '../../../runtime/errors';
@@ -13,7 +13,7 @@ import { NO_PROGRESS, type Progress } from '../../../runtime/progress';
 import { isoTime } from '../../../runtime/time';
 import { systemClock } from '../../platform/db/clock';
 import { isMysql } from '../../platform/db/connect';
-import { type Facts, readFacts } from '../../platform/db/installation';
+import { type Facts, readFacts, secretFingerprint } from '../../platform/db/installation';
 import { storeFingerprint } from '../../platform/context/blob-store';
 import { type FileRow, files } from '../../platform/tables/drafts';
 import { keyOf, VARIANTS } from '../../platform/blobs/keys';
@@ -55,7 +55,7 @@ export async function demandInstallation({ config, db }: Source): Promise<Facts>
     throw new OperatorError('This database has no ct-scan installation to back up.');
   const facts = await readFacts(db);
   const keyFile = homePath(config, INSTALLATION_KEY);
-  if (facts.secret_fingerprint !== hmac(readKey(keyFile).secret, 'fingerprint'))
+  if (facts.secret_fingerprint !== secretFingerprint(readKey(keyFile).secret))
     throw new OperatorError(`${keyFile} is not this database’s installation secret.`);
   const store = openBlobStore(config);
   if (facts.upload_store !== storeFingerprint(store)) {

@@ -1,8 +1,14 @@
 import type { Knex } from 'knex';
+import { hmac } from '../../../plugin/contract/hashing';
 import { type Fact, type FactValue, installation, JSON_FACTS, type JsonFact } from '../tables/db';
 import { parseStored } from '../tables/damaged';
 
 export type Facts = Partial<Record<Fact, string>>;
+
+/** The fact by which a database knows its installation's secret, without holding it. */
+export function secretFingerprint(secret: string): string {
+  return hmac(secret, 'fingerprint');
+}
 
 export async function readFacts(db: Knex): Promise<Facts> {
   const rows = await installation(db).select();
