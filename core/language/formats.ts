@@ -71,3 +71,9 @@ export function sayList(
 ): string {
   return listFormat(tag, options).format(items);
 }
+
+/** "Website:", or with a value "Website: example.com". French puts a space before the colon. */
+export function sayLabel({ tag }: InLanguage, label: string, value?: string): string {
+  const colon = /^fr(-|$)/.test(tag) ? '\u00a0:' : ':';
+  return value === undefined ? label + colon : `${label}${colon} ${value}`;
+}

@@ -14,7 +14,7 @@ import { careReports } from '../../platform/tables/care';
 import { careDocument } from '../../platform/tables/care-document';
 import { careText } from '../../results/care/render';
 import type { Language } from '../../platform/language/languages';
-import { type Say, sayDate } from '../../platform/language/wording';
+import { type Say, sayDate, sayLabel } from '../../platform/language/wording';
 
 // An export for the person it is about, which WordPress mails without anybody having read it.
 
@@ -113,7 +113,7 @@ function ownOnly(value: unknown): unknown {
 function fieldsOf(say: Say, name: string, value: unknown): ReadableField[] {
   if (isRecord(value))
     return Object.entries(value).flatMap(([key, inner]) =>
-      fieldsOf(say, name ? `${name}: ${wordsOf(key)}` : capitalized(wordsOf(key)), inner),
+      fieldsOf(say, name ? sayLabel(say, name, wordsOf(key)) : capitalized(wordsOf(key)), inner),
     );
   const isList = Array.isArray(value) && value.some((each) => typeof each === 'object');
   return (isList ? value.map((each) => inWords(say, each)) : inWords(say, value).split('\n'))

@@ -123,7 +123,9 @@ function shownNews({ items, outage }: News): object {
 
 function describe(ctx: Context, news: News, attribution: string | null, ifNone: string): string {
   const notice = attribution === null ? [] : [paragraph(attribution)];
-  return blocksToText([...allBlocks(ctx, news), ...notice]).trimEnd() || ifNone;
+  return (
+    blocksToText(ctx.languages.operator, [...allBlocks(ctx, news), ...notice]).trimEnd() || ifNone
+  );
 }
 
 function idsOf(doubtful: Digest['doubtful']): number[] {

@@ -14,7 +14,7 @@ import { outbox } from '../../platform/tables/mail';
 import { termsAttachment } from './request';
 import { sayLastDay } from '../pages/series';
 import { type Block, fact, heading, paragraph, verbatim } from '../../platform/language/blocks';
-import { type Phrase, type Say, sayTime } from '../../platform/language/wording';
+import { type Phrase, type Say, sayLabel, sayTime } from '../../platform/language/wording';
 import { closeIfOptedOut } from '../../authorization/invitations/end';
 import { freshUrl } from '../../authorization/invitations/links';
 import {
@@ -187,7 +187,7 @@ async function signedCopy(invitation: LockedInvitation, say: Say): Promise<Lette
     fact(say('mail.accepted_version'), terms_version),
     fact(say('mail.accepted_terms_hash'), terms_hash),
     ...sites.flatMap(({ row }) => [
-      heading(`${say('sign.summary')}: ${readableHost(row.host)}`),
+      heading(sayLabel(say, say('sign.summary'), readableHost(row.host))),
       verbatim(evidence.get(row.id)?.summary ?? ''),
       fact(say('mail.accepted_summary_hash'), row.summary_hash ?? ''),
     ]),

@@ -19,7 +19,7 @@ import { builderSteps } from '../views/builder-steps';
 import { seriesOf, stateOf } from '../../authorization/series/row';
 import type { SeriesRow } from '../../platform/tables/series';
 import { type Block, fact, heading, paragraph, verbatim } from '../../platform/language/blocks';
-import { type Phrase, type Say, sayTime } from '../../platform/language/wording';
+import { type Phrase, type Say, sayLabel, sayTime } from '../../platform/language/wording';
 import type { Correspondence, MailKind } from '../../platform/outbox/kinds';
 import type { Letter } from '../../platform/outbox/message';
 import { queueWebhook } from '../../platform/webhooks/calls';
@@ -266,7 +266,7 @@ async function statusLetter(
 
 function tagOffer({ row }: LockedRequest, say: Say): Block[] {
   if (!signedMethod(row, 'meta_tag')) return [];
-  const steps = builderSteps(say).map(([builder, text]) => `${builder}: ${text}`);
+  const steps = builderSteps(say).map(([builder, text]) => sayLabel(say, builder, text));
   return [say('mail.tag'), ...steps, say('mail.tag_after')].map((text) => paragraph(text));
 }
 

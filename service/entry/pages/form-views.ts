@@ -13,6 +13,7 @@ import type { PageContext, Visit } from './visit';
 import { SIGNED_ENGLISH } from '../../authorization/intake/translations';
 import { directionOf } from '../../platform/language/tags';
 import { TYPED_FORM } from './language-switch';
+import { textHtml } from '../../platform/language/codes';
 
 export const TRAP_FIELD = 'leave_empty';
 
@@ -131,7 +132,7 @@ export function keptDetails({ config }: PageContext, { details, repeat }: Signin
 /** The Target Summary, marked with its own language, which may not be the page's. */
 export function summaryBlock(text: string, language: string | null): Html {
   const tag = language ?? SIGNED_ENGLISH;
-  return html`<pre class="verbatim" lang="${tag}" dir="${directionOf(tag)}">${text}</pre>`;
+  return html`<pre class="verbatim" lang="${tag}" dir="${directionOf(tag)}">${textHtml({ tag }, text)}</pre>`;
 }
 
 export function signingPage(ctx: PageContext, terms: SigningTexts, signing: Signing): Page {
@@ -181,7 +182,7 @@ export function signatureFields(
   }: { signature: string; errors: SignatureErrors | undefined; statement: Phrase },
 ): Html {
   const { say } = ctx.language;
-  return html`<h2 id="ct-scan-terms">${say('sign.terms', { version: terms.version })}</h2>
+  return html`<h2 id="ct-scan-terms">${textHtml(say, say('sign.terms', { version: terms.version }))}</h2>
 <div class="terms" tabindex="0" role="region" aria-labelledby="ct-scan-terms" lang="${terms.language}" dir="${directionOf(terms.language)}">${terms.text}</div>
 ${hiddenFields({ [LANGUAGE_FIELD]: ctx.language.tag, [STATEMENT_FIELD]: sha256(say(statement)) })}
 ${needs(ctx)}

@@ -11,7 +11,7 @@ import { otherRecordName, shownRecordName } from '../../authorization/control/re
 import { recordHost, unprovenHosts } from '../../authorization/requests/hosts';
 import type { RequestRow } from '../../platform/tables/requests';
 import { type Content, type Html, html } from '../../platform/language/html';
-import type { Say } from '../../platform/language/wording';
+import { type Say, sayLabel } from '../../platform/language/wording';
 import { builderSteps } from '../views/builder-steps';
 import { actionButton, copyable, notice } from './parts';
 import type { PageContext } from './visit';
@@ -163,7 +163,7 @@ export function tagSteps(say: Say, row: RequestRow): Html {
 ${copyable(say, 'proof.tag_label', `<meta name="${CONTROL.tagName}" content="${token}">`)}
 </li>
 <li><p>${say('proof.tag_step_2')}</p>
-${places.map(([name, steps]) => html`<p><strong>${name}:</strong> ${steps}</p>`)}
+${places.map(([name = '', steps]) => html`<p><strong>${sayLabel(say, name)}</strong> ${steps}</p>`)}
 </li>
 <li>${say('proof.tag_step_3')}</li>
 </ol>`;

@@ -68,6 +68,6 @@ ${actionButton(ctx, `${path}/resend`, say('link.submit'))}`;
 <a href="${pathTo(ctx, `${path}/report.pdf`)}">${say('report.download_pdf')}</a>
 <a href="${pathTo(ctx, `${path}/report.json`)}">${say('report.download_json')}</a>
 </p>
-<article class="card" aria-label="${say('status.report_heading')}">${blocksToHtml(summaryBlocks(report.document))}</article>
+<article class="card" aria-label="${say('status.report_heading')}">${blocksToHtml({ tag: report.document.language }, summaryBlocks(report.document))}</article>
 ${receipt}`;
 }

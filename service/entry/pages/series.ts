@@ -16,7 +16,7 @@ import type { RequestRow } from '../../platform/tables/requests';
 import { isLeftOut, isOpen } from '../../authorization/requests/states';
 import { type Content, type Html, html } from '../../platform/language/html';
 import { sayHint } from '../../authorization/control/obstacles';
-import { type Phrase, type Say, sayDate, sayTime } from '../../platform/language/wording';
+import { type Phrase, type Say, sayDate, sayLabel, sayTime } from '../../platform/language/wording';
 import type { SeriesRow } from '../../platform/tables/series';
 import { stateOf } from '../../authorization/series/row';
 import { fileHosts, lookAgain } from '../../authorization/series/runs';
@@ -92,7 +92,7 @@ async function factsOf(
 ): Promise<Html> {
   const { say } = ctx.language;
   const fact = (label: Phrase, value: string): Html =>
-    html`<li><strong>${say(label)}:</strong> ${value}</li>`;
+    html`<li><strong>${sayLabel(say, say(label))}</strong> ${value}</li>`;
   const scanned =
     series.last_scan_id === null ? undefined : await findRequest(ctx.db, series.last_scan_id);
   const next =

@@ -1,4 +1,7 @@
+import { type InLanguage, sayLabel } from '../../../core/language/formats';
+import { textHtml } from './codes';
 import { type Html, html } from './html';
+import { directionOf } from './tags';
 
 /** Mails and reports are lists of blocks, so that their text and HTML forms cannot drift apart. */
 export type Block =
@@ -17,44 +20,48 @@ export function foreignText(text: string): string {
   return flat.length > 300 ? `${flat.slice(0, 300)}…` : flat;
 }
 
-export function blocksToText(blocks: Block[]): string {
+export function blocksToText(language: InLanguage, blocks: Block[]): string {
   const texts = blocks.map((block, index) => {
     const gap = block.kind === 'fact' && blocks[index + 1]?.kind === 'fact' ? '\n' : '\n\n';
-    return blockToText(block) + gap;
+    return blockToText(language, block) + gap;
   });
   return `${texts.join('').trimEnd()}\n`;
 }
 
-function blockToText(block: Block): string {
+function blockToText(language: InLanguage, block: Block): string {
   switch (block.kind) {
     case 'heading':
       return `${block.text}\n${'-'.repeat(Math.min(block.text.length, 72))}`;
     case 'fact':
-      return `${block.label}: ${block.text}`;
+      return sayLabel(language, block.label, block.text);
     case 'button':
     case 'link':
-      return `${block.label}:\n${block.url}`;
+      return `${sayLabel(language, block.label)}\n${block.url}`;
     default:
       return block.text.trimEnd();
   }
 }
 
 /** Mail programs ignore style sheets, so mail passes a style for each kind. Pages use the classes. */
-export function blocksToHtml(blocks: Block[], styles?: Record<Block['kind'], string>): Html {
+export function blocksToHtml(
+  language: InLanguage,
+  blocks: Block[],
+  styles?: Record<Block['kind'], string>,
+): Html {
   return html`${blocks.map((block) => {
     const look = styles ? html`style="${styles[block.kind]}"` : html`class="${block.kind}"`;
     switch (block.kind) {
       case 'heading':
         return html`<h2 ${look}>${block.text}</h2>\n`;
       case 'fact':
-        return html`<p ${look}><strong>${block.label}:</strong> ${block.text}</p>\n`;
+        return html`<p ${look}><strong>${sayLabel(language, block.label)}</strong> ${textHtml(language, block.text)}</p>\n`;
       case 'button':
       case 'link':
         return html`<p><a ${look} href="${block.url}">${block.label}</a></p>\n`;
       case 'verbatim':
-        return html`<pre ${look}>${block.text}</pre>\n`;
+        return html`<pre ${look}${directionOf(language.tag) === 'rtl' && html` dir="auto"`}>${textHtml(language, block.text)}</pre>\n`;
       case 'text':
-        return html`<p ${look}>${block.text}</p>\n`;
+        return html`<p ${look}>${textHtml(language, block.text)}</p>\n`;
     }
   })}`;
 }

@@ -30,8 +30,15 @@ export function familyOf(tag: string): string {
 
 const RIGHT_TO_LEFT = ['Adlm', 'Arab', 'Hebr', 'Nkoo', 'Rohg', 'Syrc', 'Thaa'];
 
+const directions = new Map<string, 'ltr' | 'rtl'>();
+
+/** Remembered, because a page asks for each of its paragraphs. */
 export function directionOf(tag: string): 'ltr' | 'rtl' {
-  return RIGHT_TO_LEFT.includes(new Intl.Locale(tag).maximize().script ?? '') ? 'rtl' : 'ltr';
+  const direction =
+    directions.get(tag) ??
+    (RIGHT_TO_LEFT.includes(new Intl.Locale(tag).maximize().script ?? '') ? 'rtl' : 'ltr');
+  directions.set(tag, direction);
+  return direction;
 }
 
 /** What the language calls itself. */

@@ -5,7 +5,14 @@ import { readableHost } from '../../../core/readable-host';
 import type { Config } from '../../../runtime/config';
 import { CATALOGUE } from './catalogue';
 
-export { sayDate, sayList, sayMonth, sayNumber, sayTime } from '../../../core/language/formats';
+export {
+  sayDate,
+  sayLabel,
+  sayList,
+  sayMonth,
+  sayNumber,
+  sayTime,
+} from '../../../core/language/formats';
 export type { Values };
 
 export type Phrase = keyof typeof CATALOGUE;

@@ -41,7 +41,7 @@ export function renderMail(ctx: Context, language: Language, letter: Letter): st
 <head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${subject}</title></head>
 <body style="margin:0;background:#ffffff;color:#1c2430;font:16px/1.5 system-ui,-apple-system,'Segoe UI',sans-serif">
 <div style="max-width:600px;margin:0 auto;padding:24px 20px">
-${body?.html ?? heading}${blocksToHtml(blocks, MAIL_STYLES)}</div>
+${body?.html ?? heading}${blocksToHtml(language, blocks, MAIL_STYLES)}</div>
 </body>
 </html>
 `.text;
@@ -63,7 +63,7 @@ export async function buildMessage(
     replyTo: reply_to,
     unsubscribeUrl: letter.unsubscribeUrl,
     subject: subject.replace(/\s+/g, ' '),
-    text: `${body ? `${body.text}\n` : ''}${blocksToText(blocks)}\n-- \n${organization}\n`,
+    text: `${body ? `${body.text}\n` : ''}${blocksToText(language, blocks)}\n-- \n${organization}\n`,
     html: renderMail(ctx, language, letter),
     attachments: await Promise.all(
       attachments.map(async ({ content, ...file }) => ({

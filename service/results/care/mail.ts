@@ -26,7 +26,9 @@ export function careMailHtml(document: CareDocument): Html {
       case 'chart': {
         const isLong = part.rows.length > MOST_CHARTED;
         const texts = part.rows.map(({ label, text }) => ({ kind: 'fact' as const, label, text }));
-        return isLong ? blocksToHtml(texts, MAIL_STYLES) : chartHtml(part, direction);
+        return isLong
+          ? blocksToHtml({ tag: language }, texts, MAIL_STYLES)
+          : chartHtml(part, direction);
       }
       case 'entries':
         return html`<div style="margin:0 0 14px">\n${part.entries.map(entryHtml)}</div>\n`;
@@ -34,7 +36,7 @@ export function careMailHtml(document: CareDocument): Html {
         return html`<p style="margin:0 0 8px;font-size:13px;color:${muted};white-space:pre-line">${part.text}${part.links.map(({ label, url }) => html` <a href="${url}" style="color:${accent}">${label}</a>`)}</p>\n`;
       case 'heading':
       case 'text':
-        return blocksToHtml([part], MAIL_STYLES);
+        return blocksToHtml({ tag: language }, [part], MAIL_STYLES);
       default:
         throw new Error(`A care report has no ${part.kind}.`);
     }

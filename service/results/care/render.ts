@@ -22,7 +22,9 @@ export function careHtml(document: CareDocument): string {
 export function careText(document: CareDocument): string {
   const { title, dateline, name } = document;
   const heading = paragraph(`${title} · ${dateline}\n${name}`);
-  return blocksToText([heading, ...careParts(document).flatMap(toBlocks)]);
+  const language = { tag: document.language };
+  const blocks = careParts(document).flatMap((part) => toBlocks(language, part));
+  return blocksToText(language, [heading, ...blocks]);
 }
 
 /** The whole report, with its PDF attached. Links go into its `blocks`, which follow the report. */

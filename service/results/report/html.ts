@@ -5,6 +5,8 @@ import { chartHtml } from './chart-html';
 import { BRIEF_STYLE, REPORT_STYLE } from './html-style';
 import type { Part } from './parts';
 import { type Sheet, sheetOf } from './sheet';
+import { textHtml } from '../../platform/language/codes';
+import { sayLabel } from '../../../core/language/formats';
 
 export function reportHtml(document: ReportDocument): string {
   return sheetHtml(sheetOf(document));
@@ -21,7 +23,7 @@ export function sheetHtml(sheet: Sheet): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <meta name="robots" content="noindex">
-<title>${title}: ${name} · ${agency.name}</title>
+<title>${sayLabel({ tag: sheet.language }, title, name)} · ${agency.name}</title>
 <link rel="icon" href="data:,">
 <style>${new Html(sheet.isBrief ? BRIEF_STYLE : REPORT_STYLE)}</style>
 </head>
@@ -43,7 +45,8 @@ ${sheet.sections.map(
 `.text;
 }
 
-function partHtml(part: Part, { direction }: Sheet, isUnderTitle: boolean): Html {
+function partHtml(part: Part, { language: tag, direction }: Sheet, isUnderTitle: boolean): Html {
+  const language = { tag };
   switch (part.kind) {
     case 'heading':
       return isUnderTitle ? html`<h3>${part.text}</h3>\n` : html`<h2>${part.text}</h2>\n`;
@@ -58,18 +61,18 @@ function partHtml(part: Part, { direction }: Sheet, isUnderTitle: boolean): Html
     case 'verdict':
       return html`<p class="verdict ${part.tone}">${part.text}</p>\n`;
     case 'list':
-      return html`<ul>${part.items.map((item) => html`<li>${item}</li>`)}</ul>\n`;
+      return html`<ul>${part.items.map((item) => html`<li>${textHtml(language, item)}</li>`)}</ul>\n`;
     case 'card':
       return html`<div class="card ${part.severity}"${part.anchor && html` id="${part.anchor}"`}>
 <span class="badge">${part.badge}</span>
 <h4>${part.leadsTo ? html`<a href="#${part.leadsTo}">${part.title}</a>` : part.title}</h4>
-${blocksToHtml(part.body)}${part.pictures?.map(({ type, base64, width, height, label }) => html`<img class="picture" src="data:${type};base64,${base64}" width="${width}" height="${height}" alt="${label}">`)}</div>\n`;
+${blocksToHtml(language, part.body)}${part.pictures?.map(({ type, base64, width, height, label }) => html`<img class="picture" src="data:${type};base64,${base64}" width="${width}" height="${height}" alt="${label}">`)}</div>\n`;
     case 'table':
       return html`<table>
 <thead><tr>${part.columns.map(({ label, share }) => html`<th scope="col" style="width:${Math.round(share * 100)}%">${label}</th>`)}</tr></thead>
-<tbody>${part.rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`)}</tbody>
+<tbody>${part.rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${textHtml(language, cell)}</td>`)}</tr>\n`)}</tbody>
 </table>\n`;
     default:
-      return blocksToHtml([part]);
+      return blocksToHtml(language, [part]);
   }
 }

@@ -13,6 +13,7 @@ import {
   under,
 } from './parts';
 import { changeParts, hasManyChanges, summaryParts } from './summary-parts';
+import { sayLabel } from '../../../core/language/formats';
 
 export interface Section {
   /** Empty in a report that is all one section. */
@@ -71,7 +72,11 @@ function restOf(document: ReportDocument, id?: SectionId): Part[] {
   ];
 }
 
-function findingCard({ words }: ReportDocument, finding: ReportFinding, index: number): Card {
+function findingCard(
+  { words, language }: ReportDocument,
+  finding: ReportFinding,
+  index: number,
+): Card {
   const { labels } = words;
   const { severity, title, snippet } = finding;
   return {
@@ -82,7 +87,7 @@ function findingCard({ words }: ReportDocument, finding: ReportFinding, index: n
     anchor: anchorOf(index),
     pictures: (finding.images ?? []).map((image) => ({
       ...image,
-      label: `${labels.image}: ${title}`,
+      label: sayLabel({ tag: language }, labels.image, title),
     })),
     body: [
       ...factBlocks([

@@ -11,6 +11,7 @@ import {
   type Part,
   under,
 } from './parts';
+import { sayLabel } from '../../../core/language/formats';
 
 /** How many lines the summary may have. A mail has no detail after it, so it says more. */
 const ROOM = { page: 44, mail: 80 };
@@ -79,7 +80,7 @@ function shortened(text: string): string {
   return letters.length > MAX_SEEN_LENGTH ? `${letters.slice(0, MAX_SEEN_LENGTH).join('')}…` : text;
 }
 
-export function changeParts({ changes, words }: ReportDocument): Part[] {
+export function changeParts({ changes, words, language }: ReportDocument): Part[] {
   if (changes === undefined) return [];
   const { labels, severities } = words;
   const titles = (earlier: EarlierFinding[]): Part[] =>
@@ -91,7 +92,7 @@ export function changeParts({ changes, words }: ReportDocument): Part[] {
   const unseen = noLongerSeen.map((each) =>
     wasOnPages(each)
       ? each.title
-      : `${words.software[each.kind ?? 'plugin']}: ${each.subject ?? ''}`,
+      : sayLabel({ tag: language }, words.software[each.kind ?? 'plugin'], each.subject ?? ''),
   );
   return [
     ...under(labels.not_assessed, noted(labels.not_assessed_note, titles(changes.notAssessed))),

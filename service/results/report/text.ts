@@ -4,6 +4,7 @@ import type { ReportDocument } from '../../platform/tables/report-document';
 import { outline } from './outline';
 import type { Part } from './parts';
 import { summaryParts } from './summary-parts';
+import type { InLanguage } from '../../../core/language/formats';
 
 /** The owner's summary, for the mail and the status page. It stands alone there, so it credits the feed itself. */
 export function summaryBlocks(document: ReportDocument): Block[] {
@@ -17,28 +18,30 @@ export function summaryBlocks(document: ReportDocument): Block[] {
     ...recordsOf(named).map((link) => ({ kind: 'link' as const, ...link })),
   ];
   return [
-    ...summaryParts(document, 'mail').flatMap(toBlocks),
+    ...summaryParts(document, 'mail').flatMap((part) => toBlocks({ tag: document.language }, part)),
     ...(notice === null ? [] : [...credit, paragraph(notice)]),
   ];
 }
 
 /** The whole report. It opens with its headline. */
 export function reportText(document: ReportDocument): string {
+  const language = { tag: document.language };
   return blocksToText(
+    language,
     outline(document).flatMap(({ title, parts }, index) => [
       ...(index > 0 ? [paragraph(`== ${title} ==`)] : []),
-      ...parts.flatMap(toBlocks),
+      ...parts.flatMap((part) => toBlocks(language, part)),
     ]),
   );
 }
 
-export function toBlocks(part: Part): Block[] {
+export function toBlocks(language: InLanguage, part: Part): Block[] {
   switch (part.kind) {
     case 'verdict':
       return [heading(part.text)];
     case 'card': {
       // One paragraph, so that a card still holds together without its frame.
-      const lines = part.body.map((block) => blocksToText([block]).trimEnd());
+      const lines = part.body.map((block) => blocksToText(language, [block]).trimEnd());
       return [fact(part.title, part.badge), paragraph(lines.join('\n'))];
     }
     case 'list':
@@ -55,7 +58,7 @@ export function toBlocks(part: Part): Block[] {
       const items = part.entries.map(
         ({ text, sites, detail }) => `${sites ? `${text} (${sites})` : text} – ${detail}`,
       );
-      return toBlocks({ kind: 'list', items });
+      return toBlocks(language, { kind: 'list', items });
     }
     case 'table': {
       const rows = [part.columns.map(({ label }) => label), ...part.rows];

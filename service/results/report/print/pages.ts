@@ -4,6 +4,7 @@ import { COLORS } from '../colors';
 import type { Section } from '../outline';
 import type { Sheet } from '../sheet';
 import { type Column, gap, heightOf, kept, type Strip, StripMaker } from './strips';
+import { sayLabel } from '../../../../core/language/formats';
 
 /** A4, in points. */
 const PAGE = { width: 595.28, height: 841.89, margin: 52, footer: 20 };
@@ -19,13 +20,13 @@ export async function printSheet(sheet: Sheet): Promise<Buffer> {
     lang: sheet.language,
     displayTitle: true,
     info: {
-      Title: `${sheet.title}: ${sheet.name}`,
+      Title: sayLabel({ tag: sheet.language }, sheet.title, sheet.name),
       Author: sheet.agency.name,
       Creator: 'ct-scan',
       CreationDate: new Date(sheet.createdAt),
     },
   });
-  const maker = new StripMaker(pdf, sheet.direction, sheet.isBrief);
+  const maker = new StripMaker(pdf, { tag: sheet.language }, sheet.direction, sheet.isBrief);
   const head = (sheet.isBrief ? briefMasthead : masthead)(pdf, maker, sheet);
   const set = ({ title, parts }: Section, column = TEXT): Strip[] => [
     ...(title ? sectionTitle(pdf, maker, title, column) : [gap(8)]),

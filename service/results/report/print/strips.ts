@@ -3,6 +3,7 @@ import { COLORS, DAY_BARS, SEVERITY_COLORS, TONE_COLORS } from '../colors';
 import type { Picture, ReportDocument } from '../../../platform/tables/report-document';
 import type { Card, Part, Table } from '../parts';
 import { type Line, type TextStyle, Typesetter } from './typesetter';
+import { type InLanguage, sayLabel } from '../../../../core/language/formats';
 
 /** A slice of the page, one line or picture high. Pages break only between strips. */
 export interface Strip {
@@ -55,6 +56,7 @@ export class StripMaker {
 
   constructor(
     private readonly pdf: PDFKit.PDFDocument,
+    private readonly language: InLanguage,
     private readonly direction: ReportDocument['direction'],
     isTight: boolean,
   ) {
@@ -119,7 +121,7 @@ export class StripMaker {
         ];
       }
       case 'link': {
-        const text = `${part.label}: ${part.url}`;
+        const text = sayLabel(this.language, part.label, part.url);
         const lines = this.text(text, { size: 8, color: COLORS.accent }, column);
         return this.linked(lines, column, part.url);
       }

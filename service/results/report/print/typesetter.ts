@@ -1,6 +1,7 @@
 import bidiFactory from 'bidi-js';
 import { LineBreaker } from 'linebreak';
 import { eastAsianFamilies, type Face, Fonts } from './fonts';
+import { withCodesApart } from '../../../platform/language/codes';
 
 export interface TextStyle {
   size: number;
@@ -50,7 +51,8 @@ export class Typesetter {
   }
 
   wrap(text: string, style: TextStyle, width: number): Line[] {
-    return text
+    const isRightToLeft = (style.direction ?? this.direction) === 'rtl';
+    return (isRightToLeft ? withCodesApart(text) : text)
       .normalize('NFC')
       .replaceAll('\t', '    ')
       .split(/[\n\u2028\u2029]/)

@@ -4,6 +4,7 @@ import { sayFound, worded } from '../../../../core/checks/explain';
 import { compileMessage, placeholdersOf } from '../../../../core/language/message';
 import { faultsIn } from '../../../../scripts/translations/files';
 import { sayDate, sayEnglish } from '../../../../service/platform/language/wording';
+import { blocksToHtml, blocksToText, fact } from '../../../../service/platform/language/blocks';
 import { loadConfig } from '../../../../runtime/config';
 import { CATALOGUE } from '../../../../service/platform/language/catalogue';
 import { loadLanguages } from '../../../../service/platform/language/languages';
@@ -243,4 +244,16 @@ describe('the check of a shipped language', () => {
     ]);
     expect(faultsIn('plugin', 'de', template, stored)).toHaveLength(count);
   });
+});
+
+test('French has its space before a colon, and right-to-left text leaves addresses and versions in order', () => {
+  const blocks = [fact('Site', 'https://example.com/, 2027-03-01-r1 (/robots.txt) 12')];
+  expect(blocksToText({ tag: 'fr-CA' }, blocks)).toMatch(/^Site\u00a0: https/);
+  expect(blocksToHtml({ tag: 'de' }, blocks).text).toContain('Site:</strong> https');
+  const apart = blocksToHtml({ tag: 'ar' }, blocks).text.matchAll(/<bdi dir="ltr">(.*?)<\/bdi>/g);
+  expect(Array.from(apart, ([, code]) => code)).toEqual([
+    'https://example.com/',
+    '2027-03-01-r1',
+    '/robots.txt',
+  ]);
 });

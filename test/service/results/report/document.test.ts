@@ -11,7 +11,7 @@ import {
   siteCareReport,
 } from './samples';
 
-const summaryOf = (...given) => blocksToText(summaryBlocks(sampleReport(...given)));
+const summaryOf = (...given) => blocksToText({ tag: 'en' }, summaryBlocks(sampleReport(...given)));
 const idsOfActions = ({ summary, findings }) =>
   summary.actions.map((action) => action.findings.map((index) => findings[index].id));
 
