@@ -215,6 +215,7 @@ describeWith(['lab'], 'under site-care-v1 the access logs show only what was sig
       suspension: 'name_servers_changed',
     });
     await lab.mail.waitForMail(AGENCY, ({ text }) => text.includes('ns.elsewhere.org'));
-    expect(await review()).toMatchObject({ wasContacted: true, state: 'active' });
+    // This week's regular check has been made.
+    expect(await review()).toMatchObject({ wasContacted: false, state: 'active' });
   });
 });

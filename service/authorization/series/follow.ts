@@ -73,10 +73,14 @@ async function planNext(run: LockedRequest, series: SeriesRow): Promise<void> {
   const { tx, row, now } = run;
   const next = nextRunAt(run, series);
   const isLost = row.state === 'expired' && row.error_code === 'proof_vanished';
+  const pausedBetween =
+    isLost && row.further === 1 && (series.proof_lost_at ?? now) >= row.created_at;
   await changeSeries(tx, series, {
     next_run_at: next < series.ends_at ? next : null,
     ...(isScanned(row.state) && !isOwnFault(row.error_code) && { last_scan_id: row.id }),
     ...(isLost && { proof_lost_at: series.proof_lost_at ?? now }),
+    // Otherwise the run that ends this pause would be a second regular check in one period.
+    ...(pausedBetween && { earliest_at: Math.min(next, series.ends_at) }),
   });
   if (isLost && series.proof_lost_at === null) await enqueueMail(run, 'proof_lost');
 }

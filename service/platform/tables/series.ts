@@ -53,7 +53,7 @@ export const seriesRows = table(
     suspension: text.of<Suspension>().orNull,
     /** The name servers that ended it. */
     changed_servers: text.orNull,
-    /** If it paused just after a scan: when the next is due. Ending the pause does not bring that forward. */
+    /** If it paused between two regular checks: when the next is due. Ending the pause does not bring that forward. */
     earliest_at: instant.orNull,
     /** Since when the proof is known to be gone. A look that failed on our side does not set it. */
     proof_lost_at: instant.orNull,
