@@ -1,11 +1,15 @@
-import { alterTable, type Step } from './steps';
+import { alterTable, changeRows, type Step } from './steps';
 import { instant } from './tables';
 
 export const steps: Step[] = [
   alterTable('requests', (table) => {
     table.string('staff_look', 16).index();
     instant(table, 'servers_compared_at');
+    table.boolean('invited').notNullable().defaultTo(false);
   }),
+  changeRows((db) =>
+    db('requests').whereIn('id', db('invited_sites').select('request_id')).update({ invited: 1 }),
+  ),
   alterTable('series', (table) => {
     table.text('review_servers');
     table.integer('review_site_id').unsigned();

@@ -3,6 +3,8 @@ import type { ReactElement } from 'react';
 /** The rows on this page that can be chosen, and which of them are ticked. */
 export interface Selection {
   eligible: number[];
+  /** Those of them that the box of all passes over. */
+  oneByOne?: number[];
   ticked: number[];
   onChange: (ticked: number[]) => void;
 }
@@ -11,14 +13,16 @@ export interface Selection {
 export function Tick({
   label,
   id,
-  selection: { eligible, ticked, onChange },
+  selection: { eligible, oneByOne = [], ticked, onChange },
 }: {
   label: string;
   id?: number;
   selection: Selection;
 }): ReactElement | null {
   if (eligible.length === 0) return null;
-  const ids = eligible.filter((each) => each === (id ?? each));
+  const ids = eligible.filter((each) =>
+    id === undefined ? !oneByOne.includes(each) : each === id,
+  );
   return (
     <input
       type="checkbox"

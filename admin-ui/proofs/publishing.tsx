@@ -3,7 +3,7 @@ import { useRef, useState } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { AdminAnswer, AdminInput } from '../../plugin/contract/admin-routes';
-import type { ProofFilter, ProofFormat } from '../../plugin/contract/admin/proofs';
+import type { PendingProof, ProofChoice, ProofFormat } from '../../plugin/contract/admin/proofs';
 import { call, saveAs } from '../api/client';
 import { useTask } from '../api/use-task';
 import { Dialog } from '../parts/dialog';
@@ -12,30 +12,41 @@ import { FailureBanner } from '../parts/states';
 import { useMay } from '../shell/session';
 import { LeftOutSites, type Omitted } from './left-out';
 import { type Asked, lookForAll } from './looks';
+import { allInvited } from './review';
 
 type Export = AdminAnswer<'exportProofs'>;
 
 interface Props {
-  filter: ProofFilter;
+  choice: ProofChoice;
   count: number;
+  /** How many of them the agency invited. */
+  invited: number;
+  onReview: (proofs: PendingProof[]) => void;
   onAsked: (asked: Asked) => void;
   onLeftOut: (omitted: Omitted) => void;
 }
 
-/** The three ways to settle many proofs. Exports and looks take all that match, on every page. */
-export function Publishing({ filter, count, onAsked, onLeftOut }: Props): ReactElement {
+/** The three ways to settle many proofs. Each takes all that match, on every page. */
+export function Publishing({
+  choice,
+  count,
+  invited,
+  onAsked,
+  onLeftOut,
+  onReview,
+}: Props): ReactElement {
   const mayAct = useMay()('lookForProofs');
   const task = useTask();
   const [zone, setZone] = useState<Export>();
 
   async function download(format: ProofFormat): Promise<void> {
-    const exported = await call('exportProofs', { ...filter, format });
+    const exported = await call('exportProofs', { ...choice, format });
     if (exported.count > 0) save(exported, format);
     onLeftOut({ title: __('Left out', 'ct-scan'), sites: exported.left_out });
   }
 
   async function look(method: AdminInput<'lookForProofs'>['method']): Promise<void> {
-    const { looks, left_out } = await lookForAll({ ...filter, method });
+    const { looks, left_out } = await lookForAll({ ...choice, method });
     onAsked({ looks, pending: count });
     onLeftOut({ title: __('Not looked for', 'ct-scan'), sites: left_out });
   }
@@ -51,7 +62,7 @@ export function Publishing({ filter, count, onAsked, onLeftOut }: Props): ReactE
     </Button>
   );
   const showZone = async (): Promise<void> =>
-    setZone(await call('exportProofs', { ...filter, format: 'zone' }));
+    setZone(await call('exportProofs', { ...choice, format: 'zone' }));
 
   return (
     <>
@@ -84,6 +95,13 @@ export function Publishing({ filter, count, onAsked, onLeftOut }: Props): ReactE
                 'ct-scan',
               )}
             </p>
+            {invited > 0 && (
+              <div className="ct-row">
+                {button(__('Review all invited sites', 'ct-scan'), async () =>
+                  onReview(await allInvited(choice.search)),
+                )}
+              </div>
+            )}
           </Panel>
         )}
       </div>
@@ -103,13 +121,9 @@ function ZoneDialog({ zone, onClose }: { zone: Export; onClose: () => void }): R
   const lines = useRef<HTMLTextAreaElement>(null);
   const [isCopied, setCopied] = useState(false);
   function copy(): void {
-    // Where the browser withholds its clipboard, as over plain HTTP, the lines are left selected.
     lines.current?.select();
-    if (window.isSecureContext)
-      navigator.clipboard.writeText(zone.content).then(
-        () => setCopied(true),
-        () => setCopied(false),
-      );
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- `navigator.clipboard` is missing over plain HTTP
+    setCopied(document.execCommand('copy'));
   }
   return (
     <Dialog title={__('Zone lines', 'ct-scan')} size="large" onClose={onClose}>

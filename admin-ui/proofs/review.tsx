@@ -1,7 +1,9 @@
+import { useRef } from '@wordpress/element';
 import { __, _n, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { LeftOut, PendingProof } from '../../plugin/contract/admin/proofs';
 import { call } from '../api/client';
+import { PROOFS_AT_ONCE } from '../api/contract-values';
 import { CountedText } from '../parts/counted-text';
 import { FormDialog } from '../parts/dialog';
 import { Table } from '../parts/table';
@@ -18,13 +20,36 @@ interface Props {
   onClose: () => void;
 }
 
+/** On every page of the list. */
+export async function allInvited(search: string | undefined): Promise<PendingProof[]> {
+  const all: PendingProof[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await call('listProofs', { search, source: 'invitation', cursor });
+    all.push(...page.items);
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor !== undefined);
+  return all;
+}
+
 export function ReviewDialog({ proofs, onDone, onClose }: Props): ReactElement {
   const toast = useToast();
   const [evidence, setEvidence] = useDraft('authority of many');
+  // After a call that failed, submitting again goes on with the rest.
+  const done = useRef({ reviewed: [] as number[], left_out: [] as LeftOut[] });
 
   async function record(): Promise<void> {
-    const ids = proofs.map(({ id }) => id);
-    const { reviewed, left_out } = await call('reviewSites', { ids, evidence });
+    const { reviewed, left_out } = done.current;
+    for (
+      let from = reviewed.length + left_out.length;
+      from < proofs.length;
+      from += PROOFS_AT_ONCE
+    ) {
+      const ids = proofs.slice(from, from + PROOFS_AT_ONCE).map(({ id }) => id);
+      const some = await call('reviewSites', { ids, evidence });
+      reviewed.push(...some.reviewed);
+      left_out.push(...some.left_out);
+    }
     const count = reviewed.length;
     if (count > 0) {
       setEvidence('');

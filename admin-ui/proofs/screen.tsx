@@ -40,7 +40,8 @@ export default function ProofsScreen(): ReactElement {
   const mayReview = useMay()('reviewSites');
   const [ticked, setTicked] = useState<number[]>([]);
   const [reviewing, setReviewing] = useState<PendingProof[]>();
-  const eligible = mayReview ? items.map(({ id }) => id) : [];
+  const eligible = items.map(({ id }) => id);
+  const oneByOne = items.filter(({ source }) => source === 'form').map(({ id }) => id);
   const selected = items.filter(({ id }) => ticked.includes(id));
 
   function change(changes: ProofFilter): void {
@@ -57,13 +58,13 @@ export default function ProofsScreen(): ReactElement {
           'ct-scan',
         )}
       />
-      {from_form > 0 && filter.source === undefined && (
-        <FromForm count={from_form} onLeaveOut={() => change({ source: 'invitation' })} />
-      )}
+      {from_form > 0 && <FromForm count={from_form} />}
       {count > 0 && (
         <Publishing
-          filter={filter}
+          choice={{ ...filter, also: oneByOne.filter((id) => ticked.includes(id)) }}
           count={count}
+          invited={count - from_form}
+          onReview={setReviewing}
           onLeftOut={setOmitted}
           onAsked={(next) => {
             setAsked(next);
@@ -98,7 +99,7 @@ export default function ProofsScreen(): ReactElement {
             ) : (
               <Table
                 label={__('Pending proofs', 'ct-scan')}
-                columns={columnsFor({ eligible, ticked, onChange: setTicked })}
+                columns={columnsFor({ eligible, oneByOne, ticked, onChange: setTicked })}
                 rows={rows}
                 keyOf={({ id }) => id}
               />
@@ -122,9 +123,11 @@ export default function ProofsScreen(): ReactElement {
                 selected.length,
               )}
             </strong>
-            <Button variant="primary" size="compact" onClick={() => setReviewing(selected)}>
-              {__('Review authority', 'ct-scan')}
-            </Button>
+            {mayReview && (
+              <Button variant="primary" size="compact" onClick={() => setReviewing(selected)}>
+                {__('Review authority', 'ct-scan')}
+              </Button>
+            )}
             <Button variant="tertiary" size="compact" onClick={() => setTicked([])}>
               {__('Clear selection', 'ct-scan')}
             </Button>
@@ -147,19 +150,14 @@ export default function ProofsScreen(): ReactElement {
   );
 }
 
-function FromForm({ count, onLeaveOut }: { count: number; onLeaveOut: () => void }): ReactElement {
-  const action = (
-    <Button variant="secondary" size="compact" onClick={onLeaveOut}>
-      {__('Show only invited clients', 'ct-scan')}
-    </Button>
-  );
+function FromForm({ count }: { count: number }): ReactElement {
   return (
-    <Banner tone="warning" action={action}>
+    <Banner tone="info">
       {sprintf(
         /* translators: %s: a number of sites. */
         _n(
-          '%s site was signed for on the public form, where anybody can name any site. Publishing a code vouches for its signer.',
-          '%s sites were signed for on the public form, where anybody can name any site. Publishing a code vouches for its signer.',
+          '%s site was signed for on the public form, where anybody can name any site. Exports and reviews leave it out unless you tick it below. Do that only if you know its signer.',
+          '%s sites were signed for on the public form, where anybody can name any site. Exports and reviews leave out each that you do not tick below. Tick only signers whom you know.',
           count,
           'ct-scan',
         ),

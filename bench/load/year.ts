@@ -77,7 +77,7 @@ export async function seedYear(ctx: Context, profile = 'passive-site-v1'): Promi
     ...each(times, at),
     ...each('host site', site),
     ...each('contact_email mailbox recipient', mailbox),
-    ...each('run_number routine bound_required control_required', 1),
+    ...each('run_number routine invited bound_required control_required', 1),
     state: 'completed',
     stage: 'routine',
     verdict: 'unknown',

@@ -17,13 +17,25 @@ function seconds(typed: string): number {
   return Number(typed);
 }
 
+function also(): Option {
+  return new Option(
+    '--also <id>',
+    'take this signer from the public form too; repeat it for each',
+  ).argParser((typed, earlier: number[] | undefined) => {
+    if (!/^#?\d{1,9}$/.test(typed))
+      throw new InvalidArgumentError('Give an ID from "proofs list".');
+    return [...(earlier ?? []), Number(typed.replace('#', ''))];
+  });
+}
+
 export function addProofs(program: Command): void {
   const run = lazy(() => import('../../service/entry/commands/proofs'));
   const proofs = program.command('proofs').description('prove control of many sites at once');
   filtered(task(proofs, 'list', 'list the proofs that are pending, and why each was missed'))
     .addHelpText(...examples('ct-scan proofs list --source invitation'))
     .action(run('list'));
-  filtered(task(proofs, 'export', 'give every pending proof, ready to be published'))
+  filtered(task(proofs, 'export', 'give the proofs of invited signers, ready to be published'))
+    .addOption(also())
     .addOption(
       new Option(
         '--format <format>',
@@ -42,13 +54,15 @@ export function addProofs(program: Command): void {
     )
     .action(run('save'));
   filtered(task(proofs, 'look', 'have every pending proof looked for, and say what came of it'))
-    .option('--files', 'look for the files, and not the DNS records')
+    .option('--files', 'look for the files of invited signers, and not the DNS records')
+    .addOption(also())
     .option('--wait <seconds>', 'stop waiting once no look has ended for this long', seconds, 60)
     .addOption(actor())
     .addHelpText(...examples('ct-scan proofs look'))
     .action(run('look'));
-  task(proofs, 'review', 'record one authority review for several sites')
-    .argument('<sites...>', 'IDs from "proofs list", or the names of invited sites')
+  filtered(task(proofs, 'review', 'record one authority review for several sites'))
+    .argument('[sites...]', 'IDs from "proofs list", or the names of invited sites')
+    .option('--invited', 'every pending site whose signer you invited')
     .requiredOption('--evidence <text>', 'what you checked, in 20 to 1000 characters')
     .addOption(actor())
     .addHelpText(

@@ -126,12 +126,18 @@ describeWith(['chromium'], 'importing clients', () => {
     const page = await open(s, '?view=proofs');
 
     await page.getByText('1 site was signed for on the public form').waitFor();
+    await page.getByLabel('Select all').check();
+    await page.getByText('2 selected').waitFor();
+    expect((await downloaded(page, 'Export CSV')).bytes.toString()).not.toContain('stranger');
+    await page.getByText('You did not invite this signer').waitFor();
+    await page.getByLabel('Select bakery.com #3').check();
     expect((await downloaded(page, 'Download files')).bytes.toString()).toContain(
       'www.xn--bcher-kva.de/.well-known/ct-scan-challenge.txt',
     );
     await page.getByText('Another signer’s file is for the same host').waitFor();
     await inspect(page, 'proofs');
-    await button(page, 'Show only invited clients').click();
+    await button(page, 'Clear selection').click();
+    await page.getByLabel('Signed').selectOption({ label: 'By invitation' });
     await page.getByText('2 pending proofs').waitFor();
     await button(page, 'Look for all records').click();
     await page.getByText('Looking for 2 proofs').waitFor();
@@ -141,9 +147,10 @@ describeWith(['chromium'], 'importing clients', () => {
     await page.getByRole('row', { name: /bücher.*not the one that was issued/ }).waitFor();
 
     await page.setViewportSize(PHONE.viewport);
-    await page.getByLabel('Select all').check();
+    await page.getByLabel('Signed').selectOption({ label: 'Anywhere' });
+    await page.getByText('3 pending proofs').waitFor();
     await inspect(page, 'proofs');
-    await button(page, 'Review authority').click();
+    await button(page, 'Review all invited sites').click();
     await page.getByLabel('Evidence that you saw').fill('We host these under contract.');
     await inspect(page, 'proofs-review');
     await button(page, 'Authorize 2 sites').click();

@@ -123,6 +123,7 @@ describeWith(['lab', 'chromium'], 'the admin screens inside WordPress', () => {
     await button(page, 'Show zone lines').click();
     const lines = await page.getByRole('textbox', { name: 'Zone lines' }).inputValue();
     await button(page, 'Copy').click();
+    await button(page, 'Copied').waitFor();
     await inspect(page, 'wordpress-zone-lines', '.ct-dialog');
     await lab.dns.paste(lines);
     await button(page, 'Close').click();

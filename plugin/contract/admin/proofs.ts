@@ -11,10 +11,16 @@ export type ProofFormat = (typeof PROOF_FORMATS)[number];
 const proofFilter = z.strictObject({
   /** Any part of a site's name or of its signer's address. */
   search: z.string().max(300).optional(),
-  /** Anybody can sign the public form for any site, so an agency may want to leave those out. */
+  /** `invitation`: the agency invited this mailbox for this site. Renewals count. */
   source: z.enum(['invitation', 'form']).optional(),
 });
 export type ProofFilter = z.infer<typeof proofFilter>;
+
+const proofChoice = proofFilter.extend({
+  /** Requests from the public form to take as well, each because staff know its signer. */
+  also: z.array(z.int().min(1)).max(PROOFS_AT_ONCE).optional(),
+});
+export type ProofChoice = z.infer<typeof proofChoice>;
 
 const pendingProof = z.object({
   /** The request that was signed. */
@@ -59,11 +65,12 @@ export const PROOF_ROUTES = {
     }),
   },
   exportProofs: {
-    method: 'GET',
+    method: 'POST',
     path: '/proof-export',
     capability: 'view',
-    summary: 'All pending proofs that match, as zone lines, a spreadsheet or a zip of files',
-    input: proofFilter.extend({ format: z.enum(PROOF_FORMATS) }),
+    summary:
+      'The pending proofs of invited signers, as zone lines, a spreadsheet or a zip of files',
+    input: proofChoice.extend({ format: z.enum(PROOF_FORMATS) }),
     answer: z.object({
       name: z.string(),
       /** Text, or base64 for the zip. */
@@ -77,7 +84,7 @@ export const PROOF_ROUTES = {
     path: '/proof-looks',
     capability: 'review',
     summary: 'Have the next 200 pending proofs looked for; repeat with `next_cursor` for all',
-    input: proofFilter.extend({ method: z.enum(BASIC_METHODS), cursor: paging.cursor }),
+    input: proofChoice.extend({ method: z.enum(BASIC_METHODS), cursor: paging.cursor }),
     answer: z.object({
       asked: z.array(z.int()),
       left_out: z.array(leftOut),

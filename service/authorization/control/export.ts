@@ -3,7 +3,7 @@ import { registeredDomainOf } from '../../../core/domain/registered';
 import type {
   LeftOut,
   PendingProof,
-  ProofFilter,
+  ProofChoice,
   ProofFormat,
 } from '../../../plugin/contract/admin/proofs';
 import { challengeFileUrl, CONTROL } from '../../../plugin/contract/control';
@@ -13,7 +13,7 @@ import { groupBy } from '../../../runtime/lists';
 import type { Context } from '../../platform/context';
 import type { Say } from '../../platform/language/wording';
 import { recordHost, signedHosts } from '../requests/hosts';
-import { allPending, codeOf, type Pending, shownPending } from './pending';
+import { allPending, codeOf, isChosen, type Pending, shownPending } from './pending';
 import { shownRecordName } from './record-name';
 
 const TTL_S = 300;
@@ -34,16 +34,16 @@ type Exported = ProofExport['proofs'][number];
 
 export async function exportProofs(
   ctx: Context,
-  { format, ...filter }: ProofFilter & { format: ProofFormat },
+  { format, ...choice }: ProofChoice & { format: ProofFormat },
   say: Say,
 ): Promise<ProofExport> {
   // Where two signers' proofs cannot both be published, the invited one's is.
-  const all = (await allPending(ctx, filter)).sort((a, b) => b.is_invited - a.is_invited);
+  const all = (await allPending(ctx, choice)).sort((a, b) => b.invited - a.invited);
   const omissionOf = { zone: recordOmissions(), files: fileOmissions(), csv: () => null }[format];
   const proofs: Exported[] = [];
   const left_out: LeftOut[] = [];
   for (const row of all) {
-    const code = omissionOf(row);
+    const code = isChosen(row, choice) ? omissionOf(row) : 'not_invited';
     if (code === null) proofs.push({ ...shownPending(ctx, row), file: fileOf(row) });
     else left_out.push({ id: row.named_id, site: row.site, code, message: say(`proofs.${code}`) });
   }

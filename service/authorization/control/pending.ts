@@ -4,6 +4,7 @@ import { registeredDomain } from '../../../core/target';
 import { type AdminAnswer, MAX_CSV_ROWS } from '../../../plugin/contract/admin-routes';
 import {
   type PendingProof,
+  type ProofChoice,
   type ProofFilter,
   PROOFS_AT_ONCE,
 } from '../../../plugin/contract/admin/proofs';
@@ -27,21 +28,18 @@ import { phrased } from '../../platform/language/phrased';
 
 // The proofs that are waited for: a confirmed signer's first, and one that a paused series has lost.
 
-/** A request that awaits its proof, or the latest run of a paused series. */
+/** A request that awaits its proof, or the latest run of a paused series, with `invited` as it was signed. */
 export type Pending = RequestRow & {
   /** The request that an action on it names. */
   named_id: number;
-  is_invited: number;
 } & Partial<Pick<SeriesRow, 'proof_lost_at' | 'suspension' | 'changed_servers'>>;
 
 type Paging = { cursor?: string | undefined; limit?: number | undefined };
 
-const IS_INVITED =
-  'exists (select 1 from invited_sites where invited_sites.request_id = requests.series_id)';
 const IS_LOOKING = `staff_look is not null
   or (control_state in ('requested', 'checking') and control_automatic = 0)`;
 
-/** Two queries, so that each has its index. */
+/** The signed requests. Two queries, so that each has its index. */
 function pendingQueries(
   db: Knex,
   now: number,
@@ -50,7 +48,7 @@ function pendingQueries(
   const typed = search?.trim().toLowerCase() ?? '';
   const matching = (): ReturnType<typeof requests> => {
     const query = requests(db);
-    if (source) void query.whereRaw(source === 'form' ? `not ${IS_INVITED}` : IS_INVITED);
+    if (source) void query.where({ invited: source === 'form' ? 0 : 1 });
     if (typed === '') return query;
     const parts = [sitePrefix(typed) || typed, typed];
     return query.whereRaw('(instr(site, ?) > 0 or instr(mailbox, ?) > 0)', parts);
@@ -58,7 +56,7 @@ function pendingQueries(
   return {
     first: matching().where({ stage: 'proof' }).where('expires_at', '>', now),
     lost: matching()
-      .join('series', 'series.latest_id', 'requests.id')
+      .join('series', 'series.request_id', 'requests.id')
       .where('proof_lost_at', '>', 0)
       .whereNull('ended_at')
       .where('ends_at', '>', now),
@@ -73,19 +71,16 @@ export async function pendingPage(
   const { first, lost } = pendingQueries(db, await clock.shared(db), filter);
   const after = cursor && decodeCursor(z.tuple([z.string(), z.int()]), cursor);
   const some = (query: Knex.QueryBuilder, id: string): Promise<Place[]> => {
-    if (after) void query.whereRaw(`(site, ${id}) > (?, ?)`, after);
+    if (after) void query.whereRaw('(site, requests.id) > (?, ?)', after);
     return (
       query
-        .select('site', 'requests.id', `${id} as named_id`)
+        .select('invited', `${id} as id`, 'requests.id as named_id')
         // By the bare column, MariaDB would walk its index through every run that there has been.
-        .orderByRaw(`lower(site), ${id}`)
+        .orderByRaw('lower(site), requests.id')
         .limit(limit + 1)
     );
   };
-  const places = [
-    ...(await some(first, 'requests.id')),
-    ...(await some(lost, 'series.request_id')),
-  ];
+  const places = [...(await some(first, 'requests.id')), ...(await some(lost, 'latest_id'))];
   const all = (await rowsAt(db, places)).sort(
     (a, b) => Number(a.site > b.site) - Number(a.site < b.site) || a.named_id - b.named_id,
   );
@@ -94,20 +89,16 @@ export async function pendingPage(
   return { rows, next_cursor: last ? encodeCursor([last.site, last.named_id]) : null };
 }
 
-type Place = Pick<Pending, 'id' | 'site' | 'named_id'>;
+type Place = Pick<Pending, 'id' | 'named_id' | 'invited'>;
 
 /** Read apart, since sorting whole rows is slow. */
 async function rowsAt(db: Knex, places: Place[]): Promise<Pending[]> {
-  const named = new Map(places.map(({ id, named_id }) => [id, named_id]));
+  const byId = new Map(places.map((place) => [place.id, place]));
   const rows = await requests(db)
     .leftJoin('series', 'series.request_id', 'series_id')
-    .whereIn('id', [...named.keys()])
-    .select<Pending[]>(
-      'requests.*',
-      ...['proof_lost_at', 'suspension', 'changed_servers'],
-      db.raw(`${IS_INVITED} as is_invited`),
-    );
-  return rows.map((row) => ({ ...row, named_id: named.get(row.id) ?? row.id }));
+    .whereIn('id', [...byId.keys()])
+    .select<Pending[]>('requests.*', 'proof_lost_at', 'suspension', 'changed_servers');
+  return rows.map((row) => ({ ...row, ...byId.get(row.id) }));
 }
 
 export async function allPending(ctx: Context, filter: ProofFilter): Promise<Pending[]> {
@@ -127,14 +118,27 @@ type Counts = Pick<AdminAnswer<'listProofs'>, 'count' | 'looking' | 'from_form'>
 
 export async function countPending({ db, clock }: Context, filter: ProofFilter): Promise<Counts> {
   const counts = { count: 0, looking: 0, from_form: 0 };
-  for (const query of Object.values(pendingQueries(db, await clock.shared(db), filter))) {
+  const { first, lost } = pendingQueries(db, await clock.shared(db), filter);
+  const isRunLooking = `exists (select 1 from requests as run where run.id = latest_id and (${IS_LOOKING}))`;
+  for (const [query, isLooking] of [
+    [first, IS_LOOKING],
+    [lost, isRunLooking],
+  ] as const) {
     const row = await query.first<Record<keyof Counts, number | string>>(
-      db.raw(`count(*) as count, count(case when ${IS_LOOKING} then 1 end) as looking,
-        count(case when not ${IS_INVITED} then 1 end) as from_form`),
+      db.raw(`count(*) as count, count(case when ${isLooking} then 1 end) as looking,
+        count(case when invited = 0 then 1 end) as from_form`),
     );
     for (const key of ['count', 'looking', 'from_form'] as const) counts[key] += Number(row[key]);
   }
   return counts;
+}
+
+/**
+ * Anybody can sign the public form for any site, and publishing a code vouches for its signer. So
+ * what is done for all leaves such a signer out, unless staff have named that one request.
+ */
+export function isChosen(row: Pending, { also = [] }: ProofChoice): boolean {
+  return row.invited === 1 || also.includes(row.named_id);
 }
 
 /** The one to publish. Its earlier ones stay good. */
@@ -150,7 +154,7 @@ export function shownPending({ log }: Context, row: Pending): PendingProof {
     hosts: signedHosts(row),
     contact_name: row.contact_name,
     contact_email: row.contact_email,
-    source: row.is_invited ? 'invitation' : 'form',
+    source: row.invited ? 'invitation' : 'form',
     kind: lostAt === null ? 'first' : 'lost',
     since: isoTime(lostAt ?? row.confirmed_at ?? row.created_at),
     record: {

@@ -16,7 +16,7 @@ import { awaitsProof } from '../requests/states';
 import { applyTimers } from '../requests/timers';
 import { isScheduled } from '../series/fresh-proof';
 import { runAfterPause } from '../series/runs';
-import { pendingPage } from './pending';
+import { isChosen, pendingPage } from './pending';
 import { dropOwnLook, isCheckAsked } from './request-check';
 import { isWatchOver } from './watch';
 import { phrased } from '../../platform/language/phrased';
@@ -26,7 +26,8 @@ import { phrased } from '../../platform/language/phrased';
 const LOOKS_A_DAY = 10;
 const IN_ONE_TURN = 20;
 
-type Declined = 'owner_only' | 'not_waiting' | 'under_way' | 'held' | 'too_many_looks';
+type Declined =
+  'not_invited' | 'owner_only' | 'not_waiting' | 'under_way' | 'held' | 'too_many_looks';
 
 /** Asks for a look at each of the next page of pending proofs. */
 export async function lookForProofs(
@@ -41,8 +42,11 @@ export async function lookForProofs(
   const { rows, next_cursor } = await pendingPage(ctx, page);
   const outcome: AdminAnswer<'lookForProofs'> = { asked: [], left_out: [], next_cursor };
   await inTurns(rows, IN_ONE_TURN, async (some) => {
-    for (const { named_id: id, site } of some) {
+    for (const row of some) {
+      const { named_id: id, site } = row;
       const code = await transact<Declined | null>(ctx, async (tx, rollBack) => {
+        // No file was exported for it, and its site would get requests on a stranger's word.
+        if (asksTheSite(method) && !isChosen(row, page)) return 'not_invited';
         const declined = await askForLook(tx, id, method, by);
         // A paused series may have been given a run by then.
         return declined && rollBack(declined);

@@ -13,7 +13,7 @@ import { signedHosts } from '../requests/hosts';
 import { staysLive } from '../requests/liveness';
 import type { LockedRequest } from '../requests/locked-request';
 import { withRequest } from '../requests/with-request';
-import { isRenewal } from '../series/renewals';
+import { isRenewal, renewsInvited } from '../series/renewals';
 import { queueWebhook } from '../../platform/webhooks/calls';
 import { forgiveInbox } from './confirmation-mail';
 import { noteLead } from './leads';
@@ -73,6 +73,7 @@ export async function markConfirmed(
     return request.move('queued', 'confirmed', { confirmed_at: now }, detail);
   const kept = (await findKeptProof(request)) ?? (await findGivenCode(request));
   const renews = await isRenewal(request);
+  const isInvited = detail.invitation !== undefined || (await renewsInvited(request));
   await request.move(
     'awaiting_control',
     'confirmed',
@@ -81,6 +82,7 @@ export async function markConfirmed(
       ...newChallenge(request),
       ...(kept && { challenges: kept.challenges }),
       ...(renews && { routine: 1 }),
+      ...(isInvited && { invited: 1 }),
     },
     { ...detail, ...(kept && { code_from: kept.id }) },
   );

@@ -16,6 +16,15 @@ export async function isRenewal(request: LockedRequest): Promise<boolean> {
   return all.some(({ started_at, ended_at }) => started_at !== null && ended_at === null);
 }
 
+/** Whether the agency invited this contact for this site, and what they signed then has not ended. */
+export async function renewsInvited({ tx, row }: LockedRequest): Promise<boolean> {
+  const earlier = await requests(tx.db)
+    .join('series', 'series.request_id', 'requests.id')
+    .where({ mailbox: row.mailbox, site: row.site, invited: 1, ended_at: null })
+    .first<{ id: number } | undefined>('id');
+  return earlier !== undefined;
+}
+
 /** The request's series, and all that renewals have joined to it, before or after. */
 export async function lineageOf(request: LockedRequest): Promise<number[]> {
   const { series_id } = request.row;

@@ -43,6 +43,7 @@ export const LABELS: Record<string, string> = {
   retried_as: 'Repeated as check number',
   series_id: 'Regular checks signed for in check number',
   run_number: 'Place among the regular checks',
+  invited: 'We invited you for this website',
   further: 'A further check that our staff asked for',
   previous_id: 'Follows check number',
   closed_at: 'Closed',

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type {
   LeftOut,
   PendingProof,
+  ProofChoice,
   ProofFilter,
   ProofFormat,
 } from '../../../plugin/contract/admin/proofs';
@@ -25,7 +26,7 @@ import type { StoredHint } from '../../platform/tables/requests';
 import { reviewSites } from '../../results/review/authority-review';
 import { type ActorOptions, operatorName, withContext } from './context';
 
-type Options = OutputOptions & ProofFilter;
+type Options = OutputOptions & ProofChoice;
 
 const filterIn = ({ search, source }: Options): ProofFilter => ({ search, source });
 
@@ -36,6 +37,17 @@ function remark(text: string): void {
 
 async function pending(ctx: Context, filter: ProofFilter): Promise<PendingProof[]> {
   return (await allPending(ctx, filter)).map((row) => shownPending(ctx, row));
+}
+
+async function choiceIn(ctx: Context, options: Options): Promise<ProofChoice> {
+  const { also = [] } = options;
+  const matching = also.length > 0 ? await pending(ctx, filterIn(options)) : [];
+  const unknown = also.find((named) => !matching.some(({ id }) => id === named));
+  if (unknown !== undefined)
+    throw new OperatorError(
+      `Request ${unknown} is not among these pending proofs. See "ct-scan proofs list".`,
+    );
+  return { ...filterIn(options), also };
 }
 
 function reasonOf(ctx: Context, proof: PendingProof): string | null {
@@ -77,7 +89,7 @@ export function save(
   return withContext(async (ctx) => {
     const { format } = options;
     const { say } = ctx.languages.operator;
-    const exported = await exportProofs(ctx, { ...filterIn(options), format }, say);
+    const exported = await exportProofs(ctx, { ...(await choiceIn(ctx, options)), format }, say);
     const { name, content, proofs, left_out } = exported;
     const file = options.out ?? (typeof content === 'string' || options.json ? null : name);
     if (file !== null) await saveAs(file, content, options);
@@ -87,18 +99,15 @@ export function save(
       return;
     }
     if (file === null) process.stdout.write(content);
-    const uninvited = proofs.filter(({ source }) => source === 'form').length;
     remark(
       [
         file === null
           ? `Pending proofs: ${proofs.length}.`
           : `Proofs saved in ${file}: ${proofs.length}.`,
-        ...(uninvited > 0
-          ? [
-              `Signed on the public form: ${uninvited}. Publishing a code vouches for its signer; --source invitation leaves these out.`,
-            ]
-          : []),
         ...linesOf('Left out:', left_out),
+        ...(left_out.some(({ code }) => code === 'not_invited')
+          ? ['To vouch for such a signer, find them in "ct-scan proofs list" and add --also ID.']
+          : []),
       ].join('\n'),
     );
   });
@@ -121,7 +130,7 @@ export function look(
   options: Options & ActorOptions & { files?: boolean; wait: number },
 ): Promise<void> {
   return withContext(async (ctx) => {
-    const filter = filterIn(options);
+    const filter = await choiceIn(ctx, options);
     const method = options.files ? 'https_file' : 'dns_txt';
     const before = await pending(ctx, filter);
     const asked = new Set<number>();
@@ -187,11 +196,16 @@ async function waitForLooks(ctx: Context, options: Options & { wait: number }): 
 
 export function review(
   typed: string[],
-  options: OutputOptions & ActorOptions & { evidence: string },
+  options: Options & ActorOptions & { evidence: string; invited?: boolean },
 ): Promise<void> {
   return withContext(async (ctx) => {
-    const proofs = await pending(ctx, {});
-    const chosen = typed.map((each) => oneProof(proofs, each));
+    if (typed.length === 0 && !options.invited)
+      throw new OperatorError('Name the sites, or add --invited for all that you invited.');
+    const proofs = await pending(ctx, filterIn(options));
+    const chosen = [
+      ...proofs.filter(({ source }) => options.invited && source === 'invitation'),
+      ...typed.map((each) => oneProof(proofs, each)),
+    ];
     const { reviewed, left_out } = await reviewSites(
       ctx,
       chosen.map(({ id }) => id),

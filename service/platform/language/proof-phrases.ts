@@ -11,6 +11,8 @@ export const PROOF_WORDING = {
   'proofs.domain_gone': 'The domain has no name servers any more. It may have lapsed.',
   'proofs.site_changed': 'The address shows a different website than before.',
 
+  'proofs.not_invited':
+    'You did not invite this signer, and anybody can name any site on the public form.',
   'proofs.platform': 'Its domain is a platform’s, whose DNS you cannot change.',
   'proofs.name_too_long': 'The record’s name would be longer than the DNS allows.',
   'proofs.crowded': 'Too many others have signed for this site. Revoke those whom you do not know.',

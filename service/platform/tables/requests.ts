@@ -71,6 +71,8 @@ export const requests = table(
     run_number: integer,
     /** Staff asked for this run, beside the regular ones. */
     further: flag,
+    /** It was signed on the agency's invitation, or renews one that was. Only on the signed request. */
+    invited: flag,
     /** Nobody waits for its report, so it stays out of the review queue and the form's daily quotas. */
     routine: flag,
     /** The latest scanned request of the same contact and site when this one was made. It may be gone. */
