@@ -1,5 +1,5 @@
-import { Button, TextareaControl, TextControl } from '@wordpress/components';
-import { Fragment } from '@wordpress/element';
+import { Button, CheckboxControl, TextareaControl, TextControl } from '@wordpress/components';
+import { Fragment, useState } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import { LanguageSelect } from '../parts/language-select';
@@ -11,7 +11,13 @@ export interface TypedText {
 }
 
 interface TypedTerms {
-  terms: { version: string; text: string; language?: string; translations?: TypedText[] };
+  terms: {
+    version: string;
+    text: string;
+    language?: string;
+    translations?: TypedText[];
+    in_step: boolean;
+  };
   fields: ReactElement;
   /** The first is the main text. */
   setTexts: (texts: TypedText[]) => void;
@@ -24,6 +30,7 @@ export function useTypedTerms(): TypedTerms {
   const [text, setText] = useDraft('terms text');
   const [language, setLanguage] = useDraft('terms language');
   const [others, setOthers] = useDraft('terms translations');
+  const [isInStep, setInStep] = useState(false);
   const translations = JSON.parse(others || '[]') as TypedText[];
   const setTranslations = (next: TypedText[]): void =>
     setOthers(next.length > 0 ? JSON.stringify(next) : '');
@@ -75,6 +82,13 @@ export function useTypedTerms(): TypedTerms {
           {__('Add a language', 'ct-scan')}
         </Button>
       </p>
+      {translations.length > 0 && (
+        <CheckboxControl
+          label={__('The texts that I did not change still say the same', 'ct-scan')}
+          checked={isInStep}
+          onChange={setInStep}
+        />
+      )}
     </>
   );
   function setTexts([first, ...rest]: TypedText[]): void {
@@ -84,9 +98,15 @@ export function useTypedTerms(): TypedTerms {
   }
   function clear(): void {
     setVersion('');
+    setInStep(false);
     setTexts([]);
   }
-  return { terms: { version, text, language, translations }, fields, setTexts, clear };
+  return {
+    terms: { version, text, language, translations, in_step: isInStep },
+    fields,
+    setTexts,
+    clear,
+  };
 }
 
 export function TextFields({

@@ -25,6 +25,7 @@ export function addTerms(program: Command): void {
       'the same terms in another language; repeatable',
       translation,
     )
+    .option('--in-step', 'confirm that a text which has not changed still says the same')
     .addHelpText(
       ...examples('ct-scan terms publish 2027-03-01-r1 terms.txt --translation de=agb.txt'),
     )

@@ -31,8 +31,8 @@ export function addUpkeep(program: Command): void {
     .action(queue('resume'));
   program
     .command('wording')
-    .description('print every phrase, as a PO file to translate or to change')
-    .argument('[language]', 'fill in what there is in this language, such as de')
-    .addHelpText(...examples('ct-scan wording > ct-scan.pot', 'ct-scan wording de > de.po'))
+    .description('print the phrases, to translate or to change')
+    .argument('[language]', 'as a PO file of this language, such as de (default: a wording_file)')
+    .addHelpText(...examples('ct-scan wording de > de.po', 'ct-scan wording > wording.json'))
     .action(lazy(() => import('../../service/entry/commands/wording'))('printWording'));
 }

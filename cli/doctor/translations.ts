@@ -15,6 +15,6 @@ export function checkTranslations(config: Config): Finding | null {
   if (notes.length === 0) return null;
   return warning(
     notes.join(' '),
-    'Update the file from the template that "ct-scan wording" prints, and go through what is marked as needing work.',
+    'Update the file from the template that "ct-scan wording LANGUAGE" prints, and go through what is marked as needing work.',
   );
 }

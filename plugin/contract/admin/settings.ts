@@ -79,6 +79,8 @@ const typedTerms = z.strictObject({
   /** Of `text`. Unless given, that of `wording_file`, or English. */
   language: z.string().max(100).optional(),
   translations: z.array(typedText).max(50).optional(),
+  /** Needed if only some languages' texts differ from those in use: all still say the same. */
+  in_step: z.boolean().optional(),
 });
 
 const languageList = z.object({

@@ -20,7 +20,7 @@ import {
 import { OperatorError } from '../../../runtime/errors';
 import { termsTranslations } from '../../platform/tables/intake';
 import { demandLanguage } from '../clients/language';
-import { summaryFormFor, textsOf } from './signing-texts';
+import { summaryFormFor, type TermsText, textsOf } from './signing-texts';
 import { ownTermsFiles, signedTag, translationsOf } from './translations';
 import { type Phrased, phrased } from '../../platform/language/phrased';
 
@@ -33,6 +33,8 @@ export interface TypedTerms {
   language?: string | undefined;
   /** The same terms in further languages. */
   translations?: TypedText[] | undefined;
+  /** The texts that are as they were still say the same as the changed ones. */
+  in_step?: boolean | undefined;
 }
 
 export interface TypedText {
@@ -90,22 +92,18 @@ export async function switchProfile(
 async function publishOwn(ctx: Context, typed: TypedTerms, profile: ProfileId): Promise<Terms> {
   const terms = termsOf(typed.version.trim(), typed.text);
   const { error } = settingsSchema.shape.supported_terms_version.safeParse(terms.version);
-  if (error)
-    throw new ActionRefusal(
-      'version_invalid',
-      `Version: ${error.issues[0]?.message ?? ''}.`,
-      'version',
-    );
+  if (error) throw new ActionRefusal('version_invalid', phrased('refusal.version_name'), 'version');
   demandText(terms, 'text');
   const language = typed.language ? signableIn(ctx, typed.language, profile) : null;
   const translations = (typed.translations ?? []).map((each) => ({
     language: signableIn(ctx, each.language, profile),
     terms: demandText(termsOf(terms.version, each.text), 'translations'),
   }));
-  const languages = [
-    language ?? signedTag(ctx.languages.unstated.tag),
-    ...translations.map((each) => each.language),
+  const texts = [
+    { language: language ?? signedTag(ctx.languages.unstated.tag), sha256: terms.sha256 },
+    ...translations.map((each) => ({ language: each.language, sha256: each.terms.sha256 })),
   ];
+  const languages = texts.map((each) => each.language);
   const twice = languages.find((each, index) => languages.indexOf(each) !== index);
   if (twice)
     throw new ActionRefusal(
@@ -113,11 +111,26 @@ async function publishOwn(ctx: Context, typed: TypedTerms, profile: ProfileId): 
       phrased('refusal.two_texts', { twice }),
       'translations',
     );
+  if (!typed.in_step) await demandInStep(ctx, texts);
   if (isDefaultVersion(terms.version) || !(await publishTerms(ctx, terms, language)))
     throw taken(terms.version);
   for (const each of translations)
     if (!(await publishTranslation(ctx, each.terms, each.language))) throw taken(terms.version);
   return terms;
+}
+
+/** Whoever starts from the terms in use, and changes one language's text, can forget the others. */
+async function demandInStep(ctx: Context, texts: TermsText[]): Promise<void> {
+  const served = await textsOf(ctx, servedVersion(ctx));
+  const again = texts.filter(({ language }) => served.some((old) => old.language === language));
+  const kept = again.filter(({ sha256 }) => served.some((old) => old.sha256 === sha256));
+  if (kept.length === 0 || kept.length === again.length) return;
+  const languages = kept.map(({ language }) => ctx.languages.best(language).name);
+  throw new ActionRefusal(
+    'texts_unchanged',
+    phrased('refusal.texts_unchanged', { languages }),
+    'in_step',
+  );
 }
 
 /** Offers the agency's own terms that are in use in one more language. No published text changes. */

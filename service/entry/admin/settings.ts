@@ -16,6 +16,7 @@ import { installation } from '../../platform/tables/db';
 import { writeLastingFact } from '../../platform/journal/lasting-facts';
 import { demandLanguage } from '../../authorization/clients/language';
 import { phrased } from '../../platform/language/phrased';
+import { inputFault } from '../http/input-fault';
 
 type Shown = AdminAnswer<'showSettings'>;
 
@@ -66,11 +67,7 @@ function checked(ctx: Context, values: Partial<Shown['values']>): SavedSettings[
       typeof typed === 'string' ? typed.trim() || undefined : typed,
     );
     if (!parsed.success)
-      throw new ActionRefusal(
-        'setting_invalid',
-        `${key}: ${parsed.error.issues[0]?.message ?? ''}`,
-        key,
-      );
+      throw new ActionRefusal('setting_invalid', inputFault(key, parsed.error), key);
     if (key === 'agency_language' && typeof parsed.data === 'string')
       demandLanguage(ctx, parsed.data, key);
     if (!ctx.config.fixed.includes(key)) result[key] = parsed.data;

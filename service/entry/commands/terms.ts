@@ -21,6 +21,7 @@ const UNFINISHED = '.todo';
 
 interface PublishOptions extends OutputOptions {
   language?: string;
+  inStep?: boolean;
   translation?: [language: string, file: string][];
 }
 
@@ -36,7 +37,7 @@ export function publish(version: string, file: string, options: PublishOptions):
     text: readTextFile(path, '--translation'),
   }));
   return thenDescribe(options, (ctx) =>
-    publishAndServe(ctx, { version, text, language, translations }),
+    publishAndServe(ctx, { version, text, language, translations, in_step: options.inStep }),
   );
 }
 

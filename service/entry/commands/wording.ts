@@ -6,11 +6,13 @@ import { poText } from '../../platform/language/po';
 import { tagOf } from '../../platform/language/tags';
 import { keyOf } from '../../platform/language/translations';
 import { templateEntries } from '../views/wording-template';
+import { wordingFileOf } from '../../platform/language/wording-file';
 
-/** The template, or with a language all that this installation has in it. */
+/** A PO file of all that this installation has in a language, or without one a `wording_file`. */
 export function printWording(wish: string | undefined): void {
   if (wish === undefined) {
-    print(poText({}, templateEntries()).trimEnd());
+    const config = loadConfig();
+    print(JSON.stringify(wordingFileOf(config, loadLanguages(config).unstated), null, 2));
     return;
   }
   const tag = tagOf(wish);

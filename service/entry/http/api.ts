@@ -9,6 +9,7 @@ import { ActionRefusal } from '../../platform/refusal';
 import { SECOND } from '../../../runtime/time';
 import { phrased } from '../../platform/language/phrased';
 import { type Say, sayEnglish } from '../../platform/language/wording';
+import { inputFault } from './input-fault';
 
 // What the bridge's routes and the admin routes have in common.
 
@@ -33,13 +34,8 @@ export function jsonOf(req: Request): unknown {
 export function parseInput<T>(schema: z.ZodType<T>, value: unknown): T {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  const field = issue?.path.join('.') || undefined;
-  throw new ActionRefusal(
-    'input_invalid',
-    [field, issue?.message].filter(Boolean).join(': '),
-    field,
-  );
+  const field = parsed.error.issues[0]?.path.join('.') || undefined;
+  throw new ActionRefusal('input_invalid', inputFault(field, parsed.error), field);
 }
 
 export function apiErrors(

@@ -251,4 +251,19 @@ export const REFUSAL_WORDING = {
     'Start "ct-scan worker", which tests its sandbox first. Any other worker needs a firewall, and egress_enforced on the service.',
   'refusal.next_check': 'The next regular check is on {date}.',
   'refusal.no_client': 'There is no client {id}.',
+  'refusal.field': '{field}: {expected}',
+  'refusal.field_too_long':
+    'expected at most {most, plural, one {# character} other {# characters}}',
+  'refusal.field_too_short':
+    'expected at least {least, plural, one {# character} other {# characters}}',
+  'refusal.field_too_high': 'expected at most {most, number}',
+  'refusal.field_too_low': 'expected at least {least, number}',
+  'refusal.field_whole': 'expected a whole number',
+  'refusal.field_email': 'expected an email address',
+  'refusal.field_url': 'expected an address like https://example.com/',
+  'refusal.field_date': 'expected a day like 2027-03-31',
+  'refusal.version_name':
+    'Give the version a short name of letters, digits, dots and hyphens, such as 2027-03-01-r1.',
+  'refusal.texts_unchanged':
+    'You changed the terms, but not their text in {languages}. Change that too, or confirm that it still says the same.',
 } as const;

@@ -112,7 +112,7 @@ function readOwn(path: string): OwnTranslation {
   // The plugin's own file has a few words in common with the service's.
   if (unused.length > Object.keys(wording).length && !entries.some(isOurs))
     throw new OperatorError(
-      `${path}: it is not a translation of the service's phrases. Start from "ct-scan wording". The plugin's translations belong in WordPress.`,
+      `${path}: it is not a translation of the service's phrases. Start from "ct-scan wording ${tag}". The plugin's translations belong in WordPress.`,
     );
   return { tag, path, outdated, unused, wording: () => wording };
 }

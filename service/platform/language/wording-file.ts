@@ -4,16 +4,42 @@ import { OperatorError } from '../../../runtime/errors';
 import { readJsonObject } from '../../../runtime/text-file';
 import { faultOf } from './faults';
 import type { Translation, Wording } from './translations';
+import { CATALOGUE } from './catalogue';
+import type { Language } from './languages';
 import { isPhrase } from './wording';
 
 export interface WordingFile extends Translation {
   direction: 'ltr' | 'rtl' | undefined;
 }
 
+type Settings = Pick<Config, 'home' | 'wording_file'>;
+
+function entriesOf(config: Settings): Record<string, unknown> | null {
+  const name = config.wording_file;
+  return name === undefined ? null : readJsonObject(homePath(config, name), 'wording_file');
+}
+
+/** The file's own entries, among all the others that it could have: a plural needs a PO file. */
+export function wordingFileOf(config: Settings, language: Language): Record<string, unknown> {
+  const plain = Object.entries(CATALOGUE)
+    .map(([phrase, english]): [string, string] => [
+      phrase,
+      language.translationOf(phrase) ?? english,
+    ])
+    .filter(([, text]) => !/[{}]/.test(text.replace(/\{\w+\}/g, '')));
+  return {
+    language: language.tag,
+    direction: language.direction,
+    ...Object.fromEntries(plain),
+    ...(language.translationOf('form.length') === undefined && MONTHS),
+    ...entriesOf(config),
+  };
+}
+
 /** The JSON file that `wording_file` names. In its texts, only `{name}` has a meaning. */
-export function readWordingFile(config: Pick<Config, 'home' | 'wording_file'>): WordingFile | null {
-  if (config.wording_file === undefined) return null;
-  const given = readJsonObject(homePath(config, config.wording_file), 'wording_file');
+export function readWordingFile(config: Settings): WordingFile | null {
+  const given = entriesOf(config);
+  if (given === null) return null;
   const { language = ENGLISH, direction, ...texts } = given;
   const tag = canonicalTag(language);
   const faults = tag === null ? ['language: expected a language tag like de-CH'] : [];

@@ -150,6 +150,7 @@ const STATUS_BY_REASON = {
   setting_invalid: 422,
   setting_locked: 422,
   terms_invalid: 422,
+  texts_unchanged: 422,
   version_taken: 422,
 } as const;
 

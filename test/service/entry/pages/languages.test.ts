@@ -250,6 +250,10 @@ onEachDatabase((database) => {
     for (const language of ['es', 'de'])
       await admin.post('/terms/texts', { language, text: 'Changed' }).expect(422);
     expect(await offered()).toEqual(['de', 'es', 'fr']);
+
+    const next = { ...own, version: 'own-2', text: 'Unsere neuen AGB' };
+    expect((await admin.post('/terms', next).expect(422)).body.message).toContain('in Français.');
+    await admin.post('/terms', { ...next, in_step: true }).expect(200);
   });
 });
 
@@ -378,6 +382,14 @@ test('a translator adds a language with files alone', async () => {
   expect(text).toMatch(
     /Lezen en tekenen.*lang="nl" dir="ltr">Vertaald \(scan scope\).*lang="nl" dir="ltr">Vertaald of the/s,
   );
+});
+
+test('the evidence says English where a wording_file’s language was shown the English texts', async () => {
+  const files = { 'wording.json': JSON.stringify({ language: 'nl' }) };
+  const s = await TestService.start({ wording_file: 'wording.json' }, files);
+  const { id } = await givenSigned(s);
+  expect(await s.row(id)).toMatchObject({ language: 'nl' });
+  expect(await s.db('acceptances').first()).toMatchObject({ language: 'en', summary_form: null });
 });
 
 test('a Dutch home of 0.2.0 goes on in Dutch, with its own terms, whatever the agency’s language is', async () => {

@@ -7,7 +7,7 @@ import { sendDigest } from '../../../support/digest';
 import { givenConfirmed, givenSigned, someDetails } from '../../../support/given';
 import { csv, signedForm } from '../../../support/invitations';
 import { bypasses, MARKED, pseudoLanguages, wordsOfHtml } from '../../../support/pseudo-language';
-import { look } from '../../../support/series';
+import { claimJob, compareServers, look, nextRun } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { checkPage, scanPage, sentReport } from '../../../support/site-checks';
 import { sendInvitations } from '../../../../service/authorization/invitations/import';
@@ -37,6 +37,8 @@ const FLAWED_PAGE = {
   },
   html: '<title>Φούρνος</title><meta name="generator" content="WordPress 6.1.1"><p>Ψωμί</p>',
 };
+
+const PLAIN_PAGE = { html: '<title>Φούρνος</title><p>Ψωμί</p>' };
 
 /** Names, and what is typed into a machine: the same in every language. */
 const NAMES = [
@@ -99,6 +101,9 @@ const JOURNEYS: Journey[] = [
     const rows = [1, 2].map((n) => `shop-${n}.example.com,zoe@example.org,${NAME},${MARKED}`);
     await sendInvitations(s.ctx, csv('Website,Email,Name,Language', ...rows), {}, 'agent');
     const link = await s.mailedLink('invite');
+    s.advance(8 * DAY);
+    await s.service.tasks.run('invitation reminders');
+    await s.mails();
     await read(link, { ...signedForm(await read(link)), signature: NAME });
   },
 
@@ -107,13 +112,23 @@ const JOURNEYS: Journey[] = [
       await transact(s.ctx, (tx) => addMail(tx, { recipient: 'operator', kind }, s.now()));
   },
 
+  async function reviewSuspended(s, read) {
+    const who = { name: NAME, website: 'moved.example.net', repeat: 'daily', months: '12' };
+    await nextRun(s, await checkPage(s, who, PLAIN_PAGE));
+    expect(await compareServers(s, await claimJob(s), ['ns.example.org'])).toBe(false);
+    await read(await s.mailedLink('status', who.website));
+  },
+
   // Last, because it moves the clock to the month's end.
   async function careReport(s, read) {
     const who = { name: NAME, website: 'cared.example.com', repeat: 'monthly', months: '12' };
-    await checkPage(s, who, { html: '<title>Φούρνος</title><p>Ψωμί</p>' });
-    await read(`${await s.mailedLink('status', who.website)}/recipients`, {
-      email: 'x@example.net',
-    });
+    await checkPage(s, who, PLAIN_PAGE);
+    const recipients = `${await s.mailedLink('status', who.website)}/recipients`;
+    for (const email of ['x', 'x@example.net']) await read(recipients, { email });
+    const join = await s.mailedLink('join');
+    await read(join);
+    await read(join, {});
+    await read(recipients);
     s.advance(MONTH_END + 7 * HOUR - s.now());
     await s.service.tasks.run('care drafts');
     const admin = await signIn(s);
@@ -123,7 +138,7 @@ const JOURNEYS: Journey[] = [
 ];
 
 test('no page, mail or report has a word or a date that bypasses the catalogue', async () => {
-  const s = await TestService.startIn(makeHome(SETTINGS, pseudoLanguages()), MONTH_END - 2 * DAY);
+  const s = await TestService.startIn(makeHome(SETTINGS, pseudoLanguages()), MONTH_END - 12 * DAY);
   const found = new Map<string, string[]>();
   const note = (where: string, text: string) => {
     const words = bypasses(text, NAMES);
@@ -157,8 +172,23 @@ test('no page, mail or report has a word or a date that bypasses the catalogue',
   expect(Object.fromEntries(found)).toEqual({});
   const kinds = new Set(Array.from(followed, (link) => link.split('/')[1]));
   expect([...kinds]).toEqual(
-    expect.arrayContaining(['confirm', 'status', 'setup', 'stop', 'invite', 'care', 'privacy']),
+    expect.arrayContaining([
+      'confirm',
+      'status',
+      'setup',
+      'stop',
+      'invite',
+      'care',
+      'privacy',
+      'join',
+      'unsubscribe',
+    ]),
   );
+  const sent = await s.db('outbox').where({ state: 'accepted' }).pluck('kind');
+  expect(sent).toEqual(
+    expect.arrayContaining(['invitation_reminder', 'reviews_suspended', 'proof_lost', 'question']),
+  );
+  expect(sent.filter((kind) => kind === 'monthly').length).toBeGreaterThan(1);
 });
 
 test('the search finds English, an English month and an ISO date', () => {

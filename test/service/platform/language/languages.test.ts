@@ -10,6 +10,7 @@ import { CATALOGUE } from '../../../../service/platform/language/catalogue';
 import { loadLanguages } from '../../../../service/platform/language/languages';
 import { makeHome } from '../../../support/home';
 import { TestService } from '../../../support/service';
+import { ctScan } from '../../../support/cli';
 
 const SETTINGS = { wording_file: 'wording.json' };
 const HEBREW = { language: 'he', direction: 'rtl', 'common.lost_link': 'איבדת את הקישור?' };
@@ -196,6 +197,15 @@ describe('a wording_file of release 0.2.0', () => {
         text.replace(/\{(\w+)\}/g, (_match, name) => values[name]),
       );
     }
+  });
+
+  test('is still what `wording` prints, and what it prints can be named in the setting', async () => {
+    const print = async (home: string) => JSON.parse((await ctScan(home, ['wording'])).stdout);
+    const now = await print(makeHome({}));
+    const gone = Object.keys(printed).filter((key) => !(key in now));
+    expect(gone.filter((key) => !/\{\w+,/.test(CATALOGUE[key]))).toEqual([]);
+    const changed = { ...now, 'common.copy': "Copy 'it' {" };
+    expect(await print(makeHome(SETTINGS, filesWith(changed)))).toEqual(changed);
   });
 
   test('may have only one of the two entries that became a plural', () => {
