@@ -3,8 +3,10 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import axe from 'axe-core';
 import type { Browser, Page } from 'playwright-core';
+import { HOUR } from '../../runtime/time';
 import { launchChromium } from '../lab/chromium';
-import { Installation } from '../lab/installation';
+import { Calendar } from '../lab/calendar';
+import type { Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
 import { describeWith } from '../lab/requirements';
 import { waitFor } from '../lab/wait';
@@ -33,9 +35,10 @@ async function inspect(page: Page, name: string, part = 'html'): Promise<void> {
   expect({ name, serious }).toEqual({ name, serious: [] });
 }
 
-describeWith(['lab', 'chromium', 'certutil'], 'WordPress in Chromium', () => {
+describeWith(['lab', 'chromium', 'certutil', 'faketime'], 'WordPress in Chromium', () => {
   let lab: Lab;
   let browser: Browser;
+  let calendar: Calendar;
   let product: Installation;
   let agency: Agency;
   let admin: Page;
@@ -108,13 +111,13 @@ describeWith(['lab', 'chromium', 'certutil'], 'WordPress in Chromium', () => {
   beforeAll(async () => {
     mkdirSync(SCREENSHOTS, { recursive: true });
     lab = await Lab.start();
-    product = await Installation.create(lab, { database: 'MariaDB' });
-    [agency, browser] = await Promise.all([
+    [agency, browser, calendar] = await Promise.all([
       Agency.create(lab, { plugin: 'absent', nginx: 'client_max_body_size 2m;' }),
       // Chromium keeps no page for its Back button that came with a certificate error.
       launchChromium(lab.authority.file),
-      product.start(),
+      Calendar.start(lab, { profile: 'passive-site-v1', offer_standing: 'true' }),
     ]);
+    ({ product } = calendar);
     lab.onStop(() => browser.close());
 
     adminUrl = `${agency.site.url}wp-admin`;
@@ -200,7 +203,7 @@ describeWith(['lab', 'chromium', 'certutil'], 'WordPress in Chromium', () => {
     expect(await downloaded(reader, () => reader.click('a[href$="report.pdf"]'))).toMatch(/^%PDF-/);
   }, 400_000);
 
-  test('a German and a French visitor go from the form to a report, and meet no English', async () => {
+  test('a German and a French visitor go from the form to a report and a care report, and meet no English', async () => {
     // As Polylang, WPML and TranslatePress do it.
     agency.addSnippet(
       'multilingual',
@@ -217,7 +220,8 @@ describeWith(['lab', 'chromium', 'certutil'], 'WordPress in Chromium', () => {
     // A page cache would give that visitor's copy to everybody.
     expect(await formLanguage(await agency.publishPage())).toBe('en-GB');
 
-    async function visit(language: string, url: string, signedWords: string): Promise<void> {
+    /** Gives the rest of the visit, for when the month is over. */
+    async function visit(language: string, url: string, signedWords: string) {
       const site = await lab.addSite();
       const owner = product.customer(site.host);
       const page = await newPage(false);
@@ -237,6 +241,7 @@ describeWith(['lab', 'chromium', 'certutil'], 'WordPress in Chromium', () => {
       await page.fill('[name=website]', site.host);
       await page.fill('[name=name]', 'Zoë Roth');
       await page.fill('[name=email]', owner.email);
+      await page.selectOption('[name=repeat]', 'monthly');
       await press('.ct-scan-form button');
       await page.fill('[name=signature]', 'Zoë Roth');
       await switchTo('es');
@@ -268,18 +273,33 @@ describeWith(['lab', 'chromium', 'certutil'], 'WordPress in Chromium', () => {
       await read('status');
       await page.goto(`${page.url()}/report`);
       await read('report');
-      for (const { subject, text, html } of lab.mail.mailTo(owner.email)) {
-        expect(html).toContain(`lang="${language}"`);
-        seen.push(subject, text);
-      }
-      await page.goto(await owner.mailedLink('stop'));
-      await read('stop');
-      expect(englishIn(seen.join('\n'), language)).toEqual([]);
+
+      return async (drafts: { id: number; mailbox: string }[]) => {
+        const draft = String(drafts.find(({ mailbox }) => mailbox === owner.email).id);
+        await product.command('care', 'preview', '--report', draft);
+        await product.command('care', 'send', '--report', draft);
+        const link = /\S+care(\/|%2F)\w+/;
+        const care = await lab.mail.waitForMail(owner.email, ({ text }) => link.test(text));
+        await page.goto(link.exec(care.text)[0]);
+        await read('care');
+        for (const { subject, text, html } of lab.mail.mailTo(owner.email)) {
+          expect(html).toContain(`lang="${language}"`);
+          seen.push(subject, text);
+        }
+        await page.goto(await owner.mailedLink('stop'));
+        await read('stop');
+        expect(englishIn(seen.join('\n'), language)).toEqual([]);
+      };
     }
-    await Promise.all([
+    const visits = await Promise.all([
       visit('de', `${await agency.publishPage()}?german`, 'Ihre Berechtigung'),
       visit('fr', french, 'Votre habilitation'),
     ]);
+    const today = new Date(calendar.now());
+    const end = Date.UTC(today.getUTCFullYear(), today.getUTCMonth() + 1);
+    await calendar.passTo(end + HOUR, Number.MAX_SAFE_INTEGER);
+    const { reports } = await product.command('care', 'preview');
+    for (const rest of visits) await rest(reports);
   }, 400_000);
 
   test('Site Health shows the four tests', async () => {
