@@ -3,12 +3,13 @@ import type { Context } from '../service/platform/context';
 import { monthBefore, monthOf } from '../service/results/month/months';
 import { beginMonth, draftMonth } from '../service/results/month/schedule';
 import { type Figure, tenths } from './benchmark';
-import { seedResults } from './load/year-of-results';
+import { seedDailyRuns, seedResults } from './load/year-of-results';
 
 /** Makes last month's drafts, and leaves a third of them as if they had been mailed, a few in vain. */
 async function prepare(ctx: Context): Promise<Figure[]> {
   const { db } = ctx;
   await seedResults(ctx);
+  if (process.env.CT_SCAN_BENCH_DAILY) await seedDailyRuns(ctx);
   const now = Date.now();
   const month = monthBefore(monthOf(now));
   const delay = monitorEventLoopDelay();

@@ -1,4 +1,5 @@
 import { inChunks } from '../../runtime/lists';
+import { DAY } from '../../runtime/time';
 import type { Context } from '../../service/platform/context';
 import { SITES, WEEKS } from './year';
 
@@ -27,4 +28,31 @@ export async function seedResults({ db }: Context): Promise<void> {
       select id + ${week * SITES}, 'null', 'bench', id + ${since * SITES}, '${new Date().toJSON()}'
       from requests where id <= ${SITES}`);
   }
+}
+
+/** Makes every series a daily one: each run but the latest is repeated on the six days after it. */
+export async function seedDailyRuns({ db }: Context): Promise<void> {
+  const weekly = (WEEKS - 1) * SITES;
+  const copy = async (table: string, key: string, moved: Record<string, string>) => {
+    const columns = Object.keys(await db(table).columnInfo());
+    const values = columns.map((name) => moved[name] ?? `\`${name}\``);
+    for (let from = SITES; from < weekly; from += SITES)
+      await db.raw(`insert into ${table} (${columns.map((name) => `\`${name}\``)})
+        select ${values} from ${table} where ${key} > ${from} and ${key} <= ${from + SITES}`);
+  };
+  for (let day = 1; day < 7; day += 1) {
+    const later = ['created_at', 'started_at', 'finished_at', 'closed_at'].map((name) => [
+      name,
+      `${name} + ${day * DAY}`,
+    ]);
+    await copy('requests', 'id', {
+      ...Object.fromEntries(later),
+      id: `id + ${day * WEEKS * SITES}`,
+      run_number: `run_number + ${day * WEEKS}`,
+      identity: `concat('${day}d', id)`,
+      intake_key: `concat('${day}d', id)`,
+    });
+    await copy('results', 'request_id', { request_id: `request_id + ${day * WEEKS * SITES}` });
+  }
+  await db('series').update({ frequency: 'daily' });
 }

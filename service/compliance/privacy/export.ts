@@ -42,20 +42,27 @@ export async function subjectTables(ctx: Context, mailbox: string): Promise<Expo
 
 /**
  * One request with its earlier tries, as its customer may have it: no finding that was not sent,
- * no hold and no notes of staff. `reportOf` is the try whose report their link may open, if any.
+ * no hold and no notes of staff. `reportOf` is the try whose report their link may open, if any,
+ * and `care` are the care reports that it may.
  */
 export async function exportRequest(
   ctx: Context,
   row: RequestRow,
-  { reportOf }: { reportOf?: number | undefined } = {},
+  { reportOf, care = [] }: { reportOf?: number | undefined; care?: number[] } = {},
 ): Promise<{ subject: string; tables: ExportedTable[] }> {
   const tries = (await underSignature(ctx.db, row)).map(({ id }) => id);
   const tables = [];
   for (const table of personalTables().filter(hangsOnRequests)) {
     const { customer } = table;
-    if (customer === undefined || (customer.withReport && reportOf === undefined)) continue;
-    const requestIds = customer.withReport ? tries.filter((id) => id === reportOf) : tries;
-    const rows = rowsOf({ ctx, db: ctx.db }, table, { requestIds });
+    if (customer === undefined) continue;
+    const single = tries.filter((id) => id === reportOf);
+    const ids = customer.withReport ? { single, care }[customer.withReport] : tries;
+    if (ids.length === 0) continue;
+    // A care report is kept with the request of only one of its sites.
+    const rows =
+      customer.withReport === 'care'
+        ? ctx.db(table.table).whereIn('id', ids)
+        : rowsOf({ ctx, db: ctx.db }, table, { requestIds: ids });
     void customer.where?.(rows);
     tables.push(await readTable(table, rows, customer.without));
   }

@@ -12,11 +12,14 @@ import { type Handler, type PageContext, PageRefusal, type PageRoutes } from './
 
 const REPORT_LINK_MS = 7 * DAY;
 
+export function opensReports({ link, now }: OpenedLink): boolean {
+  return now - link.created_at < REPORT_LINK_MS;
+}
+
 /** The request whose report this link may open, if any. */
-export function openableReport({ link, reported, now }: OpenedLink): number | undefined {
-  return reported?.revoked_at === null && now - link.created_at < REPORT_LINK_MS
-    ? reported.id
-    : undefined;
+export function openableReport(opened: OpenedLink): number | undefined {
+  const { reported } = opened;
+  return reported?.revoked_at === null && opensReports(opened) ? reported.id : undefined;
 }
 
 export function reportPages(ctx: PageContext): PageRoutes {

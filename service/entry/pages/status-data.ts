@@ -1,8 +1,9 @@
 import { exportRequest } from '../../compliance/privacy/export';
 import { type Content, html } from '../../platform/language/html';
+import { openableCareReports } from '../../results/month/copies';
 import { pathTo } from './layout';
 import { type OpenedLink, openLink } from './open-link';
-import { openableReport } from './report';
+import { openableReport, opensReports } from './report';
 import type { PageContext, PageRoutes } from './visit';
 
 /** A customer's own copy of one request's data. */
@@ -14,7 +15,8 @@ export function dataPages(ctx: PageContext): PageRoutes {
         const { row, path } = opened;
         if (row.confirmed_at === null) return { redirect: path };
         spend('downloads');
-        const data = await exportRequest(ctx, row, { reportOf: openableReport(opened) });
+        const care = opensReports(opened) ? await openableCareReports(ctx.db, row.series_id) : [];
+        const data = await exportRequest(ctx, row, { reportOf: openableReport(opened), care });
         const body = `${JSON.stringify(data, null, 2)}\n`;
         const name = `your-data-${row.host.slice(0, 100)}.json`;
         return { file: { type: 'application/json; charset=utf-8', body, name } };

@@ -46,8 +46,24 @@ export const CARE_WORDING = {
 
   'care.everywhere': '{count, plural, other {All # websites}}',
   'care.was': '“{title}”',
-  'care.was_down': 'Your website seemed to be down',
+  'care.found': 'Earlier finding: {title}',
   'care.was_flaw': 'A known security flaw in {name}',
+  'care.past.site-down': 'Your website seemed to be down',
+  'care.past.site-defaced': 'Your website showed a message that claimed a break-in',
+  'care.past.installer-open': 'Your website showed the WordPress set-up page',
+  'care.past.site-placeholder': 'Visitors saw a holding page, not your website',
+  'care.past.redirects-elsewhere': 'Your website sent visitors to another domain',
+  'care.past.site-changed': 'Your address showed a different website',
+  'care.past.address-changed': 'Your domain led to another server',
+  'care.past.cloaking': 'Visitors from a search engine got something that others did not',
+  'care.past.script-suspicious': 'A disguised script on your website contacted another site',
+  'care.past.frame-hidden': 'Your website loaded another site in an invisible frame',
+  'care.past.hidden-links': 'Your website had links that visitors could not see',
+  'care.past.spam-content': 'Your website had text that looked like somebody else’s advertising',
+  'care.past.script-host-compromised': 'Your website loaded a script from a source tied to attacks',
+  'care.past.wordpress-outdated': 'WordPress was out of date',
+  'care.past.php-cve': 'Your server reported a PHP version with known security flaws',
+  'care.past.php-end-of-life': 'Your PHP version no longer got security fixes',
 
   'care.troubles': 'Outages and other trouble',
   'care.trouble_fixed': 'Seen on {since}, and over by {date}.',
@@ -59,12 +75,14 @@ export const CARE_WORDING = {
   'care.open': 'Still to do',
   'care.actor':
     'Importance: {severity}. {actor, select, we {This is ours to do.} you {This is yours to do.} host {This is for your host.} other {This is for your developer.}}',
+  'care.outdated': 'These plugins or themes are out of date: {items}',
   'care.carried': '{title} (our latest check could not tell)',
   'care.no_longer_seen': 'No longer seen, so we cannot tell whether it was fixed: {items}.',
 
   'care.closed': 'Put right',
   'care.closed_after':
     'Fixed by {date}, {count, plural, =0 {on the day we first saw it} one {# day after we first saw it} other {# days after we first saw it}}.',
+  'care.more_flaws': 'Known security flaws were also fixed in {items}.',
   'care.more_closed': 'Also put right: {items}.',
 
   'care.updates': 'Updates',

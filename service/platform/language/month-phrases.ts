@@ -3,6 +3,9 @@ export const MONTH_WORDING = {
   'month.open': 'Open this report in your browser',
   'month.expired_title': 'This link has expired',
   'month.expired': 'The PDF in the same email holds the whole report.',
+  'month.renewed_title': 'Check your email',
+  'month.renewed':
+    'We are sending this report again, with a new link, to the address that got it. We do that at most once a day, so look for an earlier email too.',
   'month.stop': 'Stop checking some or all of your websites',
   'month.stop_title': 'Which checks do you want to stop?',
 

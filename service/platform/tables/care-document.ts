@@ -15,6 +15,8 @@ export type DayMark = (typeof DAY_MARKS)[number];
 const finding = z.object({
   id: text,
   subject: text.nullable(),
+  /** Only that of a finding which a reviewer wrote. */
+  title: text.optional(),
   severity: z.enum(SEVERITIES),
   since: day,
 });

@@ -72,6 +72,30 @@ export const careReports = table(
     title: 'Monthly reports',
     holds: 'Each monthly report that was drafted for you or sent to you, and who released it.',
     ...AS_FINDINGS,
+    customer: {
+      withReport: 'care',
+      // All that is left is what their mail held.
+      without: [
+        ...([
+          'identity',
+          'request_id',
+          'is_joint',
+          'revision',
+          'hash',
+          'logo_hash',
+          'words',
+        ] as const),
+        ...([
+          'reviewer',
+          'opened_revision',
+          'released_by',
+          'note',
+          'series',
+          'holds',
+          'glance',
+        ] as const),
+      ],
+    },
   },
 );
 export type CareReportRow = RowOf<typeof careReports>;

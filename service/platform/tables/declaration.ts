@@ -65,7 +65,12 @@ export interface Personal<Name extends string> extends AboutPeople {
   /** The rows that an export shows for one that is stored, whose JSON has been parsed. */
   standsFor?: (row: Record<string, unknown>) => Record<string, unknown>[];
   /** Present if a customer's own download has these rows. */
-  customer?: { without?: readonly Name[]; where?: Filter; withReport?: true };
+  customer?: {
+    without?: readonly Name[];
+    where?: Filter;
+    /** Only the rows of the report, or of the care reports, that their link may open. */
+    withReport?: 'single' | 'care';
+  };
 }
 
 /** It is about people, but no address leads to its rows. */

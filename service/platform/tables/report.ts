@@ -20,7 +20,7 @@ export const reports = table(
     title: 'Reports',
     holds: 'Each report that was sent to you, and who reviewed it.',
     ...AS_FINDINGS,
-    customer: { withReport: true, without: ['reviewer', 'notes'] },
+    customer: { withReport: 'single', without: ['reviewer', 'notes'] },
   },
 );
 export type ReportRow = RowOf<typeof reports>;

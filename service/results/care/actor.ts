@@ -3,6 +3,7 @@ import { checkOf } from '../../../core/checks/registry';
 import type { Config } from '../../../runtime/config';
 import type { SiteFacts } from '../../platform/tables/care-document';
 
+type Actor = SiteFacts['open'][number]['actor'];
 type Area = Exclude<Config['care_covers'], 'nothing'>;
 
 /** Each choice of `care_covers` takes in the one before it. */
@@ -18,7 +19,7 @@ export function actorOf(
   { id }: Finding,
   platform: Assessment['platform'],
   covers: Config['care_covers'],
-): SiteFacts['open'][number]['actor'] {
+): Actor {
   const { fixer = 'developer', section, group } = checkOf(id) ?? {};
   const named = typeof fixer === 'string' ? fixer : fixer(platform);
   const isDomain = section === 'domain' || id === 'address-changed';
@@ -26,4 +27,10 @@ export function actorOf(
   const isHosting = named === 'host' && (group !== 'trouble' || id === 'site-down');
   const area = isDomain ? 'domain' : isHosting ? 'hosting' : 'website';
   return COVERED[covers].includes(area) ? 'we' : named;
+}
+
+/** What a reviewer has left to the client stays theirs. */
+export function actorOfManual(fixer: Exclude<Actor, 'we'>, covers: Config['care_covers']): Actor {
+  const area = fixer === 'host' ? 'hosting' : 'website';
+  return fixer !== 'you' && COVERED[covers].includes(area) ? 'we' : fixer;
 }

@@ -10,7 +10,7 @@ import type { Check } from '../review/dismissals';
 import type { Judge, Judgement } from '../review/judge';
 import { isOfStandIn } from '../review/stand-ins';
 import { storable } from '../sites/runs';
-import { actorOf } from './actor';
+import { actorOf, actorOfManual } from './actor';
 import { gapsOf, periodsOf } from './gaps';
 import type { Bounds } from './month';
 import { entryOf, type SiteRecord } from './records';
@@ -110,11 +110,18 @@ export function monthOf(
         on: dayOf(each.changedAt),
         days: Math.floor(each.changedAt / DAY) - Math.floor(each.since / DAY),
       })),
-      open: open.map((each) => ({
-        ...named(each),
-        actor: actorOf(each.finding, platform, config.care_covers),
-        isCarried: each.state === 'notAssessed',
-      })),
+      open: [
+        ...open.map((each) => ({
+          ...named(each),
+          actor: actorOf(each.finding, platform, config.care_covers),
+          isCarried: each.state === 'notAssessed',
+        })),
+        ...record.manual.map(({ title, severity, since, fixer }) => ({
+          ...{ id: 'manual', subject: null, title, severity, since: dayOf(since) },
+          actor: actorOfManual(fixer, config.care_covers),
+          isCarried: false,
+        })),
+      ],
       noLongerSeen: others.filter(({ state }) => state === 'noLongerSeen').map(named),
       certificateEnds: certificate ? dayOf(certificate.certificateExpiresAt ?? 0) : null,
       domainEnds: domain?.checked?.domain?.expiresAt?.slice(0, 10) ?? null,

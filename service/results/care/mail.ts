@@ -51,8 +51,8 @@ ${parts}</div>\n`;
 
 function figuresHtml(figures: CareDocument['figures']): Html {
   const cell = ({ value, label }: CareDocument['figures'][number]): Html =>
-    html`<td valign="top" style="padding:10px 14px;font-size:14px;line-height:1.3;hyphens:auto;color:${muted}"><strong style="font-size:26px;color:${accent}">${value}</strong><br>${label}</td>`;
-  return html`<table role="presentation" width="100%" cellspacing="0" style="table-layout:fixed;margin:0 0 16px;border-radius:8px;background:${wash}">${inChunks(figures, 2).map((pair) => html`<tr>${pair.map(cell)}</tr>`)}</table>\n`;
+    html`<td valign="top" width="50%" style="padding:10px 12px;font-size:14px;line-height:1.3;overflow-wrap:normal;color:${muted}"><strong style="font-size:26px;color:${accent}">${value}</strong><br>${label}</td>`;
+  return html`<table role="presentation" width="100%" cellspacing="0" style="margin:0 0 16px;border-radius:8px;background:${wash}">${inChunks(figures, 2).map((pair) => html`<tr>${pair.map(cell)}</tr>`)}</table>\n`;
 }
 
 /** The two halves stand side by side where there is room, and one above the other on a phone. */

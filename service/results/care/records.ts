@@ -12,6 +12,7 @@ import { type SiteFindingRow, siteFindings } from '../../platform/tables/sites';
 import { acceptedChecks, dismissalsAt } from '../review/dismissals';
 import type { Matcher } from '../sites/matcher';
 import { oldestFirst, readRuns, storable } from '../sites/runs';
+import { CHECKED_AT, type ManualFinding, openManualFindings } from './manual';
 import type { Bounds } from './month';
 import { type Episode, type OwnCheck, type Story, storyOf, wasRead } from './story';
 
@@ -35,6 +36,8 @@ export interface SiteRecord extends Signer {
   terms: Term[];
   /** The latest of the signer's checks in which a person dismissed or rated something, or 0. */
   decidedIn: number;
+  /** What reviewers wrote for the signer's checks up to the month's end, and is still open. */
+  manual: ManualFinding[];
   /** By anyone's checks, so it is for the agency's eyes alone. */
   isSeriousNow: boolean;
   /** What Sites has on it, by identity. Null if another signer's checks may have gone into that. */
@@ -66,20 +69,23 @@ export async function readRecords(
   const signed = groupBy(await signaturesAt(db, names), ({ site }) => site);
   const dismissals = groupBy(await dismissalsAt(db, names), ({ site }) => site);
   const entries = groupBy(await entriesAt(db, names, month), ({ site }) => site);
+  const manual = groupBy(await openManualFindings(ctx, names), ({ site }) => site);
 
   const records = signers.map(({ mailbox, site }): SiteRecord => {
     const all = signed.get(site) ?? [];
     const own = all.filter((each) => each.mailbox === mailbox);
     const known = (entries.get(site) ?? []).map((entry) => [entry.identity, entry] as const);
+    const written = manual.get(site) ?? [];
     return {
       mailbox,
       site,
       story: storyOf([], []),
       terms: own.filter((each): each is Signed & Term => each.started_at !== null),
       decidedIn: dismissals.get(site)?.find((each) => each.mailbox === mailbox)?.made_in ?? 0,
-      isSeriousNow: known.some(
-        ([, { state, severity }]) => state === 'open' && isSerious({ severity }),
-      ),
+      manual: written.filter((each) => each.mailbox === mailbox && each.since < month.to),
+      isSeriousNow:
+        written.some(isSerious) ||
+        known.some(([, { state, severity }]) => state === 'open' && isSerious({ severity })),
       entries: own.length === all.length ? new Map(known) : null,
     };
   });
@@ -173,18 +179,17 @@ async function checksOf(
   const { db } = ctx;
   const checks = new Map<string, OwnCheck[]>();
   const wanted = new Set(signers.map(keyOf));
-  const at = 'coalesce(started_at, finished_at, created_at)';
   // A whole history is hundreds of results, which are all in memory together.
   for (const some of inChunks(signers, from === 0 ? 20 : signers.length)) {
     const rows = await requests(db)
       .leftJoin('results', 'results.request_id', 'requests.id')
       .whereIn('site', [...new Set(some.map(({ site }) => site))])
-      .whereRaw(`${at} between ? and ?`, [from, to - 1])
+      .whereRaw(`${CHECKED_AT} between ? and ?`, [from, to - 1])
       .where((any) => void any.whereNotNull('control_verified_at').orWhere('run_number', '>', 1))
       .whereNull('erased_at')
       .select<RunRow[]>(
         ...['id', 'site', 'mailbox', 'state', 'error_code', 'findings_cleared_at'],
-        ...['body_id', 'obstacle', 'sighting', db.raw(`${at} as at`)],
+        ...['body_id', 'obstacle', 'sighting', db.raw(`${CHECKED_AT} as at`)],
       );
     const runs = rows.filter((run) => wanted.has(keyOf(run)) && counts(run)).sort(oldestFirst);
     const kept = runs.filter((run) => run.findings_cleared_at === null);

@@ -1,10 +1,10 @@
 import { isPhp } from '../../../core/advisories/exposure';
-import { isComponent, isSerious, isWordPress, worstFirst } from '../../../core/assessment';
+import { isComponent, isWordPress, worstFirst } from '../../../core/assessment';
 import { titleOf } from '../../../core/checks/explain';
 import { readableHost } from '../../../core/readable-host';
 import { groupBy } from '../../../runtime/lists';
 import { foreignText } from '../../platform/language/blocks';
-import { type Phrase, type Say, sayDate, sayList } from '../../platform/language/wording';
+import { isPhrase, type Phrase, type Say, sayDate, sayList } from '../../platform/language/wording';
 import type { SiteFacts, Topic } from '../../platform/tables/care-document';
 
 type Entry = Topic['entries'][number];
@@ -51,7 +51,7 @@ export function topicsOf(say: Say, sites: SiteFacts[], month: string, until: str
   ).sort((a, b) => worstFirst(a.item, b.item));
   const unseen = rowsOf(
     (site) => site.noLongerSeen,
-    (each) => [say('care.was', { title: sayTitle(say, each) }), ''],
+    (each) => [sayQuoted(say, each), ''],
   );
   const closed = rowsOf(
     (site) => site.closed,
@@ -81,6 +81,7 @@ export function topicsOf(say: Say, sites: SiteFacts[], month: string, until: str
   const naming = (phrase: Phrase, rows: Omit<Entry, 'detail'>[]): string[] =>
     rows.length > 0 ? [say(phrase, { items: rows.map(withSites) })] : [];
   const count = earlier.reduce((sum, row) => sum + row.count, 0);
+  const moreClosed = closed.slice(forClosed);
 
   return [
     topic(
@@ -88,12 +89,16 @@ export function topicsOf(say: Say, sites: SiteFacts[], month: string, until: str
       troubles.filter((row) => !earlier.includes(row)),
       count > 0 ? [say('care.more_troubles', { count })] : [],
     ),
-    topic('care.open', joinedAfter(forOpen, open), naming('care.no_longer_seen', unseen)),
-    topic(
-      'care.closed',
-      closed.slice(0, forClosed),
-      naming('care.more_closed', closed.slice(forClosed)),
-    ),
+    topic('care.open', joinedAfter(say, forOpen, open), naming('care.no_longer_seen', unseen)),
+    topic('care.closed', closed.slice(0, forClosed), [
+      ...naming('care.more_flaws', moreClosed.filter(isFlaw).map(byName)),
+      ...naming(
+        'care.more_closed',
+        moreClosed
+          .filter((row) => !isFlaw(row))
+          .map((row) => ({ ...row, text: sayQuoted(say, row.item) })),
+      ),
+    ]),
     updatesOf(say, sites, versions, forVersions),
     datesOf(say, sites, until),
   ].filter(({ entries, remarks }) => entries.length + remarks.length > 0);
@@ -112,17 +117,27 @@ function shareRows(needs: number[], shares: number[]): number[] {
   });
 }
 
-/** Nothing that is open is left out. Lesser findings that rank alike, for the same actor, share an entry. */
-function joinedAfter(most: number, open: Row<SiteFacts['open'][number]>[]): Entry[] {
+/** Nothing that is open is left out. Where there is too much, the plugins that are behind share an entry. */
+function joinedAfter(say: Say, most: number, open: Row<SiteFacts['open'][number]>[]): Entry[] {
   if (open.length <= most) return open;
-  const apart = open.filter(({ item }, index) => index < most - 1 || isSerious(item));
-  const rest = groupBy(open.slice(apart.length), ({ detail }) => detail);
-  return [
-    ...apart,
-    ...Array.from(rest, ([detail, rows]) => {
-      return { text: rows.map(withSites).join(' · '), sites: '', detail };
-    }),
-  ];
+  const alike = groupBy(open, ({ item, detail }) =>
+    item.id === 'component-outdated' && item.subject && !item.isCarried ? detail : item,
+  );
+  return [...alike.values()].flatMap((rows) => {
+    const [first, second] = rows;
+    if (!first || !second) return rows;
+    const items = rows.map(byName).map(withSites);
+    return { text: say('care.outdated', { items }), sites: '', detail: first.detail };
+  });
+}
+
+function isFlaw({ item }: Row<Found>): boolean {
+  return item.id === 'component-vulnerable' && item.subject !== null;
+}
+
+/** For a sentence that says once what is true of them all. */
+function byName({ item, sites }: Row<Found>): Omit<Entry, 'detail'> {
+  return { text: foreignText(item.subject ?? ''), sites };
 }
 
 /** Where there are too many, those that several sites share keep their entries. The rest run on, site by site. */
@@ -200,17 +215,21 @@ export function sayDay(say: Say, day: string, month: string): string {
   return sayDate(say, day, isSameYear ? { day: 'numeric', month: 'long' } : { dateStyle: 'long' });
 }
 
-export function sayTitle(say: Say, { id, subject }: Found): string {
-  return titleOf({ id, ...(subject !== null && { subject: foreignText(subject) }) }, say);
+export function sayTitle(say: Say, { id, subject, title }: Found): string {
+  return title ?? titleOf({ id, ...(subject !== null && { subject: foreignText(subject) }) }, say);
 }
 
-/** Titles speak of the present, so that of something past is quoted. The commonest have their own words. */
+function sayQuoted(say: Say, found: Found): string {
+  return say('care.was', { title: sayTitle(say, found) });
+}
+
+/** Titles speak of the present. Every trouble, and the commonest findings, have words for the past. */
 function sayPast(say: Say, found: Found): string {
   const { id, subject } = found;
-  if (id === 'site-down') return say('care.was_down');
   if (id === 'component-vulnerable' && subject)
     return say('care.was_flaw', { name: foreignText(subject) });
-  return say('care.was', { title: sayTitle(say, found) });
+  const own = `care.past.${id}`;
+  return isPhrase(own) ? say(own) : say('care.found', { title: sayTitle(say, found) });
 }
 
 function saySoftware(say: Say, software: Software): string {

@@ -15,6 +15,7 @@ import {
 } from '../../platform/tables/care';
 import { outbox } from '../../platform/tables/mail';
 import { requests } from '../../platform/tables/requests';
+import { releasedAbout } from './reports';
 
 // A copy is the mail of a released report to one person: its signer, or a recipient.
 
@@ -36,13 +37,17 @@ export async function lockCareReport(tx: Transaction, id: number): Promise<Locke
   await LockedRequest.lockEach(tx, careReports.read(seen, 'series'));
   const row = await careReports(tx.db).where({ id }).forUpdate().first();
   if (row === undefined) return undefined;
+  const signed = await LockedRequest.lockEach(tx, careReports.read(row, 'series'));
+  return { tx, row, signed, isWithdrawn: await isWithdrawn(tx.db, row) };
+}
+
+export async function isWithdrawn(db: Knex, row: CareReportRow): Promise<boolean> {
   const ids = careReports.read(row, 'series');
-  const signed = await LockedRequest.lockEach(tx, ids);
-  const standing = (await seriesSince(tx.db, 0)
+  const standing = (await seriesSince(db, 0)
     .modify(notWithdrawn)
     .whereIn('requests.id', ids)
     .pluck('requests.id')) as number[];
-  return { tx, row, signed, isWithdrawn: standing.length < ids.length };
+  return standing.length < ids.length;
 }
 
 /**
@@ -74,11 +79,15 @@ export function copyToken(
   return names + hmac(secret, `care copy|${sealed}`).slice(0, 40);
 }
 
+export interface OpenedCopy {
+  row: CareReportRow;
+  /** Null for the signer's. */
+  recipientId: number | null;
+  isExpired: boolean;
+}
+
 /** As with any report, a revocation or an erasure closes its page, and a Stop does not. */
-export async function openCopy(
-  ctx: Context,
-  typed: string,
-): Promise<CareReportRow | 'expired' | undefined> {
+export async function openCopy(ctx: Context, typed: string): Promise<OpenedCopy | undefined> {
   const { db } = ctx;
   const token = tokenIn(typed);
   if (token === '') return undefined;
@@ -90,7 +99,18 @@ export async function openCopy(
   const mailedAt = minutes * MINUTE;
   if (!row || !sameDigest(copyToken(ctx, row, recipient, mailedAt), token)) return undefined;
   if (await isWithheld(db, careReports.read(row, 'series'))) return undefined;
-  return (await ctx.clock.shared(db)) - mailedAt > LINK_MS ? 'expired' : row;
+  const isExpired = (await ctx.clock.shared(db)) - mailedAt > LINK_MS;
+  return { row, recipientId: recipient?.id ?? null, isExpired };
+}
+
+/** The released reports about a series whose pages are not closed. */
+export async function openableCareReports(db: Knex, series_id: number | null): Promise<number[]> {
+  if (series_id === null) return [];
+  const rows = await releasedAbout(db, series_id).select('id', 'series');
+  const ids = [];
+  for (const row of rows)
+    if (!(await isWithheld(db, careReports.read(row, 'series')))) ids.push(row.id);
+  return ids;
 }
 
 async function isWithheld(db: Knex, ids: number[]): Promise<boolean> {

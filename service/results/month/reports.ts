@@ -45,13 +45,16 @@ export type ReleasedCare = Pick<CareReportRow, 'month' | 'released_by' | 'releas
 };
 
 /** Oldest first. */
-export async function releasedCareReports(db: Knex, series_id: number): Promise<ReleasedCare[]> {
-  const rows = await careReports(db)
+export function releasedAbout(db: Knex, series_id: number): ReturnType<typeof careReports> {
+  return careReports(db)
     .whereIn('id', careReportSites(db).where({ series_id }).select('care_report_id'))
     .where({ status: 'released' })
     .orderBy(['month', 'id']);
+}
+
+export async function releasedCareReports(db: Knex, series_id: number): Promise<ReleasedCare[]> {
   const released = [];
-  for (const row of rows) {
+  for (const row of await releasedAbout(db, series_id)) {
     const { month, released_by, released_at } = row;
     released.push({ month, released_by, released_at, document: await documentOf(db, row) });
   }

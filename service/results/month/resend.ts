@@ -1,3 +1,4 @@
+import { DAY } from '../../../runtime/time';
 import { troubledMail } from '../../authorization/requests/troubled-mail';
 import type { Context } from '../../platform/context';
 import { transact, type Transaction } from '../../platform/context/transaction';
@@ -5,12 +6,12 @@ import { readFacts } from '../../platform/db/installation';
 import { inTurns } from '../../platform/db/turns';
 import { demandMayAct } from '../../platform/journal/guard';
 import { phrased } from '../../platform/language/phrased';
-import { addMail, latestMail, shownState } from '../../platform/outbox/outbox';
+import { addMail, latestMail, type Mail, shownState } from '../../platform/outbox/outbox';
 import { ActionRefusal } from '../../platform/refusal';
 import { careReports } from '../../platform/tables/care';
 import { journalRows } from '../../platform/tables/journal';
 import { outbox } from '../../platform/tables/mail';
-import { lockCareReport } from './copies';
+import { lockCareReport, type OpenedCopy } from './copies';
 import { careReportById } from './reports';
 
 const AT_ONCE = 25;
@@ -21,6 +22,20 @@ export async function resendCopy(ctx: Context, id: number, mailId: number): Prom
   await careReportById(ctx.db, id);
   const refusal = await transact(ctx, (tx) => addCopy(tx, id, mailId));
   if (refusal) throw refusal;
+}
+
+/** For a reader whose link has expired. At most once a day, since anybody who has seen that link can ask. */
+export function renewCopy(ctx: Context, { row, recipientId }: OpenedCopy): Promise<void> {
+  return transact(ctx, async (tx) => {
+    await lockCareReport(tx, row.id);
+    const latest = await latestMail(tx.db, copyFor(row.id, recipientId));
+    if (latest && (await ctx.clock.shared(tx.db)) - latest.created_at >= DAY)
+      await addCopy(tx, row.id, latest.id);
+  });
+}
+
+function copyFor(care_report_id: number, care_recipient_id: number | null): Mail {
+  return { recipient: 'care', care_report_id, care_recipient_id, kind: 'monthly' };
 }
 
 /** Mails again those of a month's copies that certainly never left, until it is `stopped`. Gives their number. */
@@ -82,12 +97,7 @@ async function addCopy(tx: Transaction, id: number, mailId: number): Promise<Act
   if (care.isWithdrawn) {
     return new ActionRefusal('revoked', phrased('refusal.checks_site_care', { id }));
   }
-  const mail = {
-    recipient: 'care',
-    care_report_id: id,
-    care_recipient_id: earlier.care_recipient_id,
-    kind: 'monthly',
-  } as const;
+  const mail = copyFor(id, earlier.care_recipient_id);
   const now = await tx.ctx.clock.shared(tx.db);
   if ((await latestMail(tx.db, mail))?.id !== mailId || shownState(earlier, now) === 'pending')
     return new ActionRefusal('stale', phrased('refusal.report_on_way'));

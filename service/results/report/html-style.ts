@@ -60,12 +60,11 @@ ${Object.entries(TONE_COLORS)
 `;
 
 export const BRIEF_STYLE = `${REPORT_STYLE}
-.figures { hyphens: auto; }
 .agency { margin-bottom: 1.25rem; }
 section { margin-top: 1.25rem; }
 section:first-of-type h2 { margin: 1.6rem 0 0.25rem; padding: 0; border: 0; font-size: 1.15rem; }
-.figures { display: grid; grid-template-columns: 1fr 1fr; gap: 0.5rem; margin: 1rem 0; }
-.figures p { margin: 0; padding: 0.6rem 0.8rem; border-radius: 8px; color: ${muted}; background: ${wash}; font-size: 0.85rem; line-height: 1.3; }
+.figures { display: flex; flex-wrap: wrap; gap: 0.5rem; margin: 1rem 0; overflow-wrap: normal; }
+.figures p { flex: 1 1 40%; margin: 0; padding: 0.6rem 0.8rem; border-radius: 8px; color: ${muted}; background: ${wash}; font-size: 0.85rem; line-height: 1.3; }
 .figures strong { display: block; color: ${accent}; font-size: 1.7rem; line-height: 1.2; }
 .chart > div { break-inside: avoid; }
 .chart table { margin: 0; font-size: inherit; table-layout: auto; }
@@ -78,7 +77,7 @@ section:first-of-type h2 { margin: 1.6rem 0 0.25rem; padding: 0; border: 0; font
 :not(.small) + .small { margin-top: 1.5rem; }
 footer { margin-top: 1.5rem; }
 @media (min-width: 36rem) {
-  .figures { grid-template-columns: repeat(4, 1fr); }
+  .figures p { flex-basis: 20%; }
   .entries li { grid-template-columns: 1fr 1fr; }
 }
 @media (max-width: 30rem) { h1 { font-size: 1.25rem; } }

@@ -27,7 +27,7 @@ export function findingKey(finding: Finding): string {
 }
 
 /** For an earlier report's finding that was not assessed. The one decision on it is to dismiss it. */
-export function earlierKey(finding: EarlierFinding): string {
+export function earlierKey(finding: Omit<EarlierFinding, 'severity' | 'seenAt'>): string {
   return `earlier:${canonicalHash([identityOf(finding), finding.title]).slice(0, 12)}`;
 }
 

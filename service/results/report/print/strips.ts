@@ -224,7 +224,7 @@ export class StripMaker {
     const half = column.width / 2;
     const lines = [
       ...this.cells([
-        { ...inset(column, 0, half + 8), text, style: { ...BODY, size: 9 } },
+        { ...inset(column, 0, half + 18), text, style: { ...BODY, size: 9 } },
         { ...inset(column, half), text: detail, style: { ...LABEL, size: 9 } },
       ]),
       ...(sites ? this.text(sites, SMALL, column) : []),

@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
+import { EVERY_CHECK } from '../../../../core/checks/registry';
 import { DAY } from '../../../../runtime/time';
 import { switchProfile } from '../../../../service/authorization/intake/offer';
 import { withRequest } from '../../../../service/authorization/requests/with-request';
 import { clearFindings } from '../../../../service/compliance/removal/remove';
 import { migrate } from '../../../../service/platform/db/migrate';
+import { isPhrase } from '../../../../service/platform/language/wording';
 import { buildMessage } from '../../../../service/platform/outbox/message';
 import { careDocument } from '../../../../service/platform/tables/care-document';
 import { policyChanges } from '../../../../service/platform/tables/policy';
@@ -25,7 +27,7 @@ import {
   RIGHT_TO_LEFT,
   wordsOfHtml,
 } from '../../../support/pseudo-language';
-import { scan, STANDING_SETTINGS } from '../../../support/series';
+import { look, scan, STANDING_SETTINGS } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { scanPage } from '../../../support/site-checks';
 import { feedRecord } from '../advisories/given';
@@ -122,6 +124,7 @@ onEachDatabase((database) => {
     expect(document.figures.map(({ value }) => value)).toEqual(['5', '3', '2', '3']);
     expect(reasons).toEqual([]);
     expect(text).toContain('flaw in shop – Fixed by 15 March, 28 days after we first saw it.');
+    expect(text).toContain('Your website showed a message that claimed a break-in – Seen on 22');
     expect(text).toContain('Copyright One');
     expect(text).toContain('Some software does not show its version');
     expect(text).not.toMatch(/developer|gone|hidden/);
@@ -130,6 +133,68 @@ onEachDatabase((database) => {
     const first = owner;
     await sign(WELL, { website: first.host });
     expect((await march(first)).document).toEqual(document);
+  });
+
+  test('what a reviewer wrote is open until a person closes it, for that signer alone', async () => {
+    await start(await database());
+    async function review(id: number, written: Record<string, object>, closing?: string) {
+      const admin = await signIn(s);
+      const { body } = await admin.get(`/requests/${id}/review`).expect(200);
+      const form = await openForm(admin, 'review', id);
+      for (const [title, fields] of Object.entries(written)) await form.add(title, fields);
+      const key = body.changes?.not_assessed.find(({ title }) => title === closing)?.key;
+      const decisions = key ? { [key]: { action: 'dismiss' } } : {};
+      await form.save(body.version, { decisions }, true).expect(200);
+    }
+    await sign(WELL);
+    const first = owner;
+    await review(await run(WELL), {
+      'Backups are <b>public</b>': { severity: 'critical' },
+      'A former colleague can sign in': { fixer: 'you' },
+      'Only a note': { severity: 'info' },
+    });
+    await runs(4, WELL);
+    const last = await run(WELL);
+
+    const { document, site, reasons, text } = await march();
+    expect([document.headline, reasons]).toEqual([
+      'One serious problem needs attention',
+      ['serious_finding'],
+    ]);
+    expect(site.open).toMatchObject([
+      { severity: 'critical', since: '2027-02-22', actor: 'we' },
+      { severity: 'medium', actor: 'you' },
+    ]);
+    expect(text).toContain('Backups are <b>public</b> – Importance: Critical. This is ours');
+    expect(careHtml(document)).not.toContain('<b>public');
+    await sign(WELL, { website: first.host });
+    expect((await march()).text).not.toMatch(/Backups|colleague/);
+
+    await review(last, {}, 'Backups are <b>public</b>');
+    const after = await march(first);
+    expect([after.site.open.map(({ title }) => title), after.site.closed, after.reasons]).toEqual([
+      ['A former colleague can sign in'],
+      [],
+      [],
+    ]);
+  });
+});
+
+test('Check now counts as a check, and dates the repair', async () => {
+  await start({ profile: undefined });
+  await switchProfile(s.ctx, 'site-care-v1', 'shipped');
+  const well = { ...WELL, sample: { pages: {}, listed: [] } };
+  await sign(well);
+  await runs(5, well);
+  await run({ ...well, headers: NOINDEX });
+  s.advance(DAY);
+  await (await signIn(s)).post('/site/recheck', { site: owner.host }).expect(200);
+  await look(s, owner.proof);
+  await scanSeeing(s, well);
+
+  expect((await march()).site).toMatchObject({
+    ...{ checks: 6, read: 6, open: [] },
+    closed: [{ id: 'search-blocked', on: '2027-03-30', days: 1 }],
   });
 });
 
@@ -284,8 +349,15 @@ test('the checks that release 0.2.0 stored are told too', async () => {
     'php-cve host',
     'php-end-of-life host',
     'wordpress-outdated we',
+    'manual we',
   ]);
   expect(careText(document)).toContain('We left out 2 findings');
+});
+
+test('every trouble has words for when it is over', () => {
+  const troubles = EVERY_CHECK.flatMap(([id, { group }]) => (group === 'trouble' ? id : []));
+  expect(troubles).toContain('site-down');
+  expect(troubles.filter((id) => !isPhrase(`care.past.${id}`))).toEqual([]);
 });
 
 describeWith(['pdftotext'], 'as it is sent', () => {
@@ -306,6 +378,10 @@ describeWith(['pdftotext'], 'as it is sent', () => {
     const [page, ...more] = await printed(one);
     expect(more).toEqual([]);
     for (const plugin of PLUGINS) expect(page).toContain(plugin.split('-')[0]);
+    const words = careText(one).replace(/\s+/g, ' ');
+    expect(words).toContain('themes are out of date: updraftplus, woocommerce, wordfence,');
+    expect(words).toContain('Your website had links that visitors could not see – Seen');
+    expect(words).toMatch(/flaws were also fixed in [\w, -]+ and redirection\./);
     const many = sampleCare(languages.english, ten);
     expect((await printed(many)).length).toBeLessThanOrEqual(2);
     expect(careText(many)).toContain('WordPress (All 10 websites) – from 7.1.4 to 7.1.5');

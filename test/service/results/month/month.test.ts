@@ -6,14 +6,18 @@ import { exportBundle } from '../../../../service/compliance/evidence/bundle';
 import { exportSubject } from '../../../../service/compliance/privacy/export';
 import { asReadable } from '../../../../service/compliance/privacy/readable';
 import { goLive } from '../../../../service/compliance/replay/go-live';
+import { acceptLosses } from '../../../../service/compliance/replay/losses';
 import { replayJournal } from '../../../../service/compliance/replay/replay';
 import { runRetention } from '../../../../service/compliance/retention/run';
+import { openContext } from '../../../../service/entry/wiring/open-context';
 import { draftDueMonths } from '../../../../service/results/month/schedule';
+import { DEFACED } from '../../../lab/broken-sites';
 import { signIn } from '../../../support/admin';
 import { ctScan } from '../../../support/cli';
 import { onEachDatabase } from '../../../support/databases';
+import { openForm, picture } from '../../../support/drafts';
 import { makeHome } from '../../../support/home';
-import { backUp } from '../../../support/restore';
+import { backUp, backUpToFile, restoreFile } from '../../../support/restore';
 import { TestService } from '../../../support/service';
 import { checkPage } from '../../../support/site-checks';
 import { privacyApi, tablesNaming } from '../../compliance/privacy/given';
@@ -38,7 +42,13 @@ async function givenAgency(settings: object = {}) {
     digest: 'off',
     ...settings,
   });
-  const s = await TestService.startIn(home, startOf(0) - 2 * DAY);
+  const agency = await agencyAt(home, startOf(0) - 2 * DAY);
+  await agency.terms('site-care-v1');
+  return agency;
+}
+
+async function agencyAt(home: string, now: number) {
+  const s = await TestService.startIn(home, now);
   const admin = await signIn(s);
   let seen = 0;
   const agency = {
@@ -74,7 +84,6 @@ async function givenAgency(settings: object = {}) {
       return link;
     },
   };
-  await agency.terms('site-care-v1');
   return agency;
 }
 
@@ -101,7 +110,11 @@ onEachDatabase((database) => {
     expect(await agency.look()).toBeNull();
     s.advance(startOf(0) + 7 * HOUR - s.now());
     const { signal } = new AbortController();
-    await Promise.all([draftDueMonths(s.ctx, signal), draftDueMonths(s.ctx, signal)]);
+    // Two connections to SQLite within one process would wait for each other.
+    const { config, log, clock } = s.ctx;
+    const other = config.database_url ? await openContext(config, log, clock) : s.ctx;
+    await Promise.all([draftDueMonths(s.ctx, signal), draftDueMonths(other, signal)]);
+    if (other !== s.ctx) await other.db.destroy();
     const told = (await agency.mailTo('team@agency.example')).filter(({ subject }) =>
       subject!.includes('care reports'),
     );
@@ -152,6 +165,16 @@ onEachDatabase((database) => {
     expect(toAnna.text).toContain('This report also goes to dev@example.net.');
     await s.http.get(linkIn(toAnna, 'status')).expect(200, /silent@example\.net/);
     expect((await s.db('clients').where({ mailbox: ANNA }).first()).last_report_at).not.toBeNull();
+
+    // "Your data" has it, whichever of its sites the link is for, and no draft.
+    const dataOf = async (site: string) =>
+      (await s.http.get(`${await s.mailedLink('status', site)}/data.json`).expect(200)).text;
+    for (const site of ['a.example.com', 'a2.example.com']) {
+      const data = await dataOf(site);
+      expect(data).toContain('To all <b>.');
+      expect(data).not.toMatch(/released_by|reviewer|"holds"|old\.example/);
+    }
+    expect(await dataOf('c.example.com')).not.toContain('care_reports');
 
     // It is frozen.
     const { text: web } = await s.http.get(linkIn(toDev, 'care')).expect(200, /To all/);
@@ -279,7 +302,9 @@ test('nothing goes after a Stop, and a failed mail goes again only on purpose', 
   await s.service.tasks.run('care drafts');
   expect((await admin.get('/care')).body.months).toEqual([nameOf(1), nameOf(0), MONTH]);
   expect((await agency.look({ month: nameOf(0) })).items).toEqual([]);
-  await s.http.get(linkIn(toCarl, 'care')).expect(410);
+  expect((await s.http.get(linkIn(toCarl, 'care')).expect(410)).text).not.toContain('/resend');
+  await s.post(`${linkIn(toCarl, 'care')}/resend`).expect(410);
+  expect(await agency.sent()).toEqual([]);
 });
 
 test('naming recipients mails no stranger at will, and neither a removal nor a mailing is undone by a restore', async () => {
@@ -347,6 +372,78 @@ test('naming recipients mails no stranger at will, and neither a removal nor a m
   await s.post(await s.mailedLink('stop', 'Stop checking a.example.com')).expect(200);
   await s.service.tasks.run('care upkeep');
   expect(await named()).toEqual([]);
+});
+
+test('what changes after the look stays back, a report keeps its logo, and its link can be renewed', async () => {
+  const agency = await givenAgency();
+  const { s, admin } = agency;
+  async function setLogo(width: number, revision: number) {
+    const form = await openForm(admin, 'logo');
+    await form.upload('logo.png', await picture(width)).expect(200);
+    await admin.post('/settings', { revision, values: {}, draft: form.key }).expect(200);
+  }
+  await agency.sign(ANNA, 'a.example.com');
+  await agency.sign(BEN, 'b.example.com');
+  await agency.join(await agency.recipientsPage('a.example.com'), 'dev@example.net');
+  await agency.endMonth();
+  async function staysBackAfter(change: () => Promise<unknown>) {
+    const look = await agency.look();
+    await change();
+    expect(await agency.release(look)).toMatchObject({ released: [], changed: { length: 2 } });
+  }
+  const { revision } = (await admin.get('/settings')).body;
+  await staysBackAfter(() => setLogo(60, revision));
+  const rule = { check_id: 'answer-slow', rating: 'off', reason: 'We measure that elsewhere.' };
+  await staysBackAfter(() =>
+    s.db('policy_changes').insert({ ...rule, revision: 1, changed_by: 'pat', changed_at: s.now() }),
+  );
+
+  // A check of the new month finds Ben's site defaced.
+  const look = await agency.look();
+  await checkPage(s, { email: BEN, website: 'b.example.com' }, { body: DEFACED });
+  expect(await agency.release(look)).toMatchObject({ released: { length: 1 } });
+  expect((await agency.reportOf('b.example.com')).holds).toMatchObject([{ reason: 'serious_now' }]);
+  const mails = await agency.sent();
+  expect(addresses(mails)).toEqual([ANNA, 'dev@example.net']);
+
+  const toDev = mails.find(({ to }) => to![0].address !== ANNA);
+  const link = linkIn(toDev, 'care');
+  const { text: page } = await s.http.get(link).expect(200, /data:image\/png/);
+  await setLogo(90, (await admin.get('/settings')).body.revision);
+  await s.service.tasks.run('care upkeep');
+  await s.post(`${link}/resend`).expect(303);
+
+  s.advance(31 * DAY);
+  await s.http.get(link).expect(410, /Send me a new link/);
+  await s.post(`${link}/resend`).expect(200);
+  const [renewed, ...more] = await agency.sent();
+  await s.post(`${link}/resend`).expect(200);
+  expect(addresses([renewed, ...more, ...(await agency.sent())])).toEqual(['dev@example.net']);
+  expect((await s.http.get(linkIn(renewed, 'care')).expect(200)).text).toBe(page);
+});
+
+test('after a restore without the journal, no report leaves unless a person picks it', async () => {
+  const lost = await givenAgency();
+  await lost.sign(ANNA, 'a.example.com');
+  await lost.endMonth();
+  const file = await backUpToFile(lost.s);
+  await lost.release(await lost.look());
+  expect(await lost.sent()).toHaveLength(1);
+  const [home, now] = [makeHome(), lost.s.now() + HOUR];
+  await lost.s.stop();
+
+  await restoreFile(file, home, now);
+  const agency = await agencyAt(home, now + HOUR);
+  const { s, admin } = agency;
+  await goLive(s.ctx, {});
+  await acceptLosses(s.db);
+  expect((await agency.release(await agency.look())).released).toEqual([]);
+  const { shown, items } = await agency.look();
+  expect(items).toMatchObject([{ status: 'held', holds: [{ reason: 'maybe_sent' }] }]);
+  await admin.post('/care/resend', { month: MONTH }).expect(200, { count: 0 });
+  expect(await agency.sent()).toEqual([]);
+  await admin.post(`/care/${items[0].id}/release`, { shown }).expect(200);
+  expect(await agency.sent()).toHaveLength(1);
 });
 
 test('"care send" releases only what "care preview" showed', async () => {
