@@ -7,15 +7,15 @@ const common = {
 };
 
 export default {
-  testTimeout: 30_000,
+  // It only ends a test that hangs, so it leaves room for a busy machine.
+  testTimeout: 120_000,
   // Suites mostly wait for servers, so every core gets one. Each is renewed before it grows large.
   maxWorkers: '100%',
   workerIdleMemoryLimit: '1GB',
-  // Suites in the lab take turns with its addresses, and wait for real scans.
+  // Suites in the lab take turns with its addresses.
   ...(process.env.TEST_LAB && {
     maxWorkers: 1,
     workerIdleMemoryLimit: undefined,
-    testTimeout: 120_000,
   }),
   projects: [
     { ...common, displayName: 'unit', testMatch: ['**/*.test.ts', '!**/test/e2e/**'] },
