@@ -38,11 +38,24 @@ const COLUMN_BY_SORT = { created: 'created_at', site: 'site', contact: 'mailbox'
 const position = z.tuple([z.int().min(0).max(1), z.union([z.string(), z.number()]), z.int()]);
 type Position = z.infer<typeof position>;
 
+// As a plain comparison, the stage would draw the database to an index that has every regular check.
+const IS_ROUTINE = "coalesce(stage, '') = 'routine'";
+
 /** The regular checks that need a person. Sites' entries say which, so they must have caught up. */
 export function withNews(db: Knex): Query {
   const latest = sites(db).where({ needs_look: 1 }).select('request_id');
-  // As a plain comparison, the stage would draw the database to an index that has every regular check.
-  return requests(db).whereIn('id', latest).whereRaw("coalesce(stage, '') = 'routine'");
+  return requests(db).whereIn('id', latest).whereRaw(IS_ROUTINE);
+}
+
+/** The oldest of them, without reading the rest. */
+export function oldestWithNews(db: Knex, limit: number): Promise<RequestRow[]> {
+  return sites(db)
+    .join('requests', 'requests.id', 'sites.request_id')
+    .where({ needs_look: 1 })
+    .whereRaw(IS_ROUTINE)
+    .orderBy('sites.request_id')
+    .limit(limit)
+    .select<RequestRow[]>('requests.*');
 }
 
 export async function countStages(db: Knex): Promise<AdminAnswer<'countRequests'>> {

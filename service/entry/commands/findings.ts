@@ -99,7 +99,7 @@ async function listed(
   filter: SiteFilter,
 ): Promise<Listed & { listed: string }> {
   const found = await listFindings(ctx, { ...filter, finding });
-  const shown = found.items.map((item) => [item.site, item.shown]);
+  const shown = found.items.map((item) => `${item.site} ${item.shown}`).sort();
   return { ...found, listed: canonicalHash(shown).slice(0, 12) };
 }
 

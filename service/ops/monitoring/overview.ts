@@ -16,7 +16,7 @@ import { scansAllowedAt } from '../../authorization/queue/claim-job';
 import { failingWorkers } from '../../authorization/queue/outages';
 import { knownWorkers } from '../../authorization/queue/roster';
 import { recentDays } from '../../authorization/requests/daily-counts';
-import { withNews } from '../../authorization/requests/list';
+import { oldestWithNews, withNews } from '../../authorization/requests/list';
 import { findRequest } from '../../authorization/requests/row';
 import { type RequestRow, requests } from '../../platform/tables/requests';
 import { summaryOf } from '../../authorization/requests/summary';
@@ -77,6 +77,18 @@ async function sample<Item>(
   return { count: Math.min(count, COUNT_CAP + 1), items: rows.slice(0, SAMPLE).map(show) };
 }
 
+/** The reports that were promised, and then the regular checks with news. */
+async function awaitingReview(ctx: Context): Promise<AdminAnswer<'overview'>['awaiting_review']> {
+  const { db } = ctx;
+  await catchUpBriefly(ctx);
+  const promised = await sample(db, [requests(db).where({ stage: 'review' })], summaryOf);
+  const news = await oldestWithNews(db, SAMPLE - promised.items.length);
+  return {
+    count: Math.min(promised.count + (await cappedCount(db, withNews(db))), COUNT_CAP + 1),
+    items: await withWorstFindings(ctx, [...promised.items, ...news.map(summaryOf)]),
+  };
+}
+
 export async function overview(ctx: Context): Promise<AdminAnswer<'overview'>> {
   const { db } = ctx;
   const now = await ctx.clock.shared(db);
@@ -86,9 +98,6 @@ export async function overview(ctx: Context): Promise<AdminAnswer<'overview'>> {
   const { oldestAt, overQuotaUntil } = await queueHealth(ctx, now);
   const setAside = facts.restored_at === undefined ? undefined : await findSetAside(db);
   const disk = await homeRoom(ctx.config);
-  await catchUpBriefly(ctx);
-  const promised = requests(db).where({ stage: 'review' });
-  const toReview = await sample(db, [promised, withNews(db)], summaryOf);
 
   return {
     now: isoTime(now),
@@ -105,7 +114,7 @@ export async function overview(ctx: Context): Promise<AdminAnswer<'overview'>> {
     has_losses: (await losses(db).first('id')) !== undefined,
     disk: { state: disk.state, free_mb: disk.free_mb },
     recovery_step: recoveryStep(facts),
-    awaiting_review: { ...toReview, items: await withWorstFindings(ctx, toReview.items) },
+    awaiting_review: await awaitingReview(ctx),
     stuck_at_proof: await sample(db, stuckAtProof(db, now), (row) => ({
       ...summaryOf(row),
       last_miss: unlessDamaged(ctx.log, () => hintOf(row))?.reason ?? null,

@@ -57,14 +57,15 @@ export async function listFindings(
   const { say } = ctx.languages.operator;
   const id = knownCheck(typed, 'finding');
   const matching = await matchingSites(db, filter, await ctx.clock.shared(db));
+  const open = { 'site_findings.state': 'open', finding: id };
   const having = (): ReturnType<typeof matching> =>
-    matching()
-      .join('site_findings', 'site_findings.site_id', 'sites.id')
-      .where({ 'site_findings.state': 'open', finding: id });
-  // Only the keys are sorted: with the evidence, that would go through the disk.
-  const query = having().orderBy(['sites.site', 'identity']);
+    matching().join('site_findings', 'site_findings.site_id', 'sites.id').where(open);
+  // By one table's column alone, the database can walk the sites in order and stop at the limit.
+  const query = having().orderBy('sites.site');
   if (limit !== undefined) void query.limit(limit);
   const keys = await query.select<Key[]>('site', 'site_id', 'identity');
+  const isFiltered = Object.values(filter).some(Boolean);
+  const all = isFiltered ? having() : siteFindings(db).where(open);
   const rows: (SiteFindingRow & Key)[] = [];
   for (const some of inChunks(keys, ROWS_AT_A_TIME)) {
     const siteIds = some.map(({ site_id }) => site_id);
@@ -97,7 +98,7 @@ export async function listFindings(
     title: titleOf({ id }, say),
     dismissable: isDismissable(id),
     items,
-    count: keys.length === limit ? await countOf(having()) : rows.length,
+    count: keys.length === limit ? await countOf(all) : rows.length,
     attribution: attributionFor(items, creditsOf(await currentData(ctx))),
   };
 }
