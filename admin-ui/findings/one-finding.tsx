@@ -218,7 +218,7 @@ function Outcome(props: {
           formatNumber(skipped.length),
         )}{' '}
       {batch && (
-        <Button variant="link" onClick={() => props.onUndo(batch)}>
+        <Button variant="secondary" size="compact" onClick={() => props.onUndo(batch)}>
           {__('Undo', 'ct-scan')}
         </Button>
       )}

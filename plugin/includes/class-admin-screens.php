@@ -49,7 +49,7 @@ final class Admin_Screens {
 		$view = sanitize_key( $_GET['view'] ?? '' );
 		$view = 'request' === $view ? 'queue' : $view;
 		$view = in_array( $view, array( 'site', 'findings', 'advisories' ), true ) ? 'sites' : $view;
-		$view = in_array( $view, array( 'client', 'import' ), true ) ? 'clients' : $view;
+		$view = in_array( $view, array( 'client', 'import', 'proofs' ), true ) ? 'clients' : $view;
 		return in_array( $view, array( 'sites', 'clients', 'care', 'queue', 'policy', 'holds', 'privacy', 'settings' ), true ) ? self::view_link( $view ) : self::SLUG;
 	}
 
