@@ -7,7 +7,7 @@ import { UNHURRIED, useAnswer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
 import { Badge } from '../parts/badge';
 import { Panel } from '../parts/layout';
-import { Link, RequestLink, SiteLink } from '../parts/link';
+import { Link, SiteLink } from '../parts/link';
 import { Banner, FailureBanner, Loaded } from '../parts/states';
 import { Time } from '../parts/time';
 import { navigate, type Params } from '../shell/location';
@@ -24,10 +24,6 @@ const NEEDS: Record<Need, { title: string; all: Params }> = {
   paused: {
     title: __('Paused without proof', 'ct-scan'),
     all: { view: 'sites', authorization: 'paused' },
-  },
-  lead_stuck: {
-    title: __('Leads that need help', 'ct-scan'),
-    all: { view: 'queue', stage: 'proof' },
   },
 };
 
@@ -91,7 +87,7 @@ function Group(props: {
       <h3>{NEEDS[need].title}</h3>
       <ul className="ct-list">
         {items.map((item) => (
-          <Item key={item.request_id ?? item.site} item={item} now={now} />
+          <Item key={item.site} item={item} now={now} />
         ))}
       </ul>
       {more > 0 && (
@@ -108,7 +104,7 @@ function Group(props: {
 }
 
 function Item({ item, now }: { item: UrgentSite; now: string }): ReactElement {
-  const { site, finding, more, since, next_step, can_recheck, request_id } = item;
+  const { site, finding, more, since, next_step, can_recheck } = item;
   const task = useTask();
   const mayRecheck = useMay()('recheckSite') && can_recheck;
   // The site's screen shows how the check goes.
@@ -119,11 +115,7 @@ function Item({ item, now }: { item: UrgentSite; now: string }): ReactElement {
       <div className="ct-urgent__site">
         <div>
           <div className="ct-row">
-            {request_id === null ? (
-              <SiteLink site={site} />
-            ) : (
-              <RequestLink id={request_id} target={site} />
-            )}
+            <SiteLink site={site} />
             {finding && <Badge {...SEVERITY_LABELS[finding.severity]} />}
             {finding && <bdi>{finding.title}</bdi>}
             {more > 0 && (

@@ -40,7 +40,7 @@ export type Recheck = z.infer<typeof recheck>;
 const urgentSite = z.object({
   site: z.string(),
   /** `trouble`: it is down, replaced or tampered with. `paused`: its proof is gone. */
-  need: z.enum(['trouble', 'finding', 'paused', 'lead_stuck']),
+  need: z.enum(['trouble', 'finding', 'paused']),
   /** The worst that is open. */
   finding: finding.nullable(),
   /** How many other high and critical findings are open. */
@@ -49,8 +49,6 @@ const urgentSite = z.object({
   next_step: z.string(),
   /** Its signature allows further checks. Whether one is left today, `showRecheck` says. */
   can_recheck: z.boolean(),
-  /** Of a lead. */
-  request_id: z.int().nullable(),
 });
 export type UrgentSite = z.infer<typeof urgentSite>;
 

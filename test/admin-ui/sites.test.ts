@@ -211,10 +211,11 @@ describeWith(['chromium'], 'the Sites screens', () => {
     s.advance(DAY);
     const page = await open(s, '', { role: 'review' });
     const urgent = panel(page, 'Needs someone now');
-    await urgent.getByText('Leads that need help').waitFor();
+    await urgent.getByText('Serious findings').waitFor();
     expect(await urgent.getByRole('link').allTextContents()).toEqual(
-      ['garage', 'bakery', 'florist'].map((name) => `${name}.example.com`),
+      ['garage', 'bakery'].map((name) => `${name}.example.com`),
     );
+    expect(await page.getByRole('link', { name: 'florist.example.com' }).count()).toBe(1);
     await inspect(page, 'urgent');
     await page.setViewportSize(PHONE.viewport);
     await inspect(page, 'urgent');

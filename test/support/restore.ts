@@ -19,6 +19,12 @@ export async function backUp({ config, db }: Context) {
   return config.database_url ? dump(config.database_url) : copyRows(db);
 }
 
+/** Before a restore in place: an entry that is still on its way to the journal's file would miss the replay. */
+export async function atRest({ service: { tasks } }: TestService) {
+  await tasks.run('mail');
+  await tasks.run('journal');
+}
+
 /** `ct-scan backup`. Gives the file. */
 export async function backUpToFile({ ctx: { config, db } }: TestService) {
   const file = join(makeHome(), 'backup.tar');

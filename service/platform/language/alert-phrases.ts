@@ -19,8 +19,6 @@ export const ALERT_WORDING = {
   'alert.further': 'Further alerts',
   'alert.recurs':
     '{count, plural, =1 {This keeps coming back.} other {This keeps coming back on # of these sites.}} You next hear of it when it has stayed away for {days, plural, one {# day} other {# days}}.',
-  'alert.wave':
-    'If more sites show the same, they follow in one message within {minutes, plural, one {# minute} other {# minutes}}.',
   'alert.open_and_check': 'Open the site’s screen, with Check now',
   'alert.open_site': 'Open the site’s screen',
   'alert.open_overview': 'Open the overview',

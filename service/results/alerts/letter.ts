@@ -12,7 +12,6 @@ import { sites } from '../../platform/tables/sites';
 import { currentData } from '../advisories/current';
 import { STAYS_AWAY_DAYS } from '../sites/alerting';
 import { adviceOn } from '../sites/troubles';
-import { topicOf, WAVE_MINUTES, WAVE_SITES } from './pace';
 import { type Alert, type SiteAlert, sitesOf } from './read';
 
 // Gmail cuts a message off at about 100 KB, and these limits keep it below that.
@@ -63,6 +62,10 @@ export async function siteLetter(
   );
   if (notice !== null) blocks.push(paragraph(notice));
   return { subject: subjectOf(say, all), blocks };
+}
+
+function topicOf({ kind, identity }: SiteAlert): string {
+  return `${kind} ${identity ?? ''}`;
 }
 
 /** What came and went before it could be told is told as over. */
@@ -117,9 +120,6 @@ function topicBlocks(ctx: Context, say: Say, topic: SiteAlert[], names: number):
     fact(say('alert.to_do'), nextStep(say, isOneFix ? found : { id: found.id }, site)),
     ...(recurring.length > 0
       ? [paragraph(say('alert.recurs', { count: recurring.length, days: STAYS_AWAY_DAYS }))]
-      : []),
-    ...(topic.length >= WAVE_SITES
-      ? [paragraph(say('alert.wave', { minutes: WAVE_MINUTES }))]
       : []),
   ];
 }
@@ -180,7 +180,8 @@ export function leadLetter(ctx: Context, say: Say, all: Alert[]): Letter | null 
       {
         kind: 'button',
         label: say('alert.open_queue'),
-        url: adminUrl(ctx, { view: 'queue', stage: 'proof' }),
+        // A new lead may have proven control by now.
+        url: adminUrl(ctx, { view: 'queue', stage: confirmed.length > 0 ? 'all' : 'proof' }),
       },
     ],
   };

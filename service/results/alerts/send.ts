@@ -11,7 +11,7 @@ import { requests } from '../../platform/tables/requests';
 import { queueEvent } from '../../platform/webhooks/calls';
 import { RECENT_MS } from '../sites/alerting';
 import { catchUp } from '../sites/catch-up';
-import { type Pace, PACE_LOOKS_BACK_MS, paceOfLeads, paceOfSites, type Told } from './pace';
+import { LATELY_MS, type Pace, paceOfLeads, paceOfSites } from './pace';
 import { journalTold } from './told';
 
 /** A long backlog of entries must not keep back the alerts that it has already given. */
@@ -58,13 +58,13 @@ function waiting(db: Knex, topic: Topic, now: number): ReturnType<typeof alerts>
 }
 
 async function batchIfDue(ctx: Context, topic: Topic, now: number): Promise<void> {
-  const due = await waiting(ctx.db, topic, now).select('kind', 'identity', 'due_at');
+  const due = await waiting(ctx.db, topic, now).select('kind', 'due_at');
   if (due.length === 0) return;
-  const told = await alerts(ctx.db)
-    .where('batched_at', '>', now - PACE_LOOKS_BACK_MS)
-    .whereIn('kind', TOPICS[topic].kinds)
-    .groupBy('kind', 'identity', 'batched_at')
-    .select<Told[]>('kind', 'identity', 'batched_at', ctx.db.raw('count(*) as sites'));
+  const lately = await alerts(ctx.db)
+    .where('batched_at', '>', now - LATELY_MS)
+    .groupBy('kind')
+    .select<{ kind: AlertKind; n: number }[]>('kind', ctx.db.raw('count(*) as n'));
+  const told = Object.fromEntries(lately.map(({ kind, n }) => [kind, n]));
   if (!TOPICS[topic].pace(due, told, now)) return;
   await transact(ctx, async (tx) => {
     const batch = randomHex(24);

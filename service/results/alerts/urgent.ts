@@ -6,16 +6,14 @@ import { profileOf } from '../../../plugin/contract/profiles';
 import { groupBy } from '../../../runtime/lists';
 import { isoTime } from '../../../runtime/time';
 import { staffAddress } from '../../authorization/intake/activation';
-import { stuckLeads } from '../../authorization/intake/leads';
 import type { Context } from '../../platform/context';
-import { countOf } from '../../platform/db/count';
 import { foreignText } from '../../platform/language/blocks';
 import { requests } from '../../platform/tables/requests';
 import { siteFindings, sites } from '../../platform/tables/sites';
 import { unlessDamaged } from '../../platform/tables/damaged';
 import { nextStep } from './letter';
 
-type Need = Exclude<UrgentSite['need'], 'lead_stuck'>;
+type Need = UrgentSite['need'];
 
 interface Row {
   id: number;
@@ -31,43 +29,27 @@ const NEEDS: Need[] = ['trouble', 'finding', 'paused'];
 const NEED = `case when trouble is not null then 'trouble'
   when critical + high > 0 then 'finding' else 'paused' end`;
 
-/** Of the sites in care, and of leads. Call `catchUp` first. */
+/** Of the sites in care. Call `catchUp` first. */
 export async function urgentSites(
   ctx: Context,
   limit: number,
 ): Promise<Omit<AdminAnswer<'urgentSites'>, 'behind'>> {
   const { db } = ctx;
   const now = await ctx.clock.shared(db);
-  const [rows, leads, leadCount] = await Promise.all([
-    inNeed(db, now),
-    stuckLeads(db, now).orderBy('created_at', 'desc').limit(limit),
-    countOf(stuckLeads(db, now)),
-  ]);
-  const byNeed = groupBy(rows, ({ need }) => need);
+  const byNeed = groupBy(await inNeed(db, now), ({ need }) => need);
   const of = (need: Need): Row[] => byNeed.get(need) ?? [];
-  const next_step = ctx.languages.operator.say('alert.step_lead');
   return {
     now: isoTime(now),
     counts: {
       trouble: of('trouble').length,
       finding: of('finding').length,
       paused: of('paused').length,
-      lead_stuck: leadCount,
     },
-    items: [
-      ...(await described(
-        ctx,
-        NEEDS.flatMap((need) => of(need).slice(0, limit)),
-        now,
-      )),
-      ...leads.map(({ id, site, confirmed_at, created_at }): UrgentSite => ({
-        ...{ site, need: 'lead_stuck', finding: null, more: 0 },
-        since: isoTime(confirmed_at ?? created_at),
-        next_step,
-        can_recheck: false,
-        request_id: id,
-      })),
-    ],
+    items: await described(
+      ctx,
+      NEEDS.flatMap((need) => of(need).slice(0, limit)),
+      now,
+    ),
     alerts_to: staffAddress(ctx) ?? null,
   };
 }
@@ -134,7 +116,6 @@ async function described(ctx: Context, rows: Row[], now: number): Promise<Urgent
       since: isoTime(worst?.since ?? proof_lost_at ?? now),
       next_step: steps.filter(Boolean).join(' '),
       can_recheck,
-      request_id: null,
     };
   });
 }

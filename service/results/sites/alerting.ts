@@ -128,8 +128,10 @@ function isNew({ log }: Context, row: Row, before: Row | undefined, horizon: num
   if (isUrgent(before) && worstFirst(row, before) >= 0) return false;
   const earlier = unlessDamaged(log, () => siteFindings.read({ ...before, site_id: 0 }, 'found'));
   const hasEnded = before.state === 'fixed' || before.state === 'withdrawn';
+  // A check can arrive together with a change of policy, and see only what was there already.
+  const isRerated = row.policy !== before.policy && ['open', 'off'].includes(before.state);
   return (
-    row.seen_at > before.seen_at ||
+    (row.seen_at > before.seen_at && !isRerated) ||
     (hasEnded && row.since > before.since) ||
     (earlier !== undefined && worstFirst(found, earlier) < 0)
   );

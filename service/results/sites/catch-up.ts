@@ -69,8 +69,12 @@ export async function catchUp(ctx: Context, options: Options = {}): Promise<numb
       if (signal?.aborted) return false;
       // After the last sites too: an update may have come while they were being written.
       const matcher = await currentMatcher(ctx, memory);
-      const first = noted().whereNotIn('site', failed).orderBy('id').limit(SITES_AT_A_TIME);
-      const notes = await first.pluck('site');
+      // A check may bring an alert, so it does not wait behind a change that touches every site.
+      const notes = await noted()
+        .whereNotIn('site', failed)
+        .orderByRaw('request_id is null, id')
+        .limit(SITES_AT_A_TIME)
+        .pluck('site');
       const names = [...new Set(notes)];
       if (names.length === 0) return false;
       failed.push(...(await deriveEach(ctx, matcher, names)));

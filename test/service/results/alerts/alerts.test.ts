@@ -11,16 +11,17 @@ import { writeFact } from '../../../../service/platform/db/installation';
 import { sendDue } from '../../../../service/platform/webhooks/send';
 import { renderMail } from '../../../../service/platform/outbox/message';
 import { siteLetter } from '../../../../service/results/alerts/letter';
-import { paceOfSites } from '../../../../service/results/alerts/pace';
+import { LATELY_MS, paceOfSites } from '../../../../service/results/alerts/pace';
 import { sendAlerts } from '../../../../service/results/alerts/send';
 import { alertNotice } from '../../../../service/results/alerts/webhook';
+import { changePolicy } from '../../../../service/results/policy/manage';
 import { catchUp, deriveAfresh } from '../../../../service/results/sites/catch-up';
 import { ANOTHER_SITE, bakery, DEFACED } from '../../../lab/broken-sites';
 import { signIn } from '../../../support/admin';
 import { onEachDatabase } from '../../../support/databases';
 import { sendDigest } from '../../../support/digest';
 import { givenConfirmed } from '../../../support/given';
-import { backUp } from '../../../support/restore';
+import { atRest, backUp } from '../../../support/restore';
 import { claimJob, look, scan, series } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { startSmtp } from '../../../support/smtp';
@@ -73,6 +74,7 @@ const subjects = async (subject?: RegExp) => (await told(subject)).map((mail) =>
 const about = (words: string) => [expect.stringContaining(words)];
 
 async function restoreTo(putBack: () => Promise<unknown>) {
+  await atRest(s);
   await putBack();
   await goLive(s.ctx);
 }
@@ -82,7 +84,13 @@ onEachDatabase((database) => {
     await start(await database());
     const owner = await client();
     expect(await told()).toEqual([]);
-    await run(owner, BAD);
+    await dueAgain(s, owner);
+    await s.db('stale_sites').insert(Array.from({ length: 60 }, (_, n) => ({ site: `${n}.test` })));
+    await scanSeeing(s, BAD);
+    const afterOneStep = new AbortController();
+    const progress = { step() {}, advance: () => afterOneStep.abort() };
+    await catchUp(s.ctx, { signal: afterOneStep.signal, progress });
+    expect(await s.db('alerts').where({ kind: 'raised' })).not.toEqual([]);
     const [mail, ...others] = await told();
     expect([mail.to![0].address, others]).toEqual([AGENCY, []]);
     expect(mail.text).toMatch(/LabCrew[^]*What to do[^]*view=site&site=/);
@@ -90,7 +98,7 @@ onEachDatabase((database) => {
       expect.objectContaining({ kind: 'new', id: 'site-defaced' }),
     );
     expect((await admin.get('/urgent-sites')).body).toMatchObject({
-      counts: { trouble: 1, finding: 0, paused: 0, lead_stuck: 0 },
+      counts: { trouble: 1, finding: 0, paused: 0 },
       items: [{ site: owner.host, finding: { id: 'site-defaced' }, can_recheck: true }],
     });
     await deriveAfresh(s.ctx, [owner.host]);
@@ -195,11 +203,23 @@ test('what was there before the upgrade, or was accepted, is neither new nor ove
   expect(await told()).toEqual([]);
 });
 
+test('what the policy raises is no alert, even if a check arrives with it, but a new case is', async () => {
+  await start();
+  const hidden = { ...GOOD, headers: { 'x-robots-tag': 'noindex' } };
+  const [known, other] = [await client(hidden), await client()];
+  await recheck(known).expect(200);
+  await look(s, known.proof);
+  await changePolicy(s.ctx, { checks: ['search-blocked'], rating: 'high', reason: 'Ours.' }, 'Kim');
+  await scanSeeing(s, hidden);
+  await checkNow(other, hidden);
+  expect(await subjects()).toEqual(about(`Alert for ${other.host}`));
+});
+
 test('a site that keeps breaking is told three times, and then when it has stayed well', async () => {
   await start();
   const owner = await client(GOOD, { repeat: 'daily' });
   const words = [];
-  for (let day = 0; day < 10; day += 1) {
+  for (let day = 0; day < 8; day += 1) {
     await run(owner, day % 2 === 0 ? BAD : GOOD);
     words.push(...(await told()).map(({ text }) => /Over|keeps coming/.exec(text!)?.[0] ?? 'Open'));
   }
@@ -270,10 +290,11 @@ test('leads are told once when they confirm and once when they are stuck, togeth
   await client();
   expect(await subjects(/lead/)).toEqual([]);
   s.advance(15 * MINUTE);
-  expect(await subjects(/lead/)).toEqual(['2 new leads']);
+  expect(await told(/lead/)).toMatchObject([
+    { subject: '2 new leads', text: expect.stringContaining('view=queue&stage=all') },
+  ]);
   s.advance(DAY);
   expect(await subjects(/lead/)).toEqual([`A lead is stuck at the proof: ${stuck.host}`]);
-  expect((await admin.get('/urgent-sites')).body.items).toMatchObject([{ request_id: stuck.id }]);
   s.advance(DAY);
   expect(await subjects(/lead/)).toEqual([]);
 
@@ -292,29 +313,30 @@ test('leads are told once when they confirm and once when they are stuck, togeth
   expect(Buffer.byteLength(renderMail(s.ctx, operator, letter))).toBeLessThan(90_000);
 });
 
-/** When each message leaves, and with how many alerts, if they come at these seconds. */
-function messagesFor(alerts: [second: number, identity: string][]) {
-  const told = [];
-  let waiting = [];
+/** The second at which each of these alerts leaves. */
+function leaving(alerts: (readonly [second: number, kind: string])[]) {
+  const all = alerts.map(([second, kind]) => ({ kind, due_at: second * SECOND, left: Infinity }));
   for (let now = 0; now < 2 * HOUR; now += 5 * SECOND) {
-    for (const [second, identity] of alerts)
-      if (second * SECOND === now) waiting.push({ kind: 'raised', identity, due_at: now });
-    const recent = told.filter(({ batched_at }) => batched_at > now - HOUR);
-    if (waiting.length === 0 || !paceOfSites(waiting, recent, now)) continue;
-    told.push(...waiting.map((each) => ({ ...each, batched_at: now, sites: 1 })));
-    waiting = [];
+    const waiting = all.filter(({ due_at, left }) => due_at <= now && left > now);
+    const lately = (kind: string) =>
+      all.filter((each) => each.kind === kind && each.left < now && each.left > now - LATELY_MS);
+    const told = { raised: lately('raised').length, over: lately('over').length };
+    if (waiting.length > 0 && paceOfSites(waiting, told, now))
+      for (const each of waiting) each.left = now;
   }
-  const times = told.map(({ batched_at }) => batched_at / SECOND);
-  return [...new Set(times)].map((at) => [at, times.filter((each) => each === at).length]);
+  return all.map(({ left }) => left / SECOND);
 }
+const every = (seconds: number, length: number, kind: string) =>
+  Array.from({ length }, (_, n) => [n * seconds, kind] as const);
 
-test('a host’s outage is told at once and then summed up, and holds back no other news', () => {
-  const outage = Array.from({ length: 40 }, (_, n) => [n * 5, 'site-down']);
-  expect(messagesFor(outage)).toEqual([
-    [35, 8],
-    [495, 32],
-  ]);
-  expect(messagesFor([...outage, [100, 'site-defaced']])[1]).toEqual([110, 16]);
-  const storm = Array.from({ length: 180 }, (_, n) => [n * 20, `finding-${n}`]);
-  expect(messagesFor(storm).length).toBeLessThanOrEqual(20);
+test.each([1, 7, 15, 60, 200])('bad news each %i s is never held, whatever else flaps', (gap) => {
+  const bad = every(gap, Math.min(200, 3600 / gap), 'raised');
+  const left = leaving([...bad, ...every(45, 80, 'over')]).slice(0, bad.length);
+  expect(Math.max(...bad.map(([second], n) => left[n] - second))).toBeLessThanOrEqual(40);
+  const gaps = [...new Set(left)].map((at, n, times) => at - times[n - 1]).slice(3);
+  expect(Math.min(...gaps)).toBeGreaterThanOrEqual(35);
+});
+
+test('the end of a host’s outage is told at once, and then summed up', () => {
+  expect([...new Set(leaving(every(5, 100, 'over')))]).toEqual([35, 935]);
 });

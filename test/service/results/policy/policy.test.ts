@@ -5,6 +5,8 @@ import { ruleFor, SHIPPED_RULES } from '../../../../core/policy';
 import { ADMIN_ROUTES } from '../../../../plugin/contract/admin-routes';
 import { withRequest } from '../../../../service/authorization/requests/with-request';
 import { clearFindings } from '../../../../service/compliance/removal/remove';
+import { goLive } from '../../../../service/compliance/replay/go-live';
+import { findLosses } from '../../../../service/compliance/replay/losses';
 import { changePolicy } from '../../../../service/results/policy/manage';
 import { previewReport, releaseReport } from '../../../../service/results/review/release';
 import { signIn } from '../../../support/admin';
@@ -12,6 +14,7 @@ import { ctScan } from '../../../support/cli';
 import { onEachDatabase } from '../../../support/databases';
 import { sendDigest } from '../../../support/digest';
 import { openForm } from '../../../support/drafts';
+import { atRest, backUp } from '../../../support/restore';
 import { scan, STANDING_SETTINGS } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { sentReport } from '../../../support/site-checks';
@@ -263,6 +266,27 @@ test('a reviewer’s rating lasts into later checks, and only a higher one throu
     'medium',
     'medium',
   ]);
+});
+
+test('a restore names the changes of policy and the dismissals that it lost, and no earlier ones', async () => {
+  const { s, call, signUp, onSite } = await start();
+  await signUp('shop', HIDDEN);
+  const finding = 'search-blocked';
+  await call('changePolicy', { checks: ['answer-slow'], rating: 'off', reason: 'Kept.' });
+  const putBack = await backUp(s.ctx);
+  const [{ site, shown }] = (await call('listFindings', { finding })).items;
+  await call('dismissFindings', { finding, items: [{ site, shown }], reason: 'A copy.' });
+  await call('changePolicy', { checks: [finding], rating: 'off', reason: 'Lost.' });
+  expect(await onSite('shop', finding)).toMatchObject({ state: 'off' });
+  await atRest(s);
+  await putBack();
+  await goLive(s.ctx);
+  const losses = await findLosses(s.db);
+  const told = (kind: string) => losses.find((each) => each.kind === kind)?.explanation;
+  expect(told('lost_policy')).toMatch(/^\S+ The policy was changed/);
+  expect(told('lost_dismissals')).toMatch(/dismissed on many sites/);
+  expect((await call('showPolicy')).history).toMatchObject([{ reason: 'Kept.' }]);
+  expect(await onSite('shop', finding)).toMatchObject({ state: 'open' });
 });
 
 test('software is named with its version and where no source covers it, and the commands work', async () => {
