@@ -4,9 +4,7 @@ import type { Evidence } from './evidence';
 export const AGENCY = 'agency@example.org';
 /** What the customer signs for. */
 export const FURTHER_CHECKS = 3;
-/** A mail that was written before a Stop may take this long to arrive. */
-const HAND_OFF_MS = 30_000;
-const HOSTS = /\b(?:plain|hops)-\d+\.example\.com/g;
+export const HOSTS = /\b(?:plain|hops)-\d+\.example\.com/g;
 
 export const ALERT_INVARIANTS = [
   alertsToTheAgency,
@@ -61,14 +59,13 @@ function* overOnlyWhenRepaired({ mails, promises }: Evidence) {
 
 function* noAlertAfterStop({ mails, promises }: Evidence) {
   const stops = new Map(
-    promises.map(({ host, stoppedAt, signedAfterStop }) => [
+    promises.map(({ host, mailEndsAt, signedAfterStop }) => [
       host,
-      signedAfterStop ? undefined : stoppedAt,
+      signedAfterStop ? undefined : mailEndsAt,
     ]),
   );
   for (const { host, at } of toldOfSites(mails))
-    if (at > (stops.get(host) ?? Infinity) + HAND_OFF_MS)
-      yield `an alert named ${host} after its owner's Stop`;
+    if (at > (stops.get(host) ?? Infinity)) yield `an alert named ${host} after its owner's Stop`;
 }
 
 function* leadOnce({ mails, promises }: Evidence) {

@@ -5,7 +5,12 @@ import { FURTHER_CHECKS } from './alert-invariants';
 import type { Deployment } from './deployment';
 import { Job, type Promises } from './workload';
 
-const REPAIRED = '<!doctype html><title>Bakery</title><p>Fresh bread every morning.';
+export const SOUND = '<!doctype html><title>Bakery</title><p>Fresh bread every morning.';
+
+export function setHomepage({ lab }: Deployment, host: string, html: string): void {
+  mkdirSync(`${lab.folder}/sites/${host}`, { recursive: true });
+  writeFileSync(`${lab.folder}/sites/${host}/index.html`, html);
+}
 
 /** Presses Check now twice at once, which the relay gives to two nodes. Gives the statuses. */
 export async function checkNow(deployment: Deployment, owner: Promises): Promise<number[]> {
@@ -24,20 +29,19 @@ export class CareJob extends Job {
     const { promises, deployment, random } = this;
     const host = promises.host.replace('hops', 'plain');
     Object.assign(promises, { host, standing: true, isInCare: true });
-    const folder = `${deployment.lab.folder}/sites/${host}`;
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(`${folder}/index.html`, DEFACED);
+    setHomepage(deployment, host, DEFACED);
 
     const id = await this.sign(true, 'site-care-v1');
     await this.prove(id, await this.confirm(id));
     const stop = await this.mailedLink('stop', id);
-    const repairAfter = random.pick([0, 1]);
+    // One that is never repaired must never be called over.
+    const repairAfter = random.pick([0, 1, Infinity]);
     // One more than was signed for.
     for (let asked = 0; asked <= FURTHER_CHECKS; asked += 1) {
       await this.untilFound((all) => all.slice(-1).find((latest) => !isOpen(latest)));
       if (asked === repairAfter) {
         promises.repairedAt = Date.now();
-        writeFileSync(`${folder}/index.html`, REPAIRED);
+        setHomepage(deployment, host, SOUND);
       }
       await this.persist(() => checkNow(deployment, promises));
     }

@@ -6,6 +6,13 @@ import type { Deployment } from './deployment';
 import { FAULTS, planFaults, RESTORE } from './faults';
 import type { Random } from './random';
 import { RepeatJob } from './repeat-job';
+import {
+  DeliveredReport,
+  StopAtRelease,
+  StopWhileMailWaits,
+  UNDONE_REPORTS,
+  type UndoneReport,
+} from './report-job';
 import { backUp, restore } from './restores';
 import { Job, type Promises } from './workload';
 
@@ -13,8 +20,14 @@ const JOBS_AT_ONCE = 48;
 const FAULTS_AT_ONCE = 3;
 /** Every so many owners sign more than once. */
 const REPEAT_EVERY = 5;
-/** Of each 40, these are in care. They come early, since theirs is the longest story. */
-const IN_CARE = [1, 11];
+/** Of each 40, these are in care. They come early, since theirs are the longest stories. */
+const IN_CARE = {
+  1: CareJob,
+  11: CareJob,
+  12: DeliveredReport,
+  13: StopWhileMailWaits,
+  14: StopAtRelease,
+};
 const JOB_GAP_MS = 100;
 /** The last jobs come after the last fault, so that every trap has something to catch. */
 const CLOSING_JOBS = 5;
@@ -24,6 +37,8 @@ const STALL_MS = 4000;
 const GIVE_UP_MS = 90_000;
 /** From a backup to its restore. */
 const UNDONE_MS = [2000, 6000] as const;
+/** How long a backup, and then its restore, waits for the care reports that it is to undo. */
+const REPORTS_MS = 6000;
 
 export interface FaultRun {
   promises: Promises[];
@@ -53,28 +68,41 @@ export async function conduct(
   }, STALL_MS / 2);
 
   const begun: Job[] = [];
-  function begin(number: number): void {
-    const Plain = IN_CARE.includes(number % 40) ? CareJob : Job;
-    const Kind = number % REPEAT_EVERY === 0 ? RepeatJob : Plain;
+  function begin(number: number, Kind = kindOf(number)) {
     const job = new Kind(number, deployment, board, random.stream(`${number}`), abandoned.signal);
     begun.push(job);
     outcome.promises.push(job.promises);
     jobs.add(job.ended);
+    return job;
+  }
+
+  const extraNumber = () => size.jobs + begun.length + 1;
+  let undone: UndoneReport[];
+  function prepareRestore(planned: string[]): void {
+    const kinds = planned.includes(RESTORE) ? UNDONE_REPORTS : [];
+    undone = kinds.map((Kind) => begin(extraNumber(), Kind));
+  }
+
+  async function awaitUndone(step: 'isReady' | 'isDone'): Promise<void> {
+    const patientUntil = performance.now() + REPORTS_MS;
+    while (!undone.every((job) => job[step]) && performance.now() < patientUntil) await sleep(100);
   }
 
   /** No other fault strikes meanwhile: a backup needs its database, and a restore has no process to kill. */
   async function rewind(stream: Random): Promise<void> {
-    await faults.fewerThan(1);
+    await Promise.all([faults.fewerThan(1), awaitUndone('isReady')]);
     const backup = await backUp(deployment);
+    for (const job of undone) job.isBackedUp = true;
     // Owners whom the backup never knew.
-    for (let late = 1; late <= LATE_JOBS; late += 1) begin(size.jobs + begun.length + 1);
-    await sleep(stream.between(...UNDONE_MS));
+    for (let late = 1; late <= LATE_JOBS; late += 1) begin(extraNumber());
+    await Promise.all([sleep(stream.between(...UNDONE_MS)), awaitUndone('isDone')]);
     isRestoring = true;
     await restore(deployment, backup, begun, stream);
     [isRestoring, board.movedAt] = [false, performance.now()];
     outcome.struck.push(RESTORE);
   }
 
+  prepareRestore(plan);
   let injected = 0;
   for (let number = 1; number <= size.jobs && !abandoned.signal.aborted; number += 1) {
     await jobs.fewerThan(JOBS_AT_ONCE);
@@ -82,7 +110,10 @@ export async function conduct(
     const due = (plan.length * number) / Math.max(1, size.jobs - CLOSING_JOBS);
     for (; injected < Math.min(due, plan.length); injected += 1) {
       const kind = plan[injected];
-      if (kind === RESTORE) await rewind(random.stream(`restore ${injected}`));
+      if (kind === RESTORE) {
+        await rewind(random.stream(`restore ${injected}`));
+        prepareRestore(plan.slice(injected + 1));
+      }
       const { inject, liesInWait } = FAULTS[kind];
       await faults.fewerThan(FAULTS_AT_ONCE);
       const strike = inject(deployment, random.stream(`fault ${injected}`));
@@ -103,6 +134,10 @@ export async function conduct(
   return outcome;
 }
 
+function kindOf(number: number) {
+  return number % REPEAT_EVERY === 0 ? RepeatJob : (IN_CARE[number % 40] ?? Job);
+}
+
 /** Lets late receipts and deferred mail arrive, then ends every process in good order. */
 async function settle(deployment: Deployment): Promise<void> {
   const { workers, services } = deployment;
@@ -110,13 +145,16 @@ async function settle(deployment: Deployment): Promise<void> {
   // Until then a hand-off that was cut short counts as under way, and `reconcile` is silent on it.
   const isSettled = async () => {
     const unsettled = await deployment.query(
-      `select id from outbox where state = 'pending'
+      `select id from outbox where (state = 'pending' and recipient <> 'operator')
         or (state = 'unknown' and fault is null and handed_at > (unix_timestamp() - 200) * 1000)`,
     );
     if (unsettled.length > 0) deployment.leap();
     return unsettled.length === 0;
   };
-  await waitFor('the outbox to empty', isSettled, { timeoutMs: GIVE_UP_MS, everyMs: 1000 });
+  await waitFor('the outbox to empty', isSettled, { timeoutMs: GIVE_UP_MS, everyMs: 1000 }).catch(
+    // The checks name what still waits.
+    () => undefined,
+  );
   await Promise.all(services.map((service) => service.stop('SIGTERM')));
 }
 

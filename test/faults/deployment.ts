@@ -26,6 +26,8 @@ const MB = 1024 * 1024;
 export class Deployment {
   readonly calls = new Traps<Call, Mishap>();
   readonly mails = new Traps<ReceivedMail, Breakage>();
+  /** The mail server defers whatever fits one of these. */
+  readonly deferrals = new Set<(mail: ReceivedMail) => boolean>();
   /** By lease: each scan's own receipt that was sent, or that a killed worker left on its disk. */
   readonly receipts = new Map<string, Receipt>();
   readonly offer = new Offer((profile) => this.offerProfile(profile));
@@ -51,7 +53,8 @@ export class Deployment {
     this.spools = this.disks.map(({ folder }) => new Spool(`${folder}/spool`));
     this.homeDisk = new SmallDisk(64 * MB);
     lab.onStop(() => [...this.disks, this.homeDisk].forEach((disk) => disk.remove()));
-    lab.mail.breakageFor = (mail) => this.mails.spring(mail);
+    lab.mail.breakageFor = (mail) =>
+      [...this.deferrals].some((fits) => fits(mail)) ? 'deferred' : this.mails.spring(mail);
   }
 
   async start(binary: string | undefined): Promise<void> {
@@ -77,6 +80,8 @@ export class Deployment {
         profile: '',
         offer_standing: true,
         reply_to: AGENCY,
+        // The run has one month, even if its clock leaps into the next.
+        care_day: 0,
         concurrency: 8,
         poll_seconds: 1,
         global_daily_limit: NO_QUOTA,
@@ -163,6 +168,15 @@ export class Deployment {
     const text = await response.text();
     if (response.status >= 500) throw new Error(`${path} answered ${response.status}: ${text}`);
     return { status: response.status, text };
+  }
+
+  /** What a screen is given. Throws unless there is an answer. */
+  async read(path: string, query: Record<string, string>) {
+    const url = `${this.product.url}/ct-scan/v1/admin${path}?${new URLSearchParams(query)}`;
+    const response = await fetch(url, { headers: { authorization: `Bearer ${this.token}` } });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${path} answered ${response.status}: ${text}`);
+    return JSON.parse(text);
   }
 
   private async offerProfile(profile: string): Promise<void> {

@@ -14,6 +14,18 @@ const hit = (path, arrivedAt) => ({ host, path, arrivedAt });
 const toAgency = { recipients: [AGENCY], at: 60_000 };
 const alert = (word) => ({ ...toAgency, subject: 'Alert for', text: `${word}: Defaced\n${host}` });
 const lead = { ...toAgency, subject: `New lead: ${host}`, text: host };
+const [reader, bystander] = ['reader-1@example.net', 'bystander-1@example.net'];
+const careReport = (to, hosts = host) => ({
+  subject: 'Your website',
+  text: `${hosts} http://a/care/${'0'.repeat(64)}`,
+  recipients: [to],
+  at: 60_000,
+});
+const question = (to) => ({
+  subject: `Do you want the monthly report about ${host}?`,
+  text: '',
+  recipients: [to],
+});
 
 /** One job that went well from the form to the report. */
 function goodRun() {
@@ -67,6 +79,21 @@ test('a lead, an alert and its end after the repair are no violation', () => {
   expect(findViolations(run)).toEqual([]);
 });
 
+/** The signer and the recipient who said yes have each had the report. */
+function reported(run, care = {}) {
+  const copies = { [email]: 'accepted', [reader]: 'accepted' };
+  run.promises[0].care = { reader, bystander, saidYes: true, copies, ...care };
+  run.mails.push(question(reader), question(bystander), careReport(email), careReport(reader));
+  return run;
+}
+
+test('a care report that arrived, or is shown as in doubt, is no violation', () => {
+  expect(findViolations(reported(goodRun()))).toEqual([]);
+  const run = reported(goodRun(), { copies: { [reader]: 'unknown' } });
+  run.mails.pop();
+  expect(findViolations(run)).toEqual([]);
+});
+
 test('a signature that was made after a Stop may be scanned', () =>
   expect(findViolations(signedTwice(goodRun(), true))).toEqual([]));
 
@@ -117,10 +144,26 @@ test.each([
   ['Alert for” went to', (run) => run.mails.push({ ...alert('Critical'), recipients: [email] })],
   ['twice that “Defaced” is open', (run) => run.mails.push(alert('Critical'), alert('Critical'))],
   ['had not been repaired', (run) => run.mails.push(alert('Critical'), alert('Over'))],
-  ['an alert named', (run) => (run.promises[0].stoppedAt = run.mails.push(alert('High')))],
+  ['an alert named', (run) => (run.promises[0].mailEndsAt = run.mails.push(alert('High')))],
   ['was told 2 times', (run) => run.mails.push(lead, lead)],
   ['had 1 further checks', (run) => (run.row.further = 1)],
   ['had 4 further', (run) => Object.assign(run.promises[0], { isInCare: true, furtherChecks: 4 })],
+  ['example.com twice', (run) => reported(run).mails.push(careReport(reader))],
+  ['a stranger to it', (run) => reported(run).mails.push(careReport('reader-2@example.net'))],
+  [
+    "another client's site",
+    (run) => reported(run).mails.push(careReport(email, `${host} plain-2.example.com`)),
+  ],
+  ['without having said yes', (run) => reported(run).mails.push(careReport(bystander))],
+  ['after leaving', (run) => reported(run, { hasLeft: true })],
+  ['not to get it', (run) => reported(run).mails.push(question(bystander))],
+  ['care report after the Stop', (run) => (reported(run).promises[0].mailEndsAt = 59_000)],
+  ['released and never arrived', (run) => reported(run).mails.pop()],
+  [
+    'no care report arrived',
+    (run) => (run.promises[0].care = { copies: { a: 'failed', b: 'failed', c: 'failed' } }),
+  ],
+  ['still waits', (run) => (run.outbox[0].state = 'pending')],
   ['is still running', (run) => (run.row.state = 'running')],
   ['no scan was completed', (run) => (run.row.state = 'failed')],
   ['silent on the unknown outcome', (run) => (run.row.state = 'failed_unknown')],

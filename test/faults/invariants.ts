@@ -3,6 +3,7 @@ import { PROOF_FILE } from '../lab/customer';
 import { isOpen } from '../lab/installation';
 import type { LoggedRequest } from '../lab/nginx';
 import { ALERT_INVARIANTS, furtherWithinLimit, isAlert } from './alert-invariants';
+import { CARE_INVARIANTS, isCareReport, isQuestion } from './care-invariants';
 import type { Evidence, StoredEvent } from './evidence';
 
 // What the customer signs for. Stated again here, so that a change in the product cannot move it.
@@ -41,6 +42,7 @@ export const INVARIANTS: Record<string, Invariant[]> = {
     reportOnce,
     mailOutlivesMaintenance,
     ...ALERT_INVARIANTS,
+    ...CARE_INVARIANTS,
   ],
   'every job explained': [
     everyJobEnded,
@@ -248,7 +250,8 @@ function* promisesKept({ promises, requests, outbox }: Evidence) {
 
 function* mailToItsOwner({ mails, promises }: Evidence) {
   const ownerOf = new Map(promises.map(({ host, email }) => [host, email]));
-  for (const { subject, text, recipients } of mails.filter((mail) => !isAlert(mail))) {
+  const isForOthers = (mail) => isAlert(mail) || isCareReport(mail) || isQuestion(mail);
+  for (const { subject, text, recipients } of mails.filter((mail) => !isForOthers(mail))) {
     const hosts = `${subject} ${text}`.match(/\b(plain|hops)-\d+\.example\.com/g) ?? [];
     if (hosts.some((host) => ownerOf.get(host) !== recipients.join())) {
       yield `“${subject}” went to ${recipients.join()}`;
@@ -292,7 +295,11 @@ function* mailOutlivesMaintenance({ outbox }: Evidence) {
       yield `mail ${id} ended as ${state}: ${fault}`;
 }
 
-function* everyJobEnded({ requests, promises }: Evidence) {
+function* everyJobEnded({ requests, promises, outbox }: Evidence) {
+  // The operator's mail waits for an `operator_email`, and none is set.
+  for (const { id, recipient, kind, state, fault } of outbox)
+    if (state === 'pending' && recipient !== 'operator')
+      yield `the ${kind} mail ${id} still waits: ${fault ?? 'no fault'}`;
   for (const { id, state } of requests.filter(isOpen)) yield `request ${id} is still ${state}`;
   for (const { host, unfinished } of promises) if (unfinished) yield `${host}: ${unfinished}`;
   // Otherwise a product that does nothing would pass.

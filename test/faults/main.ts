@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, program } from 'commander';
 import { Lab } from '../lab/lab';
 import { alteredPackage } from '../lab/package-copy';
 import { toldOfSites } from './alert-invariants';
+import { careCopies } from './care-invariants';
 import { conduct, type FaultRun } from './conductor';
 import { Deployment } from './deployment';
 import { type Evidence, gatherEvidence } from './evidence';
@@ -16,7 +17,8 @@ const VIOLATIONS_SHOWN = 50;
 async function run({ jobs, faults, seed, without }) {
   const lab = await Lab.start();
   try {
-    const binary = without && alteredPackage(lab.folder, 'cli.js', (cli) => mutate(cli, without));
+    const binary =
+      without && alteredPackage(lab.folder, 'cli.js', (cli) => without.reduce(mutate, cli));
     const deployment = new Deployment(lab);
     await Promise.all([publishSites(lab), deployment.start(binary)]);
     const outcome = await conduct(deployment, { jobs, faults }, new Random(seed), showProgress);
@@ -62,6 +64,18 @@ function summarize({ struck }: FaultRun, evidence: Evidence) {
         ),
       ),
       'Further checks': tally(requests.filter(({ further }) => further).map(({ state }) => state)),
+      'Care reports': tally([
+        ...careCopies(evidence).map(({ to }) => `arrived for ${to.split('-')[0]}s`),
+        ...evidence.promises.flatMap(({ care, rewound }) =>
+          care
+            ? [
+                rewound ? 'clients, rewound' : 'clients',
+                ...Object.values(care.copies ?? {}).map((state) => `copies shown as ${state}`),
+                ...(care.hasLeft ? ['readers who left'] : []),
+              ]
+            : [],
+        ),
+      ]),
       Mail: tally(outbox.map(({ kind, state }) => `${kind} ${state}`)),
     },
   };
@@ -102,7 +116,7 @@ program
   .option('--faults <count>', 'faults to inject meanwhile', count, 24)
   .option('--seed <text>', 'decides the faults and what each customer does', '1')
   .addOption(
-    new Option('--without <safeguard>', 'run a copy that lacks it, which must fail').choices(
+    new Option('--without <safeguards...>', 'run a copy that lacks them, which must fail').choices(
       Object.keys(MUTATIONS),
     ),
   )

@@ -4,8 +4,9 @@ import { Page } from '../lab/page';
 import { waitFor } from '../lab/wait';
 import { checkNow } from './care-job';
 import type { Deployment } from './deployment';
+import { backdate, MONTH, noteCopies, resendUnsent } from './month-end';
 import type { Random } from './random';
-import { DUE, EVIDENCE, type Job, linksIn, type Promises } from './workload';
+import { DUE, EVIDENCE, type Job, linksIn, noteEndOfMail, type Promises } from './workload';
 
 /** Long enough for a run that is due to be made, and for its first requests. */
 const SCHEDULER_MS = 5000;
@@ -81,7 +82,11 @@ async function stopLate(deployment: Deployment, owner: Promises): Promise<void> 
   const press = () =>
     Page.open(link.url, { method: 'POST' }).catch((error) => void (failure = error));
   await waitFor('a Stop to be answered', press, { ...PATIENCE, timeoutMs: 20_000 }).then(
-    () => Object.assign(owner, { stoppedAt: Date.now(), signedAfterStop: false }),
+    () =>
+      noteEndOfMail(
+        deployment,
+        Object.assign(owner, { stoppedAt: Date.now(), signedAfterStop: false }),
+      ),
     () =>
       (owner.unfinished = `a Stop link failed after a restore: ${failure.message.slice(0, 200)}`),
   );
@@ -106,7 +111,7 @@ async function tempt(deployment: Deployment, owners: Promises[]): Promise<void> 
     [0, ...(await idsWhere('run_number = 1'))],
   );
   for (const owner of owners.filter(({ isInCare }) => isInCare)) await checkNow(deployment, owner);
-  await sleep(SCHEDULER_MS);
+  await Promise.all([sleep(SCHEDULER_MS), repeatMonthEnd(deployment, owners)]);
   const standing = `${IS_OPEN} or id in (select latest_id from series where ended_at is null)`;
   const revokeAll = async () => {
     const left = await idsWhere(`(${standing})`);
@@ -114,4 +119,25 @@ async function tempt(deployment: Deployment, owners: Promises[]): Promise<void> 
     return left.length === 0;
   };
   await waitFor('the rewound requests to end', revokeAll, PATIENCE);
+}
+
+/** Releases all that is not marked as perhaps sent, and mails again all that is said never to have left. */
+async function repeatMonthEnd(deployment: Deployment, owners: Promises[]): Promise<void> {
+  const due: Promises[] = [];
+  for (const owner of owners)
+    if (owner.care && (await backdate(deployment, owner))) due.push(owner);
+  await deployment.product.releaseCareReports('--month', MONTH);
+  await persist('unsent copies to be asked for', () => resendUnsent(deployment));
+  // A recipient's yes may have been lost.
+  for (const owner of due)
+    await persist('the copies to leave', () => noteCopies(deployment, owner, [owner.email]));
+}
+
+function persist(what: string, action: () => Promise<void>): Promise<unknown> {
+  const isDone = () =>
+    action().then(
+      () => true,
+      () => false,
+    );
+  return waitFor(what, isDone, PATIENCE);
 }

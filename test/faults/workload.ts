@@ -14,6 +14,8 @@ import type { Random } from './random';
 
 const NAME = 'Pat Doe';
 const MAIL_PATIENCE_MS = 8000;
+/** A mail that was written before a Stop may take this long to arrive. */
+const HAND_OFF_MS = 30_000;
 /** About as long as a run takes from falling due to its last request. */
 const LAST_RUN_MS = 8000;
 /** In the past, but after the last restore: a run that fell due before that waits for a person. */
@@ -30,6 +32,8 @@ export interface Promises {
   standing: boolean;
   /** When the answer to a Stop or a revocation arrived. */
   stoppedAt?: number;
+  /** No alert or care report about their site may arrive after this. */
+  mailEndsAt?: number;
   /** Whether the last signature was made after that. */
   signedAfterStop?: boolean;
   revokedAt?: number;
@@ -40,6 +44,16 @@ export interface Promises {
   furtherChecks?: number;
   /** Their site was defaced until then. */
   repairedAt?: number;
+  /** They are due a care report, and name two people to get it too. */
+  care?: {
+    reader: string;
+    /** Never answers. */
+    bystander: string;
+    saidYes?: boolean;
+    hasLeft?: boolean;
+    /** By address: how the admin was shown each copy that was due, once none waited any more. */
+    copies?: Record<string, string>;
+  };
   /** A restore undid part of its record, so it is judged by what the site and the owner saw. */
   rewound?: boolean;
   /** Why the job was not seen to its end. */
@@ -47,11 +61,24 @@ export interface Promises {
 }
 
 /** Through WordPress, a page's path is a parameter. */
-export function linksIn(mails: { text: string }[], kind: 'confirm' | 'stop') {
+export function linksIn(mails: { text: string }[], kind: 'confirm' | 'stop' | 'status' | 'join') {
   const pattern = new RegExp(`http://\\S+(?:/|%2F)${kind}(?:/|%2F)([\\w.-]+)`, 'g');
   return mails.flatMap(({ text }) =>
     [...text.matchAll(pattern)].map(([url, token]) => ({ url, token })),
   );
+}
+
+/** Call it once a Stop has been answered. Only a mail whose hand-off had begun is given time to arrive. */
+export async function noteEndOfMail(deployment: Deployment, owner: Promises): Promise<void> {
+  const begun = await deployment.query(
+    `select id from outbox where state = 'unknown' and (
+      care_report_id in (select id from care_reports where mailbox = ?)
+      or kind = 'site_alerts' and id in (
+        select mail_id from alerts join requests on requests.id = request_id where recipient = ?))`,
+    owner.email,
+    owner.email,
+  );
+  owner.mailEndsAt = Date.now() + (begun.length > 0 ? HAND_OFF_MS : 0);
 }
 
 /** Every name is a site. The homepages of `hops-…` are three redirects away, so their scans last. */
@@ -262,6 +289,7 @@ export class Job {
   protected async pressStop(link: string): Promise<void> {
     await this.persist(() => Page.open(link, { method: 'POST' }));
     this.promises.stoppedAt = Date.now();
+    await this.persist(() => noteEndOfMail(this.deployment, this.promises));
   }
 
   private async revoke(random: Random): Promise<void> {
