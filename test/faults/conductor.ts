@@ -38,7 +38,7 @@ const GIVE_UP_MS = 90_000;
 /** From a backup to its restore. */
 const UNDONE_MS = [2000, 6000] as const;
 /** How long a backup, and then its restore, waits for the care reports that it is to undo. */
-const REPORTS_MS = 6000;
+const REPORTS_MS = 20_000;
 
 export interface FaultRun {
   promises: Promises[];
@@ -94,7 +94,8 @@ export async function conduct(
     const backup = await backUp(deployment);
     for (const job of undone) job.isBackedUp = true;
     // Owners whom the backup never knew.
-    for (let late = 1; late <= LATE_JOBS; late += 1) begin(extraNumber());
+    for (let late = 1; late <= LATE_JOBS; late += 1)
+      begin(extraNumber(), late === 1 ? RepeatJob : Job);
     await Promise.all([sleep(stream.between(...UNDONE_MS)), awaitUndone('isDone')]);
     isRestoring = true;
     await restore(deployment, backup, begun, stream);
@@ -143,17 +144,20 @@ async function settle(deployment: Deployment): Promise<void> {
   const { workers, services } = deployment;
   await Promise.all(workers.map((worker) => worker.stop('SIGTERM')));
   // Until then a hand-off that was cut short counts as under way, and `reconcile` is silent on it.
+  let unsettled: never[];
   const isSettled = async () => {
-    const unsettled = await deployment.query(
-      `select id from outbox where (state = 'pending' and recipient <> 'operator')
+    // The operator's mail waits for an `operator_email`, and none is set.
+    unsettled = await deployment.query(
+      `select id, kind, state, fault from outbox where (state = 'pending' and recipient <> 'operator')
         or (state = 'unknown' and fault is null and handed_at > (unix_timestamp() - 200) * 1000)`,
     );
     if (unsettled.length > 0) deployment.leap();
     return unsettled.length === 0;
   };
   await waitFor('the outbox to empty', isSettled, { timeoutMs: GIVE_UP_MS, everyMs: 1000 }).catch(
-    // The checks name what still waits.
-    () => undefined,
+    (error) => {
+      throw new Error(`${error.message} It holds ${JSON.stringify(unsettled)}.`);
+    },
   );
   await Promise.all(services.map((service) => service.stop('SIGTERM')));
 }

@@ -163,7 +163,6 @@ test.each([
     'no care report arrived',
     (run) => (run.promises[0].care = { copies: { a: 'failed', b: 'failed', c: 'failed' } }),
   ],
-  ['still waits', (run) => (run.outbox[0].state = 'pending')],
   ['is still running', (run) => (run.row.state = 'running')],
   ['no scan was completed', (run) => (run.row.state = 'failed')],
   ['silent on the unknown outcome', (run) => (run.row.state = 'failed_unknown')],

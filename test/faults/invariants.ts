@@ -295,11 +295,7 @@ function* mailOutlivesMaintenance({ outbox }: Evidence) {
       yield `mail ${id} ended as ${state}: ${fault}`;
 }
 
-function* everyJobEnded({ requests, promises, outbox }: Evidence) {
-  // The operator's mail waits for an `operator_email`, and none is set.
-  for (const { id, recipient, kind, state, fault } of outbox)
-    if (state === 'pending' && recipient !== 'operator')
-      yield `the ${kind} mail ${id} still waits: ${fault ?? 'no fault'}`;
+function* everyJobEnded({ requests, promises }: Evidence) {
   for (const { id, state } of requests.filter(isOpen)) yield `request ${id} is still ${state}`;
   for (const { host, unfinished } of promises) if (unfinished) yield `${host}: ${unfinished}`;
   // Otherwise a product that does nothing would pass.

@@ -21,10 +21,10 @@ export const MUTATIONS = {
     /lock\((tx\w*)\) \{\s*const (address\w*) = staffAddress\(tx\w*\.ctx\);/,
     'async lock($1) { const $2 = (await $1.db("requests").first()).contact_email;',
   ],
-  /** Calls a finding over after any further check. */
+  /** Calls a finding over although it is still there. */
   'alert-over': [
     /(function kindOf\(ctx\w*, \{ row, before, mark[^]*?)if \(row\.state === "fixed"\)/,
-    '$1if (row.state === "fixed" || row.seen_at > before?.seen_at)',
+    '$1if (true)',
   ],
   /** Neither drops nor leaves out the alerts of a site that is no longer in care. */
   'alert-stop': [

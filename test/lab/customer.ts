@@ -92,26 +92,9 @@ export class Customer {
     );
   }
 
-  /** The care reports that have arrived so far, for this customer or for a recipient of theirs. */
-  careReports(address = this.email): ReceivedMail[] {
-    return this.lab.mail.mailTo(address).filter(({ text }) => /\/care\/[0-9a-f]{64}/.test(text));
-  }
-
-  /** Names someone to get the care reports too, who says yes. */
-  async nameRecipient(email: string): Promise<void> {
-    await (await Page.open(`${this.statusUrl}/recipients`)).submit({ email });
-    await (await Page.open(await this.mailedLink('join', email))).submit();
-  }
-
-  /** For one who has said yes: the page of that question now offers to leave. */
-  async recipientLeaves(email: string): Promise<void> {
-    const page = await Page.open(await this.mailedLink('join', email));
-    await page.submit();
-  }
-
-  async mailedLink(kind: 'confirm' | 'stop' | 'join', address = this.email): Promise<string> {
+  async mailedLink(kind: 'confirm' | 'stop'): Promise<string> {
     const link = new RegExp(`https?://\\S+/${kind}/[\\w-]+`);
-    const mail = await this.lab.mail.waitForMail(address, ({ text }) => link.test(text));
+    const mail = await this.lab.mail.waitForMail(this.email, ({ text }) => link.test(text));
     return link.exec(mail.text)[0];
   }
 }
