@@ -80,79 +80,71 @@ async function start(settings: object = {}) {
   return { s, admin, call, signUp, again, onSite };
 }
 
-onEachDatabase((database) => {
-  test('a change of policy reaches Sites, the review and the next report, and is nobody’s news', async () => {
-    const { s, admin, call, signUp, again, onSite } = await start(await database());
-    const owner = await signUp('shop', HIDDEN);
-    const news = async () => (await sendDigest(s)).items.flatMap((item) => item.news);
-    const set = (checks: string[], rating: string, more = {}) =>
-      call('changePolicy', { checks, rating, reason: ' These are\ntest copies. ', ...more });
-    await news();
-    await releaseReport(s.ctx, owner.id, { reviewer: 'Sam' });
-    const first = await sentReport(s, owner.id);
-    expect(one(first.findings, 'hsts-missing')).toMatchObject({
-      severity: 'info',
-      policy: { text: expect.stringMatching(/“Note”.*“Medium”.*optional/) },
-    });
-    expect(ids(first.passed)).toContain('mixed-content');
-    const results = await s.db('result_bodies');
-
-    const { revision } = await set(['search-blocked', ' Mixed Content'], 'off');
-    expect(await onSite('shop', 'search-blocked')).toMatchObject({ state: 'off' });
-    expect(await news()).toEqual([]);
-    const second = await again(owner, HIDDEN);
-    expect(ids((await call('showReview', {}, second)).automated)).not.toContain('search-blocked');
-    await releaseReport(s.ctx, second, { reviewer: 'Sam' });
-    const quiet = await sentReport(s, second);
-    expect(quiet.summary).toMatchObject({ tone: 'neutral', actions: [] });
-    expect(quiet.summary.caveats.join()).toMatch(/turned off 2 checks/);
-    expect(quiet.changes).toMatchObject({ fixed: [], withdrawn: [], notAssessed: [] });
-    expect(ids(quiet.passed)).not.toContain('mixed-content');
-    for (const id of ['search-blocked', 'mixed-content'])
-      expect(one(quiet.notChecked, id).why).toMatch(/off.* These are test copies\.$/);
-
-    // A second tab is refused only for the check that has changed under it.
-    const stale = { rating: 'low', reason: 'Mine.', revision: 0 };
-    await admin
-      .post('/policy', { ...stale, checks: ['csp-missing', 'search-blocked'] })
-      .expect(409);
-    await admin.post('/policy', { ...stale, checks: ['site-down'] }).expect(422);
-    await admin.post('/policy', { ...stale, checks: ['page-not-assessed'] }).expect(422);
-    await admin.post('/policy', { ...stale, checks: ['csp'] }).expect(422);
-    await admin
-      .post('/policy', { checks: ['csp-missing'], rating: 'off', reason: ' ' })
-      .expect(422);
-    await (
-      await signIn(s, 'review')
-    )
-      .post('/policy', { ...stale, checks: ['tls-old'] })
-      .expect(403);
-    expect((await call('showPolicy')).revision).toBe(revision);
-
-    const third = await again(owner, HIDDEN);
-    await previewReport(s.ctx, third, { viewer: 'Sam' });
-    const rate = (id) =>
-      changePolicy(s.ctx, { checks: [id], rating: 'high', reason: 'Ours.' }, 'Kim');
-    await Promise.all(['search-blocked', 'hsts-missing'].map(rate));
-    await expect(releaseReport(s.ctx, third, { reviewer: 'Sam' })).rejects.toThrow(
-      /since the preview/,
-    );
-    expect((await call('listSites')).items[0].open).toMatchObject({ high: 2 });
-    expect(await news()).toEqual([]);
-    const raised = await previewReport(s.ctx, third);
-    expect(one(raised.findings, 'search-blocked')).toMatchObject({ severity: 'high' });
-    expect(raised.findings.filter(({ mark }) => mark === 'new')).toEqual([]);
-    const { checks, history } = await call('showPolicy');
-    expect(one(checks, 'hsts-missing')).toMatchObject({ rating: 'high', changed: { by: 'Kim' } });
-    expect(history).toHaveLength(4);
-
-    expect(await sentReport(s, owner.id)).toEqual(first);
-    expect(await s.db('result_bodies')).toEqual(results);
-    await again(owner);
-    expect(await news()).toMatchObject([{ kind: 'fixed', id: 'search-blocked' }]);
+test('a change of policy reaches Sites, the review and the next report, and is nobody’s news', async () => {
+  const { s, admin, call, signUp, again, onSite } = await start();
+  const owner = await signUp('shop', HIDDEN);
+  const news = async () => (await sendDigest(s)).items.flatMap((item) => item.news);
+  const set = (checks: string[], rating: string, more = {}) =>
+    call('changePolicy', { checks, rating, reason: ' These are\ntest copies. ', ...more });
+  await news();
+  await releaseReport(s.ctx, owner.id, { reviewer: 'Sam' });
+  const first = await sentReport(s, owner.id);
+  expect(one(first.findings, 'hsts-missing')).toMatchObject({
+    severity: 'info',
+    policy: { text: expect.stringMatching(/“Note”.*“Medium”.*optional/) },
   });
+  expect(ids(first.passed)).toContain('mixed-content');
+  const results = await s.db('result_bodies');
 
-  test('one finding is dismissed on many sites as it was shown, lasts, and is undone', async () => {
+  const { revision } = await set(['search-blocked', ' Mixed Content'], 'off');
+  expect(await onSite('shop', 'search-blocked')).toMatchObject({ state: 'off' });
+  expect(await news()).toEqual([]);
+  const second = await again(owner, HIDDEN);
+  expect(ids((await call('showReview', {}, second)).automated)).not.toContain('search-blocked');
+  await releaseReport(s.ctx, second, { reviewer: 'Sam' });
+  const quiet = await sentReport(s, second);
+  expect(quiet.summary).toMatchObject({ tone: 'neutral', actions: [] });
+  expect(quiet.summary.caveats.join()).toMatch(/turned off 2 checks/);
+  expect(quiet.changes).toMatchObject({ fixed: [], withdrawn: [], notAssessed: [] });
+  expect(ids(quiet.passed)).not.toContain('mixed-content');
+  for (const id of ['search-blocked', 'mixed-content'])
+    expect(one(quiet.notChecked, id).why).toMatch(/off.* These are test copies\.$/);
+
+  // A second tab is refused only for the check that has changed under it.
+  const stale = { rating: 'low', reason: 'Mine.', revision: 0 };
+  await admin.post('/policy', { ...stale, checks: ['csp-missing', 'search-blocked'] }).expect(409);
+  await admin.post('/policy', { ...stale, checks: ['site-down'] }).expect(422);
+  await admin.post('/policy', { ...stale, checks: ['page-not-assessed'] }).expect(422);
+  await admin.post('/policy', { ...stale, checks: ['csp'] }).expect(422);
+  await admin.post('/policy', { checks: ['csp-missing'], rating: 'off', reason: ' ' }).expect(422);
+  await (await signIn(s, 'review')).post('/policy', { ...stale, checks: ['tls-old'] }).expect(403);
+  expect((await call('showPolicy')).revision).toBe(revision);
+
+  const third = await again(owner, HIDDEN);
+  await previewReport(s.ctx, third, { viewer: 'Sam' });
+  const rate = (id) =>
+    changePolicy(s.ctx, { checks: [id], rating: 'high', reason: 'Ours.' }, 'Kim');
+  await Promise.all(['search-blocked', 'hsts-missing'].map(rate));
+  await expect(releaseReport(s.ctx, third, { reviewer: 'Sam' })).rejects.toThrow(
+    /since the preview/,
+  );
+  expect((await call('listSites')).items[0].open).toMatchObject({ high: 2 });
+  expect(await news()).toEqual([]);
+  const raised = await previewReport(s.ctx, third);
+  expect(one(raised.findings, 'search-blocked')).toMatchObject({ severity: 'high' });
+  expect(raised.findings.filter(({ mark }) => mark === 'new')).toEqual([]);
+  const { checks, history } = await call('showPolicy');
+  expect(one(checks, 'hsts-missing')).toMatchObject({ rating: 'high', changed: { by: 'Kim' } });
+  expect(history).toHaveLength(4);
+
+  expect(await sentReport(s, owner.id)).toEqual(first);
+  expect(await s.db('result_bodies')).toEqual(results);
+  await again(owner);
+  expect(await news()).toMatchObject([{ kind: 'fixed', id: 'search-blocked' }]);
+});
+
+onEachDatabase((database) => {
+  test('one finding is dismissed on many sites as it was shown, lasts, is undone, and is turned off', async () => {
     const { s, admin, call, signUp, again, onSite } = await start(await database());
     const finding = 'cookie-not-httponly';
     const a = await signUp('a', withSession('PHPSESSID'));
@@ -197,6 +189,11 @@ onEachDatabase((database) => {
     expect(await call('undoDismissals', { batch: dismissed[0].batch })).toEqual({ sites: 2 });
     expect(await states()).toEqual(['open', 'open', 'open']);
     await admin.post('/dismissals/undo', { batch: dismissed[0].batch }).expect(404);
+
+    const off = (id) => call('changePolicy', { checks: [id], rating: 'off', reason });
+    await Promise.all([finding, 'answer-slow'].map(off));
+    expect((await call('showPolicy')).history).toHaveLength(2);
+    expect(await states()).toEqual(['off', 'off', 'off']);
   });
 
   test('the queue holds a site’s latest regular check while it stands for news', async () => {
