@@ -69,7 +69,7 @@ describeWith(['lab', 'chromium'], 'the admin screens inside WordPress', () => {
       .locator('input[type=file]')
       .setInputFiles({ name: 'clients.csv', mimeType: 'text/csv', buffer });
     await button(page, 'Send 1 invitation').waitFor();
-    expect(await page.locator('#adminmenu li.current').allTextContents()).toEqual(['Sites']);
+    expect(await page.locator('#adminmenu li.current').allTextContents()).toEqual(['Clients']);
     await inspect(page, 'wordpress-import', '#ct-scan-admin');
   });
 
