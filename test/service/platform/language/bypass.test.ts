@@ -75,7 +75,7 @@ const JOURNEYS: Journey[] = [
     const { status, stop } = await givenConfirmed(s, { name: NAME });
     await read(status, { method: 'dns_txt' });
     await look(s, []);
-    await read(status);
+    await read(/\/setup\/\w+/.exec(await read(status))[0]);
     await read(stop);
     await read(stop, {});
   },
