@@ -1,6 +1,6 @@
 import { Button } from '@wordpress/components';
 import { useState } from '@wordpress/element';
-import { __ } from '@wordpress/i18n';
+import { __, _x } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { Hold } from '../../plugin/contract/holds';
 import { LIVE, useAnswer } from '../api/use-answer';
@@ -121,7 +121,7 @@ function HoldItem({
         facts={[
           [__('Placed', 'ct-scan'), signed(hold.placed_at, hold.placed_by)],
           hold.released_at
-            ? [__('Released', 'ct-scan'), signed(hold.released_at, hold.released_by)]
+            ? [_x('Released', 'a hold', 'ct-scan'), signed(hold.released_at, hold.released_by)]
             : [__('Expiry', 'ct-scan'), <Time at={hold.expires_at} />],
           [__('Protected until', 'ct-scan'), <Time at={hold.protected_until} />],
         ]}

@@ -1,5 +1,5 @@
 import { Button } from '@wordpress/components';
-import { __, sprintf } from '@wordpress/i18n';
+import { __, _x, sprintf } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import type { RequestDetail } from '../../plugin/contract/requests';
 import { FileList } from '../files/file-list';
@@ -65,7 +65,7 @@ export function HoldPanel({ request: { hold }, actions, open }: PanelProps): Rea
             [__('Placed', 'ct-scan'), time(hold.placed_at)],
             [__('Expiry', 'ct-scan'), !hold.released_at && time(hold.expires_at)],
             [__('Released by', 'ct-scan'), hold.released_by && <bdi>{hold.released_by}</bdi>],
-            [__('Released', 'ct-scan'), time(hold.released_at)],
+            [_x('Released', 'a hold', 'ct-scan'), time(hold.released_at)],
             [__('Protected until', 'ct-scan'), time(hold.protected_until)],
           ]}
         />

@@ -101,6 +101,26 @@ describeWith(['lab'], 'a WordPress site with a form of its own', () => {
     await lab.mail.waitForMail(shown.email, ({ text }) => text.includes('/confirm/'));
   });
 
+  test('what an own form showed in German is what is signed, and its mail is in German', async () => {
+    const added = await agency.rest('/admin/terms/texts', {
+      method: 'POST',
+      headers: { ...(await agency.signIn()), 'content-type': 'application/json' },
+      body: JSON.stringify({ language: 'de', text: 'Unsere AGB' }),
+    });
+    expect(added.status).toBe(200);
+    const details = [lab.newHost(), NAME, 'deutsch@example.net', 'de_AT'];
+    const shown = await outcomeOf(`ct_scan_offer(...${php(details)})`);
+    expect(shown).toMatchObject({ language: 'de', terms_text: 'Unsere AGB' });
+    expect(shown.summary_text).toContain('Prüfumfang');
+
+    await submit(shown.ticket);
+
+    const [{ id }] = await requestsFor(shown);
+    const { acceptance } = await product.command('requests', 'show', `${id}`);
+    expect(acceptance).toMatchObject({ language: 'de', summary: shown.summary_text });
+    await lab.mail.waitForMail(shown.email, ({ html }) => html.includes('lang="de"'));
+  });
+
   test('bad details, an altered ticket, no signature and no tick each name their field', async () => {
     const { ticket, name } = await offer(lab.newHost(), 'Pat <script>');
     const countPosts = () => agency.run("return wp_count_posts('ct_promo_request')->private;");

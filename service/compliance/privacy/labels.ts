@@ -170,6 +170,7 @@ export const LABELS: Record<string, string> = {
 
   placed_at: 'Placed',
   released_at: 'Released',
+  'holds.released_at': 'Hold lifted',
   protected_until: 'Keeps your data until',
 
   'outbox.recipient': 'To',

@@ -59,7 +59,7 @@ export function textField({
 ${hint && html`<p class="muted" id="${id}-hint">${hint}</p>`}
 ${error && html`<p class="error" id="${id}-error">${error}</p>`}
 <input type="text" id="${id}" name="${name}" value="${value}" autocomplete="${autocomplete ?? 'off'}"${[
-    keyboard && html` inputmode="${keyboard}" autocapitalize="none" spellcheck="false"`,
+    keyboard && html` inputmode="${keyboard}" dir="ltr" autocapitalize="none" spellcheck="false"`,
     notes && html` aria-describedby="${notes}"`,
     error && html` aria-invalid="true"`,
     !optional && html` required`,

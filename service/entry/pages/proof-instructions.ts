@@ -15,6 +15,7 @@ import { type Say, sayLabel } from '../../platform/language/wording';
 import { builderSteps } from '../views/builder-steps';
 import { actionButton, copyable, notice } from './parts';
 import type { PageContext } from './visit';
+import { textHtml } from '../../platform/language/codes';
 
 /** How to publish the proof. `after` adds what the reader can do next, if anything. */
 export function proofInstructions(
@@ -111,7 +112,7 @@ export function recordFields(say: Say, row: RequestRow): Html {
   const ownZone =
     !fullName.endsWith(`.${host}`) &&
     html`<details><summary>${say('proof.dns_own_zone_heading', { domain })}</summary>
-<p>${say('proof.dns_own_zone', { host, domain, name: CONTROL.recordLabel })}</p></details>`;
+<p>${textHtml(say, say('proof.dns_own_zone', { host, domain, name: CONTROL.recordLabel }))}</p></details>`;
   return html`${copyable(say, 'proof.dns_type', 'TXT')}
 ${copyable(say, 'proof.dns_name', name)}
 ${copyable(say, 'proof.dns_full_name', fullName)}
@@ -131,7 +132,7 @@ export function fileSteps(say: Say, row: RequestRow, fileHosts?: string[]): Html
   const [token = ''] = challengesOf(row);
   const hosts = fileHosts ?? unprovenHosts(row);
   return html`<ol>
-<li>${say('proof.file_step_1')}</li>
+<li>${textHtml(say, say('proof.file_step_1'))}</li>
 <li>${say('proof.file_step_2')}
 ${copyable(say, 'proof.file_name', CONTROL.filePath.replace(/.*\//, ''))}
 ${copyable(say, 'proof.file_content', token)}

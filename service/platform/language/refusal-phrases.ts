@@ -119,13 +119,13 @@ export const REFUSAL_WORDING = {
     'Someone else has changed this note since it was shown. Copy your text, and reload.',
   'refusal.no_care_reports': 'No care reports have been drafted for {month}.',
   'refusal.does_not_stand':
-    'That does not stand for a look at this month’s drafts, so nothing was released. Look at them again.',
+    'Nothing was released, because that code is not from a preview of this month’s drafts. Look at them again.',
   'refusal.terms_client_signed':
     'The terms that this client signed allow only a report that a person has reviewed. Open care report {id} first.',
   'refusal.care_report_changed':
     'Care report {id} has changed since it was shown, so it was not released. Look at it again.',
   'refusal.note_all_clients':
-    'The note to all clients has changed since the drafts were shown, so they stay. Look at them again.',
+    'Nothing was released, because the note to all clients has changed since the drafts were shown. Look at them again.',
   'refusal.no_care_report':
     'There is no care report {id}. A draft goes when its checks are stopped or erased.',
   'refusal.care_reports_can':
