@@ -1,4 +1,5 @@
 import { sortName } from '../core/fold';
+import { DAY } from '../runtime/time';
 import { alterTable, changeRows, createTable, type Step } from './steps';
 import { counter, instant } from './tables';
 
@@ -19,6 +20,13 @@ export const steps: Step[] = [
   alterTable('invitations', (table) => {
     counter(table, 'reminders');
     instant(table, 'remind_at').index();
+  }),
+
+  // The first reminder is due 7 days after the mail, which is 23 days before the invitation expires.
+  changeRows(async (db) => {
+    await db('invitations')
+      .where({ state: 'open' })
+      .update({ remind_at: db.raw('expires_at - ?', [23 * DAY]) });
   }),
 
   changeRows(async (db) => {

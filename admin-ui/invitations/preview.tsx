@@ -54,6 +54,29 @@ const columns = (hasLines: boolean): Column<ImportRow>[] => [
   },
 ];
 
+/** The button and its toast name the weightiest thing that the import does. */
+function wordsFor({ clients, joining, languages }: ImportPreview['counts']): {
+  action: string;
+  done: string;
+} {
+  if (clients === 0 && joining > 0)
+    return {
+      action: __('Add to the open invitations', 'ct-scan'),
+      done: __('The open invitations have the new sites.', 'ct-scan'),
+    };
+  if (clients === 0 && languages > 0)
+    return {
+      action: __('Change the languages', 'ct-scan'),
+      done: __('The languages are changed.', 'ct-scan'),
+    };
+  /* translators: %s: a number of invitations. */
+  const action = _n('Send %s invitation', 'Send %s invitations', clients, 'ct-scan');
+  /* translators: %s: a number of invitations. */
+  const done = _n('%s invitation is queued.', '%s invitations are queued.', clients, 'ct-scan');
+  const count = formatNumber(clients);
+  return { action: sprintf(action, count), done: sprintf(done, count) };
+}
+
 export function Preview({
   preview: { rows, counts, notes },
   send,
@@ -71,14 +94,7 @@ export function Preview({
   const ordered = VERDICTS.flatMap((verdict) => rows.filter((row) => row.verdict === verdict));
 
   async function invite(): Promise<void> {
-    const { clients } = (await send()).counts;
-    /* translators: %s: a number of invitations. */
-    const done = _n('%s invitation is queued.', '%s invitations are queued.', clients, 'ct-scan');
-    toast(
-      clients > 0
-        ? sprintf(done, formatNumber(clients))
-        : __('The open invitations have the new sites.', 'ct-scan'),
-    );
+    toast(wordsFor((await send()).counts).done);
     navigate({ view: 'clients' });
   }
 
@@ -109,17 +125,11 @@ export function Preview({
         <Button
           variant="primary"
           isBusy={sending.busy}
-          disabled={counts.ready === 0}
+          disabled={counts.ready + counts.languages === 0}
           accessibleWhenDisabled
           onClick={() => sending.run(invite)}
         >
-          {counts.clients === 0 && counts.joining > 0
-            ? __('Add to the open invitations', 'ct-scan')
-            : sprintf(
-                /* translators: %s: a number of invitations. */
-                _n('Send %s invitation', 'Send %s invitations', counts.clients, 'ct-scan'),
-                formatNumber(counts.clients),
-              )}
+          {wordsFor(counts).action}
         </Button>
       </div>
       <FailureBanner failure={sending.failure} />

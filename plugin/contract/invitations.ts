@@ -61,6 +61,8 @@ const importPreview = z.object({
     invalid: z.int(),
     clients: z.int(),
     joining: z.int(),
+    /** Not rows either: the existing clients whose language the list changes. */
+    languages: z.int(),
   }),
   /** Sentences on how the file was read, and on anything that would hold the mail up. */
   notes: z.array(z.string()),

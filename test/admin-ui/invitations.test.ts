@@ -116,6 +116,11 @@ describeWith(['chromium'], 'importing clients', () => {
     await inspect(page, 'import');
     await button(page, 'Add to the open invitations').click();
     await page.getByRole('row', { name: /hope@example.com.*spa.*French/ }).waitFor();
+
+    await page.getByRole('link', { name: 'Import clients' }).click();
+    await choose('website,email,language\nhotel.example.com,hope@example.com,German\n');
+    await button(page, 'Change the languages').click();
+    await page.getByRole('row', { name: /hope@example.com.*German/ }).waitFor();
   });
 
   test('pending proofs are exported, looked for and reviewed, with a reason for each exception', async () => {

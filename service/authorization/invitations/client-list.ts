@@ -8,6 +8,7 @@ import { foreignText } from '../../platform/language/blocks';
 import {
   findLayout,
   isData,
+  isTotalsOrUnits,
   type Layout,
   linkedText,
   nameOf,
@@ -75,8 +76,13 @@ export async function readClientList(
   const rows: ImportRow[] = [];
   const body = table.slice(start);
   const linked: Row[] = [];
+  const totals: Row[] = [];
   for await (const typed of paced(body)) {
     if (repeatsHeader(typed, layout)) continue;
+    if (isTotalsOrUnits(typed)) {
+      totals.push(typed);
+      continue;
+    }
     const row = throughLinks(typed, layout);
     if (row !== typed) linked.push(row);
     for await (const site of paced(sitesIn(row.cells[layout.website] ?? '')))
@@ -88,6 +94,7 @@ export async function readClientList(
   notes.push(
     ...describe(say, layout),
     ...aboutLines(say, 'list.titles', titles),
+    ...aboutLines(say, 'list.totals', totals),
     ...aboutLines(say, 'list.comments', comments),
     ...aboutLines(say, 'list.links', linked),
     ...aboutLines(

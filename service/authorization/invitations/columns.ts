@@ -28,6 +28,10 @@ const HEADINGS = {
 } as const;
 type Role = keyof typeof HEADINGS;
 
+const TOTAL =
+  /^((grand |sub ?)?totals?|sum|count|(gesamt|zwischen)?summe|gesamt|(gesamt)?ergebnis|anzahl|somme|suma|total g[eé]n[eé]ral)( \d+( \p{L}+)?)?$/u;
+const UNIT = /^(\([^()]*\)|\[[^\]]*\]|[-–—]+)$/;
+
 export interface Layout {
   header: Row | undefined;
   website: number;
@@ -67,6 +71,21 @@ export function repeatsHeader(row: Row, { header }: Layout): boolean {
   if (words(row) === words(header)) return true;
   if (!row.cells.some((cell) => roleOf(cell) === 'email')) return false;
   throw refuse(phrased('list.line_other_headings', { line: row.line, other_line: header.line }));
+}
+
+/**
+ * A sum, or what the columns hold, as in "(URL)". A row with only a name is neither: it is a client
+ * whose details are missing.
+ */
+export function isTotalsOrUnits({ cells, links = {} }: Row): boolean {
+  const filled = cells.filter(Boolean);
+  // A sum such as 1250.50 looks like an address too.
+  const hasAddress = filled.some((cell) => isData(cell) && /\p{L}/u.test(cell));
+  if (hasAddress || Object.keys(links).length > 0) return false;
+  return (
+    filled.some((cell) => cell.length <= MAX_HEADING_LENGTH && TOTAL.test(plain(cell))) ||
+    filled.every((cell) => UNIT.test(cell))
+  );
 }
 
 /** Whether any row has both a website and an email address, in its text or behind its links. */

@@ -15,7 +15,8 @@ import { paced } from '../../../runtime/paced';
 import { isEnabled } from '../queue/kill-switch';
 import { ActionRefusal } from '../../platform/refusal';
 import { type ClientList, readClientList } from './client-list';
-import { type Client, planInvitations } from './plan';
+import { changeLanguages } from './languages';
+import { type Client, type Plan, planInvitations } from './plan';
 import { invitations, invitedSites } from '../../platform/tables/invitations';
 import { journalNow } from '../../platform/journal/record';
 import { noteClients } from '../clients/record';
@@ -39,16 +40,17 @@ export async function inviteListed(
   by: string,
 ): Promise<ImportPreview> {
   await demandInvitable(ctx);
-  let planned: Planned | undefined;
+  let planned: Plan | undefined;
   // Two imports at once would each find the other's clients uninvited.
   await exclusively(ctx.db, { name: 'invitations', waitSeconds: 30 }, async () => {
     planned = await transact(ctx, async (tx) => {
       const fresh = await planInvitations(tx, list);
-      if (plan !== undefined && plan !== planOf(fresh.clients)) {
+      if (plan !== undefined && plan !== planOf(fresh)) {
         throw new ActionRefusal('stale', phrased('list.invitations_no_longer'));
       }
       for await (const some of paced(inChunks(fresh.clients, ROWS_AT_ONCE)))
         await invite(tx, some, by);
+      await changeLanguages(tx, fresh.languages);
       return fresh;
     });
   });
@@ -123,17 +125,16 @@ function isMailed({ joins }: Client): boolean {
   return joins === null;
 }
 
-type Planned = Awaited<ReturnType<typeof planInvitations>>;
-
-function planOf(clients: Client[]): string {
-  return canonicalHash(clients.map((client) => JSON.stringify(client)));
+function planOf({ clients, languages }: Plan): string {
+  return canonicalHash([...clients, ...languages].map((each) => JSON.stringify(each)));
 }
 
 async function shown(
   ctx: Context,
-  { rows, clients, notes: remarks }: Planned,
+  plan: Plan,
   { notes, sheets }: ClientList,
 ): Promise<ImportPreview> {
+  const { rows, clients, languages, notes: remarks } = plan;
   const count = (verdict: ImportRow['verdict']): number =>
     rows.filter((row) => row.verdict === verdict).length;
   const mails = clients.filter(isMailed).length;
@@ -145,9 +146,10 @@ async function shown(
       invalid: count('invalid'),
       clients: mails,
       joining: clients.flatMap((client) => (isMailed(client) ? [] : client.sites)).length,
+      languages: languages.length,
     },
     notes: [...notes, ...remarks, ...(mails > 0 ? await mailNotes(ctx, mails) : [])],
-    plan: planOf(clients),
+    plan: planOf(plan),
     sheets,
   };
 }

@@ -21,7 +21,7 @@ import {
   optOuts,
 } from '../../platform/tables/invitations';
 import type { ClientList } from './client-list';
-import { matchLanguages } from './languages';
+import { type LanguageChange, languageChanges, matchLanguages } from './languages';
 import { type Say, sayDate } from '../../platform/language/wording';
 
 const AT_ONCE = 500;
@@ -34,6 +34,13 @@ export interface Client {
   /** The client's open invitation, which these sites are added to. */
   joins: number | null;
   sites: Pick<InvitedSite, 'target' | 'site' | 'frequency' | 'months'>[];
+}
+
+export interface Plan {
+  rows: ImportRow[];
+  clients: Client[];
+  languages: LanguageChange[];
+  notes: string[];
 }
 
 interface Candidate {
@@ -51,7 +58,7 @@ type KnownInvitation = InvitedSite & Pick<InvitationRow, 'state' | 'expires_at' 
 export async function planInvitations(
   { ctx, db }: Pick<Transaction, 'ctx' | 'db'>,
   { rows: listed, offersLeftOut = false }: ClientList,
-): Promise<{ rows: ImportRow[]; clients: Client[]; notes: string[] }> {
+): Promise<Plan> {
   const { say } = ctx.languages.operator;
   const rows = listed.map((row) => ({ ...row }));
   const notes = await matchLanguages(ctx, rows);
@@ -72,7 +79,8 @@ export async function planInvitations(
     );
     for (const [key, own] of some) clients.push(clientOf(say, key, own, open.get(key)));
   }
-  return { rows, clients, notes };
+  const { changes, notes: remarks } = await languageChanges({ ctx, db }, rows);
+  return { rows, clients, languages: changes, notes: [...notes, ...remarks] };
 }
 
 type OpenInvitation = InvitationRow & { offered: number };

@@ -39,9 +39,10 @@ export async function remindInvited(ctx: Context, stopped?: AbortSignal): Promis
 async function remind(invitation: LockedInvitation, restoredAt: number): Promise<void> {
   const { remind_at, reminders } = invitation.row;
   if (remind_at === null || remind_at > invitation.now) return;
+  // It keeps the reminders that it has left, in case it is sent again.
+  if (!(await needsReminder(invitation))) return changeInvitation(invitation, { remind_at: null });
   // One that was due before a restore may have been sent after the backup was made.
-  if (remind_at > restoredAt && (await needsReminder(invitation)))
-    await mailClient(invitation, 'invitation_reminder');
+  if (remind_at > restoredAt) await mailClient(invitation, 'invitation_reminder');
   await changeInvitation(invitation, { reminders: reminders + 1 });
   await scheduleNext(invitation);
 }

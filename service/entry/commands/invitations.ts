@@ -72,17 +72,20 @@ function describeImport({ rows, counts, notes }: ImportPreview, sent: boolean): 
   const others = rows.filter(({ verdict }) => verdict !== 'ready');
   const mails = `${count(counts.clients, 'invitation')} for ${count(counts.ready - counts.joining, 'website')}`;
   const added = `${count(counts.joining, 'website')} to invitations that are open`;
+  const languages = `the language of ${count(counts.languages, 'client')}`;
   const outcome = (
     sent
       ? [
           counts.clients > 0 &&
             `Queued ${mails}. The running service sends them; see "ct-scan clients list".`,
           counts.joining > 0 && `Added ${added}.`,
+          counts.languages > 0 && `Changed ${languages}.`,
         ]
       : [
           'Nothing was sent.',
           counts.clients > 0 && `Add --send to mail ${mails}.`,
           counts.joining > 0 && `With --send, this adds ${added}.`,
+          counts.languages > 0 && `With --send, this changes ${languages}.`,
         ]
   )
     .filter(Boolean)
@@ -114,7 +117,7 @@ function describeImport({ rows, counts, notes }: ImportPreview, sent: boolean): 
         ]),
       ]),
     notes.join('\n'),
-    `${counts.ready} ready, ${counts.skipped} skipped, ${counts.invalid} invalid. ${counts.ready > 0 ? outcome : 'There is nobody to invite.'}`,
+    `${counts.ready} ready, ${counts.skipped} skipped, ${counts.invalid} invalid. ${counts.ready + counts.languages > 0 ? outcome : 'There is nobody to invite.'}`,
   ]
     .filter(Boolean)
     .join('\n\n');

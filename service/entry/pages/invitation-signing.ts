@@ -13,7 +13,7 @@ import {
 import { type Page, pathTo } from './layout';
 import { hiddenFields, notice } from './parts';
 import { type Html, html } from '../../platform/language/html';
-import { sayDate } from '../../platform/language/wording';
+import { sayDate, sayList } from '../../platform/language/wording';
 import type { OpenedInvitation } from '../../authorization/invitations/links';
 import { sayTerm } from './invitation-words';
 import type { Offer } from '../../authorization/invitations/sign';
@@ -23,12 +23,17 @@ import { TYPED_FORM } from './language-switch';
 /** With more, the summaries are folded, so that the list and the signature stay in sight. */
 const UNFOLDED = 3;
 
+/** The id of the last site on the page, ticked or not. */
+export const LAST_SITE_FIELD = 'last_site';
+
 export interface Signing {
   terms: SigningTexts;
   offers: Offer[];
   exact: boolean;
   /** All of them, unless the form has come back. */
   ticked?: Offer[];
+  /** Since the page was last shown. */
+  added?: Offer[];
   signature?: string;
   errors?: SignatureErrors;
   /** What was on the page is not what would be stored, so it is shown afresh. */
@@ -48,6 +53,7 @@ export function signingPage(
   const { config, language } = ctx;
   const { say } = language;
   const { terms, offers, exact, ticked = offers, signature = '', errors, changed } = signing;
+  const added = (signing.added ?? []).map(({ site }) => readableHost(hostOf(site.target)));
   const contact = row.contact_name
     ? `${row.contact_name} (${row.contact_email})`
     : row.contact_email;
@@ -62,14 +68,14 @@ export function signingPage(
 <details${offers.length <= UNFOLDED && html` open`}><summary>${say('sign.summary')}</summary>${summaryBlock(offer.summary, terms.summaryForm && terms.language)}</details>
 </section>`;
   return {
-    status: changed ? 409 : errors ? 422 : 200,
+    status: changed || added.length > 0 ? 409 : errors ? 422 : 200,
     isStep: true,
     switchesAt: path,
     title: say('invite.title'),
-    body: html`${changed && notice(say('invite.changed'), 'problem')}${errors && notice(say('form.fix'), 'problem')}
+    body: html`${added.length > 0 && notice(say('invite.added', { count: added.length, hosts: sayList(say, added) }), 'problem')}${changed && notice(say('invite.changed'), 'problem')}${errors && notice(say('form.fix'), 'problem')}
 <p>${say(offers.some(({ isMove }) => isMove) ? 'invite.move_intro' : 'invite.intro', { contact })}</p>
 <form method="post" action="${pathTo(ctx, path)}" id="${TYPED_FORM}">
-${hiddenFields({ terms_digest: terms.sha256, last_site: String(offers.at(-1)?.site.id), [EXACT_FIELD]: exact ? 'yes' : '' })}
+${hiddenFields({ terms_digest: terms.sha256, [LAST_SITE_FIELD]: String(offers.at(-1)?.site.id), [EXACT_FIELD]: exact ? 'yes' : '' })}
 <h2>${say('invite.sites_heading')}</h2>
 <p>${say('invite.sites_hint')}</p>
 ${ticked.length === 0 && html`<p class="error">${say('invite.none_chosen')}</p>`}

@@ -25,7 +25,7 @@ import {
   type SignedSite,
   withoutSuperseded,
 } from '../../authorization/invitations/signed-sites';
-import { type Signing, signingPage, siteField } from './invitation-signing';
+import { LAST_SITE_FIELD, type Signing, signingPage, siteField } from './invitation-signing';
 import { sitesPage } from './invitation-sites';
 import { asksForAll, siteList, stopAllButton, stopAllSection, stopEverything } from './stop';
 
@@ -87,12 +87,14 @@ async function keptChoices(
   visit: Visit,
 ): Promise<Content> {
   const isPosted = visit.field(SWITCH_FIELD) !== '';
-  const ticked = (await sitesOf(ctx.db, row))
+  const sites = await sitesOf(ctx.db, row);
+  const ticked = sites
     .map((site) => siteField({ site }))
     .filter((name) => !isPosted || visit.field(name) !== '');
   return hiddenFields({
     ...Object.fromEntries(ticked.map((name) => [name, 'yes'])),
     [EXACT_FIELD]: wantsExact(visit) ? 'yes' : '',
+    [LAST_SITE_FIELD]: isPosted ? visit.field(LAST_SITE_FIELD) : String(sites.at(-1)?.id),
     signature: visit.field('signature'),
   });
 }
@@ -101,9 +103,14 @@ async function sign(ctx: PageContext, visit: Visit): Promise<Reply> {
   const opened = await openInvitation(ctx, 'invite', visit.token);
   if (opened.row.state === 'signed') return { redirect: opened.path };
   const signing = await signingOf(ctx, opened, visit);
-  const ticked = signing.offers.filter((offer) => visit.field(siteField(offer)) !== '');
-  const again = { ...signing, ticked, signature: visit.field('signature') };
-  if (visit.field(NAMES_FIELD) !== '' || visit.field(SWITCH_FIELD) !== '')
+  const lastShown = Number(visit.field(LAST_SITE_FIELD)) || 0;
+  // The client has not unticked what an import added since, whichever button they pressed.
+  const added = signing.offers.filter(({ site }) => lastShown > 0 && site.id > lastShown);
+  const ticked = signing.offers.filter(
+    (offer) => added.includes(offer) || visit.field(siteField(offer)) !== '',
+  );
+  const again = { ...signing, ticked, added, signature: visit.field('signature') };
+  if (added.length > 0 || visit.field(NAMES_FIELD) !== '' || visit.field(SWITCH_FIELD) !== '')
     return signingPage(ctx, opened, again);
   const signature = signatureIn(ctx, visit);
   if (!signature.ok || ticked.length === 0)
@@ -117,7 +124,7 @@ async function sign(ctx: PageContext, visit: Visit): Promise<Reply> {
     name: signature.value,
     terms: signing.terms,
     termsShownDigest: visit.field('terms_digest'),
-    lastShown: Number(visit.field('last_site')) || 0,
+    lastShown,
     chosen: ticked.map((offer) => ({ ...offer, shownDigest: visit.field(siteField(offer)) })),
   });
   return isStored

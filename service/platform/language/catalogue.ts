@@ -299,7 +299,7 @@ export const CATALOGUE = {
 
   'setup.title': 'Set-up instructions for {host}',
   'setup.intro':
-    'Someone has asked {organization} to check this website, and first has to show that they control it. Publishing this code lets that check go ahead, so only do it if you know that the request comes from the website’s owner. One of the two options is enough.',
+    'Someone has asked {organization} to check this website, and first has to show that they control it. Publishing this code lets that check go ahead, so only do it if you know that the request comes from the website’s owner. One of the options is enough.',
   'setup.after':
     'When it is published, tell the person who sent you this link. They start the next step from their own page.',
   'setup.over': 'Nothing needs to be published any more.',

@@ -29,6 +29,8 @@ export const INVITATION_WORDING = {
     '{organization} invites {contact} to have more of these websites checked. The new checks take the place of your present ones, which go on until then.',
   'invite.changed':
     'The terms or the list of websites changed after this page was opened, so nothing was signed. Please look at them again.',
+  'invite.added':
+    '{count, plural, one {We added {hosts} after you opened this page. Untick it below if you do not want it checked.} other {We added {hosts} after you opened this page. Untick any below that you do not want checked.}} Nothing has been signed yet.',
   'invite.sites_heading': 'Your websites',
   'invite.sites_hint':
     'Untick any that you do not want checked. Each has its own Target Summary, which is exactly what you are allowing us to do. The checks do not renew by themselves, and every email from us lets you stop them.',

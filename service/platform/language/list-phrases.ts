@@ -54,6 +54,10 @@ export const LIST_WORDING = {
     'No mail server is set up, so the invitations reach only the local mailbox.',
   'list.service_paused_invitations': 'The service is paused. Invitations wait until it is resumed.',
   'list.not_language_on': '“{typed}” is not a language on offer, so this cell is not used.',
+  'list.languages_change':
+    'The list changes the language of {count, plural, one {# existing client} other {# existing clients}}.',
+  'list.languages_kept':
+    '{count, plural, one {# client keeps} other {# clients keep}} another language than the list gives, because they signed in it, or they or your staff chose it.',
   'list.not_among_languages':
     'Not among the languages on offer ({offered}): {named}. Those clients are invited as if the cell were empty.',
   'list.copy_rows_columns': 'Copy the rows and columns with your clients into a new workbook.',
@@ -103,6 +107,7 @@ export const LIST_WORDING = {
   'list.role':
     '{role, select, website {website} email {email} name {name} language {language} frequency {frequency} months {months} company {company} first {first name} other {last name}}',
   'list.titles': 'Taken for a title: line {lines}.',
+  'list.totals': 'Taken for totals or units: line {lines}.',
   'list.comments': 'Taken for a comment, because it begins with #: line {lines}.',
   'list.links': 'Read from a cell’s link, because its text is no address: line {lines}.',
   'list.hidden': 'Hidden in the sheet, and read all the same: line {lines}.',

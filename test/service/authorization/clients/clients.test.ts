@@ -20,6 +20,8 @@ import { eraseLocally } from '../../../../service/compliance/privacy/erase-subje
 import { subjectTables } from '../../../../service/compliance/privacy/export';
 import { goLive } from '../../../../service/compliance/replay/go-live';
 import { runRetention } from '../../../../service/compliance/retention/run';
+import { NAMES_FIELD } from '../../../../service/entry/pages/form-views';
+import { SWITCH_FIELD } from '../../../../service/entry/pages/language-switch';
 import { compare } from '../../../../service/platform/journal/guard';
 import { signIn } from '../../../support/admin';
 import { ctScan } from '../../../support/cli';
@@ -72,8 +74,16 @@ onEachDatabase((database) => {
     const mended = await invite(s, `one.example.com,${ANNA}`, `bäckerei.example.com,${ANNA}`);
     expect(mended.counts).toMatchObject({ ready: 1, joining: 1, clients: 0 });
     expect([(await s.mails()).length, (await s.db('invitations')).length]).toEqual([1, 1]);
+    for (const pressed of [
+      { signature: '' },
+      { [NAMES_FIELD]: 'exact' },
+      { [SWITCH_FIELD]: 'en' },
+    ]) {
+      const { text } = await s.post(link, { ...firstTab, site_2: '', ...pressed }).expect(409);
+      expect(text).toContain('We added bäckerei.example.com');
+      expect(text.match(/site_\d(?=" value="\w+" checked)/g)).toEqual(['site_1', 'site_3']);
+    }
     const shownAgain = await s.post(link, firstTab).expect(409);
-    expect(shownAgain.text).toMatch(/name="site_3" value="\w+">/);
     expect(await s.db('requests')).toEqual([]);
     const BAKERY = 'xn--bckerei-5wa';
     expect(await statesOf(s, ANNA)).toEqual({
@@ -207,6 +217,29 @@ onEachDatabase((database) => {
     await s.mails();
     expect(await remindedAfter(s, 22 * DAY)).toEqual(['quiet', 'quiet']);
   });
+
+  test('a list that invites nobody still sets the languages that nobody has chosen', async () => {
+    const s = await start(await database(), pseudoLanguages());
+    await invite(s, ...['open', 'signs', 'chose'].map(rowOf));
+    await signInvited(s, 'signs');
+    // As release 0.2.0 left a signer.
+    await s.db('clients').update({ language: null, language_chosen: 0 });
+    await setClientLanguage(s.db, 'chose@example.net', 'fr');
+    const mailed = (await s.mails()).length;
+    const file = csv(
+      'Website,Email,Language',
+      ...['open', 'signs', 'chose'].map((name) => `${rowOf(name)},German`),
+    );
+    const languages = () => s.db('clients').orderBy('id').pluck('language');
+    const { counts, notes, plan } = await previewImport(s.ctx, file, {});
+    expect(counts).toMatchObject({ ready: 0, skipped: 3, languages: 2 });
+    expect(notes.slice(-2).join()).toMatch(/of 2 existing clients.*1 client keeps/);
+    expect(await languages()).not.toContain('de');
+    await sendInvitations(s.ctx, file, { plan }, 'agent');
+    expect(await languages()).toEqual(['de', 'de', 'fr']);
+    expect(await s.mails()).toHaveLength(mailed);
+    await expect(sendInvitations(s.ctx, file, { plan }, 'agent')).rejects.toThrow('no longer');
+  });
 });
 
 test('a restore repeats no reminder, and reminds nobody who has signed since the backup', async () => {
@@ -221,6 +254,18 @@ test('a restore repeats no reminder, and reminds nobody who has signed since the
   await goLive(s.ctx);
   expect(await remindedAfter(s, MINUTE)).toEqual(['quiet']);
   expect(await remindedAfter(s, 14 * DAY)).toEqual(['quiet', 'quiet']);
+});
+
+test('an invitation whose mail failed has both reminders left when it is sent again', async () => {
+  const s = await start();
+  await invite(s, rowOf('full'));
+  await s.mails();
+  await s.db('outbox').update({ state: 'failed' });
+  for (const days of [7, 14]) expect(await remindedAfter(s, days * DAY)).toEqual([]);
+  await resendInvitation(s.ctx, 1);
+  await s.mails();
+  expect(await remindedAfter(s, 7 * DAY)).toEqual(['full']);
+  expect(await remindedAfter(s, 14 * DAY)).toEqual(['full', 'full']);
 });
 
 test('reminders share the hourly limit, and one that waits yields to an answer', async () => {

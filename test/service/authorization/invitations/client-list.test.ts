@@ -144,6 +144,19 @@ test('no row that begins with # is dropped unseen', async () => {
   expect((await readClientList(file, {})).notes.at(-1)).toMatch(/comment.*line 4\./);
 });
 
+test('totals and units are named and passed over, but a client with no details is not', async () => {
+  const file = csv(
+    'Name,Website,Email,Fee',
+    ',(URL),-,[EUR]',
+    'Total,a.example.com,a@example.org,20',
+    'Total Fitness,,,30',
+    'Total:,2,2,50.25',
+  );
+  const { rows, notes } = await readClientList(file, {});
+  expect(rows.map(({ line, verdict }) => `${line} ${verdict}`)).toEqual(['3 ready', '4 invalid']);
+  expect(notes).toContain('Taken for totals or units: line 2, 5.');
+});
+
 test('other work goes on while a large file is read', async () => {
   let turns = 0;
   const timer = setInterval(() => (turns += 1), 1);

@@ -127,7 +127,14 @@ onEachDatabase((database) => {
       'conflict',
       'conflict',
     ]);
-    expect(body.counts).toEqual({ ready: 2, skipped: 1, invalid: 2, clients: 2, joining: 0 });
+    expect(body.counts).toEqual({
+      ready: 2,
+      skipped: 1,
+      invalid: 2,
+      clients: 2,
+      joining: 0,
+      languages: 0,
+    });
     await admin.post(`/invitations?months=3&plan=${body.plan}`, file).expect(409);
     expect(await s.mails()).toEqual([]);
 

@@ -236,6 +236,11 @@ onEachDatabase((database) => {
     expect(count('waiting-client@example.org')).toBe(1);
     expect(smtp.received.filter(({ raw }) => /^Subject: .*Confirm /m.test(raw))).toHaveLength(1);
     expect(smtp.received.filter(({ to }) => to[0].startsWith('uncertain'))).toEqual([]);
+
+    // An invitation that was mailed before the upgrade is followed up like any other.
+    later.advance(6 * DAY);
+    for (const task of ['invitation reminders', 'mail']) await later.service.tasks.run(task);
+    expect(count('uncertain-client@example.org')).toBe(1);
   });
 
   test('mail that was waiting in a backup of schema 13 is set aside by the restore', async () => {
