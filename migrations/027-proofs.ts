@@ -6,6 +6,8 @@ export const steps: Step[] = [
     table.string('staff_look', 16).index();
     instant(table, 'servers_compared_at');
     table.boolean('invited').notNullable().defaultTo(false);
+    // Pending proofs are counted, searched and sorted without reading a row.
+    table.index(['stage', 'expires_at', 'invited', 'site', 'mailbox'], 'requests_by_expiry');
   }),
   changeRows((db) =>
     db('requests').whereIn('id', db('invited_sites').select('request_id')).update({ invited: 1 }),

@@ -12,6 +12,7 @@ import { CONTROL } from '../../../plugin/contract/control';
 import { inChunks } from '../../../runtime/lists';
 import { isoTime } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
+import { countOf } from '../../platform/db/count';
 import { decodeCursor, encodeCursor } from '../../platform/db/cursor';
 import { ActionRefusal } from '../../platform/refusal';
 import { unlessDamaged } from '../../platform/tables/damaged';
@@ -117,18 +118,19 @@ export async function allPending(ctx: Context, filter: ProofFilter): Promise<Pen
 type Counts = Pick<AdminAnswer<'listProofs'>, 'count' | 'looking' | 'from_form'>;
 
 export async function countPending({ db, clock }: Context, filter: ProofFilter): Promise<Counts> {
-  const counts = { count: 0, looking: 0, from_form: 0 };
   const { first, lost } = pendingQueries(db, await clock.shared(db), filter);
-  const isRunLooking = `exists (select 1 from requests as run where run.id = latest_id and (${IS_LOOKING}))`;
-  for (const [query, isLooking] of [
-    [first, IS_LOOKING],
-    [lost, isRunLooking],
-  ] as const) {
-    const row = await query.first<Record<keyof Counts, number | string>>(
-      db.raw(`count(*) as count, count(case when ${isLooking} then 1 end) as looking,
-        count(case when invited = 0 then 1 end) as from_form`),
+  const looks = [
+    first.clone().whereRaw(`(${IS_LOOKING})`),
+    lost.clone().whereIn('latest_id', requests(db).whereRaw(IS_LOOKING).select('id')),
+  ];
+  const counts = { count: 0, looking: 0, from_form: 0 };
+  for (const query of looks) counts.looking += await countOf(query);
+  for (const query of [first, lost]) {
+    const row = await query.first<Record<'count' | 'from_form', number | string>>(
+      db.raw('count(*) as count, count(case when invited = 0 then 1 end) as from_form'),
     );
-    for (const key of ['count', 'looking', 'from_form'] as const) counts[key] += Number(row[key]);
+    counts.count += Number(row.count);
+    counts.from_form += Number(row.from_form);
   }
   return counts;
 }
