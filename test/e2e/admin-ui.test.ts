@@ -2,6 +2,7 @@ import { button, inspect } from '../admin-ui/rig';
 import { launchChromium } from '../lab/chromium';
 import { AS_SHIPPED } from '../lab/installation';
 import { Lab } from '../lab/lab';
+import { startLossyRelay } from '../lab/relay';
 import { describeWith } from '../lab/requirements';
 import { connectedAgency } from '../lab/wordpress-agency';
 import { signedForm } from '../support/invitations';
@@ -130,7 +131,9 @@ describeWith(['lab', 'chromium'], 'the admin screens inside WordPress', () => {
     await button(page, 'Look for all records').click();
     await page.getByText('Looking for 120 proofs').waitFor();
 
-    const worker = await product.worker();
+    // The worker gets the looks alone. A site is active before its first scan, and 120 scans are slow.
+    const relay = await startLossyRelay(lab, product.url, { route: 'claim', loses: 'request' });
+    const worker = await product.worker({ site_url: relay.url });
     await page.getByText('none of these proofs is pending any more').waitFor({ timeout: 120_000 });
     await worker.stop();
     expect(actions).toBeGreaterThanOrEqual(10);
