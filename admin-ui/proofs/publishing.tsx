@@ -10,6 +10,7 @@ import { Dialog } from '../parts/dialog';
 import { Panel } from '../parts/layout';
 import { FailureBanner } from '../parts/states';
 import { useMay } from '../shell/session';
+import { reasonLabel } from '../wording/labels';
 import { LeftOutSites, type Omitted } from './left-out';
 import { type Asked, lookForAll } from './looks';
 import { allInvited } from './review';
@@ -49,6 +50,16 @@ export function Publishing({
     const { looks, left_out } = await lookForAll({ ...choice, method });
     onAsked({ looks, pending: count });
     onLeftOut({ title: __('Not looked for', 'ct-scan'), sites: left_out });
+  }
+
+  /** A suspended site may have changed hands, so its new review is never one of a sweep. */
+  async function reviewAll(): Promise<void> {
+    const all = await allInvited(choice.search);
+    const sites = all.flatMap(({ id, site, suspension: code }) =>
+      code ? [{ id, site, code, message: reasonLabel(code) }] : [],
+    );
+    onLeftOut({ title: __('Left out', 'ct-scan'), sites });
+    if (sites.length < all.length) onReview(all.filter(({ suspension }) => !suspension));
   }
 
   const button = (label: string, work: () => Promise<unknown>): ReactElement => (
@@ -97,9 +108,7 @@ export function Publishing({
             </p>
             {invited > 0 && (
               <div className="ct-row">
-                {button(__('Review all invited sites', 'ct-scan'), async () =>
-                  onReview(await allInvited(choice.search)),
-                )}
+                {button(__('Review all invited sites', 'ct-scan'), reviewAll)}
               </div>
             )}
           </Panel>

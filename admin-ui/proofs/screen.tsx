@@ -124,7 +124,14 @@ export default function ProofsScreen(): ReactElement {
               )}
             </strong>
             {mayReview && (
-              <Button variant="primary" size="compact" onClick={() => setReviewing(selected)}>
+              <Button
+                variant="primary"
+                size="compact"
+                onClick={() => {
+                  setOmitted(undefined);
+                  setReviewing(selected);
+                }}
+              >
                 {__('Review authority', 'ct-scan')}
               </Button>
             )}
@@ -139,7 +146,7 @@ export default function ProofsScreen(): ReactElement {
           proofs={reviewing}
           onClose={() => setReviewing(undefined)}
           onDone={(sites) => {
-            setOmitted({ title: __('Not authorized', 'ct-scan'), sites });
+            if (sites.length > 0) setOmitted({ title: __('Not authorized', 'ct-scan'), sites });
             setAsked(undefined);
             setTicked([]);
             page.reload();

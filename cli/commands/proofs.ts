@@ -62,7 +62,7 @@ export function addProofs(program: Command): void {
     .action(run('look'));
   filtered(task(proofs, 'review', 'record one authority review for several sites'))
     .argument('[sites...]', 'IDs from "proofs list", or the names of invited sites')
-    .option('--invited', 'every pending site whose signer you invited')
+    .option('--invited', 'every site whose signer you invited, unless its review is suspended')
     .requiredOption('--evidence <text>', 'what you checked, in 20 to 1000 characters')
     .addOption(actor())
     .addHelpText(

@@ -202,15 +202,21 @@ export function review(
     if (typed.length === 0 && !options.invited)
       throw new OperatorError('Name the sites, or add --invited for all that you invited.');
     const proofs = await pending(ctx, filterIn(options));
-    const chosen = [
-      ...proofs.filter(({ source }) => options.invited && source === 'invitation'),
-      ...typed.map((each) => oneProof(proofs, each)),
-    ];
+    const named = typed.map((each) => oneProof(proofs, each));
+    const swept = proofs.filter(
+      (proof) => options.invited && proof.source === 'invitation' && !named.includes(proof),
+    );
     const { reviewed, left_out } = await reviewSites(
       ctx,
-      chosen.map(({ id }) => id),
+      [...named, ...swept.filter(({ suspension }) => !suspension)].map(({ id }) => id),
       { evidence: options.evidence, reviewer: operatorName(options) },
     );
+    // Such a site may have changed hands.
+    for (const proof of swept) {
+      const { id, site, suspension: code } = proof;
+      const message = `${reasonOf(ctx, proof) ?? ''} Name it to review it again.`;
+      if (code) left_out.push({ id, site, code, message });
+    }
     output(options, { reviewed, left_out }, () =>
       [`Sites authorized: ${reviewed.length}.`, ...linesOf('Not authorized:', left_out)].join('\n'),
     );

@@ -383,8 +383,16 @@ describe('a review under site-care-v1', () => {
 
 test('the commands export, look and review, and never guess which signer is meant', async () => {
   await start();
-  await invite(s, 'ours.com,a@example.org,Anna', 'also-ours.com,a@example.org,Anna');
+  await invite(
+    s,
+    ...['moved', 'ours', 'also-ours'].map((name) => `${name}.com,a@example.org,Anna`),
+  );
   await signInvited(s);
+  const [moved] = (await pending({ search: 'moved' })).items;
+  await review(moved.id);
+  await scanPage(s, { html: bakery() });
+  await nextRun(s, moved.id);
+  await compareServers(s, await claimed(), ['ns.other.net']);
   const stranger = await givenConfirmed(s, { website: 'theirs.com' });
   const known = await givenConfirmed(s, { website: 'known.com' });
   const proofs = (...args) => ctScan(s.home, ['proofs', ...args]);
@@ -392,17 +400,17 @@ test('the commands export, look and review, and never guess which signer is mean
   const exported = (await proofs('export', '--also', known.id, '--out', out, '--json')).json();
   expect(exported).toMatchObject({
     text: readFileSync(out, 'utf8'),
-    proofs: { length: 3 },
+    proofs: { length: 4 },
     left_out: [{ id: stranger.id }],
   });
   expect((await proofs('export', '--out', out)).stderr).toContain('--force');
 
   const looked = await proofs('look', '--wait', '0', '--json');
-  expect([looked.code, looked.json()]).toMatchObject([3, { found: [], waiting: { length: 4 } }]);
+  expect([looked.code, looked.json()]).toMatchObject([3, { found: [], waiting: { length: 5 } }]);
   const evidence = ['--evidence', EVIDENCE, '--json'];
   const refused = await proofs('review', 'https://www.Ours.com/', 'theirs.com', ...evidence);
   expect(refused.stdout + refused.stderr).toContain(`${stranger.id} for ${stranger.email}`);
   const done = await proofs('review', '--invited', known.id, ...evidence);
-  expect(done.json()).toMatchObject({ reviewed: { length: 3 }, left_out: [] });
-  expect((await pending()).items).toMatchObject([{ id: stranger.id }]);
+  expect(done.json()).toMatchObject({ reviewed: { length: 3 }, left_out: [{ id: moved.id }] });
+  expect((await pending()).items).toMatchObject([{ id: moved.id }, { id: stranger.id }]);
 });
