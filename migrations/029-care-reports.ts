@@ -93,5 +93,7 @@ export const steps: Step[] = [
   indexOnSqlite('care_report_id'),
   addToOutbox('care_recipient_id', 'care_recipients'),
   indexOnSqlite('care_recipient_id'),
+  // Finds a site's signatures, and its checks of one month, without reading a year of runs.
+  alterTable('requests', (table) => table.index(['site', 'run_number', 'started_at'])),
   alterTable('journal', (table) => table.index(['kind', 'identity'])),
 ];

@@ -2,7 +2,6 @@ import { blocksToHtml } from '../../platform/language/blocks';
 import { type Html, html } from '../../platform/language/html';
 import { MAIL_STYLES } from '../../platform/outbox/message';
 import type { CareDocument, Topic } from '../../platform/tables/care-document';
-import { inChunks } from '../../../runtime/lists';
 import { chartHtml } from '../report/chart-html';
 import { COLORS, TONE_COLORS } from '../report/colors';
 import { careParts } from './outline';
@@ -49,10 +48,11 @@ export function careMailHtml(document: CareDocument): Html {
 ${parts}</div>\n`;
 }
 
+/** A row each: beside another, a long word would not fit a phone. */
 function figuresHtml(figures: CareDocument['figures']): Html {
-  const cell = ({ value, label }: CareDocument['figures'][number]): Html =>
-    html`<td valign="top" width="50%" style="padding:10px 12px;font-size:14px;line-height:1.3;overflow-wrap:normal;color:${muted}"><strong style="font-size:26px;color:${accent}">${value}</strong><br>${label}</td>`;
-  return html`<table role="presentation" width="100%" cellspacing="0" style="margin:0 0 16px;border-radius:8px;background:${wash}">${inChunks(figures, 2).map((pair) => html`<tr>${pair.map(cell)}</tr>`)}</table>\n`;
+  const row = ({ value, label }: CareDocument['figures'][number]): Html =>
+    html`<tr><td width="1%" style="padding:4px 14px;white-space:nowrap;font-size:24px;font-weight:700;color:${accent}">${value}</td><td style="padding:4px 0;font-size:15px;line-height:1.3;color:${muted}">${label}</td></tr>`;
+  return html`<table role="presentation" width="100%" cellspacing="0" style="margin:0 0 16px;padding:6px 0;border-radius:8px;background:${wash}">${figures.map(row)}</table>\n`;
 }
 
 /** The two halves stand side by side where there is room, and one above the other on a phone. */

@@ -71,7 +71,10 @@ export const CHECKED_AT = 'coalesce(started_at, finished_at, created_at)';
 function ofUsableChecks(query: Knex.QueryBuilder, table: string, sites: string[]): void {
   void query
     .join(requests.table, 'requests.id', `${table}.request_id`)
-    .whereIn('site', sites)
+    .whereIn(
+      `${table}.request_id`,
+      (ids) => void ids.from(requests.table).whereIn('site', sites).select('id'),
+    )
     .where({ revoked_at: null, erased_at: null, findings_cleared_at: null })
     .select('requests.id', 'site', 'mailbox', 'reported_at');
 }

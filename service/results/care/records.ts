@@ -184,6 +184,9 @@ async function checksOf(
     const rows = await requests(db)
       .leftJoin('results', 'results.request_id', 'requests.id')
       .whereIn('site', [...new Set(some.map(({ site }) => site))])
+      // These two follow from the next, and let an index pass over the earlier runs.
+      .where('run_number', '>=', 0)
+      .where((any) => void any.whereNull('started_at').orWhere('started_at', '>=', from))
       .whereRaw(`${CHECKED_AT} between ? and ?`, [from, to - 1])
       .where((any) => void any.whereNotNull('control_verified_at').orWhere('run_number', '>', 1))
       .whereNull('erased_at')

@@ -1,3 +1,4 @@
+import { setImmediate as giveWay } from 'node:timers/promises';
 import type { Knex } from 'knex';
 import { unicodeHost } from '../../../core/readable-host';
 import type { CareGlance, CareHold, CareStatus } from '../../../plugin/contract/care';
@@ -6,7 +7,6 @@ import { inChunks } from '../../../runtime/lists';
 import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
 import { readFacts } from '../../platform/db/installation';
-import { inTurns } from '../../platform/db/turns';
 import type { Language } from '../../platform/language/languages';
 import {
   careLogos,
@@ -52,13 +52,13 @@ export async function refreshMonth(
     .whereIn('status', ['held', 'review', 'ready', 'skipped'])
     .pluck('mailbox');
   const mailboxes = [...new Set([...drafted, ...(await mailboxesIn(ctx.db, month))])].sort();
-  let left = mailboxes.length;
-  await inTurns(mailboxes, CLIENTS_AT_ONCE, async (some) => {
+  // It needs no rests: composing, which is most of it, holds no lock and lets other requests in.
+  for (const [turn, some] of inChunks(mailboxes, CLIENTS_AT_ONCE).entries()) {
+    if (turn > 0 && stopped?.aborted) return false;
+    await giveWay();
     await refreshDrafts(ctx, month, some);
-    left -= some.length;
-    return !stopped?.aborted;
-  });
-  return left === 0;
+  }
+  return true;
 }
 
 /** Composes these clients' unreleased reports afresh. Only one that differs gets a new revision. */
