@@ -6,6 +6,7 @@ import { unlessDamaged } from '../../platform/tables/damaged';
 import { requests } from '../../platform/tables/requests';
 import { manualFindings, reviews } from '../../platform/tables/review';
 import type { RowOf } from '../../platform/tables/table';
+import { atSites } from '../review/at-sites';
 import { earlierKey, tidy } from '../review/reviews';
 
 // No check can show that what a reviewer wrote is fixed. It is open from when its review is saved
@@ -31,16 +32,16 @@ export async function openManualFindings(
   { db, log }: Context,
   sites: string[],
 ): Promise<ManualFinding[]> {
-  const written = await manualFindings(db)
-    .modify(ofUsableChecks, 'manual_findings', sites)
+  const written = await ofUsableChecks(db, manualFindings.table, sites)
     .orderBy(['requests.id', 'position'])
     .select<ManualFinding[]>('title', 'severity', 'fixer', db.raw(`${CHECKED_AT} as since`));
   if (written.length === 0) return [];
   const concerned = [...new Set(written.map(({ site }) => site))];
   const signerOf = ({ site, mailbox }: OfCheck): string => `${site} ${mailbox}`;
-  const reviewed = await reviews(db)
-    .modify(ofUsableChecks, 'reviews', concerned)
-    .select<Reviewed[]>('request_id', 'decisions');
+  const reviewed = await ofUsableChecks(db, reviews.table, concerned).select<Reviewed[]>(
+    'request_id',
+    'decisions',
+  );
   const sent = await requests(db)
     .whereIn('site', concerned)
     .whereNotNull('reported_at')
@@ -68,13 +69,8 @@ export async function openManualFindings(
 
 export const CHECKED_AT = 'coalesce(started_at, finished_at, created_at)';
 
-function ofUsableChecks(query: Knex.QueryBuilder, table: string, sites: string[]): void {
-  void query
-    .join(requests.table, 'requests.id', `${table}.request_id`)
-    .whereIn(
-      `${table}.request_id`,
-      (ids) => void ids.from(requests.table).whereIn('site', sites).select('id'),
-    )
+function ofUsableChecks(db: Knex, table: string, sites: string[]): Knex.QueryBuilder {
+  return atSites(db, table, sites)
     .where({ revoked_at: null, erased_at: null, findings_cleared_at: null })
     .select('requests.id', 'site', 'mailbox', 'reported_at');
 }

@@ -9,6 +9,7 @@ import { type RequestRow, requests } from '../../platform/tables/requests';
 import { type Dismissal, dismissals } from '../../platform/tables/review';
 import { staleSites } from '../../platform/tables/sites';
 import type { Context } from '../../platform/context';
+import { atSites } from './at-sites';
 import { hasLapsed, isOfStandIn } from './stand-ins';
 import { findingKey } from './reviews';
 
@@ -83,16 +84,11 @@ export type SiteDismissal = Dismissal & Pick<Check, 'site' | 'mailbox'>;
 
 /** Of all contacts, the latest first. What only a hold keeps from erasure is not used. */
 export async function dismissalsAt(db: Knex, sites: string[]): Promise<SiteDismissal[]> {
-  return (
-    dismissals(db)
-      .join('requests', 'requests.id', 'request_id')
-      // From the index alone: most of a site's runs have no dismissal, and need not be read.
-      .whereIn('request_id', requests(db).whereIn('site', sites).select('id'))
-      .whereNull('erased_at')
-      .orderBy('made_in', 'desc')
-      .orderBy('dismissals.id', 'desc')
-      .select<SiteDismissal[]>('dismissals.*', 'site', 'mailbox')
-  );
+  return atSites(db, dismissals.table, sites)
+    .whereNull('erased_at')
+    .orderBy('made_in', 'desc')
+    .orderBy('dismissals.id', 'desc')
+    .select<SiteDismissal[]>('dismissals.*', 'site', 'mailbox');
 }
 
 export function isAcceptance({
