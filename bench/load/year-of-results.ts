@@ -47,12 +47,14 @@ export async function seedDailyRuns({ db }: Context): Promise<void> {
     ]);
     await copy('requests', 'id', {
       ...Object.fromEntries(later),
-      id: `id + ${day * WEEKS * SITES}`,
+      id: `id + ${(day + 1) * WEEKS * SITES}`,
       run_number: `run_number + ${day * WEEKS}`,
       identity: `concat('${day}d', id)`,
       intake_key: `concat('${day}d', id)`,
     });
-    await copy('results', 'request_id', { request_id: `request_id + ${day * WEEKS * SITES}` });
+    await copy('results', 'request_id', {
+      request_id: `request_id + ${(day + 1) * WEEKS * SITES}`,
+    });
   }
   await db('series').update({ frequency: 'daily' });
 }
