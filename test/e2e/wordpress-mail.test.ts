@@ -4,7 +4,10 @@ import PostalMime from 'postal-mime';
 import { siteCallSignature, type WordPressMail } from '../../plugin/contract/bridge';
 import { randomHex } from '../../plugin/contract/hashing';
 import { parseKey, type SigningKey } from '../../plugin/contract/signing';
+import { DAY } from '../../runtime/time';
 import { SQLITE_FILE } from '../../service/platform/db/connect';
+import { button, inspect } from '../admin-ui/rig';
+import { launchChromium } from '../lab/chromium';
 import type { Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
 import { Page } from '../lab/page';
@@ -110,6 +113,53 @@ describeWith(['lab'], 'mail through wp_mail', () => {
     for (const host of hosts) expect(sites.text).toContain(`Stop checking ${host}`);
     expect((await sites.submit({ to: '' })).text).toContain(hosts[0]);
     expect((await Page.open(leave, { method: 'POST' })).text).toContain('The checks are stopped');
+  });
+
+  describeWith(['chromium'], 'a care report', () => {
+    test('is released in wp-admin, mailed with its PDF, and opened through the site', async () => {
+      const [host, email] = [lab.newHost(), 'cared-for@example.net'];
+      writeFileSync(
+        `${folder}.csv`,
+        `Website,Email,Name,Frequency\n${host},${email},Pat Doe,weekly`,
+      );
+      await product.command('sites', 'import', `${folder}.csv`, '--send');
+      const { text } = await lab.mail.waitForMail(email, () => true);
+      const invitation = await Page.open(text.match(/^http\S+/m)[0]);
+      await invitation.submit({ signature: 'Pat Doe', accept: true });
+      // As if its checks had begun before this month. There is no worker here to make one.
+      const db = new Database(`${product.home}/${SQLITE_FILE}`);
+      db.prepare(
+        'update series set started_at = ? where request_id in (select id from requests where host = ?)',
+      ).run(Date.now() - 40 * DAY, host);
+      db.close();
+      // Two processes that draft at once make one draft.
+      const previews = await Promise.all([1, 2].map(() => product.command('care', 'preview')));
+      expect(previews.map(({ reports }) => reports.length)).toEqual([1, 1]);
+
+      const browser = await launchChromium();
+      lab.onStop(() => browser.close());
+      const page = await browser.newPage({ baseURL: agency.url, reducedMotion: 'reduce' });
+      const { user: log, password: pwd } = agency.wordpress.admin;
+      await page.request.post('/wp-login.php', { form: { log, pwd }, maxRedirects: 0 });
+      await page.goto('/wp-admin/admin.php?page=ct-scan&view=care');
+      const client = page.getByRole('button', { name: 'Pat Doe' }).first();
+      await client.waitFor();
+      for (const width of [360, 1280]) {
+        await page.setViewportSize({ width, height: 800 });
+        await inspect(page, 'wordpress-care', '#ct-scan-admin');
+      }
+      await client.click();
+      await page.frameLocator('.ct-preview').getByText('No check was made').waitFor();
+      await inspect(page, 'wordpress-care-report', '.ct-dialog');
+      await button(page, 'Release this report').click();
+
+      const mail = await lab.mail.waitForMail(email, ({ text }) => text.includes('No check was'));
+      expect(`${Buffer.from(mail.attachments[0].content as ArrayBuffer)}`).toMatch(/^%PDF/);
+      const [link, pdf] = mail.text.match(/http\S+care\S+/g);
+      expect(link).toContain(agency.pagesUrl);
+      expect((await Page.open(link)).text).toContain('No check was made');
+      expect((await fetch(pdf)).headers.get('content-type')).toBe('application/pdf');
+    }, 180_000);
   });
 
   test('has both parts and exact attachments, and leaves no file behind', async () => {
