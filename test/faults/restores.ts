@@ -69,7 +69,10 @@ export async function restore(
   }
   await Promise.all([...nodes.map((node) => node.start()), product.command('go-live')]);
 
-  const undecided = owners.filter(({ stoppedAt }) => stoppedAt === undefined);
+  // A Stop would hide whether a recipient who left is back.
+  const undecided = owners.filter(
+    ({ stoppedAt, care }) => stoppedAt === undefined && !care?.hasLeft,
+  );
   await Promise.all(undecided.map((owner) => random.chance(0.5) && stopLate(deployment, owner)));
   await tempt(deployment, owners);
 }
