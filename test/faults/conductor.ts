@@ -20,7 +20,7 @@ const JOBS_AT_ONCE = 48;
 const FAULTS_AT_ONCE = 3;
 /** Every so many owners sign more than once. */
 const REPEAT_EVERY = 5;
-/** Of each 40, these are in care. They come early, since theirs are the longest stories. */
+/** Of each round of jobs, these are in care. They come early, since theirs are the longest stories. */
 const IN_CARE = {
   1: CareJob,
   11: CareJob,
@@ -49,7 +49,7 @@ export interface FaultRun {
 /** Starts the jobs with the faults spread evenly among them, and resolves when all is calm again. */
 export async function conduct(
   deployment: Deployment,
-  size: { jobs: number; faults: number },
+  size: { jobs: number; faults: number; manyInCare?: boolean },
   random: Random,
   onProgress: (outcome: FaultRun) => void,
 ): Promise<FaultRun> {
@@ -68,7 +68,7 @@ export async function conduct(
   }, STALL_MS / 2);
 
   const begun: Job[] = [];
-  function begin(number: number, Kind = kindOf(number)) {
+  function begin(number: number, Kind = kindOf(number, size.manyInCare ? 15 : 40)) {
     const job = new Kind(number, deployment, board, random.stream(`${number}`), abandoned.signal);
     begun.push(job);
     outcome.promises.push(job.promises);
@@ -135,8 +135,8 @@ export async function conduct(
   return outcome;
 }
 
-function kindOf(number: number) {
-  return number % REPEAT_EVERY === 0 ? RepeatJob : (IN_CARE[number % 40] ?? Job);
+function kindOf(number: number, round: number) {
+  return number % REPEAT_EVERY === 0 ? RepeatJob : (IN_CARE[number % round] ?? Job);
 }
 
 /** Lets late receipts and deferred mail arrive, then ends every process in good order. */

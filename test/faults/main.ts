@@ -14,14 +14,14 @@ import { publishSites } from './workload';
 const PROGRESS_EVERY_JOBS = 100;
 const VIOLATIONS_SHOWN = 50;
 
-async function run({ jobs, faults, seed, without }) {
+async function run({ seed, without, ...size }) {
   const lab = await Lab.start();
   try {
     const binary =
       without && alteredPackage(lab.folder, 'cli.js', (cli) => without.reduce(mutate, cli));
     const deployment = new Deployment(lab);
     await Promise.all([publishSites(lab), deployment.start(binary)]);
-    const outcome = await conduct(deployment, { jobs, faults }, new Random(seed), showProgress);
+    const outcome = await conduct(deployment, size, new Random(seed), showProgress);
     return summarize(outcome, await gatherEvidence(deployment, outcome.promises));
   } finally {
     await lab.stop();
@@ -114,6 +114,7 @@ program
   .name('npm run faults --')
   .option('--jobs <count>', 'requests to take from the form to their end', count, 40)
   .option('--faults <count>', 'faults to inject meanwhile', count, 24)
+  .option('--many-in-care', 'put every third customer in care, not every eighth')
   .option('--seed <text>', 'decides the faults and what each customer does', '1')
   .addOption(
     new Option('--without <safeguards...>', 'run a copy that lacks them, which must fail').choices(

@@ -45,10 +45,10 @@ export const MUTATIONS = {
   ],
   /** Copies it to whoever was named, without their yes. */
   'care-yes': [/(async function freeze\([^]*?)\.whereNotNull\("confirmed_at"\)/, '$1'],
-  /** Asks a recipient about any client's site. */
+  /** Asks a recipient about another client's site. */
   'care-question': [
-    /(sharingSeries\(db, await ctx\w*\.clock\.shared\(db\)\))\.where\([^)]*\)/,
-    '$1',
+    /(sharingSeries\(db, await ctx\w*\.clock\.shared\(db\)\))\.where\(/,
+    '$1.whereNot(',
   ],
   /** Puts every client's sites into each report. */
   'care-sites': [

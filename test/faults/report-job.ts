@@ -39,11 +39,24 @@ abstract class ReportJob extends Job {
     const url = `${this.deployment.product.url}/status/${status.token}/recipients`;
     for (const email of [care.reader, care.bystander])
       await this.persist(async () => (await Page.open(url)).submit({ email }));
+    await this.awaitQuestion();
     const question = await this.awaitLink(care.reader, 'join');
     if (question === undefined) return;
     care.saidYes = true;
     await this.persist(() => Page.open(question.url, { method: 'POST' }));
     this.hasJoined = true;
+  }
+
+  /** It leaves only when no more urgent mail waits. */
+  protected awaitQuestion(): Promise<void> {
+    return this.persist(async () => {
+      const waiting = await this.deployment.query(
+        `select outbox.id from outbox join care_recipients on care_recipients.id = care_recipient_id
+          where contact_email = ? and state = 'pending'`,
+        this.promises.care.reader,
+      );
+      if (waiting.length > 0) throw new Error('The question still waits.');
+    });
   }
 
   private awaitLink(address: string, kind: 'status' | 'join') {
@@ -180,6 +193,9 @@ export abstract class UndoneReport extends ReportJob {
   isDone = false;
 
   protected abstract aroundBackup(): Promise<void>;
+
+  /** The backup waits for this client, who would rather go without a recipient. */
+  protected async awaitQuestion(): Promise<void> {}
 
   protected async act(): Promise<void> {
     await this.enrol();
