@@ -49,6 +49,8 @@ const NAMES = [
   /PHP2Shell|PHP|\bphp\b|WordPress|wordpress|X-Powered-By|Wix|Squarespace|Shopify/g,
   // The Target Summary is signed byte for byte, so its last day does not depend on Intl's data.
   /\d{4}-\d\d-\d\d(?= \(ÚŢÇ)/g,
+  // The beginning of a stopped request's code.
+  /[0-9a-f]{8}…/g,
   /English|Deutsch|Français|Español/g,
 ];
 
