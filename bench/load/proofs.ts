@@ -12,6 +12,7 @@ export async function seedPendingProofs({ db }: Context): Promise<void> {
     identity: "concat('new-', id)",
     intake_key: "concat('new-', id)",
     series_id: 'null',
+    invited: 'id % 2',
     state: "'awaiting_control'",
     stage: "'proof'",
     challenges: 'scope_hash',
