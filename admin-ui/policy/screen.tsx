@@ -1,6 +1,6 @@
 import { Button } from '@wordpress/components';
 import { useState } from '@wordpress/element';
-import { __, sprintf } from '@wordpress/i18n';
+import { __, _x, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { AdminAnswer } from '../../plugin/contract/admin-routes';
 import type { PolicyEntry } from '../../plugin/contract/policy';
@@ -77,7 +77,7 @@ export default function PolicyScreen(): ReactElement {
             const change = changeColumn((check) => setChanging({ check, revision }));
             return (
               <Table
-                label={__('Checks', 'ct-scan')}
+                label={_x('Checks', 'questions about a site', 'ct-scan')}
                 columns={mayChange ? [...COLUMNS, change] : COLUMNS}
                 rows={rows}
                 keyOf={({ id }) => id}
@@ -95,7 +95,7 @@ export default function PolicyScreen(): ReactElement {
 
 const COLUMNS: Column<PolicyEntry>[] = [
   {
-    label: __('Check', 'ct-scan'),
+    label: _x('Check', 'one question about a site', 'ct-scan'),
     render: ({ id, name }) => (
       <span className="ct-cell">
         {name}
@@ -178,7 +178,7 @@ function History({ policy: { checks, history } }: { policy: Policy }): ReactElem
       label={__('History', 'ct-scan')}
       columns={[
         {
-          label: __('Check', 'ct-scan'),
+          label: _x('Check', 'one question about a site', 'ct-scan'),
           render: ({ check }) => checks.find(({ id }) => id === check)?.name ?? check,
         },
         {

@@ -1,5 +1,5 @@
 import { Button } from '@wordpress/components';
-import { __ } from '@wordpress/i18n';
+import { _x } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { LeftOut } from '../../plugin/contract/admin/proofs';
 import { RequestLink } from '../parts/link';
@@ -20,7 +20,7 @@ export function LeftOutSites({
   if (sites.length === 0) return null;
   const dismiss = onDismiss && (
     <Button variant="tertiary" size="compact" onClick={onDismiss}>
-      {__('Dismiss', 'ct-scan')}
+      {_x('Dismiss', 'a notice', 'ct-scan')}
     </Button>
   );
   return (

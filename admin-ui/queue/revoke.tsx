@@ -1,5 +1,5 @@
 import { Button } from '@wordpress/components';
-import { __, _n, sprintf } from '@wordpress/i18n';
+import { __, _n, _x, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { RequestSummary } from '../../plugin/contract/requests';
 import { call } from '../api/client';
@@ -87,7 +87,7 @@ export function FailedRevocations({
 }): ReactElement {
   const dismiss = (
     <Button variant="tertiary" size="compact" onClick={onDismiss}>
-      {__('Dismiss', 'ct-scan')}
+      {_x('Dismiss', 'a notice', 'ct-scan')}
     </Button>
   );
   return (
