@@ -203,6 +203,21 @@ describeWith(['lab', 'chromium', 'certutil', 'faketime'], 'WordPress in Chromium
     expect(await downloaded(reader, () => reader.click('a[href$="report.pdf"]'))).toMatch(/^%PDF-/);
   }, 400_000);
 
+  test('Site Health shows the four tests', async () => {
+    await admin.goto(`${adminUrl}/site-health.php`);
+    const passed = admin.locator('#health-check-site-status-good .badge', {
+      hasText: 'Website checks',
+    });
+
+    await waitFor('four passed tests', async () => (await passed.count()) === 4, {
+      timeoutMs: 90_000,
+      everyMs: 500,
+    });
+
+    expect(await admin.locator('.badge', { hasText: 'Website checks' }).count()).toBe(4);
+  });
+
+  // After Site Health, because it moves the clock by weeks.
   test('a German and a French visitor go from the form to a report and a care report, and meet no English', async () => {
     // As Polylang, WPML and TranslatePress do it.
     agency.addSnippet(
@@ -301,20 +316,6 @@ describeWith(['lab', 'chromium', 'certutil', 'faketime'], 'WordPress in Chromium
     const { reports } = await product.command('care', 'preview');
     for (const rest of visits) await rest(reports);
   }, 400_000);
-
-  test('Site Health shows the four tests', async () => {
-    await admin.goto(`${adminUrl}/site-health.php`);
-    const passed = admin.locator('#health-check-site-status-good .badge', {
-      hasText: 'Website checks',
-    });
-
-    await waitFor('four passed tests', async () => (await passed.count()) === 4, {
-      timeoutMs: 90_000,
-      everyMs: 500,
-    });
-
-    expect(await admin.locator('.badge', { hasText: 'Website checks' }).count()).toBe(4);
-  });
 
   test('the form and the plugin’s pages for a service that is down pass axe-core', async () => {
     const visitor = await newPage();
