@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { parse as parseCookies } from 'cookie';
-import express, { type Response, Router } from 'express';
+import express, { type Request, type Response, Router } from 'express';
 import helmet from 'helmet';
 import { packageFile } from '../../../runtime/package-files';
 import { HOUR } from '../../../runtime/time';
@@ -16,6 +16,8 @@ import { html } from '../../platform/language/html';
 import type { Language } from '../../platform/language/languages';
 import { SESSION_COOKIE, sessionToken } from './actor';
 import type { PageContext } from '../pages/visit';
+import type { Phrase } from '../../platform/language/wording';
+import { staffLanguage } from './staff-language';
 
 /** The query of the screen that was asked for before signing in, such as a digest's link names. */
 const WANTED_COOKIE = 'ct_scan_wanted';
@@ -42,7 +44,7 @@ const screenHeaders = helmet({
 /** The admin screens outside WordPress, and signing in to them. */
 export function adminScreens(service: Context): Router {
   const ctx: PageContext = { ...service, language: service.languages.operator };
-  const { say } = ctx.language;
+  const forReader = (req: Request): PageContext => ({ ...ctx, language: staffLanguage(ctx, req) });
   const cookie = (): express.CookieOptions => ({
     httpOnly: true,
     sameSite: 'lax',
@@ -50,11 +52,13 @@ export function adminScreens(service: Context): Router {
     path: pathTo(ctx, '/'),
   });
 
-  function askToSignIn(res: Response, status: number, title: string): void {
+  function askToSignIn(res: Response, status: number, title: Phrase): void {
+    const reader = forReader(res.req);
+    const { say } = reader.language;
     const body = html`<p>${say('sign_in.how')}</p>
 <pre class="verbatim">ct-scan operators add NAME
 ct-scan operators link NAME</pre>`;
-    send(res, pageResponse(ctx, { status, title, body }));
+    send(res, pageResponse(reader, { status, title: say(title), body }));
   }
 
   const router = Router();
@@ -63,19 +67,23 @@ ct-scan operators link NAME</pre>`;
     express.static(packageFile('plugin/build/admin'), { index: false, redirect: false }),
   );
 
-  router.use(async (_req, res, next) => {
+  router.use(async (req, res, next) => {
+    const reader = forReader(req);
     if (schemaMismatch(await readFacts(ctx.db)) === null) next();
-    else send(res, pageResponse(ctx, messagePage(ctx, 503, 'error.upgrading')));
+    else send(res, pageResponse(reader, messagePage(reader, 503, 'error.upgrading')));
   });
 
   router.get('/', screenHeaders, async (req, res) => {
     if (await holderOf(ctx, 'session', sessionToken(req))) {
-      res.set('cache-control', 'private, no-store').type('html').end(shell(ctx));
+      res
+        .set('cache-control', 'private, no-store')
+        .type('html')
+        .end(shell(forReader(req)));
       return;
     }
     const { search } = new URL(req.originalUrl, ctx.url);
     if (search) res.cookie(WANTED_COOKIE, search, { ...cookie(), maxAge: HOUR });
-    askToSignIn(res, 401, say('sign_in.title'));
+    askToSignIn(res, 401, 'sign_in.title');
   });
 
   router
@@ -83,13 +91,15 @@ ct-scan operators link NAME</pre>`;
     .get(async ({ params: { token } }, res) => {
       const operator = await holderOf(ctx, 'link', token);
       if (operator) {
+        const reader = forReader(res.req);
+        const { say } = reader.language;
         const body = actionButton(
           ctx,
           `/admin/sign-in/${token}`,
           say('sign_in.as', { name: operator.name }),
         );
-        send(res, pageResponse(ctx, { title: say('sign_in.title'), body }));
-      } else askToSignIn(res, 410, say('sign_in.used_up'));
+        send(res, pageResponse(reader, { title: say('sign_in.title'), body }));
+      } else askToSignIn(res, 410, 'sign_in.used_up');
     })
     .post(async (req, res) => {
       const { token } = req.params;
@@ -102,7 +112,7 @@ ct-scan operators link NAME</pre>`;
         const wanted = new URLSearchParams(parseCookies(req.get('cookie') ?? '')[WANTED_COOKIE]);
         if (wanted.size > 0) res.clearCookie(WANTED_COOKIE, cookie());
         res.redirect(303, pathTo(ctx, wanted.size > 0 ? `/admin?${wanted.toString()}` : '/admin'));
-      } else askToSignIn(res, 410, say('sign_in.used_up'));
+      } else askToSignIn(res, 410, 'sign_in.used_up');
     });
 
   router.post('/sign-out', async (req, res) => {

@@ -31,6 +31,8 @@ import { look, nextRun } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { checkPage, scanPage, sentReport } from '../../../support/site-checks';
 import { startSmtp } from '../../../support/smtp';
+import { localOperator } from '../../../../service/ops/operators/operators';
+import { signInUrl } from '../../../../service/ops/operators/passes';
 
 const CARE = 'site-care-v1';
 const shipped = (path: string) =>
@@ -359,6 +361,21 @@ test('the team’s mail follows the setting, or else WordPress, and never the ad
   await admin.post('/settings', { revision: 0, values: { agency_language: 'ja' } }).expect(422);
   await admin.post('/settings', { revision: 0, values: { agency_language: 'fr' } }).expect(200);
   expect(await teamLanguage()).toBe('fr');
+});
+
+test('the stand-alone screens and their sign-in follow the browser, and else the agency', async () => {
+  const s = await TestService.start({ agency_language: 'fr' });
+  const languageOf = async (wish: string, cookie: string[] = []) => {
+    const { text } = await s.http.get('/admin').set({ 'accept-language': wish, cookie });
+    return /<html lang="(\w+)/.exec(text)[1];
+  };
+  const link = await signInUrl(s.ctx, await localOperator(s.ctx));
+  const session = (await s.post(new URL(link).pathname).expect(303)).headers['set-cookie'];
+  for (const cookie of [[], session])
+    expect([await languageOf('de-DE', cookie), await languageOf('ja', cookie)]).toEqual([
+      'de',
+      'fr',
+    ]);
 });
 
 test('a translator adds a language with files alone', async () => {
