@@ -47,29 +47,29 @@ const BENCHMARKS: Record<string, Benchmark> = {
 /** The soak takes twenty minutes, so it runs only by name. */
 const USUAL = Object.keys(BENCHMARKS).filter((name) => name !== 'soak');
 
-async function measure(names: string[]): Promise<Figure[]> {
+/** A benchmark that fails costs only its own figures, and the exit code. */
+async function* measure(names: string[]): AsyncGenerator<Figure> {
   const lab = await Lab.start();
   try {
     const mariadb = await startMariaDb();
     lab.onStop(mariadb.stop);
-    const figures: Figure[] = [];
     for (const name of names) {
       console.error(`Measuring ${name}…`);
-      figures.push(...(await BENCHMARKS[name](lab, mariadb.url)));
+      try {
+        yield* await BENCHMARKS[name](lab, mariadb.url);
+      } catch (error) {
+        console.error(`${name} failed.`, error);
+        process.exitCode = 1;
+      }
     }
-    return figures;
   } finally {
     await lab.stop();
   }
 }
 
-function table(figures: Figure[]): string {
-  const rows = [{ name: 'name', ours: 'ours', peer: 'peer', unit: 'unit' }, ...figures];
-  const width = Math.max(...rows.map(({ name }) => name.length));
+function line({ name, ours, peer, unit }: Record<keyof Figure, unknown>): string {
   const cell = (value: unknown) => `${value ?? '-'}`.padStart(8);
-  return rows
-    .map(({ name, ours, peer, unit }) => `${name.padEnd(width)}${cell(ours)}${cell(peer)}  ${unit}`)
-    .join('\n');
+  return `${`${name}`.padEnd(36)}${cell(ours)}${cell(peer)}  ${unit}`;
 }
 
 program
@@ -80,7 +80,12 @@ program
   .option('--json', 'print an array of { name, ours, peer, unit }')
   .action(async (names: string[], { json }) => {
     const named = names.flatMap((name) => (name === 'loads' ? Object.keys(LOADS) : name));
-    const figures = await measure(named.length > 0 ? named : USUAL);
-    console.log(json ? JSON.stringify(figures, null, 2) : table(figures));
+    const figures: Figure[] = [];
+    if (!json) console.log(line({ name: 'name', ours: 'ours', peer: 'peer', unit: 'unit' }));
+    for await (const figure of measure(named.length > 0 ? named : USUAL)) {
+      figures.push(figure);
+      if (!json) console.log(line(figure));
+    }
+    if (json) console.log(JSON.stringify(figures, null, 2));
   })
   .parseAsync();
