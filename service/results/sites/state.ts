@@ -1,13 +1,7 @@
 import { checksOf, isPhp } from '../../../core/advisories/exposure';
 import { isItemCheck, listsFlaws } from '../../../core/advisories/item-checks';
 import { isVersion } from '../../../core/advisories/version-range';
-import {
-  type Finding,
-  isWordPress,
-  SEVERITIES,
-  type Severity,
-  worstFirst,
-} from '../../../core/assessment';
+import { isWordPress, SEVERITIES, type Severity, worstFirst } from '../../../core/assessment';
 import {
   type Checked,
   compareFindings,
