@@ -83,7 +83,7 @@ export async function noteCopies(deployment: Deployment, owner: Promises, reader
     await hurryMail(deployment);
     throw new Error('A copy still waits.');
   }
-  const isInDoubt = report?.holds.some(({ reason }) => reason === 'maybe_sent');
+  const isInDoubt = report?.holds.some(({ reason }) => reason.startsWith('maybe_'));
   owner.care.copies = Object.fromEntries([
     ...readers.map((to) => [to, isInDoubt ? 'unknown' : 'missing']),
     ...(report?.copies ?? []).map(({ to, state }) => [to, state]),

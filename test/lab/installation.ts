@@ -162,8 +162,8 @@ export class Installation {
       });
     await send(...options);
     for (const { id, status, holds } of reports) {
-      // Releasing one of these would be a second copy, on purpose.
-      if (holds.some(({ reason }) => reason === 'maybe_sent')) continue;
+      // Releasing one of these could be a second copy, or one after a Stop.
+      if (holds.some(({ reason }) => reason.startsWith('maybe_'))) continue;
       if (status === 'review') await this.command('care', 'preview', '--report', `${id}`);
       if (status === 'review' || status === 'held') await send('--report', `${id}`);
     }

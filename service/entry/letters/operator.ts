@@ -15,7 +15,6 @@ import { hurryDeferred } from '../../platform/outbox/outbox';
 import { operatorAddress } from '../../authorization/intake/activation';
 import { attributionOf, digestLetter } from '../../results/news/letter';
 import { digestInMail, settleDigest } from '../../results/news/send';
-import { CARE_DRAFTS } from './care';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
@@ -134,8 +133,6 @@ const KINDS = {
       };
     },
   },
-
-  care_drafts: CARE_DRAFTS,
 
   digest: {
     // News that did not leave is gathered afresh for the next digest.

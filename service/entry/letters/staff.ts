@@ -7,11 +7,12 @@ import { leadLetter, siteLetter } from '../../results/alerts/letter';
 import { alertsIn, siteAlertsIn } from '../../results/alerts/read';
 import { type Topic, unmailedOf } from '../../results/alerts/send';
 import { journalTold, journalUntold } from '../../results/alerts/told';
+import { CARE_DRAFTS } from './care';
 import { REVIEWS_SUSPENDED } from './suspensions';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
-    staff: Topic | 'reviews_suspended';
+    staff: Topic | 'reviews_suspended' | 'care_drafts';
   }
 }
 
@@ -32,7 +33,7 @@ const KINDS: Record<Topic, MailKind<Transaction>> = {
 
 /** Each try takes in the alerts that have come since, so a mail server that is down loses none. */
 export const TO_STAFF: Correspondence<Transaction> = {
-  kinds: { ...KINDS, reviews_suspended: REVIEWS_SUSPENDED },
+  kinds: { ...KINDS, reviews_suspended: REVIEWS_SUSPENDED, care_drafts: CARE_DRAFTS },
   room: (ctx) => (staffAddress(ctx) === undefined ? 0 : Infinity),
   lock(tx) {
     const address = staffAddress(tx.ctx);

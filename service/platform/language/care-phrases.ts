@@ -37,6 +37,8 @@ export const CARE_WORDING = {
   'care.began': 'Regular checks of {hosts} began on {date}.',
   'care.ended': 'Regular checks of {hosts} ended on {date}.',
   'care.gap': 'Between {from} and {to}, no check read {hosts}.',
+  'care.unchecked':
+    'We made no check of {hosts} in this month. What we say is from earlier checks, if there were any.',
   'care.unread':
     'The latest check could not read {hosts}. What we say is from earlier checks, if there were any.',
   'care.cleared':

@@ -52,6 +52,8 @@ export const MONTH_WORDING = {
   'month.drafts_held': 'Held back',
   'month.drafts_review': 'To be opened one by one',
   'month.drafts_open': 'Open the care reports',
+  'month.maybe_stopped':
+    'A backup was restored without its journal, so this client may have stopped their checks.',
   'month.maybe_sent':
     'This report may have been mailed already, before a backup was restored or a website was stopped.',
 } as const;

@@ -137,7 +137,11 @@ export function unknownsOf(say: Say, site: SiteFacts, month: string): Remark[] {
   return [
     ...site.gaps.map(({ from, to }): Remark => ['care.gap', { from: day(from), to: day(to) }]),
     ...remarkIf(site.cleared > 0, 'care.cleared', { count: site.cleared }),
-    ...remarkIf(!site.endsRead && site.cleared === 0 && !isInTrouble, 'care.unread', {}),
+    ...remarkIf(
+      !site.endsRead && site.cleared === 0 && !isInTrouble,
+      site.checks > 0 ? 'care.unread' : 'care.unchecked',
+      {},
+    ),
   ];
 }
 

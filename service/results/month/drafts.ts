@@ -6,7 +6,6 @@ import { sha256 } from '../../../plugin/contract/hashing';
 import { inChunks } from '../../../runtime/lists';
 import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
-import { readFacts } from '../../platform/db/installation';
 import type { Language } from '../../platform/language/languages';
 import {
   careLogos,
@@ -18,10 +17,9 @@ import type { CareDocument } from '../../platform/tables/care-document';
 import { clients } from '../../platform/tables/clients';
 import { toJson } from '../../platform/tables/columns';
 import { holds } from '../../platform/tables/holds';
-import { journalRows } from '../../platform/tables/journal';
 import { requests } from '../../platform/tables/requests';
 import { composeCare } from '../care/compose';
-import { monthBounds } from '../care/month';
+import { doubtsOf } from './doubts';
 import { currentLogo, type StoredLogo } from './keeping';
 import { findMonth, lockMonth, nextRevision } from './months';
 import { type Covered, mailboxesIn, type Scope, scopesOf } from './scopes';
@@ -116,12 +114,11 @@ async function compose(
     language: languages.match(byMailbox.get(scope.mailbox)?.language) ?? languages.unstated,
     sites: [...new Set(scope.covered.map(({ site }) => site))],
   }));
-  const mayBeSent = await doubtsOf(db, month, scopes);
+  const doubtOf = await doubtsOf(db, month, scopes);
   return (await composeCare(ctx, month, asked)).map(({ client, document, holds: own }) => {
+    const doubt = doubtOf(client);
     const holdsIn = ({ say }: Language): CareHold[] => [
-      ...(mayBeSent(client.identity)
-        ? [{ site: null, reason: 'maybe_sent', text: say('month.maybe_sent') }]
-        : []),
+      ...(doubt ? [{ site: null, reason: doubt, text: say(`month.${doubt}`) }] : []),
       ...own(say),
     ];
     const reasons = holdsIn(languages.english);
@@ -142,22 +139,6 @@ async function compose(
     };
     return { ...client, content };
   });
-}
-
-/** Which reports a restore may have forgotten the mailing of. Without the journal, any might be one. */
-async function doubtsOf(
-  db: Knex,
-  month: string,
-  scopes: Scope[],
-): Promise<(identity: string) => boolean> {
-  const { journal_lost_at = 0 } = await readFacts(db);
-  if (Number(journal_lost_at) >= monthBounds(month).to) return () => true;
-  const identities = scopes.map(({ identity }) => identity);
-  const mailed = await journalRows(db)
-    .where({ kind: 'care_mailed' })
-    .whereIn('identity', identities)
-    .pluck('identity');
-  return (identity) => mailed.includes(identity);
 }
 
 function glanceOf(name: string, { language, sites }: CareDocument): CareGlance {

@@ -76,7 +76,7 @@ export async function draftMonth(
       .where({ month, drafted_at: null })
       .update({ drafted_at: now });
     if (isFirst && (await careReports(tx.db).where({ month }).first('id')))
-      await addMailOnce(tx, { recipient: 'operator', kind: 'care_drafts' }, now, `care ${month}`);
+      await addMailOnce(tx, { recipient: 'staff', kind: 'care_drafts' }, now, `care ${month}`);
   });
 }
 

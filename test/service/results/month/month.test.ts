@@ -446,6 +446,24 @@ test('after a restore without the journal, no report leaves unless a person pick
   expect(await agency.sent()).toHaveLength(1);
 });
 
+test('a restore in mid-month without the journal may have lost a Stop, so the report is held', async () => {
+  const lost = await givenAgency({ operator_email: undefined, reply_to: 'desk@agency.example' });
+  await lost.sign(ANNA, 'a.example.com');
+  const file = await backUpToFile(lost.s);
+  const [home, now] = [makeHome(), lost.s.now() + HOUR];
+  await lost.s.stop();
+
+  await restoreFile(file, home, now);
+  const agency = await agencyAt(home, now + HOUR);
+  await goLive(agency.s.ctx, {});
+  await acceptLosses(agency.s.db);
+  await agency.endMonth();
+  const { items } = await agency.look();
+  expect(items).toMatchObject([{ status: 'held', holds: [{ reason: 'maybe_stopped' }] }]);
+  const told = await agency.mailTo('desk@agency.example');
+  expect(told.filter(({ text }) => text!.includes('view=care'))).toHaveLength(1);
+});
+
 test('"care send" releases only what "care preview" showed', async () => {
   const agency = await givenAgency({ care_day: 0 });
   await agency.sign(ANNA, 'a.example.com');
