@@ -54,7 +54,7 @@ export const features: Benchmark = async (lab, databaseServer) => {
     form: () => Page.open(product.url),
     'form-signing': () => product.customer(lab.newHost()).sign(),
     'status-page': () => owner.statusPage(),
-    'queue-first-paint': () => paint('view=queue', '.example.'),
+    'queue-first-paint': () => paint('view=queue&stage=all', '.example.'),
     'request-first-paint': () => paint(`view=request&id=${id}`, site.host),
     pdf: () => get(`/ct-scan/v1/admin/requests/${id}/report.pdf`),
     'pdf-command': () =>

@@ -49,7 +49,7 @@ describeWith(['chromium'], 'who is offered what', () => {
     const offered: string[] = [];
     const screens = [
       ['', 'Workers'],
-      ['queue', '2 requests'],
+      ['queue&stage=all', '2 requests'],
       [`request&id=${scanned.id}`, role === 'view' ? 'View report' : 'Save and send'],
       [`request&id=${proving.id}`, 'Timeline'],
       ['holds', hold.purpose],

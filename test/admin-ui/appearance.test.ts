@@ -47,7 +47,7 @@ describeWith(['chromium'], 'the look of the admin screens', () => {
     const page = await open(s, '', device);
     const tour = [
       ['overview', '', 'Stuck at the proof', ['Pause all scanning']],
-      ['queue', 'queue', '3 requests', []],
+      ['queue', 'queue&stage=all', '3 requests', []],
       [
         'review',
         `request&id=${scanned.id}`,
@@ -92,7 +92,7 @@ describeWith(['chromium'], 'the look of the admin screens', () => {
     const page = await open(s);
 
     for (const view of [
-      'queue',
+      'queue&stage=all',
       `queue&search=${encodeURIComponent(MARKUP)}`,
       'holds',
       `request&id=${id + 1}`,

@@ -144,7 +144,7 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     await page.getByLabel('How often').selectOption('Weekly');
     await perSite.fill('99');
     await button(page, 'Save changes').click();
-    await page.getByRole('alert').getByText('from 1 to 10').waitFor();
+    await page.getByRole('alert').getByText('at most 10').waitFor();
     expect(await page.locator(':focus').getAttribute('name')).toBe('target_daily_limit');
     await inspect(page, 'settings-refused');
 
@@ -238,6 +238,7 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     await page.getByRole('alert').waitFor();
 
     await page.getByLabel('Version', { exact: true }).fill('2027-03-01-r1');
+    await page.getByLabel('The texts that I did not change still say the same').check();
     await button(page, 'Publish').click();
     await button(page, 'Terms 2027-03-01-r1').click();
     expect(await page.locator('.ct-verbatim').textContent()).toBe(text);

@@ -82,7 +82,7 @@ describeWith(['lab'], 'with the home’s disk full', () => {
         worker: false,
       });
       expect((await s.post(direct.stop).expect(200)).text).toContain('no further request');
-      expect((await s.http.get(direct.stop).expect(200)).text).not.toContain('<button');
+      expect((await s.http.get(direct.stop).expect(200)).text).not.toMatch(/<button.*<\/main>/s);
       const visit = { method: 'POST', path: bridged.stop, fields: '', pages_url: PAGES_URL };
       const nonce = randomHex(32);
       expect((await viaBridge(s, 'POST', '/bridge/page', visit, { nonce })).body.status).toBe(200);

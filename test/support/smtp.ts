@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { buffer } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
 
 type Script =
@@ -17,7 +17,7 @@ afterEach(() =>
 
 /** A mail server on loopback that misbehaves as `script` says. */
 export async function startSmtp() {
-  const refusal = (responseCode, text) => Object.assign(new Error(text), { responseCode });
+  const refusal = (responseCode, reply) => Object.assign(new Error(reply), { responseCode });
   const sockets = new Set();
   const vanish = () => sockets.forEach((socket) => socket.destroy());
   const smtp = {
@@ -40,7 +40,9 @@ export async function startSmtp() {
       else done(smtp.script === 'no-such-user' ? refusal(550, `<${address}> is unknown`) : null);
     },
     async onData(stream, { envelope }, done) {
-      const raw = String(await buffer(stream));
+      // A service that stops hangs up in the middle of a message.
+      const raw = await text(stream).catch(() => null);
+      if (raw === null) return;
       if (smtp.script === 'reject-content') return done(refusal(554, 'Not wanted'));
       smtp.received.push({ to: envelope.rcptTo.map(({ address }) => address), raw });
       return smtp.script === 'vanish-after-data' ? vanish() : done();

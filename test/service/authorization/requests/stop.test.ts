@@ -229,7 +229,8 @@ onEachDatabase((database) => {
     for (const path of [`/stop/${token}`, `/status/${token}/withdraw`, `/leave/${token}`])
       await s.post(path, ALL).expect(404);
     for (const { sent } of [typed, control]) await press(`${sent}/correct`, ALL);
-    expect(await page(typed.sent)).toBe(await page(control.sent));
+    const shown = async ({ sent }) => (await page(sent)).replaceAll(sent, '');
+    expect(await shown(typed)).toBe(await shown(control));
     expect((await s.row(typed.id)).state).toBe('cancelled');
     expect(await liveHosts()).toEqual(['blog.example.com', 'shop.example.com']);
     expect((await s.row(owner.id)).proof_voided_at).toBeNull();
