@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 const common = {
   roots: ['<rootDir>/test'],
   runtime: '<rootDir>/test/support/shared-libraries.cjs',
@@ -9,8 +11,8 @@ const common = {
 export default {
   // It only ends a test that hangs, so it leaves room for a busy machine.
   testTimeout: 120_000,
-  // Suites mostly wait for servers, so every core gets one. Each is renewed before it grows large.
-  maxWorkers: '100%',
+  // Suites often wait for servers, so there is one more than cores. Each is renewed before it grows large.
+  maxWorkers: availableParallelism() + 1,
   workerIdleMemoryLimit: '1GB',
   // Suites in the lab take turns with its addresses.
   ...(process.env.TEST_LAB && {

@@ -1,9 +1,9 @@
-import axe from 'axe-core';
 import type { Browser, Page } from 'playwright-core';
 import { addOperator, findOperator } from '../../service/ops/operators/operators';
 import { signInUrl } from '../../service/ops/operators/passes';
 import { launchChromium } from '../lab/chromium';
 import type { TestService } from '../support/service';
+import { violationsIn } from '../support/accessibility';
 
 const SCREENSHOTS = '.cache/screenshots/admin';
 
@@ -81,11 +81,10 @@ export async function inspect(page: Page, name: string, part = 'html') {
   );
   const { width } = page.viewportSize()!;
   const fullPage = (await page.getByRole('dialog').count()) === 0;
-  await page.screenshot({ path: `${SCREENSHOTS}/${name}-${width}.png`, fullPage });
-  // The report's frame runs no script, axe included. The report has tests of its own.
-  const { violations } = await page.evaluate(
-    `${axe.source}; axe.run('${part}', { iframes: false })`,
-  );
+  // The pictures are for people, and nobody sees those of CI.
+  if (!process.env.CI)
+    await page.screenshot({ path: `${SCREENSHOTS}/${name}-${width}.png`, fullPage });
+  const violations = await violationsIn(page, part);
   const serious = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);

@@ -1,7 +1,6 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import axe from 'axe-core';
 import type { Browser, Page } from 'playwright-core';
 import { HOUR } from '../../runtime/time';
 import { launchChromium } from '../lab/chromium';
@@ -12,6 +11,7 @@ import { describeWith } from '../lab/requirements';
 import { waitFor } from '../lab/wait';
 import { Agency, php } from '../lab/wordpress-agency';
 import { englishIn } from '../support/english';
+import { violationsIn } from '../support/accessibility';
 
 const SCREENSHOTS = '.cache/screenshots/wordpress';
 const BLOCK = 'Website check form';
@@ -26,9 +26,7 @@ async function downloaded(page: Page, start: () => Promise<void>): Promise<strin
 /** Takes a picture, and has axe-core judge our part of the page. */
 async function inspect(page: Page, name: string, part = 'html'): Promise<void> {
   await page.screenshot({ path: `${SCREENSHOTS}/${name}.png`, fullPage: true });
-  const { violations } = await page.evaluate<axe.AxeResults>(
-    `${axe.source}; axe.run('${part}', { iframes: false })`,
-  );
+  const violations = await violationsIn(page, part);
   const serious = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);

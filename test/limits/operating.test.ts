@@ -4,6 +4,7 @@ import { loadConfig } from '../../runtime/config';
 import { DAY, HOUR, isoTime, SECOND } from '../../runtime/time';
 import { rotate } from '../../service/ops/backup/folder';
 import { termsFault } from '../../service/authorization/intake/terms';
+import { sayEnglish } from '../../service/platform/language/wording';
 import { makeHome } from '../support/home';
 
 afterEach(() => jest.restoreAllMocks());
@@ -24,7 +25,7 @@ test.each([
 test('terms may have 512 KiB', () => {
   const text = 'é'.repeat(256 * 1024);
   expect(termsFault(text)).toBeNull();
-  expect(termsFault(`${text}a`)).toContain('512 KiB');
+  expect(termsFault(`${text}a`)(sayEnglish)).toContain('512 KiB');
 });
 
 test('retries begin after five seconds, and double up to an hour', () => {

@@ -1,5 +1,4 @@
 import { mkdirSync } from 'node:fs';
-import axe from 'axe-core';
 import { MINUTE } from '../../../../runtime/time';
 import { releaseReport } from '../../../../service/results/review/release';
 import { launchChromium } from '../../../lab/chromium';
@@ -12,6 +11,7 @@ import {
   givenSigned,
 } from '../../../support/given';
 import { TestService } from '../../../support/service';
+import { violationsIn } from '../../../support/accessibility';
 
 const SCREENSHOTS = '.cache/screenshots';
 
@@ -35,7 +35,7 @@ describeWith(['chromium'], 'in a phone’s browser', () => {
   async function inspect(name: string, path?: string) {
     if (path) await page.goto(path);
     await page.screenshot({ path: `${SCREENSHOTS}/${name}.png`, fullPage: true });
-    const { violations } = await page.evaluate(`${axe.source}; axe.run()`);
+    const violations = await violationsIn(page);
     const serious = violations.filter(
       ({ impact }) => impact === 'serious' || impact === 'critical',
     );

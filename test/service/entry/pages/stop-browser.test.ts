@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
-import axe from 'axe-core';
 import { launchChromium } from '../../../lab/chromium';
 import { describeWith } from '../../../lab/requirements';
 import { givenConfirmed, givenQueued } from '../../../support/given';
 import { invite, signInvited } from '../../../support/invitations';
 import { givenSeries, scan, STANDING_SETTINGS } from '../../../support/series';
 import { TestService } from '../../../support/service';
+import { violationsIn } from '../../../support/accessibility';
 
 const SCREENSHOTS = '.cache/screenshots';
 const email = 'pat@example.org';
@@ -37,7 +37,7 @@ describeWith(['chromium'], 'Stop in a browser', () => {
           width,
         ]);
       }
-      const { violations } = await page.evaluate(`${axe.source}; axe.run()`);
+      const violations = await violationsIn(page);
       expect(violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))).toEqual(
         [],
       );

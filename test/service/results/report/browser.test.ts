@@ -1,5 +1,4 @@
 import { mkdirSync } from 'node:fs';
-import axe from 'axe-core';
 import { renderMail } from '../../../../service/platform/outbox/message';
 import { reportHtml } from '../../../../service/results/report/html';
 import { summaryBlocks } from '../../../../service/results/report/text';
@@ -7,6 +6,7 @@ import { loadLanguages } from '../../../../service/platform/language/languages';
 import { launchChromium } from '../../../lab/chromium';
 import { describeWith } from '../../../lab/requirements';
 import { FORTY_FINDINGS, HOSTILE, NO_FINDINGS, sampleReport } from './samples';
+import { violationsIn } from '../../../support/accessibility';
 
 const SCREENSHOTS = '.cache/screenshots';
 
@@ -39,7 +39,7 @@ describeWith(['chromium'], 'the report in a browser', () => {
       const report = sampleReport(findings);
       await inspect(`report-${name}`, reportHtml(report), 1000);
       await inspect(`report-${name}-phone`, reportHtml(report), 360);
-      const { violations } = await page.evaluate(`${axe.source}; axe.run()`);
+      const violations = await violationsIn(page);
       expect(violations.map(({ id }) => id)).toEqual([]);
     },
     90_000,
@@ -47,7 +47,7 @@ describeWith(['chromium'], 'the report in a browser', () => {
 
   test('the mail fits a phone', async () => {
     const report = sampleReport(FORTY_FINDINGS);
-    const config = { organization: report.agency.name };
+    const config = { organization: report.agency.name, home: '/nonexistent' };
     const letter = { subject: report.title, blocks: summaryBlocks(report) };
     await inspect(
       'report-mail',

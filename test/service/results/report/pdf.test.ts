@@ -99,7 +99,7 @@ test('a logo that cannot be read is left out, and one report is always one file'
     const report = sampleReport(FORTY_FINDINGS);
     const text = (await read(report, '-layout')).replace(/\s+/g, ' ');
     for (const { title } of report.findings) expect(text).toContain(title);
-    expect(text).toContain('2027-01-01 09:30:00 https://bakery.example.com/robots.txt 404');
+    expect(text).toContain('01/01/2027, 09:30:00 https://bakery.example.com/robots.txt 404');
   });
 
   test('the summary is the first page, however much was found', async () => {

@@ -344,8 +344,8 @@ test('no site in trouble loses its place in the mail to lesser news', async () =
   const letter = digestLetter(s.ctx, { id: 7, items, outage: null, doubtful: [] });
   const { html, text, subject } = await buildMessage(
     s.ctx,
-    s.ctx.languages.operator,
     AGENCY,
+    s.ctx.languages.operator,
     letter,
   );
   expect(subject).toBe('ct-scan: 1,000 sites in trouble, and news of 500 more (500 critical)');
