@@ -119,9 +119,11 @@ type Counts = Pick<AdminAnswer<'listProofs'>, 'count' | 'looking' | 'from_form'>
 
 export async function countPending({ db, clock }: Context, filter: ProofFilter): Promise<Counts> {
   const { first, lost } = pendingQueries(db, await clock.shared(db), filter);
+  const looking = `(${IS_LOOKING})`;
+  const latest = db('requests as latest').whereRaw('latest.id = series.latest_id');
   const looks = [
-    first.clone().whereRaw(`(${IS_LOOKING})`),
-    lost.clone().whereIn('latest_id', requests(db).whereRaw(IS_LOOKING).select('id')),
+    first.clone().whereRaw(looking),
+    lost.clone().whereExists(latest.whereRaw(looking)),
   ];
   const counts = { count: 0, looking: 0, from_form: 0 };
   for (const query of looks) counts.looking += await countOf(query);

@@ -235,7 +235,7 @@ onEachDatabase((database) => {
     expect(await liveHosts()).toEqual(['blog.example.com', 'shop.example.com']);
     expect((await s.row(owner.id)).proof_voided_at).toBeNull();
     await press(owner.stop);
-    expect(await page(typed.sent)).toBe(await page(control.sent));
+    expect(await shown(typed)).toBe(await shown(control));
   });
 
   test('every ending outlives a restore', async () => {
