@@ -56,7 +56,7 @@ export function Urgent(): ReactElement {
             )}
             {total === 0 && behind === 0 && (
               <p className="ct-muted">
-                {__('The latest checks found nothing that is urgent.', 'ct-scan')}
+                {__('The latest regular checks found nothing that is urgent.', 'ct-scan')}
               </p>
             )}
             {total > 0 && alerts_to === null && (
