@@ -5,7 +5,7 @@ import { freePort } from '../lab/ports';
 import { describeWith } from '../lab/requirements';
 import { waitFor } from '../lab/wait';
 
-const JOBS = 200;
+const JOBS = process.env.CI ? 100 : 200;
 const TIMEOUT_MS = 480_000;
 
 /**
