@@ -12,6 +12,7 @@ import { EXIT, printable } from '../../runtime/terminal';
 import { readTextFile } from '../../runtime/text-file';
 import { currentData } from '../../service/results/advisories/current';
 import { LocalChecker, weightOf } from '../../worker/local/checker';
+import { lowerOwnPriority } from '../../worker/supervisor/sandbox/priority';
 import { pageLoadsOf, type RecordedPage } from './har';
 import { Archive, MAX_ENTRY_MEGABYTES } from './har-entries';
 import { recordedSites } from './har-sites';
@@ -63,6 +64,7 @@ export async function check(urls: string[], options: Options, command: Command):
     printTargets(targets, options);
     return;
   }
+  if (options.list !== undefined) lowerOwnPriority();
   finish(await checkLive(say, config, targets, options), options, say);
   // The lines themselves have scrolled away by now.
   if (faults.length > 0)

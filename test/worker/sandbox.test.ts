@@ -1,13 +1,17 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { join } from 'node:path';
 import { OperatorError } from '../../runtime/errors';
 import { packageFile } from '../../runtime/package-files';
 import { loadScanner } from '../../worker/set-up';
 import { listLaunchers } from '../../worker/supervisor/sandbox/launchers';
 import { precompile } from '../../worker/supervisor/sandbox/precompile';
+import { lowerPriority } from '../../worker/supervisor/sandbox/priority';
 import { noNetworkFilter } from '../../worker/supervisor/sandbox/seccomp';
 import { findBreaches } from '../../worker/supervisor/sandbox/self-test';
+import { waitFor } from '../lab/wait';
 import { answer } from './rig/fake-internet';
 import { Rig } from './rig/rig';
 
@@ -94,6 +98,24 @@ test('later scanners take the code that one has compiled, and are as confined', 
   expect((await findBreaches(recipe, [packageFile('package.json')])).readable).toEqual([]);
   const damaged = { ...recipe, compiled: recipe.compiled.subarray(8) };
   await expect(findBreaches(damaged, [])).rejects.toThrow('rejected');
+});
+
+test('the more scanners there are, the further each gives way, but never out of sight', async () => {
+  const children = Array.from({ length: 13 }, () => spawn('cat', { detached: true }));
+  try {
+    for (const child of children) lowerPriority(child, child.pid);
+    const own = getPriority();
+    expect(children.map(({ pid }) => getPriority(pid))).toEqual(
+      [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10].map((nice) => Math.max(own, nice)),
+    );
+    const group = `/proc/${children[12].pid}/autogroup`;
+    if (existsSync(group))
+      await waitFor('its session', () =>
+        readFileSync(group, 'utf8').includes(`nice ${Math.max(own, 10)}`),
+      );
+  } finally {
+    await Promise.all(children.map((child) => child.kill() && once(child, 'exit')));
+  }
 });
 
 test('the scanner does not run without a supervisor', () => {

@@ -10,6 +10,7 @@ import {
   type Task,
 } from '../../channel';
 import { within } from '../timing';
+import { lowerPriority } from './priority';
 
 const START_TIMEOUT_MS = 30_000;
 const MAX_COMPLAINT_LENGTH = 500;
@@ -69,6 +70,7 @@ export class Sandbox implements Seat {
     });
     // Out of file descriptors, spawn makes no pipes and reports it a tick later.
     if (child.pid === undefined) throw await new Promise<Error>((tell) => child.on('error', tell));
+    lowerPriority(child, child.pid);
 
     const sandbox = new Sandbox(child);
     child.stdin?.write(bundle);
