@@ -6,6 +6,7 @@ import Database from 'better-sqlite3';
 import { randomHex, sha256 } from '../plugin/contract/hashing';
 import { Installation } from '../test/lab/installation';
 import { createDatabase } from '../test/lab/mariadb';
+import { COMMAND } from '../test/lab/product';
 import type { Benchmark } from './benchmark';
 import { originalSite } from './import';
 
@@ -36,7 +37,7 @@ export const backup: Benchmark = async (lab, databaseServer) => {
       ['backup', 'mariadb', 'back', server],
       ['restore', 'sqlite', 'back', { CT_SCAN_HOME: `${folder}/laptop` }],
     ] as const) {
-      const args = ['dist/cli.js', command, `${folder}/${file}.tar`, '--json'];
+      const args = [COMMAND, command, `${folder}/${file}.tar`, '--json'];
       if (command === 'restore') args.push('--recovery-key', key);
       const began = performance.now();
       const { stdout, stderr } = await promisify(execFile)(

@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { launchChromium } from '../test/lab/chromium';
 import { Installation } from '../test/lab/installation';
 import { Page } from '../test/lab/page';
+import { COMMAND } from '../test/lab/product';
 import { type Benchmark, type Figure, percentile } from './benchmark';
 import { seedRunningJobs, withService } from './load/seed';
 import { addUsualSites } from './load/sites';
@@ -65,7 +66,7 @@ export const features: Benchmark = async (lab, databaseServer) => {
   };
   const figures = [
     await timed('help', () =>
-      promisify(execFile)(process.execPath, ['dist/cli.js', '--help'], { env: {} }),
+      promisify(execFile)(process.execPath, [COMMAND, '--help'], { env: {} }),
     ),
   ];
   for (const [scale, added] of [

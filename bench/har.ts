@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { closeSync, mkdtempSync, openSync, rmSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { COMMAND } from '../test/lab/product';
 import type { Benchmark, Figure } from './benchmark';
 import { peakMemory } from './load/watch';
 
@@ -41,7 +42,7 @@ export const har: Benchmark = async (): Promise<Figure[]> => {
     writeRecording(path);
     const check = spawn(
       process.execPath,
-      ['dist/cli.js', 'check', '--profile', 'site-care-v1', '--har', path],
+      [COMMAND, 'check', '--profile', 'site-care-v1', '--har', path],
       {
         env: { CT_SCAN_HOME: folder, CT_SCAN_COMPONENT_LOOKUPS: 'false' },
         stdio: ['ignore', 'ignore', 'inherit'],

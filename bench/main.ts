@@ -47,6 +47,13 @@ const BENCHMARKS: Record<string, Benchmark> = {
 /** The soak takes twenty minutes, so it runs only by name. */
 const USUAL = Object.keys(BENCHMARKS).filter((name) => name !== 'soak');
 
+/** Names that stand for several benchmarks. */
+const SETS: Record<string, string[]> = {
+  // One for each row of the manual's table of targets.
+  targets: ['stop', 'check-list', 'admissions', 'scans', 'idle'],
+  loads: Object.keys(LOADS),
+};
+
 /** A benchmark that fails costs only its own figures, and the exit code. */
 async function* measure(names: string[]): AsyncGenerator<Figure> {
   const lab = await Lab.start();
@@ -75,11 +82,11 @@ function line({ name, ours, peer, unit }: Record<keyof Figure, unknown>): string
 program
   .name('npm run bench --')
   .addArgument(
-    new Argument('[names...]', 'what to measure').choices([...Object.keys(BENCHMARKS), 'loads']),
+    new Argument('[names...]', 'what to measure').choices(Object.keys({ ...BENCHMARKS, ...SETS })),
   )
   .option('--json', 'print an array of { name, ours, peer, unit }')
   .action(async (names: string[], { json }) => {
-    const named = names.flatMap((name) => (name === 'loads' ? Object.keys(LOADS) : name));
+    const named = names.flatMap((name) => SETS[name] ?? name);
     const figures: Figure[] = [];
     if (!json) console.log(line({ name: 'name', ours: 'ours', peer: 'peer', unit: 'unit' }));
     for await (const figure of measure(named.length > 0 ? named : USUAL)) {

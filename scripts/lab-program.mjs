@@ -4,7 +4,7 @@ import { ensureBuilt, ROOT } from './project.mjs';
 import { installSystemPackages } from './system-packages.mjs';
 
 /** `prepare` runs once the lab is known to work. Gives the exit code. */
-export async function runLabProgram({ entry, bundle, requirements, prepare }) {
+export async function runLabProgram({ entry, bundle, requirements, prepare, plugins }) {
   try {
     await ensureBuilt({ development: true });
     installSystemPackages(requirements);
@@ -20,6 +20,7 @@ export async function runLabProgram({ entry, bundle, requirements, prepare }) {
       bundle: true,
       platform: 'node',
       packages: 'external',
+      plugins,
       logLevel: 'warning',
     });
     return await runInLab([process.execPath, bundle, ...process.argv.slice(2)]);

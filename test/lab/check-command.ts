@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Lab } from './lab';
+import { COMMAND } from './product';
 
 /** Runs the built `ct-scan check` in the lab's folder. `pid` is there at once, for watching it. */
 export function runCheck(lab: Lab, ...args: string[]) {
-  return runNode(lab, [resolve('dist/cli.js'), 'check', ...args]);
+  return runNode(lab, [COMMAND, 'check', ...args]);
 }
 
 export function runNode(lab: Lab, args: string[], environment: NodeJS.ProcessEnv = {}) {

@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { revealingLines } from '../support/log-rule';
 import { Customer } from './customer';
@@ -8,6 +7,7 @@ import { Daemon } from './daemon';
 import type { Lab } from './lab';
 import { createDatabase } from './mariadb';
 import { freePort } from './ports';
+import { COMMAND } from './product';
 import { waitFor } from './wait';
 
 export const DATABASES = ['SQLite', 'MariaDB'] as const;
@@ -212,7 +212,7 @@ export class Installation {
   }
 
   private get binary(): string {
-    return this.options.binary ?? resolve('dist/cli.js');
+    return this.options.binary ?? COMMAND;
   }
 
   private environment(overrides: Settings): NodeJS.ProcessEnv {

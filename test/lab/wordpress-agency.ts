@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { Installation } from './installation';
 import type { Lab } from './lab';
+import { PRODUCT } from './product';
 import type { Site } from './site';
 import type { WordPress } from './wordpress';
 
@@ -47,11 +48,11 @@ export class Agency {
 
     const content = `${wordpress.root}/wp-content`;
     if (plugin === 'active') {
-      cpSync('plugin', `${content}/plugins/ct-scan`, { recursive: true });
+      cpSync(`${PRODUCT}/plugin`, `${content}/plugins/ct-scan`, { recursive: true });
       await agency.setActive(true);
     } else if (plugin === 'must-use') {
-      cpSync('plugin', `${content}/mu-plugins/ct-scan`, { recursive: true });
-      cpSync('plugin/must-use', `${content}/mu-plugins`, { recursive: true });
+      cpSync(`${PRODUCT}/plugin`, `${content}/mu-plugins/ct-scan`, { recursive: true });
+      cpSync(`${PRODUCT}/plugin/must-use`, `${content}/mu-plugins`, { recursive: true });
     }
     return agency;
   }
