@@ -93,11 +93,6 @@ export default defineConfig(
       ],
     },
   },
-  {
-    files: ['admin-ui/*.js'],
-    languageOptions: { sourceType: 'commonjs' },
-    rules: { '@typescript-eslint/no-require-imports': 'off' },
-  },
   boundary('runtime', ['cli', 'service', 'worker', 'admin-ui']),
   boundary('service', ['cli', 'worker', 'admin-ui']),
   boundary('worker', ['cli', 'service', 'admin-ui']),

@@ -1,28 +1,29 @@
-// Builds the admin screens into plugin/build/admin, unless they are up to date.
-import { execFileSync } from 'node:child_process';
-import { createRequire } from 'node:module';
-import { ADMIN_OUTPUTS, isStale, ROOT } from './project.mjs';
+// Builds the admin screens into plugin/build/admin.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { loadSource } from './load-source.mjs';
+import { ROOT } from './project.mjs';
 
-const INPUTS = [
-  'admin-ui',
-  'plugin/contract',
-  'core',
-  'package-lock.json',
-  'scripts/build-admin.mjs',
-];
+const OUTPUT = join(ROOT, 'plugin/build/admin');
 
-if (isStale(ADMIN_OUTPUTS, INPUTS)) {
-  execFileSync(
-    process.execPath,
-    [
-      createRequire(import.meta.url).resolve('@wordpress/scripts/bin/wp-scripts.js'),
-      'build',
-      '--webpack-no-externals',
-      '--source-path=admin-ui',
-      '--output-path=plugin/build/admin',
-      '--config=admin-ui/webpack.config.js',
-      '--stats=errors-warnings',
-    ],
-    { cwd: ROOT, stdio: 'inherit' },
-  );
+/** Leaves only the exports of contract-values.ts, as literals, so that zod never reaches the browser. */
+function evaluateContract({ onLoad }) {
+  onLoad({ filter: /contract-values\.ts$/ }, async () => ({
+    contents: Object.entries(await loadSource('admin-ui/api', ['contract-values']))
+      .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`)
+      .join('\n'),
+  }));
 }
+
+rmSync(OUTPUT, { recursive: true, force: true });
+await build({
+  absWorkingDir: ROOT,
+  entryPoints: { index: 'admin-ui/index.tsx', 'index-rtl': 'admin-ui/styles/index-rtl.css' },
+  outdir: OUTPUT,
+  bundle: true,
+  minify: true,
+  target: ['chrome111', 'firefox115', 'safari16.4'],
+  plugins: [{ name: 'contract', setup: evaluateContract }],
+  logLevel: 'warning',
+});

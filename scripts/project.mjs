@@ -7,7 +7,6 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
-export const ADMIN_OUTPUTS = ['plugin/build/admin/index.js', 'plugin/build/admin/index.css'];
 const BUILD_OUTPUTS = [
   'dist/cli.js',
   'dist/index.js',
@@ -15,6 +14,7 @@ const BUILD_OUTPUTS = [
   'dist/scanner.js',
   'dist/workbook.js',
   'dist/types/index.d.ts',
+  'plugin/build/admin/index.js',
   'plugin/build/class-contract.php',
   'plugin/build/block/editor.js',
 ];
@@ -51,18 +51,18 @@ function sqliteLoads() {
 
 function isBuildStale() {
   const inputs = readJson('tsconfig.json').include.concat(
+    'admin-ui',
     'plugin/block',
     'plugin/languages',
     'package.json',
     'package-lock.json',
     ...['build', 'build-node', 'build-admin', 'build-plugin'].map((name) => `scripts/${name}.mjs`),
   );
-  // The admin bundle is rebuilt only for its own inputs, so it may well be older than the others.
-  return isStale(BUILD_OUTPUTS, inputs) || isStale(ADMIN_OUTPUTS, ['admin-ui']);
+  return isStale(BUILD_OUTPUTS, inputs);
 }
 
 /** Whether an output is missing, or older than an input file or anything in an input folder. */
-export function isStale(outputs, inputs) {
+function isStale(outputs, inputs) {
   const builtAt = Math.min(...outputs.map(changedAt));
   return inputs.flatMap(withContents).some((path) => changedAt(path) > builtAt);
 }

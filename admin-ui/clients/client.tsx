@@ -50,7 +50,7 @@ const SITE_COLUMNS: Column<ClientSite>[] = [
   },
 ];
 
-export default function ClientScreen(): ReactElement {
+export function ClientScreen(): ReactElement {
   const id = idIn(useParams().id);
   return id === undefined ? (
     <Empty title={__('No client matches', 'ct-scan')} />

@@ -49,7 +49,7 @@ const columns = (state: string | undefined): Column<Client>[] => [
   },
 ];
 
-export default function ClientsScreen(): ReactElement {
+export function ClientsScreen(): ReactElement {
   const params = useParams();
   const state = oneOf(CLIENT_FILTERS, params.state);
   const { search } = params;

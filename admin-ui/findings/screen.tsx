@@ -22,7 +22,7 @@ import { formatNumber } from '../wording/format';
 import { SEVERITY_LABELS } from '../wording/labels';
 import { OneFinding } from './one-finding';
 
-export default function FindingsScreen(): ReactElement {
+export function FindingsScreen(): ReactElement {
   const query = { ...queryIn(useParams()), sort: undefined, order: undefined };
   const { finding, ...filter } = filterOf(query);
   return (

@@ -18,7 +18,7 @@ import { HOLD_LABELS } from '../wording/labels';
 import { PickAndPlaceDialog } from './pick-and-place-dialog';
 import { ReleaseHoldDialog } from './release-dialog';
 
-export default function HoldsScreen(): ReactElement {
+export function HoldsScreen(): ReactElement {
   const params = useParams();
   const may = useMay();
   const show = oneOf(['all'], params.show) ?? 'protecting';

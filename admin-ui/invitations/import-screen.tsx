@@ -22,7 +22,7 @@ shop.example.com,ada@example.com,Ada Example,English,daily,12
 
 const MONTHS = Array.from({ length: SERIES_LIMITS.maxMonths }, (_, index) => index + 1);
 
-export default function ImportScreen(): ReactElement {
+export function ImportScreen(): ReactElement {
   return (
     <>
       <ScreenHeader

@@ -18,7 +18,7 @@ import { MonthList } from './month-list';
 
 const DRAFTING_REFRESH_MS = 3000;
 
-export default function CareScreen(): ReactElement {
+export function CareScreen(): ReactElement {
   const { month: typed } = useParams();
   const month = /^20\d\d-(0[1-9]|1[0-2])$/.test(typed ?? '') ? typed : undefined;
   // The drafts are brought up to date first, so that the one look is at what would be sent.

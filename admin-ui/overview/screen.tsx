@@ -10,7 +10,7 @@ import { Health, Warnings } from './health';
 import { KillSwitch } from './kill-switch';
 import { Urgent } from './urgent';
 
-export default function OverviewScreen(): ReactElement {
+export function OverviewScreen(): ReactElement {
   const answer = useAnswer('overview', {}, UNHURRIED);
   return (
     <>

@@ -20,7 +20,7 @@ import { CHOICE_LABELS } from './labels';
 
 type Policy = AdminAnswer<'showPolicy'>;
 
-export default function PolicyScreen(): ReactElement {
+export function PolicyScreen(): ReactElement {
   const { search = '', ...params } = useParams();
   const words = search.trim().toLowerCase();
   const show = words ? 'all' : oneOf(['all', 'history'], params.show);

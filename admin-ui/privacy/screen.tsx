@@ -18,7 +18,7 @@ type PrivacyAnswer =
   | { kind: 'preview'; data: ErasurePreview; why: string | undefined }
   | { kind: 'receipt'; data: ErasureReceipt };
 
-export default function PrivacyScreen(): ReactElement {
+export function PrivacyScreen(): ReactElement {
   const may = useMay();
   return (
     <>

@@ -22,7 +22,7 @@ import { ReviewDialog } from './review';
 
 const WHILE_LOOKING = { refreshMs: 1500 };
 
-export default function ProofsScreen(): ReactElement {
+export function ProofsScreen(): ReactElement {
   const params = useParams();
   const filter: ProofFilter = {
     search: params.search,

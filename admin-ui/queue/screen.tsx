@@ -24,7 +24,7 @@ import { filterOf, isNarrowed, isSearching, type Query, queryIn, tabOf } from '.
 import { FailedRevocations, type FailedRevocation, RevokeDialog, SelectionBar } from './revoke';
 import { Toolbar } from './toolbar';
 
-export default function QueueScreen(): ReactElement {
+export function QueueScreen(): ReactElement {
   const params = useParams();
   const query = useMemo(() => queryIn(params), [params]);
   const filter = filterOf(query);

@@ -23,7 +23,7 @@ import { RemovalNotice, RetentionPanel } from './retention';
 import { SeriesPanel } from './series';
 import { Timeline } from './timeline';
 
-export default function RequestScreen(): ReactElement {
+export function RequestScreen(): ReactElement {
   const id = idIn(useParams().id);
   return id ? <RequestById id={id} /> : <NoSuchRequest />;
 }

@@ -10,7 +10,7 @@ import { Profile } from './profile';
 import { Terms } from './terms';
 import { Wordfence } from './wordfence';
 
-export default function SettingsScreen(): ReactElement {
+export function SettingsScreen(): ReactElement {
   const answer = useAnswer('showSettings', {});
   const mayChange = useMay()('saveSettings');
   // A switch changes the terms too.

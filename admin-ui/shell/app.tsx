@@ -1,10 +1,26 @@
 import { Button } from '@wordpress/components';
-import { lazy, Suspense, useEffect, useRef } from '@wordpress/element';
+import { useEffect, useRef } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import { useAnswer } from '../api/use-answer';
 import { config } from '../config';
-import { Empty, Loaded, Loading } from '../parts/states';
+import { ClientScreen } from '../clients/client';
+import { ClientsScreen } from '../clients/screen';
+import { FindingsScreen } from '../findings/screen';
+import { HoldsScreen } from '../holds/screen';
+import { ImportScreen } from '../invitations/import-screen';
+import { CareScreen } from '../month/screen';
+import { OverviewScreen } from '../overview/screen';
+import { PolicyScreen } from '../policy/screen';
+import { PrivacyScreen } from '../privacy/screen';
+import { ProofsScreen } from '../proofs/screen';
+import { QueueScreen } from '../queue/screen';
+import { RequestScreen } from '../request/screen';
+import { SettingsScreen } from '../settings/screen';
+import { SiteScreen } from '../site/screen';
+import { AdvisoriesScreen } from '../sites/advisories-screen';
+import { SitesScreen } from '../sites/screen';
+import { Empty, Loaded } from '../parts/states';
 import { CrashGuard } from './crash-guard';
 import { oneOf, useParams } from './location';
 import { Masthead } from './masthead';
@@ -12,22 +28,22 @@ import { SessionContext } from './session';
 import { Toasts } from './toasts';
 
 const SCREENS = {
-  overview: lazy(() => import(/* webpackChunkName: "overview" */ '../overview/screen')),
-  queue: lazy(() => import(/* webpackChunkName: "queue" */ '../queue/screen')),
-  request: lazy(() => import(/* webpackChunkName: "request" */ '../request/screen')),
-  sites: lazy(() => import(/* webpackChunkName: "sites" */ '../sites/screen')),
-  site: lazy(() => import(/* webpackChunkName: "site" */ '../site/screen')),
-  advisories: lazy(() => import(/* webpackChunkName: "advisories" */ '../sites/advisories-screen')),
-  findings: lazy(() => import(/* webpackChunkName: "findings" */ '../findings/screen')),
-  policy: lazy(() => import(/* webpackChunkName: "policy" */ '../policy/screen')),
-  clients: lazy(() => import(/* webpackChunkName: "clients" */ '../clients/screen')),
-  client: lazy(() => import(/* webpackChunkName: "client" */ '../clients/client')),
-  import: lazy(() => import(/* webpackChunkName: "import" */ '../invitations/import-screen')),
-  care: lazy(() => import(/* webpackChunkName: "care" */ '../month/screen')),
-  proofs: lazy(() => import(/* webpackChunkName: "proofs" */ '../proofs/screen')),
-  holds: lazy(() => import(/* webpackChunkName: "holds" */ '../holds/screen')),
-  privacy: lazy(() => import(/* webpackChunkName: "privacy" */ '../privacy/screen')),
-  settings: lazy(() => import(/* webpackChunkName: "settings" */ '../settings/screen')),
+  overview: OverviewScreen,
+  queue: QueueScreen,
+  request: RequestScreen,
+  sites: SitesScreen,
+  site: SiteScreen,
+  advisories: AdvisoriesScreen,
+  findings: FindingsScreen,
+  policy: PolicyScreen,
+  clients: ClientsScreen,
+  client: ClientScreen,
+  import: ImportScreen,
+  care: CareScreen,
+  proofs: ProofsScreen,
+  holds: HoldsScreen,
+  privacy: PrivacyScreen,
+  settings: SettingsScreen,
 };
 type View = keyof typeof SCREENS;
 
@@ -92,9 +108,7 @@ function Connected(): ReactElement {
           <Loaded answer={session}>
             {() => (
               <CrashGuard key={place}>
-                <Suspense fallback={<Loading />}>
-                  <Screen />
-                </Suspense>
+                <Screen />
               </CrashGuard>
             )}
           </Loaded>

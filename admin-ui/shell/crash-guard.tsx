@@ -4,7 +4,7 @@ import { __ } from '@wordpress/i18n';
 import type { ReactNode } from 'react';
 import { Empty } from '../parts/states';
 
-/** The likely cause is a screen's code that is gone because of an update, or a lost connection. */
+/** The likely cause is an answer from a service that was upgraded while the page was open. */
 export class CrashGuard extends Component<{ children: ReactNode }, { crashed: boolean }> {
   override state = { crashed: false };
 

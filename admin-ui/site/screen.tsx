@@ -19,7 +19,7 @@ import { Findings } from './findings';
 import { Checks, History } from './history';
 import { RecheckButton, RecheckProgress, useRecheck } from './recheck';
 
-export default function SiteScreen(): ReactElement {
+export function SiteScreen(): ReactElement {
   const site = useParams().site?.trim();
   return site ? <SiteByName site={site} /> : <NoSuchSite />;
 }

@@ -41,7 +41,7 @@ const COLUMNS: Column<Exposure>[] = [
   { label: __('Seen', 'ct-scan'), render: ({ seen_at }) => <Day at={seen_at} /> },
 ];
 
-export default function AdvisoriesScreen(): ReactElement {
+export function AdvisoriesScreen(): ReactElement {
   const { advisory } = useParams();
   const asked = advisory?.trim() ? advisory.trim() : undefined;
   const answer = useAnswer('affectedSites', { advisory: asked, limit: MOST_ROWS }, UNHURRIED);

@@ -25,7 +25,7 @@ import { AUTHORIZATION_LABELS } from './labels';
 import { filterOf, isNarrowed, queryIn, SORT_LABELS, sortOf } from './query';
 import { Toolbar } from './toolbar';
 
-export default function SitesScreen(): ReactElement {
+export function SitesScreen(): ReactElement {
   const params = useParams();
   const per_page = oneOf(PAGE_SIZES, params.per_page);
   const filter = { ...filterOf(queryIn(params)), ...sortOf(queryIn(params)) };
