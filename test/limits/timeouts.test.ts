@@ -126,7 +126,10 @@ test('a webhook has ten seconds', async () => {
   jest.spyOn(globalThis, 'fetch').mockImplementation(mockSilence);
   const ctx = { config: { webhook_secret: 'a' }, clock: { local: Date.now } };
   const fault = post(ctx, 'http://127.0.0.1/', { event: 'test' });
-  expect(await standingAt(10 * SECOND, fault)).toEqual([WAITING, 'timed out']);
+  expect(await standingAt(10 * SECOND, fault)).toEqual([
+    WAITING,
+    { fault: 'timed out', waitMs: 0 },
+  ]);
 });
 
 test('an advisory document has 20 minutes', async () => {

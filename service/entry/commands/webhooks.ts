@@ -3,8 +3,9 @@ import { OperatorError } from '../../../runtime/errors';
 import { EXIT, output, type OutputOptions, table } from '../../../runtime/terminal';
 import { isoTime } from '../../../runtime/time';
 import { withContext } from './context';
+import { readFacts } from '../../platform/db/installation';
 import type { Notice } from '../../platform/webhooks/body';
-import { endpointOf } from '../../platform/webhooks/calls';
+import { endpointOf, notBefore, retryFailed } from '../../platform/webhooks/calls';
 import { webhookCalls } from '../../platform/tables/webhooks';
 import { post, webhookSecret } from '../../platform/webhooks/send';
 
@@ -28,7 +29,7 @@ export function test(options: OutputOptions): Promise<void> {
       urls.map(async (url) => ({
         endpoint: endpointOf(url),
         host: new URL(url).host,
-        fault: await post(ctx, url, notice),
+        fault: (await post(ctx, url, notice))?.fault ?? null,
       })),
     );
     output(options, outcomes, () =>
@@ -40,6 +41,7 @@ export function test(options: OutputOptions): Promise<void> {
 
 export function list(options: OutputOptions): Promise<void> {
   return withContext(async ({ db }) => {
+    const facts = await readFacts(db);
     const calls = (await webhookCalls(db).orderBy('id')).map((call) => ({
       request: call.request_id,
       event: call.event,
@@ -47,7 +49,7 @@ export function list(options: OutputOptions): Promise<void> {
       endpoint: call.endpoint,
       attempts: call.attempts,
       fault: call.fault,
-      next_try_at: isoTime(call.due_at),
+      next_try_at: isoTime(call.due_at && Math.max(call.due_at, notBefore(facts, call.endpoint))),
     }));
     output(options, calls, () =>
       calls.length === 0
@@ -64,8 +66,7 @@ export function list(options: OutputOptions): Promise<void> {
 
 export function retry(options: OutputOptions): Promise<void> {
   return withContext(async ({ db, clock }) => {
-    const due_at = await clock.shared(db);
-    const due = await webhookCalls(db).whereNotNull('fault').update({ due_at });
+    const due = await retryFailed(db, await clock.shared(db));
     output(options, { due }, () => `Calls that the running service will now try again: ${due}.`);
   });
 }

@@ -19,6 +19,8 @@ export type Fact =
   /** The one on offer, unless the configuration names one. */
   | 'profile'
   | 'webhooks'
+  /** Until when an endpoint has asked to be left alone. */
+  | `webhook_${string}_not_before`
   | 'wordpress'
   | 'wordpress_sites'
   /** The site language of the WordPress to which customers' links lead. */

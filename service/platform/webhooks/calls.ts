@@ -3,7 +3,7 @@ import { randomHex, sha256 } from '../../../plugin/contract/hashing';
 import { inChunks } from '../../../runtime/lists';
 import { DAY } from '../../../runtime/time';
 import type { Context } from '../context';
-import { writeFact } from '../db/installation';
+import { dropFact, type Facts, writeFact } from '../db/installation';
 import { type RequestEvent, type WebhookCall, webhookCalls } from '../tables/webhooks';
 import { installation } from '../tables/db';
 
@@ -44,6 +44,22 @@ export async function queueEvent(
   for (const endpoint of registered.value.split(' '))
     for (const some of inChunks(requestIds, ROWS_A_STATEMENT))
       await webhookCalls(db).insert(some.map((request_id) => ({ ...call, request_id, endpoint })));
+}
+
+/** When an endpoint may be called again. It holds for every call, on every node. */
+export function notBefore(facts: Facts, endpoint: string): number {
+  return Number(facts[`webhook_${endpoint}_not_before`] ?? 0);
+}
+
+export function leaveAlone(db: Knex, endpoint: string, until: number): Promise<void> {
+  return writeFact(db, `webhook_${endpoint}_not_before`, String(until));
+}
+
+/** Makes every call that has failed due, whatever its endpoint has asked for. Gives their number. */
+export async function retryFailed(db: Knex, now: number): Promise<number> {
+  for (const endpoint of await webhookCalls(db).distinct().pluck('endpoint'))
+    await dropFact(db, `webhook_${endpoint}_not_before`);
+  return webhookCalls(db).whereNotNull('fault').update({ due_at: now });
 }
 
 export async function purgeWebhookCalls(db: Knex, now: number): Promise<void> {

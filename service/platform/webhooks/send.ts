@@ -1,13 +1,14 @@
 import { unescape } from 'node:querystring';
 import { hmac } from '../../../plugin/contract/hashing';
 import { timedSignature } from '../../../plugin/contract/timed-signature';
-import { retryDelay } from '../../../runtime/back-off';
+import { retryDelay, waitAskedBy } from '../../../runtime/back-off';
 import { errorCode } from '../../../runtime/errors';
 import { DAY, SECOND } from '../../../runtime/time';
 import type { Context } from '../context';
+import { readFacts } from '../db/installation';
 import { demandMayAct, mayAct } from '../journal/guard';
 import { type AlertNotice, bodyFor, type Notice, noticeOf } from './body';
-import { endpointOf } from './calls';
+import { endpointOf, leaveAlone, notBefore } from './calls';
 import { type WebhookCall, webhookCalls } from '../tables/webhooks';
 
 const TIMEOUT_MS = 10 * SECOND;
@@ -17,8 +18,15 @@ export function webhookSecret({ config, secret }: Context): string {
   return config.webhook_secret ?? hmac(secret, 'webhooks');
 }
 
-/** Null if the endpoint took it. A fault never holds the address or the endpoint's own words. */
-export async function post(ctx: Context, address: string, notice: Notice): Promise<string | null> {
+interface Failure {
+  /** Never holds the address or the endpoint's own words. */
+  fault: string;
+  /** How long the endpoint has asked to be left alone. */
+  waitMs: number;
+}
+
+/** Null if the endpoint took it. */
+export async function post(ctx: Context, address: string, notice: Notice): Promise<Failure | null> {
   await demandMayAct(ctx);
   const url = new URL(address);
   const body = bodyFor(url, notice);
@@ -38,12 +46,13 @@ export async function post(ctx: Context, address: string, notice: Notice): Promi
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     const answer = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal });
     await answer.body?.cancel().catch(() => undefined);
-    return answer.ok ? null : `HTTP ${answer.status}`;
+    if (answer.ok) return null;
+    const waitMs = waitAskedBy(answer.headers.get('retry-after'), ctx.clock.local());
+    return { fault: `HTTP ${answer.status}`, waitMs };
   } catch (error) {
     const { name, cause } = error as Error;
-    return name === 'TimeoutError'
-      ? 'timed out'
-      : (errorCode(cause)?.slice(0, 64) ?? 'unreachable');
+    const fault = name === 'TimeoutError' ? 'timed out' : errorCode(cause)?.slice(0, 64);
+    return { fault: fault ?? 'unreachable', waitMs: 0 };
   }
 }
 
@@ -64,11 +73,13 @@ async function attempt(
 
   const notice =
     event === 'sites.alert' ? await alertNotice(ctx, call) : noticeOf(ctx, event, call);
-  const fault = notice && (await post(ctx, url, notice));
-  if (fault === null) {
+  const failure = notice && (await post(ctx, url, notice));
+  if (failure === null) {
     await webhookCalls(ctx.db).where({ endpoint, event_id }).delete();
     return true;
   }
+  const { fault, waitMs } = failure;
+  if (waitMs > 0) await leaveAlone(ctx.db, endpoint, (await ctx.clock.shared(ctx.db)) + waitMs);
   const due_at = now - call.created_at > GIVE_UP_AFTER_MS ? null : now + retryDelay(attempts);
   await webhookCalls(ctx.db).where({ endpoint, event_id }).update({ fault, due_at });
   ctx.log.warn(
@@ -92,7 +103,8 @@ export async function sendDue(
       .where('due_at', '<=', now)
       .orderBy(['due_at', 'id'])
       .first();
-    if (call === undefined || !(await mayAct(ctx))) return;
+    if (call === undefined || now < notBefore(await readFacts(ctx.db), call.endpoint)) return;
+    if (!(await mayAct(ctx))) return;
     if (!(await attempt(ctx, url, call, now, alertNotice))) return;
   }
 }

@@ -1,5 +1,6 @@
 import { Agent, EnvHttpProxyAgent, fetch } from 'undici';
 import { version } from '../../../package.json';
+import { waitAskedBy } from '../../../runtime/back-off';
 import { isLoopbackUrl } from '../../../runtime/config';
 import { errorMessage } from '../../../runtime/errors';
 import { MINUTE, SECOND } from '../../../runtime/time';
@@ -67,7 +68,7 @@ export async function* download(
     if ((status !== 200 && status !== alsoStatus) || body === null) {
       const isKeyRefused = key !== undefined && (status === 401 || status === 403);
       const hint = isKeyRefused ? '; check wordfence_api_key' : '';
-      const wait = waitOf(response.headers.get('retry-after') ?? '');
+      const wait = waitAskedBy(response.headers.get('retry-after'));
       throw new NotServed(`it answered HTTP ${status}${hint}`, status, wait);
     }
     if (new URL(response.url).protocol !== new URL(url).protocol) {
@@ -81,12 +82,6 @@ export async function* download(
   } finally {
     await dispatcher.destroy();
   }
-}
-
-/** Retry-After is a number of seconds, or a date. */
-function waitOf(header: string): number {
-  const wait = /^\d*$/.test(header) ? Number(header) * SECOND : Date.parse(header) - Date.now();
-  return wait > 0 ? wait : 0;
 }
 
 function causeOf(error: unknown): string {

@@ -49,7 +49,7 @@ export async function spendRequest<Result>(
       // Neither counts against a key, and whoever mends a mistyped one shouldn't have to wait.
       if (error.status === null || error.status === 401) await note(store, null);
       else if (error.retryAfterMs > WORDFENCE_INTERVAL)
-        await note(store, nowMs + Math.min(error.retryAfterMs, DAY));
+        await note(store, nowMs + error.retryAfterMs);
     }
     throw error;
   }

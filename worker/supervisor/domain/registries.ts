@@ -3,6 +3,7 @@ import { climbFrom } from '../../../core/domain/caa';
 import type { Registration } from '../../../core/domain/observed';
 import { NOTICE_DAYS } from '../../../core/domain/registration';
 import { isRedirectStatus } from '../../../core/observation';
+import { waitAskedBy } from '../../../runtime/back-off';
 import { DAY, MINUTE, SECOND } from '../../../runtime/time';
 import { Pacer } from '../pacer';
 import { SlotsByKey } from '../slots';
@@ -88,7 +89,10 @@ export class Registries {
       this.pacer.noteEnd(host),
     );
     if (answer === null || answer.status === 429 || answer.status >= 500)
-      this.leftAloneUntil.set(host, Date.now() + restMs(answer?.headers['retry-after']));
+      this.leftAloneUntil.set(
+        host,
+        Date.now() + (waitAskedBy(answer?.headers['retry-after']) || SHORT_MS),
+      );
     return answer;
   }
 
@@ -111,12 +115,4 @@ function lifetimeOf(registration: Registration): number {
   const untilNotice =
     expiresAt === null ? Infinity : Date.parse(expiresAt) - NOTICE_DAYS * DAY - Date.now();
   return isLapsed ? SHORT_MS : Math.max(SHORT_MS, Math.min(untilNotice, LONG_MS));
-}
-
-/** `Retry-After` is seconds, or a date. */
-function restMs(retryAfter = ''): number {
-  const asked = /^\d+$/.test(retryAfter)
-    ? Number(retryAfter) * SECOND
-    : Date.parse(retryAfter) - Date.now();
-  return Math.min(asked > 0 ? asked : SHORT_MS, DAY);
 }

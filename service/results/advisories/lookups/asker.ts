@@ -88,7 +88,7 @@ export class Asker {
     const saysWait = status === 429 || retryAfterMs > 0;
     this.failures.set(host, cause);
     state.failures += 1;
-    if (saysWait) this.fresh.set('wait', host, nowMs + Math.min(retryAfterMs || PAUSE, DAY), nowMs);
+    if (saysWait) this.fresh.set('wait', host, nowMs + (retryAfterMs || PAUSE), nowMs);
     if (saysWait || isWhole || status === null || state.failures >= FAILURES_IN_A_ROW)
       state.pause = {
         until: nowMs + (saysWait ? Math.min(retryAfterMs || PAUSE, PAUSE) : PAUSE),

@@ -2,12 +2,17 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { DAY, HOUR } from '../../../../runtime/time';
+import { waitAskedBy } from '../../../../runtime/back-off';
+import { DAY, HOUR, MINUTE } from '../../../../runtime/time';
 import { writeFact } from '../../../../service/platform/db/installation';
 import { rehearse } from '../../../../service/platform/context/transaction';
 import { LockedRequest } from '../../../../service/authorization/requests/locked-request';
 import { bodyFor } from '../../../../service/platform/webhooks/body';
-import { purgeWebhookCalls, queueWebhook } from '../../../../service/platform/webhooks/calls';
+import {
+  purgeWebhookCalls,
+  queueWebhook,
+  retryFailed,
+} from '../../../../service/platform/webhooks/calls';
 import { sendDue, webhookSecret } from '../../../../service/platform/webhooks/send';
 import { alertNotice } from '../../../../service/results/alerts/webhook';
 import { waitFor } from '../../../lab/wait';
@@ -16,18 +21,20 @@ import { onEachDatabase } from '../../../support/databases';
 import { givenCompleted, givenConfirmed, givenRunning, givenSigned } from '../../../support/given';
 import { TestService } from '../../../support/service';
 
-let calls, statusAt, origin;
+let calls, statusAt, retryAfter, origin;
 const server = createServer(async (req, res) => {
   const body = await text(req);
   calls.push({ path: req.url, headers: req.headers, body, json: JSON.parse(body) });
-  res.writeHead(statusAt[req.url] ?? 204, { location: '/elsewhere' }).end();
+  res
+    .writeHead(statusAt[req.url] ?? 204, { location: '/elsewhere', 'retry-after': retryAfter })
+    .end();
 });
 beforeAll(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   origin = `http://127.0.0.1:${server.address().port}`;
 });
 beforeEach(() => {
-  [calls, statusAt] = [[], {}];
+  [calls, statusAt, retryAfter] = [[], {}, ''];
 });
 afterAll(() => server.close());
 
@@ -76,6 +83,44 @@ onEachDatabase((database) => {
     expect(calls).toHaveLength(3);
     expect(new Set(calls.map(({ json }) => json.id)).size).toBe(1);
   });
+
+  test('Retry-After holds back all calls to an endpoint, new ones too, until it is over or lifted', async () => {
+    const url = `${origin}/busy`;
+    const s = await TestService.start({ ...(await database()), webhook_urls: [url] });
+    s.service.tasks.stop();
+    const { id } = await givenSigned(s);
+    const callsAfter = async (ms: number) => {
+      s.advance(ms);
+      await queueWebhook(s.db, id, 'request.confirmed', s.now());
+      await sendDue(s.ctx, url, alertNotice);
+      return calls.splice(0).length;
+    };
+    [statusAt['/busy'], retryAfter] = [429, '7200'];
+    expect(await callsAfter(0)).toBe(1);
+    expect(await callsAfter(HOUR)).toBe(0);
+    [statusAt['/busy'], retryAfter] = [503, new Date(s.now() + 5 * HOUR).toUTCString()];
+    expect(await callsAfter(HOUR + MINUTE)).toBe(1);
+    statusAt = {};
+    expect(await callsAfter(3 * HOUR)).toBe(0);
+    await retryFailed(s.db, s.now());
+    expect(await callsAfter(0)).toBe(5);
+  });
+});
+
+test.each([
+  ['120', 2 * MINUTE],
+  ['1.5', 1500],
+  ['9'.repeat(400), DAY],
+  ['Mon, 01 Mar 2027 13:00:00 GMT', HOUR],
+  ['Monday, 01-Mar-27 13:00:00 GMT', HOUR],
+  ['Mon Mar  1 13:00:00 2027', HOUR],
+  ['Mon, 01 Mar 2027 11:00:00 GMT', 0],
+  ['Fri, 31 Dec 9999 23:59:59 GMT', DAY],
+  ['-5', 0],
+  ['in 2099', 0],
+  [null, 0],
+])('Retry-After: %s asks for %i ms', (header, ms) => {
+  expect(waitAskedBy(header, Date.UTC(2027, 2, 1, 12))).toBe(ms);
 });
 
 test('a call is given up after three days, can be retried by hand, and goes after 30', async () => {
