@@ -14,9 +14,9 @@ import { currentData } from '../../service/results/advisories/current';
 import { LocalChecker, weightOf } from '../../worker/local/checker';
 import { lowerOwnPriority } from '../../worker/supervisor/sandbox/priority';
 import { pageLoadsOf, type RecordedPage } from './har';
-import { Archive, MAX_ENTRY_MEGABYTES } from './har-entries';
+import { MAX_ENTRY_MEGABYTES, MAX_MEGABYTES as MAX_HAR_MEGABYTES } from './har-entries';
+import { withArchive } from './har-file';
 import { recordedSites } from './har-sites';
-import { withBytesOf } from './json-items';
 import { parseList } from './list';
 import { lookUpSeen } from './look-up';
 import { type Format, printReports, printTargets } from './output';
@@ -27,7 +27,7 @@ import { type Say, sayEnglish } from '../../service/platform/language/wording';
 
 const HOMEPAGES_AT_ONCE = 200;
 const MAX_CONCURRENCY = 500;
-const MAX_MEGABYTES = { '--list': 10, '--har': 256 } as const;
+const MAX_MEGABYTES = { '--list': 10, '--har': MAX_HAR_MEGABYTES } as const;
 
 interface Options extends Format {
   list?: string[];
@@ -48,11 +48,10 @@ export async function check(urls: string[], options: Options, command: Command):
   const say = sayIn(config, options.language, command);
   if (options.har !== undefined) {
     const advisories = await currentData({ config });
-    finish(
-      options.har.flatMap((file) => checkRecording(say, advisories, file, options.profile)),
-      options,
-      say,
-    );
+    const reports = [];
+    for (const file of options.har)
+      reports.push(...(await checkRecording(say, advisories, file, options.profile)));
+    finish(reports, options, say);
     return;
   }
 
@@ -99,15 +98,14 @@ async function readSites(urls: string[], { list = [], column }: Options): Promis
   return collectSites([...typed, ...listed.flat()]);
 }
 
-function checkRecording(
+async function checkRecording(
   say: Say,
   advisories: AdvisoryData,
   file: string,
   profile: ProfileId,
-): SiteReport[] {
+): Promise<SiteReport[]> {
   demandSize(file, '--har');
-  const reports = withBytesOf(file, '--har', (bytes) => {
-    const archive = new Archive(bytes, file);
+  const reports = await withArchive(file, (archive) => {
     if (archive.oversized > 0)
       warn(
         `${file}: entries of more than ${MAX_ENTRY_MEGABYTES} MB were not read: ${archive.oversized}.`,

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import { isHtmlType } from '../../core/html';
@@ -6,12 +7,13 @@ import { type Header, headerValue } from '../../core/php-verdict';
 import { errorMessage, OperatorError } from '../../runtime/errors';
 import { type Bytes, type Span, walkItems } from './json-items';
 
+export const MAX_MEGABYTES = 256;
 /** Twice the largest page that a scan reads. What is larger is a film or a download. */
 export const MAX_ENTRY_MEGABYTES = 32;
 const MAX_KEPT_ENTRIES = 1_200_000;
 /** The comma in a date is followed by no name and equals sign. */
 const BEFORE_NEXT_COOKIE = /, (?=[^\s=;,]+=)/;
-const BYTE_ORDER_MARK = '\ufeff';
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 const headers = z
   .array(z.object({ name: z.string(), value: z.string().nullish() }))
@@ -37,6 +39,7 @@ const entry = z.object({
           mimeType: z.string().nullish(),
           text: z.string().nullish(),
           encoding: z.string().nullish(),
+          _file: z.string().nullish(),
         })
         .nullish(),
     })
@@ -44,11 +47,21 @@ const entry = z.object({
 });
 const frame = z.object({ log: z.object({ entries: z.array(z.never()) }) });
 
+/** A body that Playwright has saved as a file of its own. */
+interface Attachment {
+  size: number;
+  read(): Buffer;
+}
+export type Attachments = (name: string) => Attachment | undefined;
+
 export interface Exchange {
   url: URL;
   status: number;
   headers: Header[];
   entry: z.infer<typeof entry>;
+  attachment: Attachment | undefined;
+  /** Once it has been read. */
+  body?: Buffer;
 }
 
 /** All that is held of an entry. `likely` is a page or a frame; an `asset` is a script or a version file. */
@@ -71,17 +84,31 @@ export class Archive {
   constructor(
     private readonly bytes: Bytes,
     readonly file: string,
+    private readonly attachments: Attachments = () => undefined,
   ) {
     let index = 0;
+    let attachedBytes = 0;
+    const assets = new Set<string>();
     const keep = (span: Span): void => {
+      if (span.length > MAX_ENTRY_MEGABYTES * 1e6) this.oversized += 1;
       const exchange = this.parse(span, index++);
       if (exchange === null) return;
-      const { pageref, startedDateTime } = exchange.entry;
+      const { pageref, startedDateTime, response } = exchange.entry;
       this.isPaged ||= Boolean(pageref);
       const found = kindOf(exchange);
       if (found === 'other' && !isAsset(exchange)) return;
       if (this.stubs.length === MAX_KEPT_ENTRIES)
         throw new RangeError(`it has more than ${MAX_KEPT_ENTRIES} pages, frames and scripts`);
+      const size = exchange.attachment?.size ?? 0;
+      if (size > MAX_ENTRY_MEGABYTES * 1e6) this.oversized += 1;
+      else if (size > 0) {
+        // Each page is read, though many share one body. A script that many pages load is read once.
+        const key = `${placeOf(exchange.url)} ${response?.content?._file ?? ''}`;
+        if (found !== 'other' || !assets.has(key)) attachedBytes += size;
+        if (found === 'other') assets.add(key);
+      }
+      if (attachedBytes > MAX_MEGABYTES * 1e6)
+        throw new RangeError(`its pages and scripts have more than ${MAX_MEGABYTES} MB`);
       this.stubs.push({
         offset: span.offset,
         length: span.length,
@@ -123,17 +150,21 @@ export class Archive {
   }
 
   private parse({ offset, length }: Span, index: number): Exchange | null {
-    if (length > MAX_ENTRY_MEGABYTES * 1e6) {
-      this.oversized += 1;
-      return null;
-    }
+    if (length > MAX_ENTRY_MEGABYTES * 1e6) return null;
     const json: unknown = JSON.parse(this.bytes(offset, length).toString());
     const read = this.demand(entry, json, ['log', 'entries', index]);
     const url = URL.parse(read.request.url);
     if (url === null || !/^https?:$/.test(url.protocol)) return null;
     if (/[#@]/.test(url.href)) url.hash = url.username = url.password = '';
     const { response } = read;
-    return { url, status: response?.status ?? 0, headers: response?.headers ?? [], entry: read };
+    const name = response?.content?._file;
+    return {
+      url,
+      status: response?.status ?? 0,
+      headers: response?.headers ?? [],
+      entry: read,
+      attachment: name ? this.attachments(name) : undefined,
+    };
   }
 
   private demand<T>(schema: z.ZodType<T>, json: unknown, path: PropertyKey[]): T {
@@ -154,10 +185,15 @@ function placeOf({ origin, pathname }: URL): number {
   return hashOf(origin + pathname);
 }
 
-function isAsset({ url, entry: { response } }: Exchange): boolean {
-  const { text, mimeType } = response?.content ?? {};
-  const isNamedSo = /\.m?js$|\/(style\.css|readme\.txt)$/i.test(url.pathname);
-  return Boolean(text) && (isNamedSo || /script/i.test(mimeType ?? ''));
+export function hasBody({ entry, attachment }: Exchange): boolean {
+  const size = attachment?.size ?? 0;
+  return Boolean(entry.response?.content?.text) || (size > 0 && size <= MAX_ENTRY_MEGABYTES * 1e6);
+}
+
+function isAsset(exchange: Exchange): boolean {
+  const isNamedSo = /\.m?js$|\/(style\.css|readme\.txt)$/i.test(exchange.url.pathname);
+  const mimeType = exchange.entry.response?.content?.mimeType ?? '';
+  return hasBody(exchange) && (isNamedSo || /script/i.test(mimeType));
 }
 
 /** Browsers join repeated headers with newlines, and Safari joins cookies with commas. */
@@ -184,13 +220,19 @@ function kindOf(exchange: Exchange): 'page' | 'likely' | 'other' {
   return types.some(isHtmlType) || isRedirectStatus(exchange.status) ? 'likely' : 'other';
 }
 
-export function pageOf({ url, status, headers, entry }: Exchange): Page {
-  const { text, encoding, size } = entry.response?.content ?? {};
+export function pageOf(exchange: Exchange): Page {
+  const { url, status, headers, entry } = exchange;
   const page = { url: url.href, status, headers };
-  if (!text) return { ...page, body: new Uint8Array(), cut: true };
-  // The browser has decoded text already. The mark overrules whatever charset the page names.
-  const body =
-    encoding === 'base64' ? Buffer.from(text, 'base64') : Buffer.from(BYTE_ORDER_MARK + text);
+  if (!hasBody(exchange)) return { ...page, body: new Uint8Array(), cut: true };
+  const body = (exchange.body ??= bodyOf(exchange));
   // Firefox keeps only the first megabyte.
-  return { ...page, body, cut: (size ?? 0) > body.length };
+  return { ...page, body, cut: (entry.response?.content?.size ?? 0) > body.length };
+}
+
+function bodyOf({ entry, attachment }: Exchange): Buffer {
+  const { text, encoding } = entry.response?.content ?? {};
+  if (text && encoding === 'base64') return Buffer.from(text, 'base64');
+  const bytes = text ? Buffer.from(text) : (attachment?.read() ?? Buffer.alloc(0));
+  // The browser has decoded text already. The mark overrules whatever charset the page names.
+  return isUtf8(bytes) ? Buffer.concat([BYTE_ORDER_MARK, bytes]) : bytes;
 }

@@ -10,7 +10,7 @@ import { registeredDomain } from '../../core/target';
 import { OperatorError } from '../../runtime/errors';
 import { destinationOf } from '../../worker/scanner/redirects';
 import { stubForward } from '../../worker/scanner/site/forwards';
-import { type Archive, type Exchange, pageOf } from './har-entries';
+import { type Archive, type Exchange, hasBody, pageOf } from './har-entries';
 
 const MAX_PAGES = 2000;
 const SEARCH_ENGINE = /^https?:\/\/((www|search)\.)?(google|bing|duckduckgo|yahoo|ecosia|yandex)\./;
@@ -180,7 +180,7 @@ function gapOf(last: Exchange): RecordedPage['gap'] {
   if (last.status < 100) return 'no_answer';
   if (isRedirectStatus(last.status)) return 'redirect_unfinished';
   if (last.status === 304) return 'not_modified';
-  return last.entry.response?.content?.text ? null : 'body_missing';
+  return hasBody(last) ? null : 'body_missing';
 }
 
 function worth({ gap, observation: { page, stop } }: RecordedPage): number {

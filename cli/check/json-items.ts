@@ -21,22 +21,30 @@ export function bytesOf(whole: Buffer): Bytes {
   return (offset, length) => whole.subarray(offset, offset + length);
 }
 
+export function bytesInPlace(file: number): Bytes {
+  return (offset, length) => {
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, readSync(file, buffer, 0, length, offset));
+  };
+}
+
 /** `role` names the file in errors. */
-export function withBytesOf<T>(path: string, role: string, use: (bytes: Bytes) => T): T {
+export async function withBytesOf<T>(
+  path: string,
+  role: string,
+  use: (bytes: Bytes) => Promise<T>,
+): Promise<T> {
   let file: number;
   try {
     file = openSync(path, 'r');
   } catch (error) {
     throw new OperatorError(`${role}: ${errorMessage(error)}`);
   }
-  const bytes: Bytes = (offset, length) => {
-    const buffer = Buffer.allocUnsafe(length);
-    return buffer.subarray(0, readSync(file, buffer, 0, length, offset));
-  };
+  const bytes = bytesInPlace(file);
   try {
     // Neither a pipe nor UTF-16 can be read in place. No browser saves a file so.
     const isInPlace = fstatSync(file).isFile() && !/^(fffe|feff)/.test(bytes(0, 2).toString('hex'));
-    return use(isInPlace ? bytes : bytesOf(Buffer.from(readTextFile(file, role))));
+    return await use(isInPlace ? bytes : bytesOf(Buffer.from(readTextFile(file, role))));
   } finally {
     closeSync(file);
   }

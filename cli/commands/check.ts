@@ -28,7 +28,7 @@ export function addCheck(program: Command): void {
     .option('--list <file>', 'websites in a text or CSV file; may be repeated', another)
     .option('--column <name>', 'the list’s column of websites, by heading or number')
     .addOption(
-      new Option('--har <file>', 'a browser’s recording, read offline; may be repeated')
+      new Option('--har <file>', 'a recording (.har or .har.zip), read offline; may be repeated')
         .argParser(another)
         .conflicts(['list', 'dryRun']),
     )

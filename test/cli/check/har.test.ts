@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { strToU8, zipSync } from 'fflate';
 import { pageLoadsOf } from '../../../cli/check/har';
-import { Archive } from '../../../cli/check/har-entries';
-import { withBytesOf } from '../../../cli/check/json-items';
+import { withArchive } from '../../../cli/check/har-file';
 import { assess } from '../../../core/checks/assess';
 import { decodeHtml } from '../../../core/html';
 import { makeHome } from '../../support/home';
@@ -164,17 +164,15 @@ describe('the file is read in pieces', () => {
   function targetsIn(content: string | Buffer) {
     const path = join(makeHome({}), 'site.har');
     writeFileSync(path, content);
-    return withBytesOf(path, '--har', (bytes) =>
-      pageLoadsOf(new Archive(bytes, 'site.har')).map((load) => load.read().target),
-    );
+    return withArchive(path, (archive) => pageLoadsOf(archive).map((load) => load.read().target));
   }
 
   test.each([
     ['UTF-8', whole],
     ['UTF-8 with a mark', `\ufeff${whole}`],
     ['UTF-16', Buffer.from(`\ufeff${whole}`, 'utf16le')],
-  ])('in %s, whatever its texts hold', (_name, content) => {
-    expect(targetsIn(content)).toEqual([HOME]);
+  ])('in %s, whatever its texts hold', async (_name, content) => {
+    expect(await targetsIn(content)).toEqual([HOME]);
   });
 
   test.each([
@@ -182,13 +180,82 @@ describe('the file is read in pieces', () => {
     ['has a comma too many', '{"log":{"entries":[,]}}'],
     ['has a broken entry', '{"log":{"entries":[{"password":secret}]}}'],
     ['is empty', ''],
-  ])('one that %s is refused, and not quoted', (_name, content) => {
-    expect(() => targetsIn(content)).toThrow(/^--har: site\.har is not valid JSON: (?!.*secret)/);
+  ])('one that %s is refused, and not quoted', async (_name, content) => {
+    await expect(targetsIn(content)).rejects.toThrow(
+      /^--har: \S+site\.har is not valid JSON: (?!.*secret)/,
+    );
   });
 
-  test('one with an empty list has no page, and one with thousands is refused', () => {
-    expect(targetsIn('{"log":{"entries":[ ]}}')).toEqual([]);
+  test('one with an empty list has no page, and one with thousands is refused', async () => {
+    expect(await targetsIn('{"log":{"entries":[ ]}}')).toEqual([]);
     const pages = Array.from({ length: 2001 }, (_, n) => entry(HOME + n, { pageref: `page_${n}` }));
     expect(() => read(...pages)).toThrow('more than 2000 pages');
+  });
+});
+
+describe('bodies that Playwright keeps as files', () => {
+  const BODY = `${'a'.repeat(40)}.html`;
+  const harOf = (...names: string[]) => {
+    const entries = names.map((_file, n) =>
+      entry(HOME + n, { pageref: `page_${n}`, content: { text: undefined, _file } }),
+    );
+    return strToU8(JSON.stringify({ log: { entries } }));
+  };
+  const FILES = { 'har.har': harOf(BODY), [BODY]: strToU8(HTML) };
+  const zipOf = (files = FILES, level: 0 | 6 = 6) => Buffer.from(zipSync(files, { level }));
+  /** With one field of a file's entry in the archive's directory changed. */
+  function stating(name: string, place: number, value: number, zip = zipOf()) {
+    zip.writeUInt32LE(value, zip.lastIndexOf(name) - 46 + place);
+    return zip;
+  }
+  const [FLAGS, CHECKSUM, SIZE] = [8, 16, 24];
+
+  /** The first file is the recording. Gives each page's text, or what it lacks. */
+  function pagesIn(files: Record<string, Uint8Array>) {
+    const folder = makeHome({});
+    for (const [name, bytes] of Object.entries(files)) writeFileSync(join(folder, name), bytes);
+    return withArchive(join(folder, Object.keys(files)[0]), (archive) =>
+      pageLoadsOf(archive).map((load) => {
+        const { gap, observation } = load.read();
+        return gap ?? decodeHtml(observation.page.body, 'text/html');
+      }),
+    );
+  }
+
+  test.each([
+    ['zipped', { zip: zipOf() }],
+    ['zipped without packing', { zip: zipOf(FILES, 0) }],
+    ['unpacked', FILES],
+    [
+      'zipped again by the Finder',
+      { zip: zipOf({ a: FILES, __MACOSX: { '._har.har': FILES[BODY] } }) },
+    ],
+    [
+      'in the page’s own encoding',
+      { zip: zipOf({ ...FILES, [BODY]: Buffer.from(HTML, 'latin1') }) },
+    ],
+  ])('are read when %s', async (_how, files) => {
+    expect(await pagesIn(files)).toEqual([HTML]);
+  });
+
+  test('one that is absent, too large or some other file of this machine is missing', async () => {
+    const har = harOf(BODY, 'config.json', `../${BODY}`);
+    expect(await pagesIn({ har })).toEqual(Array(3).fill('body_missing'));
+    expect(await pagesIn({ zip: stating(BODY, SIZE, 32e6 + 1) })).toEqual(['body_missing']);
+  });
+
+  const shared = zipOf({ ...FILES, 'har.har': harOf(...Array(9).fill(BODY)) });
+  test.each([
+    ['is cut off', zipOf().subarray(0, -30), 'damaged or incomplete'],
+    ['has a changed body', stating(BODY, CHECKSUM, 1), 'damaged'],
+    ['has a changed recording', stating('har.har', CHECKSUM, 1), 'damaged'],
+    ['has a larger body than it states', stating(BODY, SIZE, 10), 'damaged'],
+    ['has a larger recording than it states', stating('har.har', SIZE, 10), 'damaged'],
+    ['has a password', stating('har.har', FLAGS, 1), 'it has a password'],
+    ['holds no recording', zipOf({ 'trace.trace': FILES[BODY] }), 'one .har file, and holds 0'],
+    ['unpacks to too much', stating('har.har', SIZE, 256e6 + 1), 'larger than 256 MB'],
+    ['gives many pages one large body', stating(BODY, SIZE, 30e6, shared), 'more than 256 MB'],
+  ])('a zip that %s is refused', async (_fault, zip, message) => {
+    await expect(pagesIn({ zip })).rejects.toThrow(message);
   });
 });
