@@ -14,8 +14,6 @@ fail() {
 for program in node caddy unbound nft; do
   command -v "$program" >/dev/null || fail "$program is not installed."
 done
-setpriv --help | grep -q seccomp-filter ||
-  fail 'the sandbox needs util-linux 2.41 or later, as in Debian 13.'
 case "$domain" in
   *[!A-Za-z0-9.-]*) fail 'expected a bare domain in ASCII, like checks.example.com.' ;;
   '') [ -e /opt/ct-scan/current ] || fail 'the first time, give the domain: install.sh checks.example.com' ;;
@@ -36,6 +34,17 @@ install vps/ct-scan /usr/local/bin/
 install -m 644 public-web.nft vps/egress.nft /etc/ct-scan/
 install -m 644 ct-scan-egress.service vps/*.service /etc/systemd/system/
 install -m 644 unbound.conf /etc/unbound/unbound.conf.d/ct-scan.conf
+# Before util-linux 2.41, as in Ubuntu 24.04, only a namespace can keep scanners off the network.
+namespaces=/etc/systemd/system/ct-scan-worker.service.d/namespaces.conf
+if setpriv --help | grep -q seccomp-filter; then
+  rm -f "$namespaces"
+else
+  install -D -m 644 vps/namespaces.conf "$namespaces"
+  if [ -e /proc/sys/kernel/apparmor_restrict_unprivileged_userns ] && aa-enabled --quiet; then
+    install -m 644 apparmor/ct-scan /etc/apparmor.d/
+    apparmor_parser --replace /etc/apparmor.d/ct-scan
+  fi
+fi
 systemctl daemon-reload
 systemctl --quiet enable ct-scan-egress ct-scan ct-scan-worker
 systemctl restart ct-scan-egress unbound

@@ -40,6 +40,13 @@ test('the compose file and its firewall agree on the addresses', () => {
   );
 });
 
+test('the worker’s AppArmor profile allows each capability that its unit has', () => {
+  const [, name] = /^AppArmorProfile=-(.+)/m.exec(read('vps/namespaces.conf'));
+  const profile = read('apparmor/ct-scan').split(`\nprofile ${name} `)[1];
+  const held = read('vps/ct-scan-worker.service').match(/(?<=CAP_)\w+/g);
+  expect(profile).toContain(`capability ${held.join(' ').toLowerCase()},`);
+});
+
 test('the recipes name only settings that exist', () => {
   const known = ['home', ...Object.keys(settingsSchema.shape)].map(variableOf);
   const files =

@@ -1,6 +1,6 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync } from 'node:fs';
+import { chmodSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { promisify } from 'node:util';
 import { Installation } from '../lab/installation';
@@ -83,5 +83,23 @@ describeWith(['lab'], 'a scanner that ignores the protocol', () => {
       key: 'read',
     });
     expect(connections).toBe(2);
+  });
+
+  test('has no network where a namespace comes only without capabilities, as on Ubuntu', async () => {
+    const folder = mkdtempSync(`${lab.folder}/bin-`);
+    chmodSync(folder, 0o755);
+    const refuse = (program: string, pattern: string) => {
+      const real = `${execFileSync('sh', ['-c', `command -v ${program}`])}`.trim();
+      const script = `#!/bin/sh\ncase "$*" in ${pattern}) exit 1;; esac\nexec ${real} "$@"\n`;
+      writeFileSync(`${folder}/${program}`, script, { mode: 0o755 });
+    };
+    refuse('unshare', '-n*|-r*');
+    refuse('setpriv', '*--seccomp-filter*');
+    const environment = { PATH: `${folder}:${process.env.PATH}` };
+
+    const product = await (await Installation.create(lab, { environment })).start();
+
+    await product.ready(() => product.output.includes('Each scanner runs'));
+    expect(product.output).toMatch(/an\s+empty\s+network\s+namespace/);
   });
 });

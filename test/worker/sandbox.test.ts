@@ -1,11 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import fs, { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { getPriority } from 'node:os';
 import { join } from 'node:path';
 import { OperatorError } from '../../runtime/errors';
 import { packageFile } from '../../runtime/package-files';
 import { loadScanner } from '../../worker/set-up';
+import { blameAppArmor } from '../../worker/supervisor/sandbox/apparmor';
 import { listLaunchers } from '../../worker/supervisor/sandbox/launchers';
 import { precompile } from '../../worker/supervisor/sandbox/precompile';
 import { lowerPriority } from '../../worker/supervisor/sandbox/priority';
@@ -22,6 +23,7 @@ beforeEach(async () => {
   rig = await Rig.create();
 });
 afterEach(async () => {
+  jest.restoreAllMocks();
   Object.assign(process.env, { PATH, NODE_EXTRA_CA_CERTS });
   await rig.close();
 });
@@ -42,6 +44,48 @@ test('a worker whose scanner can connect does not start, and says what would men
   await expect(starting).rejects.toBeInstanceOf(OperatorError);
   await expect(starting).rejects.toThrow(/connections of its own.*egress_enforced.*not permitted/s);
   expect(rig.service.claims).toEqual([]);
+});
+
+describe('where unshare is denied', () => {
+  /** Stands in for Ubuntu's kernel. */
+  function restrictNamespaces(value: string, complaint: string): void {
+    provideOnly({ unshare: `echo "unshare: unshare failed: ${complaint}" >&2; exit 1` });
+    const setting = join(rig.home, 'setting');
+    writeFileSync(setting, `${value}\n`);
+    const redirect = (path) =>
+      /apparmor_restrict_unprivileged_userns$/.test(path) ? setting : path;
+    for (const name of ['existsSync', 'readFileSync'] as const) {
+      const real = fs[name];
+      jest.spyOn(fs, name).mockImplementation((path, ...rest) => real(redirect(path), ...rest));
+    }
+  }
+
+  test('by AppArmor, a worker’s refusal and a trial both name it, and a profile that ships', async () => {
+    restrictNamespaces('1', 'Permission denied');
+    const refusal = await rig.startWorker({ trial: false }).catch(({ message }) => message);
+    const { isolation } = await rig.startWorker({ trial: true });
+    for (const text of [refusal, isolation]) {
+      const [, file, profile] = /AppArmor denies.* copy (.+) to .*aa-exec -p (\S+)/.exec(text);
+      expect(readFileSync(file, 'utf8')).toContain(`\nprofile ${profile} `);
+    }
+  });
+
+  test('for another reason, AppArmor is not blamed', () => {
+    restrictNamespaces('1', '');
+    expect(
+      blameAppArmor(['namespace: unshare: unshare failed: No space left on device']),
+    ).toBeNull();
+    writeFileSync(join(rig.home, 'setting'), '0\n');
+    expect(blameAppArmor(['namespace: unshare: unshare failed: Permission denied'])).toBeNull();
+  });
+});
+
+test('a worker that may not kill its scanners does not start', async () => {
+  provideOnly({});
+  jest.spyOn(process, 'kill').mockImplementation(() => {
+    throw Object.assign(new Error('kill EPERM'), { code: 'EPERM' });
+  });
+  await expect(rig.startWorker({ trial: true })).rejects.toThrow(/and KILL.*kill EPERM/s);
 });
 
 test('isolation is tested, not taken on trust', async () => {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { writeDurably } from '../../../runtime/durable-file';
 import { errorMessage, OperatorError } from '../../../runtime/errors';
 import { packageFile } from '../../../runtime/package-files';
+import { blameAppArmor } from './apparmor';
 import { type Launcher, listLaunchers, NOBODY } from './launchers';
 import type { SandboxRecipe } from './sandbox';
 import { noNetworkFilter } from './seccomp';
@@ -43,15 +44,20 @@ export async function chooseSandbox(
       );
     }
     const mayUse = launcher.network === 'open' ? needs.networkMayStayOpen : !breaches.connected;
-    if (mayUse) return { recipe, isolation: describe(launcher), network: launcher.network };
+    if (mayUse) {
+      const cause = launcher.network === 'open' ? blameAppArmor(faults) : null;
+      const isolation = [describe(launcher), cause].filter(Boolean).join(' ');
+      return { recipe, isolation, network: launcher.network };
+    }
     couldConnect = true;
     if (launcher.network !== 'open') faults.add(`${launcher.network}: the scanner still connected`);
   }
 
   const summary = couldConnect
     ? 'The sandbox failed its self-test: the scanner can open connections of its own. ' +
-      'Allow network namespaces (unshare), or install util-linux 2.41 or later (setpriv --seccomp-filter), ' +
-      'or restrict the worker with a firewall and then set egress_enforced.'
+      (blameAppArmor(faults) ??
+        'Allow network namespaces (unshare), or install util-linux 2.41 or later (setpriv --seccomp-filter), ' +
+          'or restrict the worker with a firewall and then set egress_enforced.')
     : 'The scanner could not be started. A worker that runs as root needs the capabilities SETUID, SETGID and KILL.';
   throw new OperatorError([summary, ...faults].join('\n  '));
 }

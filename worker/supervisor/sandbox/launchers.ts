@@ -25,6 +25,11 @@ const RUN_BUNDLE = `
     script.runInThisContext()(require, script);
   });`;
 const LEAVE_ROOT = `process.setgroups([]); process.setgid(${NOBODY}); process.setuid(${NOBODY});`;
+/**
+ * A network namespace inside a user namespace that maps no user, so the scanner has no capability
+ * even there. Ubuntu's AppArmor allows that much: it is writing a map, as -r does, that it denies.
+ */
+const WITHOUT_PRIVILEGE = '-Un';
 
 /** One way to start a scanner. */
 export interface Launcher {
@@ -39,30 +44,34 @@ export function listLaunchers(seccompFile: string | null, oneTask: boolean): Lau
   const [unshare, setpriv, prlimit] = ['unshare', 'setpriv', 'prlimit'].map(findProgram);
   const asNobody = canBecomeNobody();
 
-  const networks: [Launcher['network'], string[]][] = [];
-  if (unshare) networks.push(['namespace', [unshare, asNobody ? '-n' : '-rn']]);
-  if (setpriv && seccompFile !== null) {
-    networks.push(['seccomp', [setpriv, '--no-new-privs', '--seccomp-filter', seccompFile]]);
-  }
-  networks.push(['open', []]);
-
   const limits = prlimit ? [prlimit, ...RESOURCE_LIMITS] : [];
   const tether = setpriv ? [setpriv, '--no-new-privs', '--pdeathsig=KILL'] : [];
   const nobody = [`--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'];
+  const scanner = node(RUN_BUNDLE, oneTask);
   const starts = [
-    ...(asNobody && setpriv ? [[...tether, ...nobody, ...node(RUN_BUNDLE, oneTask)]] : []),
+    ...(asNobody && setpriv ? [[...tether, ...nobody, ...scanner]] : []),
     // A Node whose libraries only root can read has to load them first. Leaving root that late
     // clears the death signal; such a child still exits when its pipe closes.
-    [...tether, ...node(asNobody ? LEAVE_ROOT + RUN_BUNDLE : RUN_BUNDLE, oneTask)],
+    [...tether, ...(asNobody ? node(LEAVE_ROOT + RUN_BUNDLE, oneTask) : scanner)],
   ];
-  return networks.flatMap(([network, isolate]) =>
-    starts.map((start) => ({
-      network,
-      asNobody,
-      limited: limits.length > 0,
-      command: [...limits, ...isolate, ...start],
-    })),
-  );
+
+  const launchers: Launcher[] = [];
+  const add = (network: Launcher['network'], isolate: string[], ways = starts): void => {
+    for (const start of ways) {
+      const command = [...limits, ...isolate, ...start];
+      launchers.push({ network, asNobody, limited: limits.length > 0, command });
+    }
+  };
+  if (unshare) add('namespace', [unshare, asNobody ? '-n' : WITHOUT_PRIVILEGE]);
+  if (setpriv && seccompFile !== null) {
+    add('seccomp', [setpriv, '--no-new-privs', '--seccomp-filter', seccompFile]);
+  }
+  // For a root without SYS_ADMIN. It leaves root first, since inside there is no user to become.
+  if (unshare && setpriv && asNobody) {
+    add('namespace', [setpriv, ...nobody, unshare, WITHOUT_PRIVILEGE], [[...tether, ...scanner]]);
+  }
+  add('open', []);
+  return launchers;
 }
 
 function node(script: string, oneTask: boolean): string[] {

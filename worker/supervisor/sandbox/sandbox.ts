@@ -91,6 +91,11 @@ export class Sandbox implements Seat {
     return this.usable;
   }
 
+  /** Throws where this process may not signal the scanner, and so could not end one that hangs. */
+  demandRightToKill(): void {
+    if (this.child.pid !== undefined) process.kill(this.child.pid, 0);
+  }
+
   assign(task: Task, listener: ChannelListener): void {
     this.listen(listener);
     if (this.usable) this.channel.send({ type: 'task', task });

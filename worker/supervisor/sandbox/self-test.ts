@@ -14,6 +14,7 @@ export async function findBreaches(recipe: SandboxRecipe, files: string[]): Prom
   const sandbox = await Sandbox.start(recipe);
   const listener = createServer((socket) => socket.destroy());
   try {
+    sandbox.demandRightToKill();
     await once(listener.listen(0, '127.0.0.1'), 'listening');
     const { port } = listener.address() as AddressInfo;
     const answer = await sandbox.exchange({
