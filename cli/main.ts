@@ -1,23 +1,4 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
-import { errorCode, OperatorError } from '../runtime/errors';
-import { EXIT, printable } from '../runtime/terminal';
-import { createProgram } from './program';
+import { loadBundle } from './bundle';
 
-// A reader such as `head` may close the pipe when it has seen enough.
-process.stdout.on('error', (error) => {
-  if (errorCode(error) !== 'EPIPE') throw error;
-});
-
-createProgram()
-  .parseAsync()
-  .catch((error: unknown) => {
-    if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
-      return;
-    }
-    const isExpected = error instanceof OperatorError || errorCode(error) !== undefined;
-    const { message, stack } = error as Error;
-    process.stderr.write(`ct-scan: ${printable(isExpected ? message : (stack ?? message))}\n`);
-    process.exitCode = EXIT.failed;
-  });
+loadBundle().exports.run();

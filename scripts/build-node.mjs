@@ -1,7 +1,9 @@
 // Builds dist/: the binary, the library, the threads that set PDFs and read workbooks, and the self-contained scanner.
-import { chmodSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { loadSource } from './load-source.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -14,7 +16,33 @@ const common = {
   logLevel: 'warning',
 };
 
+/** Most commands need these, and finding their hundreds of files would take longer than the command. */
+const CARRIED = [
+  ...['@exodus/bytes', 'commander', 'entities', 'express', 'html-encoding-sniffer', 'htmlparser2'],
+  ...['knex', 'meriyah', 'mysql2', 'nodemailer', 'pino', 'tldts', 'undici', 'zod'],
+];
+const KNEX_DRIVERS = 'better-sqlite3 mariadb mysql oracledb pg pg-query-stream sqlite3 tedious';
+
+/** By who asks, not by name alone: a carried library may need another version of one of ours. */
+function leaveOtherLibraries({ onResolve }) {
+  onResolve({ filter: /^[^./]/ }, ({ path, importer }) => {
+    const isCarried = CARRIED.some((library) => `${path}/`.startsWith(`${library}/`));
+    return isCarried || /node_modules/.test(relative('.', importer)) ? null : { external: true };
+  });
+}
+
+rmSync('dist/compiled', { recursive: true, force: true });
 await Promise.all([
+  // One function, which cli/bundle.ts compiles and calls.
+  build({
+    ...common,
+    entryPoints: { program: './cli/entry.ts' },
+    external: KNEX_DRIVERS.split(' '),
+    plugins: [{ name: 'libraries', setup: leaveOtherLibraries }],
+    supported: { 'dynamic-import': false },
+    banner: { js: '(function (require, module) {' },
+    footer: { js: '})' },
+  }),
   build({
     ...common,
     entryPoints: {
@@ -33,3 +61,9 @@ await Promise.all([
   }),
 ]);
 chmodSync('dist/cli.js', 0o755);
+
+const { COMPILED, loadBundle } = await loadSource('cli', ['bundle']);
+const { script, exports } = loadBundle();
+await exports.loadCommonParts();
+mkdirSync('dist/compiled');
+writeFileSync(COMPILED, script.createCachedData());

@@ -11,6 +11,7 @@ const BUILD_OUTPUTS = [
   'dist/cli.js',
   'dist/index.js',
   'dist/printer.js',
+  'dist/program.js',
   'dist/scanner.js',
   'dist/workbook.js',
   'dist/types/index.d.ts',

@@ -184,6 +184,6 @@ test('a seed decides the faults, and even a short run has every kind', () => {
 });
 
 test.each(Object.keys(MUTATIONS))('the mutation “%s” still fits the build', (name) => {
-  const bundle = readFileSync(packageFile('dist/cli.js'), 'utf8');
+  const bundle = readFileSync(packageFile('dist/program.js'), 'utf8');
   expect(mutate(bundle, name) === bundle).toBe(false);
 });

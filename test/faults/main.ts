@@ -18,7 +18,7 @@ async function run({ seed, without, ...size }) {
   const lab = await Lab.start();
   try {
     const binary =
-      without && alteredPackage(lab.folder, 'cli.js', (cli) => without.reduce(mutate, cli));
+      without && alteredPackage(lab.folder, 'program.js', (text) => without.reduce(mutate, text));
     const deployment = new Deployment(lab);
     await Promise.all([publishSites(lab), deployment.start(binary)]);
     const outcome = await conduct(deployment, size, new Random(seed), showProgress);

@@ -61,7 +61,7 @@ export const MUTATIONS = {
   doubt: [/(=== "uncertain"\) return \{ state: )"unknown"/, '$1"accepted"'],
 } as const;
 
-/** Takes one safeguard out of the text of dist/cli.js. */
+/** Takes one safeguard out of the text of dist/program.js. */
 export function mutate(bundle: string, name: keyof typeof MUTATIONS): string {
   const [pattern, replacement] = MUTATIONS[name];
   if (!pattern.test(bundle)) throw new Error(`The mutation “${name}” no longer fits the code.`);
