@@ -37,16 +37,20 @@ function hasPublicSite({ current: { wordpress } }: Context): boolean {
   return isIP(host) ? isPublicAddress(host) : parse(host).isIcann === true;
 }
 
-/** Undefined while mail would not get there: nobody reads a public service's local mailbox. */
+/** Nobody reads a public service's local mailbox. */
+function lacksMail(ctx: Context): boolean {
+  return transportKind(ctx) === 'local' && isPublic(ctx);
+}
+
+/** Undefined while mail would not get there. */
 export function operatorAddress(ctx: Context): string | undefined {
-  return transportKind(ctx) === 'local' && isPublic(ctx) ? undefined : ctx.config.operator_email;
+  return lacksMail(ctx) ? undefined : ctx.config.operator_email;
 }
 
 /** Alerts must arrive without being set up, so any address of the agency's own will do. */
 export function staffAddress(ctx: Context): string | undefined {
   const { operator_email, reply_to, mail_from } = ctx.config;
-  const isUnread = transportKind(ctx) === 'local' && isPublic(ctx);
-  return isUnread ? undefined : (operator_email ?? reply_to ?? mail_from);
+  return lacksMail(ctx) ? undefined : (operator_email ?? reply_to ?? mail_from);
 }
 
 export function isPublic(ctx: Context): boolean {
@@ -54,10 +58,9 @@ export function isPublic(ctx: Context): boolean {
 }
 
 export async function unmetRequirements(ctx: Context): Promise<Unmet[]> {
-  const lacksMail = transportKind(ctx) === 'local' && isPublic(ctx);
   const lacksWorker = hasPublicAddress(ctx) && !(await readFacts(ctx.db)).worker_proven;
   const { say } = ctx.languages.operator;
-  return [lacksMail && MAIL, lacksWorker && WORKER]
+  return [lacksMail(ctx) && MAIL, lacksWorker && WORKER]
     .filter((unmet) => unmet !== false)
     .map(({ requirement, problem, fix }) => ({
       requirement,

@@ -9,12 +9,13 @@ import type { Transaction } from '../../platform/context/transaction';
 import { type Block, fact, paragraph } from '../../platform/language/blocks';
 import { type Phrase, type Say, sayTime } from '../../platform/language/wording';
 import { transportKind } from '../../platform/outbox/deliver';
-import type { Correspondence, MailKind } from '../../platform/outbox/kinds';
+import type { MailKind } from '../../platform/outbox/kinds';
 import type { Letter } from '../../platform/outbox/message';
 import { hurryDeferred } from '../../platform/outbox/outbox';
 import { operatorAddress } from '../../authorization/intake/activation';
 import { attributionOf, digestLetter } from '../../results/news/letter';
 import { digestInMail, settleDigest } from '../../results/news/send';
+import { toAgency } from './to-agency';
 
 declare module '../../platform/outbox/kinds' {
   interface KindNames {
@@ -148,18 +149,7 @@ const KINDS = {
   },
 } satisfies Record<string, MailKind<Transaction>>;
 
-/** There is nothing to lock: the claim alone settles who sends. */
-export const TO_OPERATOR: Correspondence<Transaction> = {
-  kinds: KINDS,
-  room: (ctx) => (operatorAddress(ctx) === undefined ? 0 : Infinity),
-  lock(tx) {
-    const address = operatorAddress(tx.ctx);
-    const language = tx.ctx.languages.operator;
-    return Promise.resolve(
-      address === undefined ? undefined : { locked: tx, to: { address, language } },
-    );
-  },
-};
+export const TO_OPERATOR = toAgency(operatorAddress, KINDS);
 
 function allClear(ctx: Context, say: Say, subject: Phrase): Letter {
   const blocks = [paragraph(say('operator.all_clear')), overviewButton(ctx, say)];

@@ -11,7 +11,7 @@ import { requests } from '../../platform/tables/requests';
 import { queueEvent } from '../../platform/webhooks/calls';
 import { RECENT_MS } from '../sites/alerting';
 import { catchUp } from '../sites/catch-up';
-import { LATELY_MS, type Pace, paceOfLeads, paceOfSites } from './pace';
+import { type IsDue, LATELY_MS, leadAlertsAreDue, siteAlertsAreDue } from './timing';
 import { journalTold } from './told';
 
 /** A long backlog of entries must not keep back the alerts that it has already given. */
@@ -21,9 +21,9 @@ const KEPT_MS = 30 * DAY;
 
 /** By the kind of mail that carries them. */
 export const TOPICS = {
-  site_alerts: { kinds: SITE_ALERTS, pace: paceOfSites },
-  lead_alerts: { kinds: LEAD_ALERTS, pace: paceOfLeads },
-} satisfies Record<string, { kinds: readonly AlertKind[]; pace: Pace }>;
+  site_alerts: { kinds: SITE_ALERTS, isDue: siteAlertsAreDue },
+  lead_alerts: { kinds: LEAD_ALERTS, isDue: leadAlertsAreDue },
+} satisfies Record<string, { kinds: readonly AlertKind[]; isDue: IsDue }>;
 export type Topic = keyof typeof TOPICS;
 
 /** Makes messages of the alerts that are due. While there is nowhere to send them, they wait. */
@@ -65,7 +65,7 @@ async function batchIfDue(ctx: Context, topic: Topic, now: number): Promise<void
     .groupBy('kind')
     .select<{ kind: AlertKind; n: number }[]>('kind', ctx.db.raw('count(*) as n'));
   const told = Object.fromEntries(lately.map(({ kind, n }) => [kind, n]));
-  if (!TOPICS[topic].pace(due, told, now)) return;
+  if (!TOPICS[topic].isDue(due, told, now)) return;
   await transact(ctx, async (tx) => {
     const batch = randomHex(24);
     await waiting(tx.db, topic, now).update({ batch, batched_at: now });

@@ -10,22 +10,22 @@ export const LATELY_MS = 15 * MINUTE;
 /** So many alerts of one kind lately are a wave, such as a host's outage or its end. */
 const WAVE = 3;
 
-export type Waiting = Pick<AlertRow, 'kind' | 'due_at'>;
-/** How many of each kind were told lately. */
-export type Told = Partial<Record<AlertKind, number>>;
-export type Pace = (waiting: Waiting[], told: Told, now: number) => boolean;
+type Waiting = Pick<AlertRow, 'kind' | 'due_at'>;
+/** How many alerts of each kind. */
+type ToldLately = Partial<Record<AlertKind, number>>;
+export type IsDue = (waiting: Waiting[], told: ToldLately, now: number) => boolean;
 
 /**
  * Bad news leaves within a minute, whatever went before: in a wave it only takes all of that time.
  * The rest of a wave of good news waits until the wave has passed, or goes with the next bad news.
  */
-export const paceOfSites: Pace = (waiting, { raised = 0, over = 0 }, now) => {
+export const siteAlertsAreDue: IsDue = (waiting, { raised = 0, over = 0 }, now) => {
   const bad = waiting.filter(({ kind }) => kind === 'raised');
   if (bad.length === 0) return over < WAVE && isGathered(waiting, now);
   return raised < WAVE ? isGathered(bad, now) : isOverdue(bad, now);
 };
 
-export const paceOfLeads: Pace = (waiting, { lead = 0, lead_stuck = 0 }, now) =>
+export const leadAlertsAreDue: IsDue = (waiting, { lead = 0, lead_stuck = 0 }, now) =>
   lead + lead_stuck === 0 && isGathered(waiting, now);
 
 function isGathered(waiting: Waiting[], now: number): boolean {
