@@ -1,6 +1,6 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import type { Context } from '../service/platform/context';
-import { monthBefore, monthOf } from '../service/results/month/months';
+import { monthBefore, monthOf } from '../service/results/care/month';
 import { beginMonth, draftMonth } from '../service/results/month/schedule';
 import { type Figure, tenths } from './benchmark';
 import { seedDailyRuns, seedResults } from './load/year-of-results';

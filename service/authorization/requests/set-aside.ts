@@ -93,12 +93,17 @@ export async function setAsideIfInDoubt(
 }
 
 /** Whether no restore has left this run, and so its series, in doubt. */
-export function isSettled(
-  { restored_at, journal_lost_at = '0' }: Facts,
-  run: RequestRow | undefined,
+export function isSettled(facts: Facts, run: RequestRow | undefined): boolean {
+  if (facts.restored_at === undefined) return true;
+  return run?.restored_at === null && !predatesLostJournal(facts, run);
+}
+
+/** Whether a Stop that came after this run may have been lost with the journal. */
+export function predatesLostJournal(
+  { journal_lost_at }: Facts,
+  run: Pick<RequestRow, 'created_at'>,
 ): boolean {
-  if (restored_at === undefined) return true;
-  return run?.restored_at === null && run.created_at > Number(journal_lost_at);
+  return run.created_at <= Number(journal_lost_at ?? 0);
 }
 
 /** Its leases end, since its budget of requests was rolled back too. A started scan is never repeated. */

@@ -4,17 +4,11 @@ import { isoTime, SECOND } from '../../../runtime/time';
 import { recipientsOf } from '../../authorization/recipients/recipients';
 import type { Context } from '../../platform/context';
 import { careMonths } from '../../platform/tables/care';
+import { monthBefore, monthOf } from '../../results/care/month';
 import { careHtml, downloadCare } from '../../results/care/render';
 import { noteMonth, noteReport, skipReport } from '../../results/month/edit';
 import { listMonth, listOfClient, viewsOf } from '../../results/month/list';
-import {
-  findMonth,
-  monthBefore,
-  monthOf,
-  noSuchMonth,
-  revisionShown,
-  shownToken,
-} from '../../results/month/months';
+import { findMonth, noSuchMonth, revisionShown, shownToken } from '../../results/month/months';
 import { openReport, releaseOne, releaseReady } from '../../results/month/release';
 import { careReportById, documentOf } from '../../results/month/reports';
 import { resendCopy, resendUnsent } from '../../results/month/resend';

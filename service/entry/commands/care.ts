@@ -6,17 +6,11 @@ import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
 import { ActionRefusal } from '../../platform/refusal';
 import { type CareMonthRow, careMonths } from '../../platform/tables/care';
+import { monthBefore, monthOf } from '../../results/care/month';
 import { careFile, careText } from '../../results/care/render';
 import { noteMonth, noteReport, skipReport } from '../../results/month/edit';
 import { listMonth, viewsOf } from '../../results/month/list';
-import {
-  findMonth,
-  monthBefore,
-  monthOf,
-  noSuchMonth,
-  revisionShown,
-  shownToken,
-} from '../../results/month/months';
+import { findMonth, noSuchMonth, revisionShown, shownToken } from '../../results/month/months';
 import { openReport, releaseOne, releaseReady } from '../../results/month/release';
 import { careReportById } from '../../results/month/reports';
 import { resendCopy, resendUnsent } from '../../results/month/resend';

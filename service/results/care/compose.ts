@@ -12,7 +12,7 @@ import { currentPolicy } from '../policy/current';
 import { judgeFor } from '../review/judge';
 import { catchUp } from '../sites/catch-up';
 import { Matcher } from '../sites/matcher';
-import { checksToJudge, monthOf, type SiteMonth } from './facts';
+import { checksToJudge, siteMonthOf, type SiteMonth } from './facts';
 import { type Bounds, monthBounds } from './month';
 import { readRecords } from './records';
 import { smallPrintOf } from './small-print';
@@ -100,7 +100,7 @@ async function monthsOf(
     const records = await readRecords(ctx, matcher, covered, some);
     const checks = records.flatMap((record) => checksToJudge(record, covered));
     const judge = await judgeFor(ctx, checks);
-    for (const record of records) months.push(monthOf(record, covered, judge, ctx.config));
+    for (const record of records) months.push(siteMonthOf(record, covered, judge, ctx.config));
   }
   return months;
 }

@@ -40,7 +40,7 @@ interface Rated extends Episode {
 const ANY_PLATFORM = { server: null, cdn: null, wordpress: false };
 
 /** `month` ends no later than today. */
-export function monthOf(
+export function siteMonthOf(
   record: SiteRecord,
   month: Bounds,
   judge: Judge,
@@ -141,7 +141,7 @@ function episodesIn({ story }: SiteRecord, { from }: Bounds): Episode[] {
   return story.episodes.filter((episode) => isOpen(episode) || episode.changedAt >= from);
 }
 
-/** The checks that `monthOf` will ask its judge about. */
+/** The checks that `siteMonthOf` will ask its judge about. */
 export function checksToJudge(record: SiteRecord, month: Bounds): Check[] {
   const { mailbox, site } = record;
   const ids = episodesIn(record, month).flatMap((episode) => idsToJudge(record, episode));

@@ -15,6 +15,7 @@ import {
 import type { CareDocument, Chart, DayMark, SiteFacts } from '../../platform/tables/care-document';
 import { type Bounds, monthBounds } from './month';
 import { sayDay, topicsOf } from './topics';
+import { totalsOf } from './totals';
 
 export interface CareSources extends Pick<CareDocument, 'month' | 'sites' | 'smallPrint'> {
   agency: Pick<Config, 'organization' | 'reply_to'>;
@@ -92,19 +93,11 @@ function headlineOf(
 }
 
 function figuresOf(say: Say, sites: SiteFacts[]): CareDocument['figures'] {
-  const figure = (phrase: Phrase, of: (site: SiteFacts) => number): CareDocument['figures'][0] => {
-    const count = sites.reduce((sum, site) => sum + of(site), 0);
-    return { value: sayNumber(say, count), label: say(phrase, { count }) };
-  };
-  return [
-    figure('care.figure_checks', ({ checks }) => checks),
-    figure('care.figure_read', ({ read }) => read),
-    figure('care.figure_updates', ({ versions }) => versions.filter((each) => !each.isBack).length),
-    figure(
-      'care.figure_closed',
-      ({ closed, troubles }) => closed.length + troubles.filter(({ on }) => on !== null).length,
-    ),
-  ];
+  const totals = totalsOf(sites);
+  return (['checks', 'read', 'updates', 'closed'] as const).map((name) => ({
+    value: sayNumber(say, totals[name]),
+    label: say(`care.figure_${name}`, { count: totals[name] }),
+  }));
 }
 
 function chartOf(say: Say, sites: SiteFacts[], { from, to }: Bounds): Chart {

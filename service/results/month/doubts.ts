@@ -1,4 +1,5 @@
 import type { Knex } from 'knex';
+import { predatesLostJournal } from '../../authorization/requests/set-aside';
 import { readFacts } from '../../platform/db/installation';
 import { journalRows } from '../../platform/tables/journal';
 import { requests } from '../../platform/tables/requests';
@@ -13,8 +14,8 @@ export async function doubtsOf(
   month: string,
   scopes: Scope[],
 ): Promise<(scope: Scope) => Doubt | null> {
-  const lostAt = Number((await readFacts(db)).journal_lost_at ?? 0);
-  if (lostAt >= monthBounds(month).to) return () => 'maybe_sent';
+  const facts = await readFacts(db);
+  if (Number(facts.journal_lost_at ?? 0) >= monthBounds(month).to) return () => 'maybe_sent';
   const identities = scopes.map(({ identity }) => identity);
   const mailed = await journalRows(db)
     .where({ kind: 'care_mailed' })
@@ -22,10 +23,11 @@ export async function doubtsOf(
     .pluck('identity');
   // A site is checked again only after an operator has said that it may be.
   const latest = scopes.flatMap(({ covered }) => covered.map(({ request_id }) => request_id));
-  const unsettled =
-    lostAt === 0
+  const runs =
+    facts.journal_lost_at === undefined
       ? []
-      : await requests(db).whereIn('id', latest).where('created_at', '<=', lostAt).pluck('id');
+      : await requests(db).whereIn('id', latest).select('id', 'created_at');
+  const unsettled = runs.filter((run) => predatesLostJournal(facts, run)).map(({ id }) => id);
   return ({ identity, covered }) => {
     if (mailed.includes(identity)) return 'maybe_sent';
     return covered.some(({ request_id }) => unsettled.includes(request_id))

@@ -19,6 +19,7 @@ import { toJson } from '../../platform/tables/columns';
 import { holds } from '../../platform/tables/holds';
 import { requests } from '../../platform/tables/requests';
 import { composeCare } from '../care/compose';
+import { totalsOf } from '../care/totals';
 import { doubtsOf } from './doubts';
 import { currentLogo, type StoredLogo } from './keeping';
 import { findMonth, lockMonth, nextRevision } from './months';
@@ -142,20 +143,7 @@ async function compose(
 }
 
 function glanceOf(name: string, { language, sites }: CareDocument): CareGlance {
-  const sum = (count: (site: CareDocument['sites'][number]) => number): number =>
-    sites.reduce((total, site) => total + count(site), 0);
-  return {
-    name,
-    language,
-    sites: sites.map(({ site }) => site),
-    checks: sum(({ checks }) => checks),
-    read: sum(({ read }) => read),
-    updates: sum(({ versions }) => versions.filter(({ isBack }) => !isBack).length),
-    closed: sum(
-      ({ closed, troubles }) => closed.length + troubles.filter(({ on }) => on !== null).length,
-    ),
-    open: sum(({ open }) => open.length),
-  };
+  return { name, language, sites: sites.map(({ site }) => site), ...totalsOf(sites) };
 }
 
 async function store(db: Knex, month: string, drafts: Draft[], needless: Known[]): Promise<void> {

@@ -1,24 +1,10 @@
 import type { Knex } from 'knex';
-import { dayOf } from '../../../core/day';
 import { hmac, sameDigest } from '../../../plugin/contract/hashing';
 import type { Context } from '../../platform/context';
 import { readFacts } from '../../platform/db/installation';
 import { ActionRefusal } from '../../platform/refusal';
 import { type CareMonthRow, careMonths } from '../../platform/tables/care';
-import { monthBounds } from '../care/month';
 import { phrased } from '../../platform/language/phrased';
-
-export function monthOf(time: number): string {
-  return dayOf(time).slice(0, 7);
-}
-
-export function monthBefore(month: string): string {
-  return monthOf(monthBounds(month).from - 1);
-}
-
-export function monthAfter(month: string): string {
-  return monthOf(monthBounds(month).to);
-}
 
 /** Without a name, the latest. */
 export function findMonth(db: Knex, month?: string): Promise<CareMonthRow | undefined> {

@@ -7,10 +7,10 @@ import { readFacts } from '../../platform/db/installation';
 import { addMailOnce } from '../../platform/outbox/outbox';
 import { ActionRefusal } from '../../platform/refusal';
 import { careMonths, careReports } from '../../platform/tables/care';
-import { monthBounds } from '../care/month';
+import { monthAfter, monthBefore, monthBounds, monthOf } from '../care/month';
 import { refreshMonth } from './drafts';
 import { purgeCareLogos } from './keeping';
-import { findMonth, monthAfter, monthBefore, monthOf } from './months';
+import { findMonth } from './months';
 import { phrased } from '../../platform/language/phrased';
 
 /** In UTC. The checks of the month's last night are over by then. */
