@@ -151,3 +151,10 @@ export interface AdvisedAssessment extends Assessment {
   /** The software of which no source could say whether it has flaws. One outcome for all cannot name it. */
   uncovered?: { id: string; name: string; reason: string }[];
 }
+
+/** For a site of which nothing is known, or that something else stood in for. */
+export const UNKNOWN_PLATFORM: Assessment['platform'] = {
+  server: null,
+  cdn: null,
+  wordpress: false,
+};

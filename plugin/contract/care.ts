@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { paging, time } from './admin/fields';
+import { ok, paging, time } from './admin/fields';
 
 export const CARE_LIMITS = {
   noteLength: 1000,
@@ -88,7 +88,6 @@ const careRelease = z.object({
 });
 export type CareRelease = z.infer<typeof careRelease>;
 
-const ok = z.object({ ok: z.literal(true) });
 /** An empty one takes the note away. `was` is the note that was shown. */
 const note = { note: z.string().max(100_000), was: z.string().max(100_000).optional() };
 

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { errorCode } from '../errors';
 import { packageFile } from '../package-files';
 import { SECOND } from '../time';
 import { type Workbook, WORKBOOK_LIMITS } from './sheets';
@@ -23,7 +24,7 @@ export async function readWorkbook(bytes: Uint8Array): Promise<Workbook | undefi
   try {
     return ((await once(thread, 'message', { signal })) as [Workbook])[0];
   } catch (error) {
-    if (signal.aborted || (error as { code?: string }).code === 'ERR_WORKER_OUT_OF_MEMORY')
+    if (signal.aborted || errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY')
       return { fault: 'too_large' };
     throw error;
   } finally {

@@ -7,9 +7,8 @@ import { HOUR } from '../../../runtime/time';
 import type { Transaction } from '../../platform/context/transaction';
 import { journal } from '../../platform/journal/record';
 import { addMailOnce, latestMail } from '../../platform/outbox/outbox';
-import { unlessDamaged } from '../../platform/tables/damaged';
 import { type RequestRow, requests } from '../../platform/tables/requests';
-import { findingsOfEach } from '../queue/results';
+import { findingsIfSound } from '../queue/results';
 import { releaseSiteAfterTraffic } from '../queue/site-lock';
 import { LockedRequest } from '../requests/locked-request';
 import { enqueueMail } from '../requests/mail';
@@ -119,8 +118,7 @@ async function earlierChecks({ tx, row }: LockedRequest, known: number | null): 
 }
 
 async function pageIn({ db, ctx }: Transaction, id: number): Promise<Checked | null> {
-  const read = (await findingsOfEach(db, [id])).get(id);
-  const scan = read && unlessDamaged(ctx.log, read);
+  const scan = await findingsIfSound(ctx.log, db, id);
   if (!scan || scan.obstacle !== null || !isSiteResult(scan.result)) return null;
   return { ...scan.result.assessment, advisories: null };
 }

@@ -1,6 +1,6 @@
 import { domainToASCII } from 'node:url';
 
-const MAX_NAME_LENGTH = 190;
+export const MAX_NAME_LENGTH = 190;
 const MAX_EMAIL_LENGTH = 254;
 const LOCAL_PART = /^(?=.{1,64}$)[\w!#$%&'*+/=?^`{|}~-]+(\.[\w!#$%&'*+/=?^`{|}~-]+)*$/;
 const DOMAIN = /^([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z][a-z0-9-]{0,61}[a-z0-9]$/;

@@ -70,7 +70,7 @@ function chosenFor(
 ): (TermsText & Pick<SigningTexts, 'summaryForm'>) | null {
   const [text, summaryForm] = [textFor(texts, tag), summaryFormFor(ctx, tag)];
   if (text && summaryForm !== undefined) return { ...text, summaryForm };
-  // The language of a `wording_file` is signed in with the one text that there is, as it always was.
+  // The language of a `wording_file` is signed in with the one text that there is.
   if (isEnglish(tag) || tag !== ctx.languages.unstated.tag || (isStated && !text)) return null;
   return { ...(text ?? texts[0]), summaryForm: null };
 }

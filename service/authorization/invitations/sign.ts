@@ -8,6 +8,7 @@ import { storeAcceptance } from '../intake/accept';
 import { type Acceptance, acceptanceFault } from '../intake/acceptance';
 import { markConfirmed } from '../intake/confirm';
 import { defaultTwin, type Details, targetSummary } from '../../../plugin/contract/profiles';
+import { MAX_NAME_LENGTH } from '../intake/contact';
 import type { SigningTexts } from '../intake/signing-texts';
 import { endOfDay, lastDayAfter } from '../series/term';
 import { queueWebhook } from '../../platform/webhooks/calls';
@@ -30,8 +31,6 @@ export interface Offer {
   /** The client left its twin out before, so none is on offer. */
   staysAlone: boolean;
 }
-
-const MAX_NAME_LENGTH = 190;
 
 /** What the client would sign today, site by site. `exact` leaves the www twins out. */
 export async function offersOf(

@@ -4,10 +4,9 @@ import type { DomainFacts } from '../../../core/domain/observed';
 import type { SiteResult } from '../../../plugin/contract/site-result';
 import { isSiteResult } from '../../../plugin/contract/result-kind';
 import type { Context } from '../../platform/context';
-import { unlessDamaged } from '../../platform/tables/damaged';
 import { requests } from '../../platform/tables/requests';
 import type { LockedRequest } from '../requests/locked-request';
-import { findingsOfEach } from './results';
+import { findingsIfSound } from './results';
 
 /** How many checks in a row may have failed to learn the name servers. */
 const MAX_LOOKED_BACK = 40;
@@ -28,8 +27,7 @@ export async function domainIn(
   db: Knex,
   id: number,
 ): Promise<DomainFacts | undefined> {
-  const read = (await findingsOfEach(db, [id])).get(id);
-  const result = read && unlessDamaged(log, read)?.result;
+  const result = (await findingsIfSound(log, db, id))?.result;
   return isSiteResult(result) ? result.assessment.domain : undefined;
 }
 

@@ -4,6 +4,8 @@ import type { HeaderResult } from '../../../plugin/contract/header-result';
 import type { ScanObstacle } from '../../../plugin/contract/obstacles';
 import type { SiteResult } from '../../../plugin/contract/site-result';
 import { isSiteResult } from '../../../plugin/contract/result-kind';
+import type { Logger } from '../../../runtime/log';
+import { unlessDamaged } from '../../platform/tables/damaged';
 import { resultBodies, results, type StoredSighting } from '../../platform/tables/queue';
 import { toJson } from '../../platform/tables/columns';
 import type { RowOf } from '../../platform/tables/table';
@@ -57,6 +59,16 @@ function resultIn(row: ResultWithBody): Findings['result'] {
 
 export async function findingsOf(db: Knex, requestId: number): Promise<Findings | undefined> {
   return (await findingsOfEach(db, [requestId])).get(requestId)?.();
+}
+
+/** Undefined too if they are damaged, which is logged. */
+export async function findingsIfSound(
+  log: Logger,
+  db: Knex,
+  requestId: number,
+): Promise<Findings | undefined> {
+  const read = (await findingsOfEach(db, [requestId])).get(requestId);
+  return read && unlessDamaged(log, read);
 }
 
 /** Each is parsed when it is called for, and may throw a `DamagedValue` then. */

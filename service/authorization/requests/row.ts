@@ -16,3 +16,15 @@ export async function underSignature(db: Knex, row: RequestRow): Promise<Request
   const { series_id } = row;
   return series_id === null ? triesUpTo(db, row) : requests(db).where({ series_id }).orderBy('id');
 }
+
+/**
+ * Those of these requests whose findings may still be copied. The lock puts an erasure wholly before
+ * the caller's transaction, or after it, when it takes the copies along.
+ */
+export function lockUnerased(db: Knex, ids: number[]): Promise<number[]> {
+  return requests(db)
+    .whereIn('id', ids)
+    .where({ erased_at: null, findings_cleared_at: null })
+    .forShare()
+    .pluck('id');
+}

@@ -4,6 +4,7 @@ import { SESSION_HEADER } from '../../../plugin/contract/admin-routes';
 import type { Capability } from '../../../plugin/contract/bridge';
 import { sha256 } from '../../../plugin/contract/hashing';
 import { HEADER, type SigningKey } from '../../../plugin/contract/signing';
+import { bearerToken } from '../http/api';
 import { identifyBridge } from '../http/bridge-auth';
 import type { Context } from '../../platform/context';
 import { capabilitiesOf } from '../../ops/operators/operators';
@@ -46,7 +47,7 @@ export async function identifyActor(
 }
 
 async function operatorOf(ctx: Context, req: Request): Promise<Operator | undefined> {
-  const bearer = /^bearer +(\S+)$/i.exec(req.get('authorization') ?? '')?.[1];
+  const bearer = bearerToken(req);
   if (bearer !== undefined)
     return operators(ctx.db)
       .where({ token_hash: sha256(bearer) })

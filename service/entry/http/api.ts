@@ -22,6 +22,10 @@ export function bodyOf(req: Request): Buffer {
   return (req.body as Buffer | undefined) ?? Buffer.alloc(0);
 }
 
+export function bearerToken(req: Request): string | undefined {
+  return /^bearer +(\S+)$/i.exec(req.get('authorization') ?? '')?.[1];
+}
+
 export function jsonOf(req: Request): unknown {
   try {
     // With a reviver, nesting that is too deep to store fails here.

@@ -4,6 +4,7 @@ import type { Context } from '../../platform/context';
 import { isEnabled } from '../../authorization/queue/kill-switch';
 import { obstacleOf } from '../../ops/monitoring/readiness';
 import type { Metrics } from '../../ops/monitoring/metrics';
+import { bearerToken } from './api';
 
 /** For a supervisor, a load balancer and Prometheus. */
 export function watchRoutes(ctx: Context, metrics?: Metrics): Router {
@@ -30,7 +31,7 @@ export function watchRoutes(ctx: Context, metrics?: Metrics): Router {
   if (metrics === undefined || config.metrics_token === undefined) return routes;
   const expected = sha256(config.metrics_token);
   return routes.get('/metrics', async (req, res) => {
-    const token = /^Bearer +(\S+)$/i.exec(req.get('authorization') ?? '')?.[1] ?? '';
+    const token = bearerToken(req) ?? '';
     if (sameDigest(sha256(token), expected))
       res.type(metrics.contentType).end(await metrics.scrape());
     else res.status(401).set('www-authenticate', 'Bearer').json({ error: 'auth_invalid' });

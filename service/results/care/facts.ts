@@ -1,4 +1,4 @@
-import { type Finding, type Severity } from '../../../core/assessment';
+import { type Finding, type Severity, UNKNOWN_PLATFORM } from '../../../core/assessment';
 import { isTrouble, sortFindings } from '../../../core/checks/explain';
 import { checkOf } from '../../../core/checks/registry';
 import { dayOf } from '../../../core/day';
@@ -37,8 +37,6 @@ interface Rated extends Episode {
   since: number;
 }
 
-const ANY_PLATFORM = { server: null, cdn: null, wordpress: false };
-
 /** `month` ends no later than today. */
 export function siteMonthOf(
   record: SiteRecord,
@@ -73,7 +71,7 @@ export function siteMonthOf(
   const domain = checks.findLast(({ seen }) => seen?.checked?.domain?.expiresAt)?.seen;
   const periods = periodsOf(record, month);
   const [began, ended] = [periods[0]?.from ?? 0, periods.at(-1)?.to ?? Infinity];
-  const platform = latest?.checked?.platform ?? ANY_PLATFORM;
+  const platform = latest?.checked?.platform ?? UNKNOWN_PLATFORM;
 
   return {
     latest: latest?.checked ?? null,

@@ -8,6 +8,7 @@ import { manualFindings, reviews } from '../../platform/tables/review';
 import type { RowOf } from '../../platform/tables/table';
 import { atSites } from '../review/at-sites';
 import { earlierKey, tidy } from '../review/reviews';
+import { CHECKED_AT } from '../sites/runs';
 
 // No check can show that what a reviewer wrote is fixed. It is open from when its review is saved
 // until a later review closes it, or the signer's latest report no longer names it: the next report
@@ -66,8 +67,6 @@ export async function openManualFindings(
   }
   return [...open.values()].filter((finding) => finding.severity !== 'info' && !isOver(finding));
 }
-
-export const CHECKED_AT = 'coalesce(started_at, finished_at, created_at)';
 
 function ofUsableChecks(db: Knex, table: string, sites: string[]): Knex.QueryBuilder {
   return atSites(db, table, sites)

@@ -11,8 +11,8 @@ import { type SeriesRow, seriesRows } from '../../platform/tables/series';
 import { type SiteFindingRow, siteFindings } from '../../platform/tables/sites';
 import { acceptedChecks, dismissalsAt } from '../review/dismissals';
 import type { Matcher } from '../sites/matcher';
-import { oldestFirst, readRuns, storable } from '../sites/runs';
-import { CHECKED_AT, type ManualFinding, openManualFindings } from './manual';
+import { CHECKED_AT, oldestFirst, readRuns, storable } from '../sites/runs';
+import { type ManualFinding, openManualFindings } from './manual';
 import type { Bounds } from './month';
 import { type Episode, type OwnCheck, type Story, storyOf, wasRead } from './story';
 

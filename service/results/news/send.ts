@@ -2,13 +2,13 @@ import type { Knex } from 'knex';
 import type { Progress } from '../../../runtime/progress';
 import { MINUTE } from '../../../runtime/time';
 import { outageSince } from '../../authorization/queue/outages';
+import { lockUnerased } from '../../authorization/requests/row';
 import type { Context } from '../../platform/context';
 import { isDuplicateKey } from '../../platform/db/faults';
 import { transact } from '../../platform/context/transaction';
 import { addMail } from '../../platform/outbox/outbox';
 import { type MailRow, outbox } from '../../platform/tables/mail';
 import { inChunks } from '../../../runtime/lists';
-import { requests } from '../../platform/tables/requests';
 import { type Change, gather } from './gather';
 import type { Digest } from './letter';
 import { worstItemFirst } from './news';
@@ -151,15 +151,10 @@ async function store(
     const stored: Change[] = [];
     const inLockOrder = changes.toSorted((a, b) => a.request_id - b.request_id);
     for (const some of inChunks(inLockOrder, ROWS_A_STATEMENT)) {
-      // The lock puts an erasure wholly before this, or after it, when it takes the entry along.
-      const unerased = await requests(db)
-        .whereIn(
-          'id',
-          some.map(({ request_id }) => request_id),
-        )
-        .where({ erased_at: null, findings_cleared_at: null })
-        .forShare()
-        .pluck('id');
+      const unerased = await lockUnerased(
+        db,
+        some.map(({ request_id }) => request_id),
+      );
       const kept = some.filter(({ request_id }) => unerased.includes(request_id));
       if (kept.length === 0) continue;
       stored.push(...kept);

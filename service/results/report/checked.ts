@@ -1,9 +1,9 @@
-import { advise, type AdvisoryData } from '../../../core/advisories/advise';
+import { advise } from '../../../core/advisories/advise';
 import {
-  type AdvisedAssessment,
   type Assessment,
   type Finding,
   HOMEPAGE,
+  UNKNOWN_PLATFORM,
 } from '../../../core/assessment';
 import type { Checked, Source } from '../../../core/changes';
 import { DOMAIN_EXPIRING } from '../../../core/domain/registration';
@@ -14,6 +14,7 @@ import { isSiteResult } from '../../../plugin/contract/result-kind';
 import type { Findings } from '../../authorization/queue/results';
 import type { Say } from '../../platform/language/wording';
 import { readHeaderResult } from './header-reading';
+import type { Advisories } from './reading';
 
 export type Scan = Pick<Findings, 'result' | 'obstacle' | 'sighting'>;
 
@@ -22,13 +23,6 @@ export type CheckedFinding = Finding & { byVerdict?: true; source?: Source };
 
 export interface CheckedScan extends Checked, Pick<Assessment, 'platform'> {
   findings: CheckedFinding[];
-}
-
-interface Advisories {
-  data: AdvisoryData;
-  now: number;
-  /** The scan's assessment under them, if the caller has that already. */
-  advised?: AdvisedAssessment | undefined;
 }
 
 const SEEN_IN_DNS = ['no_address', 'no_dns_answer', 'private_address', 'address_changed'];
@@ -40,7 +34,7 @@ const NOTHING_SEEN: CheckedScan = {
   findings: [],
   passed: [],
   notChecked: [],
-  platform: { server: null, cdn: null, wordpress: false },
+  platform: UNKNOWN_PLATFORM,
   advisories: null,
 };
 

@@ -1,4 +1,3 @@
-import type { AdvisoryData } from '../../../core/advisories/data';
 import { hasEnded, supportedPhp } from '../../../core/advisories/php';
 import { branchOf } from '../../../core/advisories/versions';
 import { PHP2SHELL } from '../../../core/php-verdict';
@@ -6,12 +5,7 @@ import type { HeaderResult } from '../../../plugin/contract/header-result';
 import { foreignText } from '../../platform/language/blocks';
 import { type Say, sayDate } from '../../platform/language/wording';
 import type { ReportFinding } from '../../platform/tables/report-document';
-import { facts, NOTHING_READ, type Reading } from './reading';
-
-interface Advisories {
-  data: AdvisoryData;
-  now: number;
-}
+import { type Advisories, facts, NOTHING_READ, type Reading } from './reading';
 
 /** What an r2-header-v1 scan has to say: one verdict, about one flaw. */
 export function readHeaderResult(

@@ -1,4 +1,5 @@
-import type { Finding } from '../../../core/assessment';
+import type { AdvisoryData } from '../../../core/advisories/advise';
+import type { AdvisedAssessment, Finding } from '../../../core/assessment';
 import { foreignText } from '../../platform/language/blocks';
 import type { Phrase, Say } from '../../platform/language/wording';
 import type { Fact, ReportChanges, ReportDocument } from '../../platform/tables/report-document';
@@ -51,4 +52,11 @@ export function facts(say: Say, entries: [label: Phrase, text: string | null][])
 
 export function onOneLine(evidence: string): string {
   return evidence.replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ').trim();
+}
+
+export interface Advisories {
+  data: AdvisoryData;
+  now: number;
+  /** The scan's assessment under them, if the caller has that already. */
+  advised?: AdvisedAssessment | undefined;
 }

@@ -5,6 +5,7 @@ import {
   isOwnPage,
   type Section,
   SECTIONS,
+  UNKNOWN_PLATFORM,
 } from '../../../core/assessment';
 import {
   explainFinding,
@@ -30,7 +31,7 @@ const EVIDENCE_ROOM = 40_000;
 
 /** A passive-site-v1 scan that left no result. `troubles` are what the DNS showed. */
 export function unreadSite(say: Say, host = '', troubles: Finding[] = []): Reading {
-  const known = { platform: { server: null, cdn: null, wordpress: false }, findings: troubles };
+  const known = { platform: UNKNOWN_PLATFORM, findings: troubles };
   return {
     ...NOTHING_READ,
     sections: SECTIONS.map((id) => ({ id, title: say(`report.section_${id}`) })),

@@ -1,4 +1,4 @@
-import type { Severity } from '../../../core/assessment';
+import { isSerious } from '../../../core/assessment';
 import { isTrouble } from '../../../core/checks/explain';
 import { checkOf } from '../../../core/checks/registry';
 import type { Say } from '../../platform/language/wording';
@@ -8,9 +8,6 @@ import type { Reading } from './reading';
 /** An owner acts on a short list. Only serious findings make it longer. */
 const USUAL_ACTIONS = 5;
 const MOST_ACTIONS = 10;
-
-const isSerious = ({ severity }: { severity: Severity }): boolean =>
-  severity === 'critical' || severity === 'high';
 
 /** `findings` come sorted, the first to fix first. */
 export function summarize(

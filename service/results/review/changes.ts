@@ -14,9 +14,8 @@ import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { isoTime } from '../../../runtime/time';
 import { type RequestRow, requests } from '../../platform/tables/requests';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
-import { findingsOfEach } from '../../authorization/queue/results';
+import { findingsIfSound } from '../../authorization/queue/results';
 import type { Transaction } from '../../platform/context/transaction';
-import { unlessDamaged } from '../../platform/tables/damaged';
 import { currentPolicy } from '../policy/current';
 import { TURNED_OFF } from '../policy/telling';
 import { closingOf, dismissalsAt, isClosedAtSite } from './dismissals';
@@ -119,8 +118,7 @@ export async function compareWithLastReport(
 
 /** What the scanner found in a check. The advisories' findings are not stored. */
 async function storedFindings({ db, ctx }: Transaction, id: number): Promise<Finding[]> {
-  const read = (await findingsOfEach(db, [id])).get(id);
-  const result = read && unlessDamaged(ctx.log, read)?.result;
+  const result = (await findingsIfSound(ctx.log, db, id))?.result;
   return isSiteResult(result) ? result.assessment.findings : [];
 }
 

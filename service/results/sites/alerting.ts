@@ -3,12 +3,12 @@ import { isSerious, worstFirst } from '../../../core/assessment';
 import { hmac } from '../../../plugin/contract/hashing';
 import { groupBy, inChunks } from '../../../runtime/lists';
 import { DAY } from '../../../runtime/time';
+import { lockUnerased } from '../../authorization/requests/row';
 import type { Context } from '../../platform/context';
 import type { Transaction } from '../../platform/context/transaction';
 import { readFacts } from '../../platform/db/installation';
 import { type AlertMark, alertMarks, type AlertRow, alerts } from '../../platform/tables/alerts';
 import { unlessDamaged } from '../../platform/tables/damaged';
-import { requests } from '../../platform/tables/requests';
 import { seriesRows } from '../../platform/tables/series';
 import { type SiteFindingRow, siteFindings, type SiteRow } from '../../platform/tables/sites';
 
@@ -143,15 +143,10 @@ interface Change extends Pick<AlertMark, 'key' | 'site_key' | 'recurs'> {
 }
 
 async function record(db: Knex, changes: Change[], now: number): Promise<void> {
-  // The lock puts an erasure wholly before this, or after it, when it takes the alert along.
-  const unerased = await requests(db)
-    .whereIn(
-      'id',
-      changes.map(({ row }) => row.request_id),
-    )
-    .where({ erased_at: null, findings_cleared_at: null })
-    .forShare()
-    .pluck('id');
+  const unerased = await lockUnerased(
+    db,
+    changes.map(({ row }) => row.request_id),
+  );
   const kept = changes.filter(({ row }) => unerased.includes(row.request_id));
   if (kept.length === 0) return;
   const recent = await alerts(db)

@@ -1,6 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { titleOf } from '../../../core/checks/explain';
 import type { AdminAnswer, AdminInput } from '../../../plugin/contract/admin-routes';
+import { randomHex } from '../../../plugin/contract/hashing';
 import type { Batch } from '../../../plugin/contract/policy';
 import { REVIEW_LIMITS } from '../../../plugin/contract/review';
 import { inChunks } from '../../../runtime/lists';
@@ -44,7 +44,7 @@ export async function dismissMany(
     });
     throw new ActionRefusal('input_invalid', message, 'reason');
   }
-  const batch = randomBytes(6).toString('hex');
+  const batch = randomHex(12);
   const done = new Set<string>();
   for (const some of inChunks(items, AT_A_TIME)) {
     const decided = { batch, reason, decided_by: by };

@@ -16,6 +16,8 @@ import { unlessDamaged } from '../../platform/tables/damaged';
 const RESULTS_AT_A_TIME = 200;
 /** The reason of a run that was left out, where its look showed a trouble. */
 export const NOT_SCANNED = 'not_scanned';
+/** When a check was made, in SQL. One that was left out never started. */
+export const CHECKED_AT = 'coalesce(started_at, finished_at, created_at)';
 const NO_RESULT: Scan = { result: null, obstacle: null };
 
 export type RunRef = Pick<RequestRow, 'id' | 'site' | 'mailbox' | 'error_code'> & { at: number };
@@ -46,7 +48,7 @@ export async function findRuns(
     .where({ erased_at: null, findings_cleared_at: null })
     .select<(RunRef & Pick<RequestRow, 'state'>)[]>(
       ...['id', 'site', 'mailbox', 'error_code', 'state'],
-      db.raw('coalesce(started_at, finished_at, created_at) as at'),
+      db.raw(`${CHECKED_AT} as at`),
     );
   return found
     .filter((run) => (isScanned(run.state) && !isOwnFault(run.error_code)) || isLeftOut(run))
