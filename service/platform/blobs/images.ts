@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { oneAtATime } from '../../../runtime/one-at-a-time';
 import { MINUTE } from '../../../runtime/time';
 import { type ImageCopies, type ImageLimits, renderImage, type Rendering } from './render-image';
 import { ActionRefusal } from '../refusal';
@@ -22,14 +23,12 @@ const DECODER = `
     .then((rendering) => process.send(rendering, () => process.disconnect()));
 `;
 
-let previous: Promise<unknown> = Promise.resolve();
+/** An interlaced image near the ceiling is held in memory whole. */
+const inTurn = oneAtATime();
 
 /** Refuses an image that is too large or does not decode. */
 export async function copiesOfImage(path: string): Promise<ImageCopies> {
-  // One at a time: an interlaced image near the ceiling is held in memory whole.
-  const turn = previous.then(() => renderApart(path));
-  previous = turn.catch(() => undefined);
-  const rendering = await turn;
+  const rendering = await inTurn(() => renderApart(path));
   if (!('fault' in rendering)) return rendering;
   if (rendering.fault === 'damaged') {
     throw new ActionRefusal('image_damaged', phrased('refusal.image_damaged_or'), 'file');

@@ -1,5 +1,6 @@
 import type { Knex } from 'knex';
 import type { Config } from '../../../runtime/config';
+import { oneForEach } from '../../../runtime/one-for-each';
 import { exclusively } from '../../platform/db/exclusive';
 import { type Copy, sound, SOURCE_NAMES, type SourceName, type StoredCopy } from './copy';
 import { fileStamp, readCopyFile, writeCopyFile } from './folder';
@@ -30,13 +31,7 @@ interface Memory {
   synced: Partial<Record<SourceName, string>>;
 }
 
-const memories = new WeakMap<Config, Memory>();
-
-function memoryOf(config: Config): Memory {
-  const memory = memories.get(config) ?? { copies: {}, synced: {} };
-  memories.set(config, memory);
-  return memory;
-}
+const memoryOf = oneForEach((): Memory => ({ copies: {}, synced: {} }));
 
 /** Asks the database each time, and unpacks only the copies that have changed there. */
 export async function readCopies({ config, db }: Store): Promise<Copies> {

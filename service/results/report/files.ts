@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { setImmediate as giveWay } from 'node:timers/promises';
 import { sha256 } from '../../../plugin/contract/hashing';
 import { errorMessage, OperatorError } from '../../../runtime/errors';
+import { oneAtATime } from '../../../runtime/one-at-a-time';
 import type { ReportDocument } from '../../platform/tables/report-document';
 import { reportFileName } from './document';
 import { sheetHtml } from './html';
@@ -39,12 +40,12 @@ export interface ReportFile {
 /** By format and by the hash of the document, so that only someone who can still read a report gets its file. */
 const kept = new Map<string, ReportFile>();
 const waiting = new Map<string, Promise<ReportFile>>();
-const lastTurn = new Map<ReportFormat, Promise<unknown>>();
-let lastHandOver = Promise.resolve();
+const inTurn = { html: oneAtATime(), pdf: oneAtATime(), json: oneAtATime() };
+const handOver = oneAtATime();
 
 /** Never call this inside a transaction: it waits for its turn. */
 export function sheetFile(format: ReportFormat, source: Source): Promise<ReportFile> {
-  return inTurn(format, () => fileOf(format, source));
+  return inTurn[format](() => fileOf(format, source));
 }
 
 export function reportFile(format: ReportFormat, document: ReportDocument): Promise<ReportFile> {
@@ -75,14 +76,14 @@ export async function downloadSheet(
   const key = `${format} ${address}`;
   const file =
     waiting.get(key) ??
-    inTurn(format, async () => {
+    inTurn[format](async () => {
       waiting.delete(key);
       return fileOf(format, await read());
     });
   waiting.set(key, file);
   await file;
   // Each answer copies megabytes into its socket. Sixty in one go would hold up every other request.
-  await (lastHandOver = lastHandOver.then(() => giveWay()));
+  await handOver(giveWay);
   return file;
 }
 
@@ -112,13 +113,6 @@ function sourceOf(document: ReportDocument): Source {
     sheet: () => sheetOf(document),
     fileName: (extension) => reportFileName(document, extension),
   };
-}
-
-function inTurn(format: ReportFormat, work: () => Promise<ReportFile>): Promise<ReportFile> {
-  const turn = (lastTurn.get(format) ?? Promise.resolve()).then(work);
-  const forgetOutcome = (): void => undefined;
-  lastTurn.set(format, turn.then(forgetOutcome, forgetOutcome));
-  return turn;
 }
 
 async function fileOf(format: ReportFormat, source: Source): Promise<ReportFile> {

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dayOf } from '../../../core/day';
 import { ruleFor, type Rules } from '../../../core/policy';
+import { type OneAtATime, oneAtATime } from '../../../runtime/one-at-a-time';
+import { oneForEach } from '../../../runtime/one-for-each';
 import { NO_PROGRESS, type Progress } from '../../../runtime/progress';
 import { currentData } from '../advisories/current';
 import type { Context } from '../../platform/context';
@@ -33,10 +35,11 @@ interface Memory {
   matched?: string;
   /** The policy's revision that it last compared the stored findings with. */
   judged?: number;
-  turn: Promise<unknown>;
+  /** Callers in one process take turns, so that they do not all work on the same sites. */
+  inTurn: OneAtATime;
 }
 
-const memories = new WeakMap<Context['db'], Memory>();
+const memoryOf = oneForEach((): Memory => ({ inTurn: oneAtATime() }));
 
 /**
  * Brings the sites' entries up to date with all that has been committed, with today's advisories and with the policy.
@@ -45,14 +48,8 @@ const memories = new WeakMap<Context['db'], Memory>();
 export async function catchUp(ctx: Context, options: Options = {}): Promise<number> {
   const { signal, progress = NO_PROGRESS } = options;
   const { db } = ctx;
-  const memory = memories.get(db) ?? { turn: Promise.resolve() };
-  memories.set(db, memory);
-  // Callers in one process take turns, so that they do not all work on the same sites.
-  const inTurn = <T>(work: () => Promise<T>): Promise<T> => {
-    const done = memory.turn.then(work);
-    memory.turn = done.catch(() => undefined);
-    return done;
-  };
+  const memory = memoryOf(db);
+  const { inTurn } = memory;
 
   await inTurn(() => currentMatcher(ctx, memory));
   const last = await staleSites(db).orderBy('id', 'desc').first('id');

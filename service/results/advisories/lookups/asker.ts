@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../../../../runtime/config';
 import { errorMessage } from '../../../../runtime/errors';
+import { oneForEach } from '../../../../runtime/one-for-each';
 import { DAY, HOUR, isoTime, MINUTE } from '../../../../runtime/time';
 import { SchemaMismatch } from '../../../platform/db/schema';
 import { NotServed } from '../download';
@@ -26,7 +27,7 @@ interface Pause {
 }
 
 /** Shared by all that a process asks, so that work side by side keeps one pace. */
-const processes = new WeakMap<Config, Map<string, HostState>>();
+const hostsOf = oneForEach(() => new Map<string, HostState>());
 
 /** Asks sources in turn and at a pace, and leaves alone one that has failed or has said to wait. */
 export class Asker {
@@ -41,8 +42,7 @@ export class Asker {
     private readonly stored: Answers,
     private readonly options: { nowMs: number; gapMs: number; signal?: AbortSignal | undefined },
   ) {
-    this.hosts = processes.get(config) ?? new Map<string, HostState>();
-    processes.set(config, this.hosts);
+    this.hosts = hostsOf(config);
   }
 
   /** Undefined if it was not asked, or gave no usable answer. */

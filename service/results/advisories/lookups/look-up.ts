@@ -3,8 +3,9 @@ import { isMadeForSite } from '../../../../core/advisories/namesakes';
 import { type Component, isComponent, type Software } from '../../../../core/assessment';
 import { dayOf } from '../../../../core/day';
 import { isCommercial } from '../../../../core/software/commercial';
-import type { Config } from '../../../../runtime/config';
 import { inChunks } from '../../../../runtime/lists';
+import { oneAtATime } from '../../../../runtime/one-at-a-time';
+import { oneForEach } from '../../../../runtime/one-for-each';
 import { DAY, SECOND } from '../../../../runtime/time';
 import { sound, type SourceName } from '../copy';
 import { answersOf } from '../current';
@@ -203,20 +204,15 @@ async function fetchJson(url: string, signal: AbortSignal | undefined): Promise<
   }
 }
 
-const saving = new WeakMap<Config, Promise<unknown>>();
+const savingQueueOf = oneForEach(oneAtATime);
 
 /** What another process saves in the same moment may be lost. It is then asked for again. */
 function save(store: Store, asker: Asker, nowMs: number): Promise<void> {
   const { fresh } = asker;
   if (fresh.size === 0) return Promise.resolve();
   asker.fresh = new Answers();
-  const saved = (saving.get(store.config) ?? Promise.resolve()).then(async () => {
+  return savingQueueOf(store.config)(async () => {
     const stored = sound((await readCopies(store)).lookups);
     await saveCopy(store, 'lookups', fresh.addedTo(stored, nowMs));
   });
-  saving.set(
-    store.config,
-    saved.catch(() => undefined),
-  );
-  return saved;
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Software } from '../../../../core/assessment';
 import { scrub } from '../../../../runtime/log';
+import { oneForEach } from '../../../../runtime/one-for-each';
 import { SECOND } from '../../../../runtime/time';
 import { findingsOf } from '../../../authorization/queue/results';
 import type { Context } from '../../../platform/context';
@@ -19,23 +20,17 @@ interface Memory {
   turn: Promise<unknown>;
 }
 
-const memories = new WeakMap<Context['db'], Memory>();
-
-function memoryOf({ db }: Context): Memory {
-  const memory = memories.get(db) ?? { seen: new Set(), turn: Promise.resolve() };
-  memories.set(db, memory);
-  return memory;
-}
+const memoryOf = oneForEach((): Memory => ({ seen: new Set(), turn: Promise.resolve() }));
 
 /** If the process ends before `lookUpNew` has had its turn, `lookUpInventory` makes up for it. */
 export function noteResult(ctx: Context, requestId: number): void {
   if (!mayLookUp(ctx.config)) return;
-  memoryOf(ctx).seen.add(requestId);
+  memoryOf(ctx.db).seen.add(requestId);
   ctx.signals.emit('software');
 }
 
 export async function lookUpNew(ctx: Context, signal: AbortSignal): Promise<void> {
-  const { seen } = memoryOf(ctx);
+  const { seen } = memoryOf(ctx.db);
   const ids = [...seen];
   seen.clear();
   const software = [];
@@ -73,7 +68,7 @@ async function softwareIn({ db }: Context, requestId: number): Promise<Software[
 /** Callers in one process take turns, so that none asks what another is just asking. */
 async function inTurn(ctx: Context, software: Software[], signal: AbortSignal): Promise<void> {
   if (software.length === 0) return;
-  const memory = memoryOf(ctx);
+  const memory = memoryOf(ctx.db);
   const earlier = memory.turn;
   const done = Promise.race([earlier, sleep(PATIENCE, null, { ref: false })]).then(() =>
     lookUpNow(ctx, software, { signal }),
