@@ -1,19 +1,13 @@
 import { Readable } from 'node:stream';
 import { CsvError, type Info, parse } from 'csv-parse';
-import { parseTarget } from '../core/target';
 import { paced, pacedFind } from './paced';
+import { CELL_LENGTH, holdsSite } from './site-cells';
 
-export const WEBSITE_WORD =
-  /(^|[^a-z])(web ?sites?|urls?|domains?|sites?|host(name)?s?|home ?page|targets?|web)([^a-z]|$)/i;
-/** What a spreadsheet leaves in a cell whose formula failed, such as #N/A or #REF!. */
-export const FORMULA_ERROR = /^#(N\/[AB]|NV|\p{Lu}[\p{Lu}/]*0?[!?])$/u;
 const SEPARATORS = [',', ';', '\t', '|'];
 /** Enough rows to tell the separator by. */
 const SAMPLE_ROWS = 200;
 /** Small, because the parser is slow on each row that is not as wide as the first. */
 const PIECE_LENGTH = 2048;
-/** More than any address or name may have. Only a note is longer, and its end is not needed. */
-const CELL_LENGTH = 5000;
 const MAX_COLUMNS = 1000;
 const MAX_ROW_LENGTH = 200_000;
 const EMPTY_COLUMNS = /,{1000,}|;{1000,}|\t{1000,}|\|{1000,}/g;
@@ -180,23 +174,4 @@ export async function countByColumn(
     });
   }
   return counts;
-}
-
-/** One cell may list several. One that was cut is not taken apart, so that no site is lost unseen. */
-export function sitesIn(cell: string): string[] {
-  const parts = cell.length < CELL_LENGTH ? cell.split(/[\s,;|]+/).filter(Boolean) : [];
-  return parts.length > 1 && parts.every(isSite) ? parts : [cell];
-}
-
-export function holdsSite(cell: string): boolean {
-  return isSite(sitesIn(cell)[0] ?? '');
-}
-
-export function isSite(cell: string): boolean {
-  return /[.。．]/.test(cell) && parseTarget(cell).ok;
-}
-
-/** Whether someone meant it as an address, usable or not. */
-export function looksLikeAddress(cell: string): boolean {
-  return /^(\S+\.\S|[a-z]+:\/|localhost\b)/i.test(cell) || isSite(cell);
 }

@@ -1,13 +1,12 @@
 import { OperatorError } from '../../runtime/errors';
+import { readTable, type Row } from '../../runtime/rows';
 import {
   FORMULA_ERROR,
   holdsSite,
   looksLikeAddress,
-  readTable,
-  type Row,
   sitesIn,
   WEBSITE_WORD,
-} from '../../runtime/rows';
+} from '../../runtime/site-cells';
 import { type Mention, quote } from './sites';
 
 const MAX_HEADING_LENGTH = 40;

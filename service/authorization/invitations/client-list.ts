@@ -2,7 +2,8 @@ import { parseTarget } from '../../../core/target';
 import { type ImportRow, type ImportTerms, INVITATION } from '../../../plugin/contract/invitations';
 import { SERIES_LIMITS } from '../../../plugin/contract/series';
 import { paced, pacedFind } from '../../../runtime/paced';
-import { FORMULA_ERROR, type Row, sitesIn } from '../../../runtime/rows';
+import type { Row } from '../../../runtime/rows';
+import { FORMULA_ERROR, sitesIn } from '../../../runtime/site-cells';
 import { parseEmail, parseName } from '../intake/contact';
 import { foreignText } from '../../platform/language/blocks';
 import {

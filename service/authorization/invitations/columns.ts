@@ -1,11 +1,6 @@
 import { pacedFind } from '../../../runtime/paced';
-import {
-  countByColumn,
-  holdsSite,
-  looksLikeAddress,
-  type Row,
-  WEBSITE_WORD,
-} from '../../../runtime/rows';
+import { countByColumn, type Row } from '../../../runtime/rows';
+import { holdsSite, looksLikeAddress, WEBSITE_WORD } from '../../../runtime/site-cells';
 import { parseEmail } from '../intake/contact';
 import { ActionRefusal } from '../../platform/refusal';
 import { parseFrequency } from './terms';

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { INVITATION } from '../../../plugin/contract/invitations';
 import { paced } from '../../../runtime/paced';
-import { FORMULA_ERROR, holdsSite, readTable, type Table, tableOf } from '../../../runtime/rows';
+import { readTable, type Table, tableOf } from '../../../runtime/rows';
+import { FORMULA_ERROR, holdsSite } from '../../../runtime/site-cells';
 import { decodeText } from '../../../runtime/text-file';
 import { readWorkbook } from '../../../runtime/workbook/read';
 import { type Sheet, WORKBOOK_LIMITS, type WorkbookFault } from '../../../runtime/workbook/sheets';

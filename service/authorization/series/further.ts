@@ -22,7 +22,7 @@ import { type Say, sayTime } from '../../platform/language/wording';
 
 // Further checks: runs that staff ask for, between those of the schedule.
 
-export interface Standing {
+interface SeriesAsItStands {
   signed: RequestRow;
   series: SeriesRow;
   latest: RequestRow | undefined;
@@ -67,7 +67,11 @@ export async function startFurtherCheck(ctx: Context, id: number, by: string): P
   return outcome;
 }
 
-export async function allowanceOf(db: Knex, standing: Standing, now: number): Promise<Allowance> {
+export async function allowanceOf(
+  db: Knex,
+  standing: SeriesAsItStands,
+  now: number,
+): Promise<Allowance> {
   const { signed, series, latest } = standing;
   const refused = (refusal: ActionRefusal): Allowance => ({ left: 0, refusal });
   if (!['active', 'paused'].includes(stateOf(series, now)) || signed.erased_at !== null)

@@ -15,7 +15,7 @@ import {
 import { uploadTo, visibleFile } from '../../results/drafts/upload';
 import { viewDraft } from '../../results/drafts/view';
 import { ActionRefusal } from '../../platform/refusal';
-import { digestOfReport } from '../../results/report/document';
+import { hashOfReport } from '../../results/report/document';
 import type { ReportDocument } from '../../platform/tables/report-document';
 import { draftReport } from '../../results/review/draft-report';
 import { reportHtml } from '../../results/report/html';
@@ -65,7 +65,7 @@ type Names =
   | 'deleteTemplate';
 
 function asPreview(document: ReportDocument): { html: string; previewed: string } {
-  return { html: reportHtml(document), previewed: digestOfReport(document) };
+  return { html: reportHtml(document), previewed: hashOfReport(document) };
 }
 
 /** The review workspace, with the drafts and files that other forms use too. */

@@ -7,7 +7,7 @@ import { MAIL } from '../letters/registry';
 import type { Context } from '../../platform/context';
 import { handOver } from '../../platform/outbox/hand-over';
 import type { MailState } from '../../platform/tables/mail';
-import { digestOfReport } from '../../results/report/document';
+import { hashOfReport } from '../../results/report/document';
 import { saveReportFile } from '../../results/report/files';
 import {
   previewReport,
@@ -71,7 +71,7 @@ export function send(id: number, options: SendOptions): Promise<void> {
         notes: review.notes,
         sender: review.reviewer,
       });
-      review.previewed = digestOfReport(document);
+      review.previewed = hashOfReport(document);
       print(reportText(document));
       if (!(await agrees('Send this report? [y/N] '))) throw new OperatorError('Nothing was sent.');
     }

@@ -10,7 +10,7 @@ import { findingsChanged, noteOwnSave, notePreview } from '../../results/review/
 import { release } from '../../results/review/release';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
 import { withRequest } from '../../authorization/requests/with-request';
-import { digestOfList } from '../../results/review/decisions';
+import { hashOfList } from '../../results/review/decisions';
 import { fillDraft, readReviewFile, toFile } from '../../results/review/from-file';
 import {
   cancelCorrection,
@@ -69,7 +69,7 @@ export function review(
       const values = await fillDraft(ctx, ref, saved, file, path);
       const mail = await withRequest(ctx, id, async (request) => {
         await demandVersion(request, file.version ?? saved.version);
-        if (options.send) await demandListed(request, file.listed ?? digestOfList(saved.automated));
+        if (options.send) await demandListed(request, file.listed ?? hashOfList(saved.automated));
         if (options.correct) await startCorrection(request, ref.admin);
         await saveReview(request, ref, values);
         if (options.send) return release(request, { reviewer: ref.admin });
@@ -90,5 +90,5 @@ export function review(
 }
 
 async function demandListed(request: LockedRequest, listed: string): Promise<void> {
-  if (digestOfList((await viewReview(request)).automated) !== listed) throw findingsChanged();
+  if (hashOfList((await viewReview(request)).automated) !== listed) throw findingsChanged();
 }

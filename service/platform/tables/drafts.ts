@@ -38,7 +38,7 @@ export const drafts = table(
 );
 export type DraftRow = RowOf<typeof drafts>;
 
-export type SlaveType = 'finding' | 'file';
+export type ChildType = 'finding' | 'file';
 
 /** A slave has one binding in a draft at most, so a repeat adds nothing. */
 export const bindings = table(
@@ -46,7 +46,7 @@ export const bindings = table(
   {
     id: integer.key,
     draft_key: text.redacted,
-    slave_type: text.of<SlaveType>(),
+    slave_type: text.of<ChildType>(),
     slave_id: integer,
     /** `bind`: made in this form. `edit` and `unbind`: what saving will do to one that was saved before. */
     action: text.of<'bind' | 'edit' | 'unbind'>(),
@@ -67,7 +67,7 @@ export const bindings = table(
 export type BindingRow = RowOf<typeof bindings>;
 
 /** For the part of a table that was made in a form and is not saved yet. */
-export function madeInDraft(slave_type: SlaveType): Omit<Personal<'id'>, 'title' | 'holds'> {
+export function madeInDraft(slave_type: ChildType): Omit<Personal<'id'>, 'title' | 'holds'> {
   return {
     ...UNSAVED,
     part: { name: 'unsaved', where: (query) => query.whereNull('request_id') },

@@ -11,13 +11,14 @@ import {
   bindings,
   files,
   type Owner,
-  type SlaveType,
+  type ChildType,
 } from '../../platform/tables/drafts';
 import { toJson } from '../../platform/tables/columns';
 import { phrased } from '../../platform/language/phrased';
 
-export interface Slave {
-  type: SlaveType;
+/** A file or a finding of a form. The table calls it the `slave`. */
+export interface Child {
+  type: ChildType;
   id: number;
 }
 
@@ -27,14 +28,14 @@ export async function bindingsOf({ tx, key }: LockedDraft): Promise<BindingRow[]
 
 function bindingTo(
   { tx, key }: LockedDraft,
-  { type, id }: Slave,
+  { type, id }: Child,
 ): Knex.QueryBuilder<BindingRow, BindingRow[]> {
   return bindings(tx.db).where({ draft_key: key, slave_type: type, slave_id: id });
 }
 
 async function record(
   draft: LockedDraft,
-  { type, id }: Slave,
+  { type, id }: Child,
   change: Partial<BindingRow>,
 ): Promise<void> {
   await bindings(draft.tx.db)
@@ -49,8 +50,8 @@ export function savedOwner({ form, parent_id }: LockedDraft): Owner | null {
   return form === 'authority' ? `authority:${parent_id}` : null;
 }
 
-/** Whether the slave is a saved part of this form's parent. */
-async function isSavedPart(draft: LockedDraft, { type, id }: Slave): Promise<boolean> {
+/** Whether the child is a saved part of this form's parent. */
+async function isSavedPart(draft: LockedDraft, { type, id }: Child): Promise<boolean> {
   const { db } = draft.tx;
   const request_id = draft.parent_id;
   if (type === 'finding') {
@@ -67,16 +68,16 @@ async function isSavedPart(draft: LockedDraft, { type, id }: Slave): Promise<boo
     : owner === savedOwner(draft);
 }
 
-async function demandPart(draft: LockedDraft, slave: Slave): Promise<BindingRow | undefined> {
-  const binding = await bindingTo(draft, slave).first();
-  if (binding || (await isSavedPart(draft, slave))) return binding;
+async function demandPart(draft: LockedDraft, child: Child): Promise<BindingRow | undefined> {
+  const binding = await bindingTo(draft, child).first();
+  if (binding || (await isSavedPart(draft, child))) return binding;
   throw new ActionRefusal(
-    `${slave.type}_not_found`,
-    phrased('refusal.not_part_form', { type: slave.type }),
+    `${child.type}_not_found`,
+    phrased('refusal.not_part_form', { type: child.type }),
   );
 }
 
-async function demandRoom(draft: LockedDraft, type: Slave['type'], limit: number): Promise<void> {
+async function demandRoom(draft: LockedDraft, type: Child['type'], limit: number): Promise<void> {
   const made = await bindings(draft.tx.db)
     .where({ draft_key: draft.key, slave_type: type, action: 'bind' })
     .pluck('id');
@@ -100,8 +101,8 @@ export async function editFinding(
   typed: FindingFields,
   seen?: FindingFields,
 ): Promise<void> {
-  const slave = { type: 'finding', id } as const;
-  const binding = await demandPart(draft, slave);
+  const child = { type: 'finding', id } as const;
+  const binding = await demandPart(draft, child);
   const row = await manualFindings(draft.tx.db).where({ id }).first();
   const stored = row && fieldsOf(row);
   const current = (binding && editedFinding(binding, stored)) ?? stored;
@@ -117,7 +118,7 @@ export async function editFinding(
   if (binding?.action === 'bind') await manualFindings(draft.tx.db).where({ id }).update(fields);
   else {
     const base = stored ? toJson(stored) : null;
-    await record(draft, slave, { action: 'edit', fields: toJson(fields), base });
+    await record(draft, child, { action: 'edit', fields: toJson(fields), base });
   }
 }
 
@@ -168,29 +169,29 @@ async function keepFinding(draft: LockedDraft, id: number): Promise<void> {
 }
 
 /** Cancels the binding of something made in this form, and deletes it. Something saved only gets marked. */
-export async function unbind(draft: LockedDraft, slave: Slave): Promise<void> {
+export async function unbind(draft: LockedDraft, child: Child): Promise<void> {
   const { tx } = draft;
-  const binding = await bindingTo(draft, slave).first();
+  const binding = await bindingTo(draft, child).first();
   if (binding?.action !== 'bind') {
-    if (binding ?? (await isSavedPart(draft, slave)))
-      await record(draft, slave, { action: 'unbind', fields: binding?.fields ?? null });
+    if (binding ?? (await isSavedPart(draft, child)))
+      await record(draft, child, { action: 'unbind', fields: binding?.fields ?? null });
     return;
   }
-  await bindingTo(draft, slave).delete();
-  if (slave.type === 'file') await deleteFiles(tx, await files(tx.db).where({ id: slave.id }));
+  await bindingTo(draft, child).delete();
+  if (child.type === 'file') await deleteFiles(tx, await files(tx.db).where({ id: child.id }));
   else {
-    await manualFindings(tx.db).where({ id: slave.id }).delete();
+    await manualFindings(tx.db).where({ id: child.id }).delete();
     const images = await bindings(tx.db)
-      .where({ draft_key: draft.key, finding_id: slave.id })
+      .where({ draft_key: draft.key, finding_id: child.id })
       .pluck('slave_id');
     for (const id of images) await unbind(draft, { type: 'file', id });
   }
 }
 
 /** Cancels an unbind. */
-export async function bind(draft: LockedDraft, slave: Slave): Promise<void> {
-  const binding = await demandPart(draft, slave);
+export async function bind(draft: LockedDraft, child: Child): Promise<void> {
+  const binding = await demandPart(draft, child);
   if (binding?.action !== 'unbind') return;
-  if (binding.fields === null) await bindingTo(draft, slave).delete();
-  else await bindingTo(draft, slave).update({ action: 'edit' });
+  if (binding.fields === null) await bindingTo(draft, child).delete();
+  else await bindingTo(draft, child).update({ action: 'edit' });
 }

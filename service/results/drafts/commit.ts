@@ -1,11 +1,11 @@
 import { manualFindings } from '../../platform/tables/review';
-import { bindingsOf, editedFinding, type Slave } from './bindings';
+import { bindingsOf, editedFinding, type Child } from './bindings';
 import { type BindingRow, files, type Owner } from '../../platform/tables/drafts';
 import { discardDrafts } from './discard';
 import type { LockedDraft } from './drafts';
 import { deleteFiles, filesOf } from './files';
 
-export interface ChildChange extends Slave {
+export interface ChildChange extends Child {
   action: 'create' | 'update' | 'delete';
 }
 

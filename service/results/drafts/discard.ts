@@ -1,7 +1,7 @@
 import type { Transaction } from '../../platform/context/transaction';
 import { inChunks } from '../../../runtime/lists';
 import { manualFindings } from '../../platform/tables/review';
-import type { Slave } from './bindings';
+import type { Child } from './bindings';
 import { bindings, drafts, files } from '../../platform/tables/drafts';
 import { deleteFiles } from './files';
 
@@ -15,7 +15,7 @@ export interface Discarded {
 /** Deletes locked drafts, and whatever was made in them and never attached. Nothing saved is touched. */
 export async function discardDrafts(tx: Transaction, keys: string[]): Promise<Discarded> {
   const { db } = tx;
-  const made = (type: Slave['type']): ReturnType<typeof bindings> =>
+  const made = (type: Child['type']): ReturnType<typeof bindings> =>
     bindings(db).whereIn('draft_key', keys).where({ slave_type: type, action: 'bind' });
   const loose = await files(db).whereNull('owner').whereIn('id', made('file').select('slave_id'));
   await deleteFiles(tx, loose);

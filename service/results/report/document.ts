@@ -5,7 +5,7 @@ import type { ReportDocument } from '../../platform/tables/report-document';
  * Stands for what a report tells the customer, so that a send can tell whether its preview still holds.
  * Dates, the revision and the age of the advisories are left out: they move by themselves.
  */
-export function digestOfReport(document: ReportDocument, notes = document.summary.notes): string {
+export function hashOfReport(document: ReportDocument, notes = document.summary.notes): string {
   const { agency, findings, changes = null, passed, notChecked, summary } = document;
   const told = [
     agency,

@@ -41,6 +41,6 @@ export async function automatedFindings(
 }
 
 /** Changes when the advisories or the policy add, drop, reword or re-rate a finding. */
-export function digestOfList(automated: { key: string; severity: string }[]): string {
+export function hashOfList(automated: { key: string; severity: string }[]): string {
   return canonicalHash(automated.map(({ key, severity }) => [key, severity]));
 }

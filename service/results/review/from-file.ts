@@ -14,7 +14,7 @@ import type { Context } from '../../platform/context';
 import { addFinding, editFinding, unbind } from '../drafts/bindings';
 import { type DraftRef, withDraft } from '../drafts/drafts';
 import { uploadTo } from '../drafts/upload';
-import { digestOfList } from './decisions';
+import { hashOfList } from './decisions';
 
 // A review as a JSON file. It fills a draft as the screen would, and is saved the same way.
 
@@ -24,7 +24,7 @@ const decisionAlone = decisionShape.strip();
 export function toFile({ version, summary, automated, changes, findings }: Review): ReviewFile {
   return {
     version,
-    listed: digestOfList(automated),
+    listed: hashOfList(automated),
     summary,
     ...(changes && { changes }),
     decisions: automated.map(

@@ -12,7 +12,7 @@ import { lookUpForReport } from '../advisories/lookups/service';
 import { isFrozen, savedReview, tidy, writeReview } from './reviews';
 import { hasUnsavedReview } from '../drafts/drafts';
 import { demandAsPreviewed, findingsChanged, forgetPreviews, notePreview } from './previews';
-import { digestOfReport } from '../report/document';
+import { hashOfReport } from '../report/document';
 import type { ReportDocument } from '../../platform/tables/report-document';
 import { draftReport } from './draft-report';
 import { addReport, findReport, listRevisions, markDelivered } from '../report/reports';
@@ -37,7 +37,7 @@ export interface Review {
   notes?: string | undefined;
   /** Sends a report again although the earlier mail was, or may have been, accepted. */
   again?: boolean | undefined;
-  /** `digestOfReport` of the preview that the reviewer approved. Without it, the last preview counts. */
+  /** `hashOfReport` of the preview that the reviewer approved. Without it, the last preview counts. */
   previewed?: string | undefined;
   /** At the command line: the account under which previews are noted, whatever name is recorded. */
   account?: string | undefined;
@@ -105,7 +105,7 @@ export async function demandCorrected(
   document: ReportDocument,
 ): Promise<void> {
   const sent = await findReport(tx.db, row.id);
-  if (sent === undefined || digestOfReport(sent.document) !== digestOfReport(document)) return;
+  if (sent === undefined || hashOfReport(sent.document) !== hashOfReport(document)) return;
   throw new ActionRefusal(
     'correction_unchanged',
     phrased('refusal.correction_request_says', { id: row.id }),
@@ -126,7 +126,7 @@ export async function release(request: LockedRequest, review: Review): Promise<n
     // A colleague may have sent a correction since.
     if (review.previewed !== undefined && notes === null) {
       const latest = await findReport(db, id);
-      if (latest && digestOfReport(latest.document) !== review.previewed) throw findingsChanged();
+      if (latest && hashOfReport(latest.document) !== review.previewed) throw findingsChanged();
     }
     if (!review.again) demandUnsent(id, await latestMail(db, mail));
   } else if (review.again && request.row.correcting === 1) {
@@ -161,7 +161,7 @@ async function freeze(
   if (notes !== null) await writeReview(request, { ...saved, summary: notes }, reviewer);
   const document = await draftReport(request, await languageOfRequest(request), null, now);
   // The notes that come with the send are the sender's own, so the preview need not have had them.
-  const fitting = [digestOfReport(document), digestOfReport(document, saved.summary || null)];
+  const fitting = [hashOfReport(document), hashOfReport(document, saved.summary || null)];
   if (previewed !== undefined && !fitting.includes(previewed)) throw findingsChanged();
   await demandCorrected(request, document);
   await forgetPreviews(request);

@@ -4,7 +4,7 @@ import type { LockedRequest } from '../../authorization/requests/locked-request'
 import { withRequest } from '../../authorization/requests/with-request';
 import type { Context } from '../../platform/context';
 import { ActionRefusal } from '../../platform/refusal';
-import { acceptAtSite, closeAtSite, reopenAtSite } from '../review/dismissals';
+import { acceptAtSite, closeAtSite, reopenAtSite } from '../review/record-dismissals';
 import { findSite } from './detail';
 import { type SiteFindingRow, siteFindings, staleSites } from '../../platform/tables/sites';
 import { phrased } from '../../platform/language/phrased';

@@ -6,7 +6,7 @@ import { clearFindings } from '../../../../service/compliance/removal/remove';
 import { buildMessage } from '../../../../service/platform/outbox/message';
 import { digestLetter, MAX_MAIL_BYTES } from '../../../../service/results/news/letter';
 import { worstItemFirst } from '../../../../service/results/news/news';
-import { passOnDismissals } from '../../../../service/results/review/dismissals';
+import { passOnDismissals } from '../../../../service/results/review/record-dismissals';
 import { previewReport } from '../../../../service/results/review/release';
 import { ANOTHER_SITE, bakery, DEFACED, PARKED } from '../../../lab/broken-sites';
 import { signIn } from '../../../support/admin';
