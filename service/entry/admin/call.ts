@@ -22,6 +22,8 @@ interface Call<Input> {
   upload: { body: Readable; sha256?: string };
 }
 
+export const OK = { ok: true } as const;
+
 export type Handlers = {
   [Name in AdminRouteName]: (
     call: Call<AdminInput<Name>>,

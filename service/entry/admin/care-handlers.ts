@@ -13,14 +13,12 @@ import { openReport, releaseOne, releaseReady } from '../../results/month/releas
 import { careReportById, documentOf } from '../../results/month/reports';
 import { resendCopy, resendUnsent } from '../../results/month/resend';
 import { beginMonth, draftMonth, nextDrafts } from '../../results/month/schedule';
-import type { Handlers } from './call';
+import { type Handlers, OK } from './call';
 
 /** Enough for some hundreds of clients. The tasks do the rest. */
 const REFRESH_MS = 2 * SECOND;
 /** Well within the time for which WordPress waits for an answer. */
 const RELEASE_MS = 5 * SECOND;
-
-const OK = { ok: true } as const;
 
 export function careHandlers(ctx: Context): Pick<Handlers, keyof typeof CARE_ROUTES> {
   const { db } = ctx;
