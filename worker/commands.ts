@@ -1,7 +1,7 @@
 import { type Config, loadConfig, localUrl } from '../runtime/config';
 import { OperatorError } from '../runtime/errors';
 import { createLogger } from '../runtime/log';
-import { hostOf, isPrivatePeer } from '../runtime/private-peers';
+import { peerHost, isPrivatePeer } from '../runtime/private-peers';
 import { shutdownRequested } from '../runtime/shutdown';
 import { EXIT, output, type OutputOptions } from '../runtime/terminal';
 import { readHealth } from './supervisor/health';
@@ -29,7 +29,7 @@ export function serviceUrlOf(config: Config): string {
   if (url.startsWith('https:') || isPrivatePeer(config, url)) return url;
   throw new OperatorError(
     `site_url: ${url} is plain HTTP, and not on loopback. ` +
-      `Use https://, or, if the network between is private, list ${hostOf(url)} in private_peers.`,
+      `Use https://, or, if the network between is private, list ${peerHost(url)} in private_peers.`,
   );
 }
 

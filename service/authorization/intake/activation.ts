@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import { parse } from 'tldts';
 import { isPublicAddress } from '../../../core/address';
 import { isLoopbackUrl } from '../../../runtime/config';
+import { peerHost } from '../../../runtime/private-peers';
 import type { Context } from '../../platform/context';
 import { readFacts, writeFact } from '../../platform/db/installation';
 import { transportKind } from '../../platform/outbox/deliver';
@@ -33,7 +34,7 @@ export function hasPublicAddress({ config, url }: Context): boolean {
 /** A WordPress at a name like mysite.test is somebody's trial. */
 function hasPublicSite({ current: { wordpress } }: Context): boolean {
   if (wordpress === null) return false;
-  const host = new URL(wordpress.pagesUrl).hostname.replace(/^\[|\]$/g, '');
+  const host = peerHost(wordpress.pagesUrl);
   return isIP(host) ? isPublicAddress(host) : parse(host).isIcann === true;
 }
 

@@ -1,9 +1,10 @@
 import { PROFILE_IDS, type ProfileId } from '../../../plugin/contract/profiles';
 import type { Context } from '../../platform/context';
 import type { Language } from '../../platform/language/languages';
+import { isEnglish } from '../../platform/language/tags';
 import { termsTranslations, termsVersions } from '../../platform/tables/intake';
 import { servedVersion, shippedProfileOf, type Terms, termsText } from './terms';
-import { isEnglish, SIGNED_ENGLISH, signedTag, textFor, translationsOf } from './translations';
+import { SIGNED_ENGLISH, signedTag, textFor, translationsOf } from './translations';
 
 // Which texts the reader of each language is given to sign.
 

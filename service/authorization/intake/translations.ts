@@ -6,7 +6,7 @@ import { type Config, homePath } from '../../../runtime/config';
 import { OperatorError } from '../../../runtime/errors';
 import { packageFile } from '../../../runtime/package-files';
 import { readTextFile } from '../../../runtime/text-file';
-import { familyOf, tagOf } from '../../platform/language/tags';
+import { familyOf, isEnglish, tagOf } from '../../platform/language/tags';
 import { OWN_LANGUAGES } from '../../platform/language/translations';
 import { readTerms, type Terms } from './terms';
 
@@ -32,10 +32,6 @@ interface Folder {
 
 export const termsFileName = (name: string): string => `${name}.txt`;
 export const summaryFileName = (profile: ProfileId): string => `${profile}.summary.txt`;
-
-export function isEnglish(tag: string): boolean {
-  return familyOf(tag) === familyOf(SIGNED_ENGLISH);
-}
 
 /** What a text is filed under. There is one English, whichever country's dates the pages have. */
 export function signedTag(tag: string): string {

@@ -1,6 +1,6 @@
 import { type Config, homePath } from '../../../runtime/config';
 import { OperatorError } from '../../../runtime/errors';
-import { hostOf, isPrivatePeer } from '../../../runtime/private-peers';
+import { peerHost, isPrivatePeer } from '../../../runtime/private-peers';
 import { readTextFile } from '../../../runtime/text-file';
 import type { Context } from '../../platform/context';
 
@@ -15,7 +15,7 @@ export function demandEncryptedProviders(config: Config): void {
   for (const { name, url } of config.privacy_providers) {
     if (url.startsWith('https:') || isPrivatePeer(config, url)) continue;
     throw new OperatorError(
-      `privacy_providers: ${name} is plain HTTP, and not on loopback. Use https://, or, if the network between is private, list ${hostOf(url)} in private_peers.`,
+      `privacy_providers: ${name} is plain HTTP, and not on loopback. Use https://, or, if the network between is private, list ${peerHost(url)} in private_peers.`,
     );
   }
 }

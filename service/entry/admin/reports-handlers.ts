@@ -1,6 +1,6 @@
 import type { REPORT_ROUTES } from '../../../plugin/contract/admin/reports';
 import { languageOfRequest } from '../../authorization/clients/language';
-import { type LockedRequest, LockedRequest } from '../../authorization/requests/locked-request';
+import { LockedRequest } from '../../authorization/requests/locked-request';
 import { noSuchRequest, withRequest } from '../../authorization/requests/with-request';
 import type { Context } from '../../platform/context';
 import { rehearse } from '../../platform/context/transaction';

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { type Config, homePath } from '../../../runtime/config';
 import { OperatorError } from '../../../runtime/errors';
-import { hostOf, isPrivatePeer } from '../../../runtime/private-peers';
+import { peerHost, isPrivatePeer } from '../../../runtime/private-peers';
 import { readTextFile } from '../../../runtime/text-file';
 
 interface MysqlAddress {
@@ -24,9 +24,9 @@ export function mysqlAddress(config: Config, address: string): MysqlAddress {
     return { uri: url.href, allowPublicKeyRetrieval: true };
   }
   // Given an address, mysql2 would compare the certificate with "localhost".
-  if (isIP(hostOf(address)) !== 0) {
+  if (isIP(peerHost(address)) !== 0) {
     throw new OperatorError(
-      `database_url: TLS needs the name that is in the server's certificate, not ${hostOf(address)}. ` +
+      `database_url: TLS needs the name that is in the server's certificate, not ${peerHost(address)}. ` +
         'To go without TLS on a private network, list the address in private_peers.',
     );
   }

@@ -1,6 +1,6 @@
 import { ENGLISH } from '../../../core/language/formats';
 import type { Config } from '../../../runtime/config';
-import { directionOf, familyOf, ownNameOf, tagOf, varietyOf } from './tags';
+import { directionOf, familyOf, isEnglish, ownNameOf, tagOf, varietyOf } from './tags';
 import {
   DATA_MAP,
   keyOf,
@@ -63,7 +63,6 @@ export function loadLanguages(
 ): Languages {
   const english: Stack = { tag: ENGLISH, layers: [] };
   const stacks = [english];
-  const isEnglish = (tag: string): boolean => familyOf(tag) === familyOf(ENGLISH);
 
   for (const translation of [...shippedTranslations(), ...ownTranslations(config)]) {
     const { tag } = translation;

@@ -46,3 +46,7 @@ export function ownNameOf(tag: string): string {
   const name = new Intl.DisplayNames(tag, { type: 'language' }).of(tag) ?? tag;
   return name.charAt(0).toLocaleUpperCase(tag) + name.slice(1);
 }
+
+export function isEnglish(tag: string): boolean {
+  return familyOf(tag) === familyOf('en');
+}
