@@ -19,14 +19,14 @@ export function addReview(program: Command): void {
     )
     .action(lazy(() => import('../../service/entry/commands/review'))('review'));
 
-  const run = lazy(() => import('../../service/entry/commands/drafts'));
+  const run = lazy(() => import('../../service/entry/commands/uploads'));
   task(program, 'deferred:purge', 'delete unsaved forms with their uploads, and stray blobs')
     .option('--days <n>', 'those untouched for this long (default: purge_days, 5)', days)
     .addHelpText(...examples('ct-scan deferred:purge --days 2'))
     .action(run('purge'));
   task(program, 'schedule:list', 'list what the service runs at set times')
     .addHelpText(...examples('ct-scan schedule:list'))
-    .action(run('schedule'));
+    .action(lazy(() => import('../../service/entry/commands/schedule'))('schedule'));
   task(program, 'uploads:adopt', 'switch to the configured upload store, once every file is in it')
     .addHelpText(...examples('ct-scan uploads:adopt'))
     .action(run('adopt'));

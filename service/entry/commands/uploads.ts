@@ -1,8 +1,7 @@
 import { OperatorError } from '../../../runtime/errors';
-import { output, type OutputOptions, table } from '../../../runtime/terminal';
+import { output, type OutputOptions } from '../../../runtime/terminal';
 import { withContext } from './context';
 import { writeFact } from '../../platform/db/installation';
-import { listSchedule } from '../wiring/tasks';
 import { readBlob } from '../../platform/blobs/blobs';
 import { VARIANTS } from '../../platform/blobs/keys';
 import { storeFingerprint } from '../../platform/context/blob-store';
@@ -17,25 +16,6 @@ export function purge(options: OutputOptions & { days?: number }): Promise<void>
       gone,
       () =>
         `Purged ${gone.drafts} unsaved forms, with ${gone.files} files and ${gone.children} findings, and ${gone.orphans} stray blobs.`,
-    );
-  });
-}
-
-export function schedule(options: OutputOptions): Promise<void> {
-  return withContext(async (ctx) => {
-    const entries = await listSchedule(ctx);
-    output(options, entries, () =>
-      entries.length === 0
-        ? 'Nothing is scheduled.'
-        : table([
-            ['COMMAND', 'AT (UTC)', 'LAST RUN', 'NEXT RUN'],
-            ...entries.map(({ command, at, last_run_at, next_run_at }) => [
-              command,
-              at,
-              last_run_at,
-              next_run_at,
-            ]),
-          ]),
     );
   });
 }
