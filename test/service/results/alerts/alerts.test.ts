@@ -11,7 +11,7 @@ import { writeFact } from '../../../../service/platform/db/installation';
 import { sendDue } from '../../../../service/platform/webhooks/send';
 import { renderMail } from '../../../../service/platform/outbox/message';
 import { siteLetter } from '../../../../service/results/alerts/letter';
-import { LATELY_MS, paceOfSites } from '../../../../service/results/alerts/pace';
+import { LATELY_MS, siteAlertsAreDue } from '../../../../service/results/alerts/timing';
 import { sendAlerts } from '../../../../service/results/alerts/send';
 import { alertNotice } from '../../../../service/results/alerts/webhook';
 import { changePolicy } from '../../../../service/results/policy/manage';
@@ -321,7 +321,7 @@ function leaving(alerts: (readonly [second: number, kind: string])[]) {
     const lately = (kind: string) =>
       all.filter((each) => each.kind === kind && each.left < now && each.left > now - LATELY_MS);
     const told = { raised: lately('raised').length, over: lately('over').length };
-    if (waiting.length > 0 && paceOfSites(waiting, told, now))
+    if (waiting.length > 0 && siteAlertsAreDue(waiting, told, now))
       for (const each of waiting) each.left = now;
   }
   return all.map(({ left }) => left / SECOND);
