@@ -5,5 +5,4 @@ process.exitCode = await runLabProgram({
   entry: 'test/faults/main.ts',
   bundle: '.cache/faults.cjs',
   requirements: ['lab', 'faketime'],
-  getArguments: () => process.argv.slice(2),
 });

@@ -19,3 +19,8 @@ export function newChallenge(request: LockedRequest): Partial<RequestRow> {
     ...startWatching(request),
   };
 }
+
+/** The newest challenge, which is the one to publish. */
+export function codeOf(row: RequestRow): string {
+  return challengesOf(row)[0] ?? '';
+}

@@ -13,7 +13,8 @@ import { groupBy } from '../../../runtime/lists';
 import type { Context } from '../../platform/context';
 import type { Say } from '../../platform/language/wording';
 import { recordHost, signedHosts } from '../requests/hosts';
-import { allPending, codeOf, isChosen, type Pending, shownPending } from './pending';
+import { codeOf } from './challenge';
+import { allPending, isChosen, type Pending, shownPending } from './pending';
 import { shownRecordName } from './record-name';
 
 const TTL_S = 300;

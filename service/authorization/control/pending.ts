@@ -20,7 +20,7 @@ import { type RequestRow, requests } from '../../platform/tables/requests';
 import type { SeriesRow } from '../../platform/tables/series';
 import { recordHost, signedHosts } from '../requests/hosts';
 import { sitePrefix } from '../requests/search';
-import { challengesOf } from './challenge';
+import { codeOf } from './challenge';
 import { hintOf } from './miss';
 import { comparedDomain } from './name-servers';
 import { shownRecordName } from './record-name';
@@ -143,11 +143,6 @@ export async function countPending({ db, clock }: Context, filter: ProofFilter):
  */
 export function isChosen(row: Pending, { also = [] }: ProofChoice): boolean {
   return row.invited === 1 || also.includes(row.named_id);
-}
-
-/** The one to publish. Its earlier ones stay good. */
-export function codeOf(row: RequestRow): string {
-  return challengesOf(row)[0] ?? '';
 }
 
 export function shownPending({ log }: Context, row: Pending): PendingProof {

@@ -6,7 +6,7 @@ import { html } from '../../platform/language/html';
 import type { Page } from './layout';
 import { openLink } from './open-link';
 import { actionButton, lostLinkButton, messagePage, newRequestLink, spelling } from './parts';
-import { stopLink } from './stop';
+import { stopLink } from './stop-parts';
 import type { PageContext, PageRoutes } from './visit';
 import { summaryBlock } from './form-views';
 

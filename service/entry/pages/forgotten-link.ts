@@ -5,7 +5,7 @@ import { findStoppable } from '../../authorization/requests/stoppable';
 import { html } from '../../platform/language/html';
 import type { Page } from './layout';
 import { actionButton, lostLinkButton, messagePage } from './parts';
-import { asksForAll, siteList, stopAllButton, stopAllSection, stopEverything } from './stop';
+import { asksForAll, siteList, stopAllButton, stopAllSection, stopEverything } from './stop-parts';
 import type { PageContext, Visit } from './visit';
 import { journalByTrace } from '../../authorization/requests/traced-stops';
 import { WAYS_OUT } from '../http/ways-out';

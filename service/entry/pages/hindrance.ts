@@ -2,12 +2,11 @@ import { isTrouble } from '../../../core/checks/explain';
 import { isOwnFault } from '../../../plugin/contract/obstacles';
 import { HOUR } from '../../../runtime/time';
 import { isEnabled } from '../../authorization/queue/kill-switch';
-import { findingsOfEach } from '../../authorization/queue/results';
+import { findingsIfSound } from '../../authorization/queue/results';
 import { findRequest } from '../../authorization/requests/row';
 import { isLeftOut, isOpen, isScanned } from '../../authorization/requests/states';
 import { isScheduled } from '../../authorization/series/fresh-proof';
 import { showedTrouble } from '../../authorization/series/sightings';
-import { unlessDamaged } from '../../platform/tables/damaged';
 import type { RequestRow } from '../../platform/tables/requests';
 import type { SeriesRow } from '../../platform/tables/series';
 import { checkedOf } from '../../results/report/checked';
@@ -61,8 +60,7 @@ async function whyNothingWasRead(
   const last = last_scan_id === null ? undefined : await findRequest(ctx.db, last_scan_id);
   if (last === undefined || !isScanned(last.state) || last.findings_cleared_at !== null)
     return null;
-  const scan = (await findingsOfEach(ctx.db, [last.id])).get(last.id);
-  const findings = scan && unlessDamaged(ctx.log, scan);
+  const findings = await findingsIfSound(ctx.log, ctx.db, last.id);
   if (!findings?.obstacle && !findings?.result) return say('series.our_fault');
   const checked = checkedOf(say, findings, null);
   // A sign of tampering on a page that was read may be a false alarm, so it waits for the reviewer.

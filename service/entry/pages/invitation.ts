@@ -5,19 +5,18 @@ import { requestCheck } from '../../authorization/control/request-check';
 import { signingTexts } from '../../authorization/intake/signing-texts';
 import { demandOpen, signatureIn } from './form';
 import { EXACT_FIELD, NAMES_FIELD, wantsExact, wasShown } from './form-views';
+import { earlierChecks, isEmptied, wayOut } from './invitation-leave';
 import { SWITCH_FIELD } from './language-switch';
-import { type Page, pathTo } from './layout';
+import { pathTo } from './layout';
 import { unofferedPage } from './unoffered';
-import { STATUS_LINK_MS } from './open-link';
-import { actionButton, hiddenFields, lostLinkButton, messagePage, stopOffer } from './parts';
+import { openInvitation, STATUS_LINK_MS } from './open-link';
+import { actionButton, hiddenFields, messagePage, stopOffer } from './parts';
 import { type PageContext, type PageRoutes, PageRefusal, type Reply, type Visit } from './visit';
 import { signedHosts } from '../../authorization/requests/hosts';
 import { type Content, html } from '../../platform/language/html';
-import { type OpenedInvitation, findInvitation } from '../../authorization/invitations/links';
+import type { OpenedInvitation } from '../../authorization/invitations/links';
 import { resendToClient } from '../../authorization/invitations/mail';
-import { decline, stopSite } from '../../authorization/requests/stop';
-import { findStoppable } from '../../authorization/requests/stoppable';
-import type { InvitationRow } from '../../platform/tables/invitations';
+import { decline } from '../../authorization/requests/stop';
 import { sitesOf, stateOf } from '../../authorization/invitations/rows';
 import { offersOf, signInvitation } from '../../authorization/invitations/sign';
 import {
@@ -27,7 +26,6 @@ import {
 } from '../../authorization/invitations/signed-sites';
 import { LAST_SITE_FIELD, type Signing, signingPage, siteField } from './invitation-signing';
 import { sitesPage } from './invitation-sites';
-import { asksForAll, siteList, stopAllButton, stopAllSection, stopEverything } from './stop';
 
 /** One link: before signing it opens the invitation, and afterwards the client's sites. */
 export function invitationPages(ctx: PageContext): PageRoutes {
@@ -182,66 +180,4 @@ async function openSite(ctx: PageContext, visit: Visit): Promise<Reply> {
   });
   const to = ['again', 'withdraw', 'recipients'].find((known) => known === visit.field('to'));
   return { redirect: ['/status', status, to].filter(Boolean).join('/') };
-}
-
-/** It works whatever the link's age, a quota or the kill switch says. */
-function wayOut(ctx: PageContext, purpose: 'invite' | 'leave', suffix: string): PageRoutes[string] {
-  const { say } = ctx.language;
-  const declined = async ({ row, path }: OpenedInvitation): Promise<Page> =>
-    messagePage(ctx, 200, 'invite.declined', {
-      after: await earlierChecks(ctx, row, path + suffix),
-    });
-  return {
-    async get({ token }): Promise<Page> {
-      const opened = await openInvitation(ctx, purpose, token);
-      const { row, path } = opened;
-      if (row.state === 'declined' && !(await isEmptied(ctx, row))) return declined(opened);
-      if (row.state !== 'signed') {
-        const body = html`<p>${say('invite.decline_intro', { email: row.contact_email })}</p>${actionButton(ctx, path + suffix, say('invite.decline'), { fields: { only: 'decline' } })}
-${await earlierChecks(ctx, row, path + suffix)}`;
-        return { title: say('invite.decline_title'), body };
-      }
-      const stoppable = await findStoppable(ctx, row.contact_email);
-      const going = [...stoppable.values()].filter(({ goesOn }) => goesOn);
-      if (going.length === 0) return messagePage(ctx, 200, 'invite.stopped');
-      const after = [siteList(ctx, going), stopAllButton(ctx, path + suffix, 'danger')];
-      return messagePage(ctx, 200, 'invite.stop_all', { after });
-    },
-    // Mail providers post here too, for one-click unsubscribe: it needs no field, and never redirects.
-    async post(visit) {
-      const opened = await openInvitation(ctx, purpose, visit.token);
-      const { row, path } = opened;
-      if (asksForAll(visit)) return stopEverything(ctx, row.contact_email);
-      const isSigned = (await decline(ctx, row))?.state === 'signed';
-      // The button promised no more than to decline. If another tab has signed since, it asks again.
-      if (visit.field('only') === 'decline')
-        return isSigned ? { redirect: path + suffix } : declined(opened);
-      if (isSigned) return stopEverything(ctx, row.contact_email);
-      // As in any mail about a site, Unsubscribe stops it: this invitation may be a renewal.
-      for (const { site } of await sitesOf(ctx.db, row))
-        await stopSite(ctx, row.contact_email, site);
-      return declined(opened);
-    },
-  };
-}
-
-async function earlierChecks(ctx: PageContext, row: InvitationRow, path: string): Promise<Content> {
-  const stoppable = await findStoppable(ctx, row.contact_email);
-  const earlier = [...stoppable.values()].filter(({ isAuthorized }) => isAuthorized);
-  return stopAllSection(ctx, 'stop.earlier', earlier, path);
-}
-
-/** Stops for single sites have taken them all out. Unlike declining, that refuses no other invitation. */
-async function isEmptied(ctx: PageContext, row: InvitationRow): Promise<boolean> {
-  return (await sitesOf(ctx.db, row)).length === 0;
-}
-
-async function openInvitation(
-  ctx: PageContext,
-  purpose: 'invite' | 'leave',
-  token: string,
-): Promise<OpenedInvitation> {
-  const opened = await findInvitation(ctx, purpose, token);
-  if (opened) return opened;
-  throw new PageRefusal(messagePage(ctx, 404, 'link.unknown', { after: lostLinkButton(ctx) }));
 }

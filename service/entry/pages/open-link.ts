@@ -1,4 +1,5 @@
 import { DAY } from '../../../runtime/time';
+import { findInvitation, type OpenedInvitation } from '../../authorization/invitations/links';
 import { findLink, tokenIn } from '../../authorization/links/links';
 import type { Link, LinkPurpose } from '../../platform/tables/access';
 import { findRequest, triesUpTo } from '../../authorization/requests/row';
@@ -88,4 +89,14 @@ async function latestTry(ctx: PageContext, id: number): Promise<RequestRow | und
 /** A GET writes nothing, so an expiry that maintenance has not reached yet is only shown. */
 function asOf(row: RequestRow, now: number): RequestRow {
   return isOpen(row.state) && lapsesAt(row) <= now ? { ...row, state: 'expired' } : row;
+}
+
+export async function openInvitation(
+  ctx: PageContext,
+  purpose: 'invite' | 'leave',
+  token: string,
+): Promise<OpenedInvitation> {
+  const opened = await findInvitation(ctx, purpose, token);
+  if (opened) return opened;
+  throw new PageRefusal(messagePage(ctx, 404, 'link.unknown', { after: lostLinkButton(ctx) }));
 }

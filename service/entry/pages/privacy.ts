@@ -1,4 +1,5 @@
 import type { Manifest } from '../../../plugin/contract/privacy';
+import { groupBy } from '../../../runtime/lists';
 import type { PageContext, PageRoutes } from './visit';
 import { type Html, html } from '../../platform/language/html';
 import { manifest } from '../../compliance/privacy/manifest';
@@ -9,11 +10,7 @@ type ManifestTable = Manifest['tables'][number] | Manifest['unreachable'][number
 export function privacyPages({ language: { say, sayDeclared }, config }: PageContext): PageRoutes {
   function section(heading: string, entries: ManifestTable[]): Html {
     // Those that share their reason and their period say so once.
-    const groups = new Map<string, ManifestTable[]>();
-    for (const entry of entries) {
-      const key = `${entry.kept}|${entry.reason ?? ''}`;
-      groups.set(key, [...(groups.get(key) ?? []), entry]);
-    }
+    const groups = groupBy(entries, ({ kept, reason = '' }) => `${kept}|${reason}`);
     return html`<h2>${heading}</h2>${[...groups.values()].map(card)}`;
   }
 

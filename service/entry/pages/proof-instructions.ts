@@ -6,7 +6,7 @@ import {
   safeRecordName,
 } from '../../../plugin/contract/control';
 import { signedMethod } from '../../../plugin/contract/profiles';
-import { challengesOf } from '../../authorization/control/challenge';
+import { codeOf } from '../../authorization/control/challenge';
 import { otherRecordName, shownRecordName } from '../../authorization/control/record-name';
 import { recordHost, unprovenHosts } from '../../authorization/requests/hosts';
 import type { RequestRow } from '../../platform/tables/requests';
@@ -69,7 +69,7 @@ export function recordButtons(
 export function recordOf(
   row: RequestRow,
 ): Record<'domain' | 'name' | 'fullName' | 'value', string> {
-  const [token = ''] = challengesOf(row);
+  const token = codeOf(row);
   const domain = registeredDomain(row.host);
   const fullName = shownRecordName(row);
   return {
@@ -129,7 +129,7 @@ ${after}
 }
 
 export function fileSteps(say: Say, row: RequestRow, fileHosts?: string[]): Html {
-  const [token = ''] = challengesOf(row);
+  const token = codeOf(row);
   const hosts = fileHosts ?? unprovenHosts(row);
   return html`<ol>
 <li>${textHtml(say, say('proof.file_step_1'))}</li>
@@ -154,7 +154,7 @@ ${after}
 }
 
 export function tagSteps(say: Say, row: RequestRow): Html {
-  const [token = ''] = challengesOf(row);
+  const token = codeOf(row);
   const places = [
     ...builderSteps(say),
     [say('proof.tag_elsewhere_label'), say('proof.tag_elsewhere')],

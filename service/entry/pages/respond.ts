@@ -94,8 +94,8 @@ async function answer(
       .join(', ');
     return messagePage(ctx, 405, 'error.bad_request');
   }
-  if (fields.length > MAX_FORM_BYTES) return messagePage(ctx, 413, 'error.too_large');
-  if (form.size > MAX_FIELDS) return messagePage(ctx, 413, 'error.too_large');
+  if (fields.length > MAX_FORM_BYTES || form.size > MAX_FIELDS)
+    return messagePage(ctx, 413, 'error.too_large');
 
   const visit: Visit = {
     token,

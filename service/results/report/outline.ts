@@ -1,4 +1,5 @@
 import type { Section as SectionId } from '../../../core/assessment';
+import { groupBy } from '../../../runtime/lists';
 import { paragraph, verbatim } from '../../platform/language/blocks';
 import type { ReportDocument, ReportFinding } from '../../platform/tables/report-document';
 import {
@@ -131,7 +132,7 @@ function scopeParts(document: ReportDocument): Part[] {
 
 /** When a page was not read, one reason covers dozens of checks. */
 function byReason(notChecked: ReportDocument['notChecked']): string[] {
-  const checks = new Map<string, string[]>();
-  for (const { check, why } of notChecked) checks.set(why, [...(checks.get(why) ?? []), check]);
-  return [...checks].map(([why, names]) => `${names.join('; ')}. ${why}`);
+  return [...groupBy(notChecked, ({ why }) => why)].map(
+    ([why, same]) => `${same.map(({ check }) => check).join('; ')}. ${why}`,
+  );
 }
