@@ -1,4 +1,4 @@
-# Example rules for Prometheus, for a scrape job named ct-scan. See docs/operating.md.
+# Example rules for Prometheus, for a scrape job named ct-scan. See docs/runbook.md#monitoring.
 # Most gauges describe the whole installation, so nodes are combined with min or max, never summed.
 groups:
   - name: ct-scan
@@ -23,7 +23,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: A worker's own resolver or uplink fails
-          runbook: docs/runbook.md#our-resolver-or-uplink-fails
+          runbook: docs/runbook.md#the-workers-network-fails
       - alert: CtScanFormClosed
         expr: min(ct_scan_intake_open) == 0
         for: 1h
@@ -37,7 +37,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: A job has waited for over 15 minutes
-          runbook: docs/runbook.md#jobs-stay-queued
+          runbook: docs/runbook.md#requests-stay-queued
       - alert: CtScanWorkerKeyRefused
         expr: sum(increase(ct_scan_worker_calls_total{outcome="ct_scan_auth_invalid"}[15m])) > 10
         for: 15m
@@ -51,7 +51,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: The database does not keep up with admissions
-          runbook: docs/runbook.md#jobs-stay-queued
+          runbook: docs/runbook.md#requests-stay-queued
       - alert: CtScanMailTroubled
         expr: max(ct_scan_outbox{state="troubled"}) > 0 or max(ct_scan_outbox_lag_seconds) > 600
         for: 30m
@@ -79,11 +79,11 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: The last backup is over two days old
-          runbook: docs/runbook.md#the-backup-or-the-advisories-are-old
+          runbook: docs/runbook.md#the-backup-is-old
       - alert: CtScanAdvisoriesStale
         expr: max(ct_scan_advisory_sources_stale) > 0
         for: 1d
         labels: { severity: warning }
         annotations:
           summary: Advisory data is out of date
-          runbook: docs/runbook.md#the-backup-or-the-advisories-are-old
+          runbook: docs/runbook.md#the-advisories-are-old

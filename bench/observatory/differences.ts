@@ -24,7 +24,7 @@ export function disputedSubjects({ ours, theirs }: Opinions): Subject[] {
   );
 }
 
-/** A site's rows in the table of docs/observatory.md, all but their last cell: the explanation. */
+/** A site's rows in the table of README.md, all but their last cell: the explanation. */
 export function rowsOf(opinions: Opinions): string[][] {
   const { site, ours, theirs, chromium } = opinions;
   const rows = new Map<string, Subject[]>();

@@ -1,4 +1,4 @@
-// Runs both tools on the same lab sites, and fails unless docs/observatory.md explains exactly
+// Runs both tools on the same lab sites, and fails unless README.md here explains exactly
 // their disagreements.
 import { readFileSync } from 'node:fs';
 import { runCheck } from '../../test/lab/check-command';
@@ -9,7 +9,7 @@ import { disputedSubjects, explainedRows, type Opinions, rowsOf } from './differ
 import { serve } from './serve';
 import { ourVerdict, type Report, SUBJECTS, theirVerdict } from './subjects';
 
-const MANUAL = 'docs/observatory.md';
+const MANUAL = 'bench/observatory/README.md';
 
 async function gather(lab: Lab): Promise<Opinions[]> {
   console.error('Setting up the sites…');

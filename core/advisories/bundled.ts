@@ -3,7 +3,9 @@ import { type AdvisoryData, NO_LOOKUPS, type SystemSupport } from './data';
 import { branchOf } from './versions';
 
 // Sources: PHP's NEWS file and security advisories, WordPress's release history, and
-// endoflife.date (MIT licence, copyright its contributors). docs/advisories.md has the details.
+// endoflife.date (MIT licence, copyright its contributors). Debian's changelogs confirm PHP 8.2.37
+// and 8.4.29, and WordPress 6.1.17 and 6.8.13. Third parties report PHP 8.3.38, 8.5.14 and 8.6.1, which
+// are taken to have the same fixes. The end of 8.6 follows the four years that earlier branches got.
 // Each list bears the last day on which it was known to be complete, so that any later download wins.
 
 const phpAdvisory = (id: string): string =>

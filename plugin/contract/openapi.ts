@@ -31,7 +31,7 @@ export function openApiDocument(
   const registry = new OpenAPIRegistry();
   registry.registerComponent('securitySchemes', 'operator', { type: 'http', scheme: 'bearer' });
   for (const role of ['bridge', 'worker']) {
-    const description = `An HMAC made with the ${role} key; see docs/protocol.md.`;
+    const description = `An HMAC made with the ${role} key; see docs/worker.md.`;
     registry.registerComponent('securitySchemes', role, {
       type: 'apiKey',
       in: 'header',

@@ -63,7 +63,7 @@ function check(root: string, parts: Part[], tags: Tag[]): number {
       count += faults.length;
     }
   }
-  if (count > 0) console.error('docs/languages.md says how to mend these.');
+  if (count > 0) console.error('docs/testing.md#changing-the-wording says how to mend these.');
   return count > 0 ? 1 : 0;
 }
 

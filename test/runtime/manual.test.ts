@@ -1,21 +1,38 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { createProgram } from '../../cli/program';
-import { EDITABLE_SETTINGS } from '../../plugin/contract/admin-routes';
+import { EVERY_CHECK } from '../../core/checks/registry';
 import { settingsSchema } from '../../runtime/settings';
+import { withCurrentTables } from '../../scripts/manual/tables';
 
-const page = (name) => readFileSync(`docs/${name}`, 'utf8');
-const spans = (text) => [...text.matchAll(/`([^`\n]+)`/g)].map(([, span]) => span);
+const read = (path) => readFileSync(path, 'utf8');
+const NOT_SOURCE = /^(\.(git|cache|ct-scan)|node_modules|dist|plugin\/build|test\/fixtures)$/;
+const filesIn = (folder) =>
+  readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (NOT_SOURCE.test(path)) return [];
+    return entry.isDirectory() ? filesIn(path) : [path];
+  });
+const FILES = filesIn('.').filter((path) => /\.(md|[cm]?js|tsx?|php|ya?ml|sh|service)$/.test(path));
+const PAGES = FILES.filter((path) => path.endsWith('.md'));
+const MANUAL = PAGES.filter((path) => path.startsWith('docs/'));
 
-/** The cells of each row of the table that has this first heading. */
-function tableIn(text, heading) {
-  const [table] = new RegExp(`^\\| ${heading} +\\|.*\n(\\|.*\n)+`, 'm').exec(text);
-  const rows = table.trim().split('\n').slice(2);
-  return rows.map((row) =>
-    row
-      .split('|')
-      .slice(1, -1)
-      .map((cell) => cell.trim()),
+const prose = (path) => read(path).replace(/```.*?```/gs, '');
+const linksIn = (path) =>
+  [...prose(path).matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, to]) =>
+    to.startsWith('#') ? path + to : join(dirname(path), to),
   );
+
+/** Whether the file exists and has the heading, by GitHub's rule for anchors. */
+function resolves(link) {
+  const [path, anchor] = link.split('#');
+  if (!existsSync(path)) return false;
+  const anchorOf = ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  return !anchor || [...prose(path).matchAll(/^#+ (.*)/gm)].map(anchorOf).includes(anchor);
 }
 
 const below = (parent) => parent.commands.flatMap((command) => [command, ...below(command)]);
@@ -41,53 +58,46 @@ function unknownIn(line) {
   return options.filter((option) => !known.includes(option)).map((option) => `${line}: ${option}`);
 }
 
-describe('the settings reference', () => {
-  const rows = [
-    ...tableIn(page('configuration.md'), 'Key'),
-    ...tableIn(page('worker.md'), 'Setting'),
-  ];
-
-  test('lists every setting and no other, and marks those that admins can change', () => {
-    const listed = new Set(rows.flatMap(([keys]) => spans(keys)));
-    expect([...listed].sort()).toEqual(Object.keys(settingsSchema.shape).sort());
-    const marked = rows.flatMap(([keys]) => [...keys.matchAll(/`(\w+)` ✎/g)].map(([, key]) => key));
-    expect(marked.sort()).toEqual([...EDITABLE_SETTINGS].sort());
+describe('the reference tables', () => {
+  test('are current: "npm run manual" renews them', () => {
+    const unpadded = (markdown) => markdown.replace(/([ -])\1+/g, '$1');
+    for (const page of MANUAL.map(read))
+      expect(unpadded(page)).toBe(unpadded(withCurrentTables(page, '.')));
   });
 
-  test('gives each default that the code has', () => {
-    const stated = {};
-    for (const [keys, defaults] of rows.filter(([, defaults]) => defaults !== '')) {
-      const values = defaults.replaceAll('`', '').split(/[,;] /);
-      spans(keys).forEach((key, index) => (stated[key] = values[index] ?? values[0]));
-    }
-    const plain = Object.entries(settingsSchema.parse({})).filter(
-      ([, value]) => typeof value !== 'object',
-    );
-    expect(stated).toMatchObject(
-      Object.fromEntries(plain.map(([key, value]) => [key, String(value)])),
-    );
+  test.each([
+    ['docs/settings.md', Object.keys(settingsSchema.shape)],
+    ['docs/checks.md', EVERY_CHECK.map(([id]) => id)],
+  ])('of %s leave nothing out', (path, names) => {
+    const page = read(path);
+    expect(names.filter((name) => !page.includes(`\n| \`${name}\``))).toEqual([]);
   });
 });
 
-describe('the command reference', () => {
-  // A row may leave the group out after its first command: `privacy export`, `erase`.
-  const listed = tableIn(page('commands.md'), 'Command').flatMap(([cell]) => {
-    const [group] = spans(cell)[0].split(' ');
-    return spans(cell).map((span) =>
-      unknownIn(span.split(' ')[0]).length > 0 ? `${group} ${span}` : span,
+describe('links', () => {
+  test('between pages lead to a file and a heading', () => {
+    const links = PAGES.flatMap((page) => linksIn(page).map((link) => [page, link]));
+    expect(links.length).toBeGreaterThan(100);
+    expect(links.filter(([, link]) => !resolves(link))).toEqual([]);
+  });
+
+  test('from code, tests and deployment files do too', () => {
+    const mentions = FILES.flatMap((file) =>
+      [...read(file).matchAll(/(?<![\w/])docs\/[\w-]+\.md(#[\w-]+)?/g)].map(([to]) => [file, to]),
     );
+    expect(mentions.length).toBeGreaterThan(15);
+    expect(mentions.filter(([, link]) => !resolves(link))).toEqual([]);
   });
 
-  test('lists every command, and only commands and options that exist', () => {
-    const isListed = (name) => listed.some((line) => `${line} `.startsWith(`${name} `));
-    expect(runnable.map(nameOf).filter((name) => !isListed(name))).toEqual([]);
-    expect(listed.flatMap(unknownIn)).toEqual([]);
+  test('from the README reach every page of the manual', () => {
+    expect(linksIn('README.md')).toEqual(expect.arrayContaining(MANUAL));
   });
+});
 
+describe('commands', () => {
   test('every command line in the manual is one that the program takes', () => {
-    const pages = ['../README.md', ...readdirSync('docs').filter((name) => name.endsWith('.md'))];
-    const lines = pages.flatMap((name) => [
-      ...page(name).matchAll(/`ct-scan ([^`\n]+)`|^ct-scan (\S+(?: .*)?)$/gm),
+    const lines = PAGES.flatMap((path) => [
+      ...read(path).matchAll(/`(?:npx )?ct-scan ([^`\n]+)`|^ct-scan (\S+(?: .*)?)$/gm),
     ]);
     const isInCode = ({ 0: match, index, input }) =>
       match.startsWith('`') || input.slice(0, index).split('```').length % 2 === 0;

@@ -5,7 +5,15 @@ import { isKnownService } from './services';
 
 /**
  * Domains that served attacks to the visitors of sites that used them, or belong to an operator who
- * did, with the year in which that became known. docs/troubles.md gives the sources.
+ * did, with the year in which that became known.
+ *
+ * Last compared with its sources on 2 January 2027:
+ * - polyfill.io was sold and then served malicious code, and the next six had the same operator:
+ *   CodeQL's query js/functionality-from-untrusted-domain, and its untrusted_domains.model.yml.
+ * - The next four are listed with that attack in ZAP's scan rule 10115.
+ * - Its redirects went through googie-anaiytics.com:
+ *   https://threatstop.com/blog/threatstop-telemetry-highlights-rising-threats-polyfill.io-and-associated-malicious-code
+ * - netflame.cc, a closed service's domain, served a fake installer: https://int21.de/slides/owasp-domaintakeover
  */
 const COMPROMISED = new Map([
   ...[

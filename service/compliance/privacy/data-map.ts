@@ -13,7 +13,7 @@ function erasureOf({ action, reason, blanked }: Manifest['tables'][number]): str
     .join(' ');
 }
 
-/** The manifest as Markdown. It is docs/data-map.md. */
+/** The manifest as Markdown.  */
 export function dataMap(): string {
   const { tables, unreachable, not_personal } = manifest();
   const personal = markdownTable(
@@ -38,7 +38,7 @@ export function dataMap(): string {
   return `# Data map
 
 \`ct-scan privacy map\` generates this page from the tables' declarations. "You" is a site's owner. Periods
-are the defaults. [Privacy](privacy.md) describes export and erasure, and what lies outside the database.
+are the defaults. docs/privacy.md describes export and erasure, and what lies outside the database.
 
 ## Personal data
 

@@ -17,7 +17,7 @@ import { MONTH_WORDING } from './month-phrases';
 
 /**
  * Everything that the service says to people, in English, as ICU messages that give plain text.
- * docs/languages.md says how to write one, and how they are translated.
+ * docs/formats.md#phrases says how to write one, and docs/testing.md how they are translated.
  */
 export const CATALOGUE = {
   'common.website': 'Website',

@@ -2,8 +2,16 @@ import { instant, integer, text } from './columns';
 import { OF_REQUEST } from './requests';
 import { type RowOf, table } from './table';
 
-export type RequestEvent = 'request.confirmed' | 'request.awaiting_review' | 'report.sent';
-export type WebhookEvent = RequestEvent | 'sites.alert';
+/** Each event, and when it is sent. */
+export const WEBHOOK_EVENTS = {
+  'request.confirmed':
+    'An owner confirms their address or signs an invitation, once for each site.',
+  'request.awaiting_review': 'A scan has ended and waits for its review.',
+  'report.sent': 'The mail server has accepted a report.',
+  'sites.alert': 'An alert is raised or is over. This needs `webhook_names_sites`.',
+};
+export type WebhookEvent = keyof typeof WEBHOOK_EVENTS;
+export type RequestEvent = Exclude<WebhookEvent, 'sites.alert'>;
 
 /**
  * One event for one endpoint, with a row for each request that it is about, so that an erasure takes

@@ -15,7 +15,7 @@ const OPTIONS = runs(15);
 const OPEN = ['awaiting_confirmation', 'awaiting_control', 'queued', 'leased', 'running'];
 const NO_LEASE = 'f'.repeat(64);
 
-// The model is docs/requests.md and docs/protocol.md in brief. It shares no code with the service.
+// The model is docs/requests.md and docs/worker.md in brief. It shares no code with the service.
 const newModel = () => ({
   state: 'awaiting_confirmation',
   starts: 0,

@@ -1,13 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { PRIVACY_ROUTES } from '../../../../plugin/contract/privacy';
 import { declarations } from '../../../../service/platform/tables/catalogue';
 import { dataMap } from '../../../../service/compliance/privacy/data-map';
 import { revealingLines } from '../../../support/log-rule';
 import { TestService } from '../../../support/service';
 
-test('docs/data-map.md is current: "ct-scan privacy map > docs/data-map.md" renews it', () => {
-  const unpadded = (markdown) => markdown.replace(/([ -])\1+/g, '$1').trim();
-  expect(unpadded(readFileSync('docs/data-map.md', 'utf8'))).toBe(unpadded(dataMap()));
+test('"privacy map" has a row for each declaration', () => {
+  expect(dataMap().match(/^\| `/gm)).toHaveLength(declarations().length);
 });
 
 test('anyone may read the manifest and its page, which leave out no declaration', async () => {

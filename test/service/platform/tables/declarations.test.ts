@@ -46,7 +46,7 @@ async function cascades(db) {
 }
 
 onEachDatabase((database) => {
-  // "Adding a table" in docs/architecture.md says what to do when this fails.
+  // "Adding a table" in docs/testing.md says what to do when this fails.
   test('the declarations and the real schema agree', async () => {
     const { db } = await TestService.start(await database());
     const real = await realColumns(db);
