@@ -5,7 +5,7 @@ import { seedRunningJobs } from './load/seed';
 import { bareWordPress } from './peers/bare-wordpress';
 
 /** A job is admitted once a second at most, so there are more than one second can use. */
-const JOBS = 6000;
+const JOBS = 8000;
 const WARM_UP_MS = 3000;
 const MEASURED_MS = 10_000;
 

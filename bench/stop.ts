@@ -23,10 +23,12 @@ export const stop: Benchmark = async (lab, databaseServer) => {
   });
   await product.serve();
   const { token } = await product.command('operators', 'add', 'bench');
-  await requestScans(lab, product, 200);
+  const [jobs] = await Promise.all([
+    seedRunningJobs(product, 4000 + STOPS),
+    requestScans(lab, product, 200),
+  ]);
   const listed = await addUsualSites(lab, 1000);
   writeFileSync(`${lab.folder}/list.txt`, listed.map(({ host }) => host).join('\n'));
-  const jobs = await seedRunningJobs(product, 4000 + STOPS);
   const toStop = jobs.splice(0, STOPS);
 
   let isOver = false;

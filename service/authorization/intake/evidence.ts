@@ -1,11 +1,16 @@
 import type { Knex } from 'knex';
 import { hostOf } from '../../../core/target';
-import { canonicalHash, sha256 } from '../../../plugin/contract/hashing';
+import { sha256 } from '../../../plugin/contract/hashing';
 import { isProfileId, targetSummary } from '../../../plugin/contract/profiles';
 import { type RequestRow, requests } from '../../platform/tables/requests';
 import type { SeriesRow } from '../../platform/tables/series';
 import { endOfDay } from '../series/term';
-import { type AcceptanceRow, acceptances, type Origin } from '../../platform/tables/intake';
+import {
+  type AcceptanceRow,
+  acceptances,
+  type Origin,
+  termsTexts,
+} from '../../platform/tables/intake';
 import type { RowOf } from '../../platform/tables/table';
 import { SIGNED_ENGLISH } from './translations';
 
@@ -25,11 +30,15 @@ export function summaryLanguageOf({
 
 export interface Evidence extends RowOf<typeof acceptances> {
   terms: string | null;
+  /** Of `terms` as it was read. */
+  termsHash: string;
   /** Of the standing authorization, if the request is one of its runs. */
   series: SeriesTerms | null;
 }
 
 type SeriesTerms = Pick<SeriesRow, 'frequency' | 'ends_on' | 'ends_at' | 'ended_at'>;
+
+const NO_TERMS = { terms: null, termsHash: sha256('') };
 
 const SIGNED_COLUMNS = [
   'identity',
@@ -60,7 +69,7 @@ export function evidenceHash(row: SignedColumns, evidence: AcceptanceRow): strin
   const texts = [summary, signature, statement, terms_url, contract, ...(origin ? [origin] : [])];
   // What was signed before languages were recorded keeps its digest.
   const shownIn = language || summary_form ? [{ language, summary_form }] : [];
-  return canonicalHash([...signed, ...texts, ...shownIn]);
+  return sha256(JSON.stringify([...signed, ...texts, ...shownIn]));
 }
 
 /** By request id. */
@@ -68,9 +77,12 @@ export async function evidenceOfEach(db: Knex, ids: number[]): Promise<Map<numbe
   const rows = await requests(db)
     .joinRaw('join acceptances on acceptances.request_id = coalesce(series_id, requests.id)')
     .leftJoin('series', 'series.request_id', 'series_id')
-    .leftJoin('terms_texts', 'terms_texts.sha256', 'terms_hash')
     .whereIn('requests.id', ids)
-    .select<(Omit<Evidence, 'series'> & SeriesTerms & { id: number; series_id: number | null })[]>(
+    .select<
+      (RowOf<typeof acceptances> &
+        SeriesTerms &
+        Pick<RequestRow, 'id' | 'series_id' | 'terms_hash'>)[]
+    >(
       ...[
         'requests.id',
         'acceptances.request_id',
@@ -82,15 +94,22 @@ export async function evidenceOfEach(db: Knex, ids: number[]): Promise<Map<numbe
         'acceptances.language',
         'summary_form',
         'origin',
-        'body as terms',
+        'terms_hash',
       ],
       ...['series.request_id as series_id', 'frequency', 'ends_on', 'ends_at', 'ended_at'],
     );
+  // Most have signed the same long text, which is read and hashed once for them all.
+  const texts = await termsTexts(db).whereIn('sha256', [
+    ...new Set(rows.map((row) => row.terms_hash)),
+  ]);
+  const read = new Map(
+    texts.map((text) => [text.sha256, { terms: text.body, termsHash: sha256(text.body) }]),
+  );
   return new Map(
-    rows.map(({ id, series_id, frequency, ends_on, ends_at, ended_at, ...signed }) => [
-      id,
-      { ...signed, series: series_id === null ? null : { frequency, ends_on, ends_at, ended_at } },
-    ]),
+    rows.map(({ id, terms_hash, series_id, frequency, ends_on, ends_at, ended_at, ...signed }) => {
+      const series = series_id === null ? null : { frequency, ends_on, ends_at, ended_at };
+      return [id, Object.assign(signed, read.get(terms_hash) ?? NO_TERMS, { series })];
+    }),
   );
 }
 
@@ -122,7 +141,7 @@ export async function evidenceReadsBack(
     term: series ? { frequency: series.frequency, endsOn: series.ends_on } : undefined,
   };
   return (
-    sha256(evidence.terms ?? '') === row.terms_hash &&
+    evidence.termsHash === row.terms_hash &&
     // The original's summaries vary, and were checked as they were imported. A profile from a later
     // release has a refusal of its own, and is no reason to cancel.
     (origin !== null ||

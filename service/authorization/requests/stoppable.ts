@@ -29,20 +29,23 @@ export async function findStoppable(
   only: { site?: string } = {},
 ): Promise<Map<string, Stoppable>> {
   const { db } = ctx;
-  const now = await ctx.clock.shared(db);
   const signed = unstopped(db, email).where(only);
-  const series = await seriesRows(db).whereIn('request_id', signed.clone().select('id'));
+  const [now, rows, series, offers] = await Promise.all([
+    ctx.clock.shared(db),
+    signed.clone().orderBy('id'),
+    seriesRows(db).whereIn('request_id', signed.clone().select('id')),
+    offersTo(db, contactKey(ctx, email)).where(only),
+  ]);
   const standing = new Set(
     series.filter((each) => stateOf(each, now) !== 'ended').map(({ request_id }) => request_id),
   );
-  const requested = (await signed.orderBy('id')).flatMap((row) => {
+  const requested = rows.flatMap((row) => {
     const hasSeries = standing.has(row.id) && row.confirmed_at !== null;
     const goesOn = hasSeries || (canMove(row.state, 'cancelled') && lapsesAt(row) > now);
     const isAuthorized = goesOn && row.confirmed_at !== null;
     const { site, host } = row;
     return goesOn || keepsProof(row) ? { site, host, goesOn, isAuthorized, hasSeries } : [];
   });
-  const offers = await offersTo(db, contactKey(ctx, email)).where(only);
   const offered = offers.map(({ site, target }) => ({
     site,
     host: hostOf(target),

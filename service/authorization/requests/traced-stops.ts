@@ -13,7 +13,8 @@ import { isDiskFull, isDuplicateKey } from '../../platform/db/faults';
 const LONGEST_BACKUP_MS = 90 * DAY;
 
 export async function journalByTrace(ctx: Context, trace: string): Promise<void> {
-  const { restored_at = 0 } = await readFacts(ctx.db);
+  const { restored_at } = await readFacts(ctx.db);
+  if (restored_at === undefined) return;
   const at = await ctx.clock.shared(ctx.db);
   if (at - Number(restored_at) > LONGEST_BACKUP_MS) return;
   // The same link, pressed again, adds nothing.

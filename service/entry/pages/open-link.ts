@@ -32,20 +32,28 @@ export interface OpenedLink {
   token: string;
 }
 
+/** All that a Stop needs of a link, which may be of any age. */
+export async function followLink(
+  ctx: PageContext,
+  purpose: LinkPurpose,
+  typed: string,
+): Promise<Pick<OpenedLink, 'link' | 'row' | 'path' | 'token'>> {
+  const token = tokenIn(typed);
+  const link = await findLink(ctx.db, purpose, token);
+  const row = link && (await latestTry(ctx, link.request_id));
+  if (!link || !row)
+    throw new PageRefusal(messagePage(ctx, 404, 'link.unknown', { after: lostLinkButton(ctx) }));
+  return { link, row, token, path: `/${purpose}/${token}` };
+}
+
 export async function openLink(
   ctx: PageContext,
   purpose: LinkPurpose,
   typed: string,
   { evenIfExpired = false } = {},
 ): Promise<OpenedLink> {
-  const token = tokenIn(typed);
-  const link = await findLink(ctx.db, purpose, token);
-  const row = link && (await latestTry(ctx, link.request_id));
-  if (!link || !row)
-    throw new PageRefusal(messagePage(ctx, 404, 'link.unknown', { after: lostLinkButton(ctx) }));
-
+  const { link, row, path, token } = await followLink(ctx, purpose, typed);
   const now = await ctx.clock.shared(ctx.db);
-  const path = `/${purpose}/${token}`;
   if (!evenIfExpired && now - link.created_at > (LIFETIME_MS[purpose] ?? Infinity)) {
     const after =
       purpose === 'status'

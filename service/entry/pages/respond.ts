@@ -1,5 +1,6 @@
 import { INVITATION } from '../../../plugin/contract/invitations';
 import type { ClientLimiter } from '../http/client-limiter';
+import { goFirst, WAYS_OUT } from '../http/ways-out';
 import { isBusy } from '../../platform/db/faults';
 import { SchemaMismatch } from '../../platform/db/schema';
 import { hasLogo } from '../../results/report/logo';
@@ -39,7 +40,16 @@ export interface PageResponse {
   body: Buffer | string;
 }
 
-export async function respond(
+export function respond(
+  visitor: PageContext,
+  limiter: ClientLimiter,
+  request: PageRequest,
+): Promise<PageResponse> {
+  const response = makeResponse(visitor, limiter, request);
+  return request.method === 'POST' && WAYS_OUT.test(request.path) ? goFirst(response) : response;
+}
+
+async function makeResponse(
   visitor: PageContext,
   limiter: ClientLimiter,
   request: PageRequest,

@@ -4,7 +4,7 @@ import type { RequestRow } from '../../platform/tables/requests';
 import { type Content, type Html, html } from '../../platform/language/html';
 import type { Phrase } from '../../platform/language/wording';
 import type { Page } from './layout';
-import { openLink } from './open-link';
+import { followLink } from './open-link';
 import { actionButton, messagePage } from './parts';
 import {
   asksForAll,
@@ -22,12 +22,12 @@ export function stopPages(ctx: PageContext): PageRoutes {
     suffix: string,
   ): PageRoutes[string] => ({
     async get({ token }) {
-      const { row, path } = await openLink(ctx, purpose, token, { evenIfExpired: true });
+      const { row, path } = await followLink(ctx, purpose, token);
       return stopPage(ctx, row, path + suffix);
     },
     // Mail providers post here too, for one-click unsubscribe: it needs no field, and never redirects.
     async post(visit) {
-      const { row, path } = await openLink(ctx, purpose, visit.token, { evenIfExpired: true });
+      const { row, path } = await followLink(ctx, purpose, visit.token);
       if (asksForAll(visit)) return stopEverything(ctx, row.contact_email);
       await stopSite(ctx, row.contact_email, row.site);
       const after = otherSites(
@@ -52,7 +52,7 @@ export function stopPages(ctx: PageContext): PageRoutes {
 function severalSites(ctx: PageContext): PageRoutes[string] {
   const { say } = ctx.language;
   const open = async (token: string): Promise<{ email: string; path: string }> => {
-    const { row, path } = await openLink(ctx, 'stop', token, { evenIfExpired: true });
+    const { row, path } = await followLink(ctx, 'stop', token);
     return { email: row.contact_email, path: `${path}/all` };
   };
   const choices = async (email: string, path: string): Promise<Content> => {

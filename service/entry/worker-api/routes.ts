@@ -1,11 +1,12 @@
-import express, { type Request, type Response, Router } from 'express';
+import type { IncomingMessage as Request, ServerResponse as Response } from 'node:http';
+import express from 'express';
 import { isOwnFault } from '../../../plugin/contract/obstacles';
 import { WorkerCallRefusal } from '../../../plugin/contract/refusals';
 import {
   answerSignature,
+  API_PREFIX,
   EXTENDED_PROTOCOL,
   HEADER,
-  type SigningKey,
 } from '../../../plugin/contract/signing';
 import {
   MAX_BODY_BYTES,
@@ -15,6 +16,7 @@ import {
   type WorkerRoute,
 } from '../../../plugin/contract/worker-routes';
 import { nonceConsumer } from '../http/replay';
+import { afterStops } from '../http/ways-out';
 import { type Caller, identifyWorker } from './auth';
 import type { Context } from '../../platform/context';
 import { batched } from '../../platform/db/batch';
@@ -34,14 +36,24 @@ const readLarge = express.raw({
   limit: MAX_EXTENDED_RECEIPT_BYTES,
 });
 const utf8 = new TextDecoder('utf-8', { fatal: true });
+const NEVER = new AbortController().signal;
+const PATH = new RegExp(`^(?:https?://[^/]+)?(?:/wp-json)?${API_PREFIX}/([^?]+?)/?(?:\\?|$)`);
 
-/** The worker routes. The order of the checks is part of the protocol. */
+export function workerRouteOf(url: string): WorkerRoute | undefined {
+  const name = PATH.exec(url.toLowerCase())?.[1] ?? '';
+  return Object.hasOwn(WORKER_ROUTES, name) ? (name as WorkerRoute) : undefined;
+}
+
+/**
+ * The worker routes, on Node's own server: Express would take a third of an admission's time.
+ * The order of the checks is part of the protocol.
+ */
 export function workerRoutes(
   ctx: Context,
-  keys: SigningKey[],
   room: WaitingRoom,
   metrics?: Metrics,
-): Router {
+): (route: WorkerRoute, req: Request, res: Response) => void {
+  const keys = ctx.keys.valid.worker;
   const api = workerApi(ctx, room, metrics);
   const roster = new Roster(ctx);
   const consumeNonce = nonceConsumer(ctx);
@@ -52,6 +64,11 @@ export function workerRoutes(
 
   async function serve(route: WorkerRoute, req: Request, res: Response): Promise<void> {
     const body = await readBody(route, req, res);
+    await afterStops();
+    // A worker may have a key before this node has looked for new ones.
+    const keyId = header(req, HEADER.keyId);
+    if (keyId !== undefined && !keys.some(({ id }) => id === keyId))
+      await ctx.keys.refresh().catch(() => undefined);
     const now = ctx.clock.local();
     const caller =
       body instanceof WorkerCallRefusal
@@ -64,11 +81,11 @@ export function workerRoutes(
       if (body instanceof WorkerCallRefusal) throw body;
       if (caller === null) throw new WorkerCallRefusal('ct_scan_auth_invalid');
       if (!(await consumeNonce(caller.nonce))) throw new WorkerCallRefusal('ct_scan_replay');
-      metrics?.workerReported(req.get(HEADER.workerName), req.get(HEADER.quarantined));
+      metrics?.workerReported(header(req, HEADER.workerName), header(req, HEADER.quarantined));
       await ctx.keys.noteUse('worker', caller.key);
       await noteConfinement(ctx, caller.extended);
-      const label = req.get(HEADER.workerName) ?? `key ${caller.key.id.slice(0, 8)}`;
-      const fault = req.get(HEADER.ownFault);
+      const label = header(req, HEADER.workerName) ?? `key ${caller.key.id.slice(0, 8)}`;
+      const fault = header(req, HEADER.ownFault);
       await roster.note(label, isOwnFault(fault) ? fault : null);
       parsed = parseBody(route, body, caller.extended);
       answer(res, caller, 200, await api[route](parsed as never, callOf(route, req, res, caller)));
@@ -85,25 +102,31 @@ export function workerRoutes(
     metrics?.workerAnswered(route, parsed, outcome);
   }
 
-  const routes = Router();
-  for (const route of Object.keys(WORKER_ROUTES) as WorkerRoute[]) {
-    routes.post(`/${route}`, (req, res) => serve(route, req, res));
-    routes.all(`/${route}`, (_req, res) => {
-      res.status(405).set('allow', 'POST').json({ error: 'method_not_allowed' });
-    });
-  }
-  return routes;
+  return (route, req, res) => {
+    if (req.method !== 'POST')
+      answer(res.setHeader('allow', 'POST'), null, 405, { error: 'method_not_allowed' });
+    else
+      serve(route, req, res).catch((err: unknown) => {
+        ctx.log.error({ err, route }, 'a worker call failed');
+        res.destroy();
+      });
+  };
+}
+
+function header(req: Request, name: string): string | undefined {
+  return req.headers[name]?.toString();
 }
 
 function readBody(
   route: WorkerRoute,
-  req: Request,
+  req: Request & { body?: Buffer },
   res: Response,
 ): Promise<Uint8Array | WorkerCallRefusal> {
-  const isExtendedReceipt = route === 'result' && req.get(HEADER.protocol) === EXTENDED_PROTOCOL;
+  const isExtendedReceipt =
+    route === 'result' && header(req, HEADER.protocol) === EXTENDED_PROTOCOL;
   return new Promise((resolve) => {
     (isExtendedReceipt ? readLarge : readSmall)(req, res, (error?: { status?: number }) => {
-      if (!error) resolve((req.body as Buffer | undefined) ?? Buffer.alloc(0));
+      if (!error) resolve(req.body ?? Buffer.alloc(0));
       else
         resolve(
           new WorkerCallRefusal(
@@ -125,14 +148,15 @@ function parseBody(route: WorkerRoute, body: Uint8Array, extended: boolean): unk
 }
 
 function callOf(route: WorkerRoute, req: Request, res: Response, caller: Caller): Call {
-  const wanted = route.endsWith('claim') ? /\bwait=(\d+)/i.exec(req.get('prefer') ?? '')?.[1] : 0;
+  const wanted = route.endsWith('claim')
+    ? /\bwait=(\d+)/i.exec(header(req, 'prefer') ?? '')?.[1]
+    : 0;
   const waitSeconds = Math.min(Number(wanted ?? 0), MAX_WAIT_S);
+  if (waitSeconds === 0) return { extended: caller.extended, waitMs: 0, gone: NEVER };
   const gone = new AbortController();
-  if (waitSeconds > 0) {
-    res.set('preference-applied', `wait=${waitSeconds}`);
-    res.once('close', () => gone.abort());
-    if (res.closed) gone.abort();
-  }
+  res.setHeader('preference-applied', `wait=${waitSeconds}`);
+  res.once('close', () => gone.abort());
+  if (res.closed) gone.abort();
   return { extended: caller.extended, waitMs: waitSeconds * 1000, gone: gone.signal };
 }
 
@@ -146,8 +170,12 @@ function refusalFor(ctx: Context, route: WorkerRoute, error: unknown): WorkerCal
 
 function answer(res: Response, caller: Caller | null, status: number, value: object): void {
   const body = JSON.stringify(value);
-  if (caller?.extended) {
-    res.set(HEADER.answerSignature, answerSignature(caller.key, caller.nonce, status, body));
-  }
-  res.status(status).set('cache-control', 'no-store').type('json').end(body);
+  const headers: Record<string, string | number> = {
+    'cache-control': 'no-store',
+    'content-type': 'application/json; charset=utf-8',
+    'content-length': Buffer.byteLength(body),
+  };
+  if (caller?.extended)
+    headers[HEADER.answerSignature] = answerSignature(caller.key, caller.nonce, status, body);
+  res.writeHead(status, headers).end(body);
 }

@@ -9,8 +9,8 @@ interface Waiting<Item, Answer> {
 }
 
 /**
- * Serves together the calls that arrive while the last batch is at the database. A call on its own
- * goes at once, and none is served by a batch that began before it. `serve` answers in order.
+ * Serves together the calls that arrive while the last batch is at the database, or in one turn of
+ * the event loop. None is served by a batch that began before it. `serve` answers in order.
  */
 export function batched<Item, Answer>(
   serve: (items: Item[]) => Promise<Answer[]>,
@@ -24,7 +24,7 @@ export function batched<Item, Answer>(
     if (current === null) return;
     const giveWay = (): void => {
       clearTimeout(patience);
-      if (current === batch) next();
+      if (current === batch) current = setImmediate(next);
     };
     const patience = setTimeout(giveWay, PATIENCE_MS);
     void serve(batch.map(({ item }) => item))
@@ -38,6 +38,6 @@ export function batched<Item, Answer>(
   return (item) =>
     new Promise((resolve, reject) => {
       waiting.push({ item, resolve, reject });
-      if (current === null) next();
+      current ??= setImmediate(next);
     });
 }

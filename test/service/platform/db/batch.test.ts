@@ -12,29 +12,44 @@ function held() {
 beforeEach(() => jest.useFakeTimers());
 afterEach(() => jest.useRealTimers());
 
-test('calls that arrive during a batch go together in the next, each to its own answer', async () => {
+const turn = () => jest.advanceTimersByTimeAsync(0);
+
+test('calls of one turn go together, and so do those that arrive meanwhile, each to its own answer', async () => {
   const { batches, call } = held();
-  const [first, ...later] = [1, 2, 3].map(call);
-  batches[0].resolve(['one']);
-  expect(await first).toBe('one');
-  expect(batches.map(({ items }) => items)).toEqual([[1], [2, 3]]);
-  batches[1].resolve(['two', 'three']);
-  expect(await Promise.all(later)).toEqual(['two', 'three']);
+  const first = [1, 2].map(call);
+  await turn();
+  const later = [3, 4].map(call);
+  await turn();
+  expect(batches).toHaveLength(1);
+  batches[0].resolve(['one', 'two']);
+  expect(await Promise.all(first)).toEqual(['one', 'two']);
+  await turn();
+  expect(batches.map(({ items }) => items)).toEqual([
+    [1, 2],
+    [3, 4],
+  ]);
+  batches[1].resolve(['three', 'four']);
+  expect(await Promise.all(later)).toEqual(['three', 'four']);
 });
 
 test('a batch that fails, fails only its own calls', async () => {
   const { batches, call } = held();
-  const [first, second] = [1, 2].map(call);
+  const first = call(1);
+  await turn();
+  const second = call(2);
   batches[0].reject(new Error('gone'));
   await expect(first).rejects.toThrow('gone');
+  await turn();
   batches[1].resolve(['two']);
   expect(await second).toBe('two');
 });
 
 test('a batch that hangs holds up nobody for long', async () => {
   const { batches, call } = held();
-  const [, second] = [1, 2].map(call);
-  jest.advanceTimersByTime(250);
+  void call(1);
+  await turn();
+  const second = call(2);
+  jest.advanceTimersByTime(260);
   batches[1].resolve(['two']);
   expect(await second).toBe('two');
 });
@@ -42,6 +57,6 @@ test('a batch that hangs holds up nobody for long', async () => {
 test('a batch has 200 calls at most', () => {
   const { batches, call } = held();
   for (let item = 0; item < 202; item += 1) void call(item);
-  jest.advanceTimersByTime(500);
-  expect(batches.map(({ items }) => items.length)).toEqual([1, 200, 1]);
+  jest.advanceTimersByTime(300);
+  expect(batches.map(({ items }) => items.length)).toEqual([200, 2]);
 });
