@@ -1,4 +1,10 @@
-import { type Config, isLoopbackUrl, loadConfig, localUrl } from '../runtime/config';
+import {
+  type Config,
+  isLoopbackUrl,
+  listensEverywhere,
+  loadConfig,
+  localUrl,
+} from '../runtime/config';
 import { noteStart } from '../runtime/last-start';
 import { createLogger, type Logger } from '../runtime/log';
 import { shutdownRequested } from '../runtime/shutdown';
@@ -67,10 +73,10 @@ async function workerBeside(
 /** On loopback with the local mailbox, no stranger can get a request confirmed. */
 export function isTrial(config: Config): boolean {
   const addresses = [localUrl(config), config.url ?? localUrl(config)];
-  const listensEverywhere = config.listen === '0.0.0.0' || config.listen === '::';
+
   // Another node on a shared database may well take strangers' requests.
   const isAlone = config.smtp_url === undefined && config.database_url === undefined;
-  return isAlone && !listensEverywhere && addresses.every(isLoopbackUrl);
+  return isAlone && !listensEverywhere(config) && addresses.every(isLoopbackUrl);
 }
 
 async function banner(

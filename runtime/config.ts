@@ -41,6 +41,10 @@ export function localUrl({ listen, port }: Pick<Config, 'listen' | 'port'>): str
   return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
+export function listensEverywhere({ listen }: Pick<Config, 'listen'>): boolean {
+  return listen === '0.0.0.0' || listen === '::';
+}
+
 export function isLoopbackUrl(url: string): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 }

@@ -5,6 +5,9 @@ import { PROFILE_IDS } from '../plugin/contract/profiles';
 import { providerList, variableName } from './privacy-settings';
 import { WEEKDAYS } from './time';
 
+/** Tombstones outlast this, so whatever a backup brings back is recognized. */
+export const MAX_BACKUP_DAYS = 90;
+
 // Environment variables are text, so each kind of setting accepts its spelling as text too.
 const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false');
 
@@ -237,7 +240,7 @@ export const settingsSchema = z.strictObject({
   /** Where backups go. */
   backup_folder: path.default('backups'),
   /** How long they are kept. The limit is 90, so that tombstones outlast them. */
-  backup_days: whole(1, 90).default(30),
+  backup_days: whole(1, MAX_BACKUP_DAYS).default(30),
 
   // == Other systems
   /** The addresses that get webhooks. */

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { parse } from 'tldts';
 import { isPublicAddress } from '../../../core/address';
-import { isLoopbackUrl } from '../../../runtime/config';
+import { isLoopbackUrl, listensEverywhere } from '../../../runtime/config';
 import { peerHost } from '../../../runtime/private-peers';
 import type { Context } from '../../platform/context';
 import { readFacts, writeFact } from '../../platform/db/installation';
@@ -27,8 +27,7 @@ const WORKER = {
 } as const;
 
 export function hasPublicAddress({ config, url }: Context): boolean {
-  const listensEverywhere = config.listen === '0.0.0.0' || config.listen === '::';
-  return !isLoopbackUrl(url) || (listensEverywhere && config.url === undefined);
+  return !isLoopbackUrl(url) || (listensEverywhere(config) && config.url === undefined);
 }
 
 /** A WordPress at a name like mysite.test is somebody's trial. */

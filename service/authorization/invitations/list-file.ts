@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { INVITATION } from '../../../plugin/contract/invitations';
 import { paced } from '../../../runtime/paced';
+import { readUpTo } from '../../../runtime/read-up-to';
 import { readTable, type Table, tableOf } from '../../../runtime/rows';
 import { FORMULA_ERROR, holdsSite } from '../../../runtime/site-cells';
 import { decodeText } from '../../../runtime/text-file';
@@ -36,15 +37,9 @@ export interface ListFile extends Table {
 
 /** Stops reading as soon as there is too much. */
 export async function receiveClientList(source: AsyncIterable<Buffer>): Promise<Buffer> {
-  const chunks = [];
-  let size = 0;
-  for await (const chunk of source) {
-    size += chunk.length;
-    if (size > INVITATION.maxFileBytes)
-      throw refuse(phrased('list.file_over_mib', { most: INVITATION.maxFileBytes / 2 ** 20 }));
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const file = await readUpTo(source, INVITATION.maxFileBytes);
+  if (file !== null) return file;
+  throw refuse(phrased('list.file_over_mib', { most: INVITATION.maxFileBytes / 2 ** 20 }));
 }
 
 /** The rows of a text file, or of one sheet of a workbook. */

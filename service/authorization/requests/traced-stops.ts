@@ -1,4 +1,5 @@
 import { sha256 } from '../../../plugin/contract/hashing';
+import { MAX_BACKUP_DAYS } from '../../../runtime/settings';
 import { DAY } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
@@ -10,7 +11,7 @@ import { isDiskFull, isDuplicateKey } from '../../platform/db/faults';
 // After a restore, a later backup may hold signatures that this database lacks, and may be restored
 // in its turn. So for as long as such a backup is kept, a Stop is also journaled by its mailbox.
 
-const LONGEST_BACKUP_MS = 90 * DAY;
+const LONGEST_BACKUP_MS = MAX_BACKUP_DAYS * DAY;
 
 export async function journalByTrace(ctx: Context, trace: string): Promise<void> {
   const { restored_at } = await readFacts(ctx.db);

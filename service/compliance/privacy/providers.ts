@@ -10,6 +10,7 @@ import {
 } from '../../../plugin/contract/privacy';
 import { timedSignature } from '../../../plugin/contract/timed-signature';
 import type { Provider } from '../../../runtime/privacy-settings';
+import { readUpTo } from '../../../runtime/read-up-to';
 import { SECOND } from '../../../runtime/time';
 import type { Context } from '../../platform/context';
 import { type ProviderRoute, sharedSecret, SIGNATURE_HEADER } from './protocol';
@@ -131,14 +132,10 @@ async function post(
 }
 
 async function bodyOf(answer: Response, provider: Provider): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (answer.body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > provider.max_response_bytes) throw new Failed('invalid_response');
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const chunks = (answer.body ?? []) as AsyncIterable<Uint8Array>;
+  const body = await readUpTo(chunks, provider.max_response_bytes);
+  if (body === null) throw new Failed('invalid_response');
+  return body;
 }
 
 function sectionsIn<Section>(body: Buffer, section: z.ZodType<Section>): Section[] {

@@ -6,7 +6,7 @@ import { storedTokens } from '../../platform/journal/compare';
 import { journalPath, readEntries } from '../../platform/journal/file';
 import { storeEntries } from '../../platform/journal/record';
 import type { JournalEntry } from '../../platform/tables/journal';
-import { redoForInstallation } from './replay';
+import { redoForInstallation } from './redo';
 
 // A rollback to release 0.2.0 passes over the entries that it cannot read. They stay in the file,
 // where after the next upgrade they would pass for a new restore.

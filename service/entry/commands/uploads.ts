@@ -3,7 +3,7 @@ import { output, type OutputOptions } from '../../../runtime/terminal';
 import { withContext } from './context';
 import { writeFact } from '../../platform/db/installation';
 import { readBlob } from '../../platform/blobs/blobs';
-import { VARIANTS } from '../../platform/blobs/keys';
+import { variantsOf } from '../../platform/blobs/keys';
 import { storeFingerprint } from '../../platform/context/blob-store';
 import { files } from '../../platform/tables/drafts';
 import { purgeDeferred } from '../../results/drafts/purge';
@@ -23,9 +23,7 @@ export function purge(options: OutputOptions & { days?: number }): Promise<void>
 export function adopt(options: OutputOptions): Promise<void> {
   return withContext(async ({ db, uploads: store }) => {
     const all = await files(db).select('id', 'disk_name', 'image');
-    const blobs = all.flatMap((file) =>
-      (file.image ? VARIANTS : (['original'] as const)).map((variant) => ({ ...file, variant })),
-    );
+    const blobs = all.flatMap((file) => variantsOf(file).map((variant) => ({ ...file, variant })));
     for (const { id, disk_name, variant } of blobs) {
       const blob = await readBlob(store, disk_name, variant).catch(() => {
         throw new OperatorError(

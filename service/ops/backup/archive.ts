@@ -102,9 +102,3 @@ export async function* chunksOf(
     yield wanted.subarray(0, bytesRead);
   }
 }
-
-export async function bytesOf(file: FileHandle, entry: ArchiveMember): Promise<Buffer> {
-  const chunks = [];
-  for await (const chunk of chunksOf(file, entry)) chunks.push(chunk);
-  return Buffer.concat(chunks);
-}

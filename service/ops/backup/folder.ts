@@ -6,9 +6,6 @@ import { listFolder } from '../../platform/blobs/folder-store';
 import { demandInstallation, type Source, takeBackup } from './take';
 import type { Backup } from './verify';
 
-/** Tombstones outlast this, so whatever a backup brings back is recognized. */
-export const MAX_BACKUP_DAYS = 90;
-
 const NAME =
   /^ct-scan-(\w{8})-(\d{4}-\d\d-\d\d)T(\d\d)(\d\d)(\d\d\.\d{3})Z(\.replaced)?\.tar(\.\w{8}\.part)?$/;
 

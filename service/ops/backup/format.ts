@@ -9,7 +9,7 @@ export const HEAD = 'backup.json';
 export const HOME = 'home.json';
 export const CONTENTS = 'contents.json';
 export const DIGEST = 'digest';
-export const TABLES = 'tables/';
+const TABLES = 'tables/';
 export const UPLOADS = 'uploads/';
 
 export const head = z.object({

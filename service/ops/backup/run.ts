@@ -1,9 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { OperatorError } from '../../../runtime/errors';
+import { MAX_BACKUP_DAYS } from '../../../runtime/settings';
 import { writeFact } from '../../platform/db/installation';
 import { isHalfMigrated } from '../../platform/db/run-steps';
-import { backUpInto, backupFolder, MAX_BACKUP_DAYS, rotate } from './folder';
+import { backupFolder, backUpInto, rotate } from './folder';
 import { demandInstallation, type Source, takeBackup } from './take';
 import type { Backup } from './verify';
 

@@ -16,7 +16,7 @@ import { isMysql } from '../../platform/db/connect';
 import { type Facts, readFacts, secretFingerprint } from '../../platform/db/installation';
 import { storeFingerprint } from '../../platform/context/blob-store';
 import { type FileRow, files } from '../../platform/tables/drafts';
-import { keyOf, VARIANTS } from '../../platform/blobs/keys';
+import { keyOf, variantsOf } from '../../platform/blobs/keys';
 import { openBlobStore } from '../../platform/blobs/store';
 import { ArchiveWriter } from './archive';
 import { type Chunks, encrypted } from './encryption';
@@ -120,7 +120,7 @@ async function write(source: Source, file: FileHandle, mayRetry: boolean): Promi
   const store = openBlobStore(config);
   for await (const { id, disk_name, image, sha256 } of fileRows) {
     signal?.throwIfAborted();
-    for (const variant of image ? VARIANTS : (['original'] as const)) {
+    for (const variant of variantsOf({ image })) {
       const key = keyOf(disk_name, variant);
       const body = await store.get(key);
       if (!body) {

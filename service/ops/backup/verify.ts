@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { FileHandle } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
 import { NO_PROGRESS, type Progress } from '../../../runtime/progress';
-import { bytesOf, chained, chunksOf, damagedBackup, entriesOf, NOT_OURS } from './archive';
+import { chained, chunksOf, damagedBackup, entriesOf, NOT_OURS } from './archive';
 import type { ArchiveMember } from './archive';
 import { CONTENTS, contents, DIGEST, HEAD, head } from './format';
 import type { Contents, Head } from './format';
@@ -29,7 +30,7 @@ export async function verifyBackup(
     signal?.throwIfAborted();
     if (digest === '' && entry.name !== HEAD) throw damagedBackup(NOT_OURS);
     if ([HEAD, CONTENTS].includes(entry.name)) described.set(entry.name, entry);
-    isSealed = entry.name === DIGEST && (await bytesOf(file, entry)).toString() === digest;
+    isSealed = entry.name === DIGEST && (await buffer(chunksOf(file, entry))).toString() === digest;
     const hash = createHash('sha256');
     for await (const chunk of chunksOf(file, entry)) hash.update(chunk);
     digest = chained(digest, entry.name, hash.digest('hex'));
@@ -41,7 +42,7 @@ export async function verifyBackup(
 
   const json = async (name: string): Promise<unknown> => {
     const entry = described.get(name);
-    return entry && JSON.parse((await bytesOf(file, entry)).toString());
+    return entry && JSON.parse((await buffer(chunksOf(file, entry))).toString());
   };
   const parsed = head.safeParse(await json(HEAD));
   if (!parsed.success) throw damagedBackup('a later ct-scan made it. Upgrade ct-scan');

@@ -5,6 +5,11 @@ export type Variant = (typeof VARIANTS)[number];
 
 const KEY = /^([0-9a-f]{32}\.[a-z]{2,4})(?:\.thumbnail|\.report)?$/;
 
+/** Only an image has copies. */
+export function variantsOf({ image }: { image: number }): readonly Variant[] {
+  return image ? VARIANTS : ['original'];
+}
+
 export function newDiskName(extension: string): string {
   return `${randomHex(32)}.${extension}`;
 }

@@ -2,6 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import type { Knex } from 'knex';
 import { z } from 'zod';
 import { errorMessage } from '../../../runtime/errors';
+import { inChunks } from '../../../runtime/lists';
 import type { Context } from '../context';
 import { type Facts, writeFact } from '../db/installation';
 import {
@@ -141,8 +142,7 @@ async function rowsAfter(db: Knex, id: number): Promise<JournalRow[]> {
 
 export async function storedTokens(db: Knex, tokens: string[]): Promise<Set<string>> {
   const stored = new Set<string>();
-  for (let start = 0; start < tokens.length; start += ROWS_AT_ONCE) {
-    const some = tokens.slice(start, start + ROWS_AT_ONCE);
+  for (const some of inChunks(tokens, ROWS_AT_ONCE)) {
     for (const token of await journalRows(db).whereIn('token', some).pluck('token'))
       stored.add(token);
   }

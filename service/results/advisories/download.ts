@@ -3,7 +3,8 @@ import { version } from '../../../package.json';
 import { waitAskedBy } from '../../../runtime/back-off';
 import { isLoopbackUrl } from '../../../runtime/config';
 import { errorMessage } from '../../../runtime/errors';
-import { MINUTE, SECOND } from '../../../runtime/time';
+import { readUpTo } from '../../../runtime/read-up-to';
+import { MINUTE } from '../../../runtime/time';
 
 const SILENCE = { headersTimeout: 2 * MINUTE, bodyTimeout: MINUTE };
 const DEADLINE = 20 * MINUTE;
@@ -33,14 +34,9 @@ export async function downloadText(
   url: string,
   options: Options & { maxBytes: number },
 ): Promise<string> {
-  const chunks = [];
-  let size = 0;
-  for await (const chunk of download(url, options)) {
-    size += chunk.length;
-    if (size > options.maxBytes) throw new Error(`it is over ${options.maxBytes / 2 ** 20} MB`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
+  const body = await readUpTo(download(url, options), options.maxBytes);
+  if (body === null) throw new Error(`it is over ${options.maxBytes / 2 ** 20} MB`);
+  return body.toString();
 }
 
 /** A document's bytes, decompressed, as they arrive. It honours HTTPS_PROXY and NO_PROXY. */
