@@ -2,11 +2,11 @@ import { randomHex, sha256 } from '../../plugin/contract/hashing';
 import { loadConfig } from '../../runtime/config';
 import { createLogger } from '../../runtime/log';
 import { DAY, HOUR } from '../../runtime/time';
+import { signingTexts } from '../../service/authorization/intake/signing-texts';
 import { mintLink } from '../../service/authorization/links/links';
 import type { Context } from '../../service/platform/context';
 import { transact, type Transaction } from '../../service/platform/context/transaction';
 import { targetSummary } from '../../plugin/contract/profiles';
-import { servedTerms } from '../../service/authorization/intake/terms';
 import { createRequest } from '../../service/authorization/requests/create';
 import { inParallel } from '../../test/lab/in-parallel';
 import type { Installation } from '../../test/lab/installation';
@@ -35,7 +35,7 @@ export async function withService<T>(product: Installation, work: (ctx: Context)
 /** Signed, confirmed, proven and started, with whole evidence. Their hosts are never dialled. */
 export function seedRunningJobs(product: Installation, count: number): Promise<RunningJob[]> {
   return withService(product, async (ctx) => {
-    const terms = await servedTerms(ctx);
+    const terms = await signingTexts(ctx, ctx.languages.english);
     const groups = Array.from({ length: Math.ceil(count / JOBS_A_TRANSACTION) });
     const jobs = await inParallel(groups, 1, () =>
       transact(ctx, async (tx) => {

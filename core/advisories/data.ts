@@ -136,7 +136,7 @@ export function isAbandoned({ asOf, updatedOn }: Dated & { updatedOn: string | n
   return updatedOn !== null && updatedOn <= `${Number(asOf.slice(0, 4)) - 2}${asOf.slice(4)}`;
 }
 
-export const LOOKUP_CREDIT = 'Plugin and theme vulnerabilities: WPVulnerability, under CC0.';
+const LOOKUP_CREDIT = 'Plugin and theme vulnerabilities: WPVulnerability, under CC0.';
 
 /** The notices that go with flaws of plugins and themes. */
 export function creditsOf({ components, lookups }: AdvisoryData): { attribution: string } | null {

@@ -45,7 +45,7 @@ export function twinVisitOf({ beyond }: Observation): Visit | null {
 }
 
 /** Those, and the twin where it was read too. */
-export function otherHostsOf(seen: Observation): Host[] {
+function otherHostsOf(seen: Observation): Host[] {
   const met = hostsOnTheWay(seen);
   const twin = twinVisitOf(seen);
   const isKnown = twin && [pageHostOf(seen), ...met].some(({ name }) => name === hostnameOf(twin));

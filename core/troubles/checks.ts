@@ -23,7 +23,7 @@ import { findSpam } from './signs/spam-content';
 const CRITICAL: TroubleId[] = ['site-down', 'site-defaced', 'installer-open'];
 
 /** A trouble as the finding of its id. */
-export function foundOf({ id, evidence }: Trouble): Found {
+function foundOf({ id, evidence }: Trouble): Found {
   return { severity: CRITICAL.includes(id) ? 'critical' : 'high', evidence };
 }
 

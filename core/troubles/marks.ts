@@ -16,7 +16,7 @@ export interface Marks {
   links: string[];
 }
 
-export const MARK_NAMES = ['system', 'theme', 'title', 'language', 'links'] as const;
+const MARK_NAMES = ['system', 'theme', 'title', 'language', 'links'] as const;
 export type MarkName = (typeof MARK_NAMES)[number];
 
 export interface SiteChange extends Evidence {
@@ -27,7 +27,7 @@ export interface SiteChange extends Evidence {
   notes: string[];
 }
 
-export const MARK_LIMITS = { name: 60, themes: 2, title: 100, language: 3, links: 24, hash: 4 };
+const MARK_LIMITS = { name: 60, themes: 2, title: 100, language: 3, links: 24, hash: 4 };
 /** Too many sites have these for them to identify one. */
 const COMMON_PATH =
   /^\/(|index\.\w+|about(-us)?|contact(-us)?|kontakt|blog|feed|privacy(-policy)?|impressum|datenschutz|terms|login|cart|wp-.*|cdn-cgi.*)$/;

@@ -9,7 +9,7 @@ const finding = z.object({ id: z.string(), title: z.string(), severity: z.enum(S
  * `proof`, `waiting` and `scanning` are under way. `read`: it got the site's own page.
  * `unread`: it was made, and did not. `left_out`: no scan was made.
  */
-export const CHECK_STEPS = ['proof', 'waiting', 'scanning', 'read', 'unread', 'left_out'] as const;
+const CHECK_STEPS = ['proof', 'waiting', 'scanning', 'read', 'unread', 'left_out'] as const;
 
 const recheck = z.object({
   site: z.string(),

@@ -12,7 +12,7 @@ export const POLICY_LIMITS = {
 } as const;
 
 /** `own`: as the check itself rates what it finds. `shipped`: as ct-scan comes. */
-export const POLICY_CHOICES = [...RATINGS, 'own', 'shipped'] as const;
+const POLICY_CHOICES = [...RATINGS, 'own', 'shipped'] as const;
 
 const time = z.iso.datetime();
 const severity = z.enum(SEVERITIES);

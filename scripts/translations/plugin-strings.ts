@@ -49,7 +49,7 @@ export function pluginStrings(root: string): Wanted[] {
   return [...distinct.values()];
 }
 
-export function stringsIn(file: string, code: string): Wanted[] {
+function stringsIn(file: string, code: string): Wanted[] {
   const calls = file.endsWith('.php') ? phpCalls(code) : scriptCalls(file, code);
   return calls.map(({ name, at, texts }, index) => {
     const { plural, context } = ARGUMENTS[name] ?? {};

@@ -17,7 +17,7 @@ export interface Published {
   flaws?: { cve: string; below: string; score?: number }[];
 }
 
-export const SOURCE_HOSTS = [
+const SOURCE_HOSTS = [
   'api.wordpress.org',
   'plugins.svn.wordpress.org',
   'themes.svn.wordpress.org',

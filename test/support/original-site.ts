@@ -36,7 +36,7 @@ export function resultOf(target: string, changes = {}) {
 }
 
 /** A scanned request that awaits its review. */
-export function originalRequest(id: number, { name = 'Zoë Ångström', v8 = false } = {}) {
+function originalRequest(id: number, { name = 'Zoë Ångström', v8 = false } = {}) {
   const [target, email] = [`https://shop-${id}.example.com/`, `Owner-${id}@example.org`];
   const identity = sha256(`identity ${id}`).slice(0, 32);
   const summary = [

@@ -108,16 +108,6 @@ export async function termsText(db: Knex, hash: string): Promise<string | undefi
   return (await termsTexts(db).where({ sha256: hash }).first<{ body: string } | undefined>())?.body;
 }
 
-/** The text that the served version was first published with. `signingTexts` gives a reader theirs. */
-export async function servedTerms(ctx: Context): Promise<Terms> {
-  const version = servedVersion(ctx);
-  const published = await termsVersions(ctx.db).where({ version }).first();
-  const text = published && (await termsText(ctx.db, published.sha256));
-  if (!published || text === undefined)
-    throw new Error(`The terms ${version} are missing from the database.`);
-  return { version, text, sha256: published.sha256 };
-}
-
 /** Records a version's text the first time. False if the version already has another text or language. */
 export async function publishTerms(
   ctx: Context,

@@ -18,7 +18,7 @@ import { sharingSeries } from './terms';
 // Whoever is named gets one question, and nothing more without a yes. Only a signer with a proven
 // site can have it asked, of a few people a day, and of nobody twice in three months.
 
-export const ANSWER_WITHIN_MS = 14 * DAY;
+const ANSWER_WITHIN_MS = 14 * DAY;
 const ASKED_AGAIN_AFTER_MS = 90 * DAY;
 /** The report of a term's last month is released in the month after it. */
 const KEPT_AFTER_TERM_MS = 62 * DAY;

@@ -38,7 +38,7 @@ export interface OwnTranslation extends Translation {
 export const OWN_LANGUAGES = 'languages';
 
 /** Without what editors and file managers leave beside them, such as `._de.po` and `de.po~`. */
-export function poFilesIn(folder: string): string[] {
+function poFilesIn(folder: string): string[] {
   if (!existsSync(folder)) return [];
   const names = readdirSync(folder).filter((name) => /^[^.~#].*\.po$/i.test(name));
   // The shorter name is the more general: de.po, de_DE.po, de_DE_formal.po.

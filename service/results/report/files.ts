@@ -48,7 +48,7 @@ export function sheetFile(format: ReportFormat, source: Source): Promise<ReportF
   return inTurn[format](() => fileOf(format, source));
 }
 
-export function reportFile(format: ReportFormat, document: ReportDocument): Promise<ReportFile> {
+function reportFile(format: ReportFormat, document: ReportDocument): Promise<ReportFile> {
   return sheetFile(format, sourceOf(document));
 }
 

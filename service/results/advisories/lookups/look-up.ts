@@ -39,7 +39,7 @@ export interface LookedUp {
   failures: Map<string, string>;
 }
 
-export const SLUGS_A_TURN = 500;
+const SLUGS_A_TURN = 500;
 const INDEX = { maxBytes: 64 * 2 ** 20, timeoutMs: 120 * SECOND, maxAgeMs: 7 * DAY };
 const ANSWER = { maxBytes: 8 * 2 ** 20, timeoutMs: 20 * SECOND, alsoStatus: 404 };
 const KINDS = ['plugin', 'theme'] as const;

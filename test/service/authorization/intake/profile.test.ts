@@ -1,7 +1,7 @@
 import { PROFILES } from '../../../../plugin/contract/profiles';
 import { DAY } from '../../../../runtime/time';
 import { publishAndServe, switchProfile } from '../../../../service/authorization/intake/offer';
-import { servedTerms } from '../../../../service/authorization/intake/terms';
+import { signingTexts } from '../../../../service/authorization/intake/signing-texts';
 import { inviteListed } from '../../../../service/authorization/invitations/import';
 import { listToMove } from '../../../../service/authorization/invitations/move';
 import { migrate } from '../../../../service/platform/db/migrate';
@@ -17,7 +17,10 @@ import { TestService } from '../../../support/service';
 
 const UNNAMED = { profile: undefined, offer_standing: true };
 const OWN = { version: '2027-03-01-r1', text: 'We may read your homepage.' };
-const offered = async (s) => [s.ctx.config.profile, (await servedTerms(s.ctx)).version];
+const offered = async (s) => [
+  s.ctx.config.profile,
+  (await signingTexts(s.ctx, s.ctx.languages.english)).version,
+];
 const shipped = (profile) => [profile, PROFILES[profile].termsVersion];
 
 test('a new home offers site-care-v1, unless its own terms may not cover that', async () => {
