@@ -231,7 +231,7 @@ export const settingsSchema = z.strictObject({
   evidence_retention_years: z.unknown().optional(),
   /** The same under legacy terms: 3 or more. */
   legacy_retention_years: z.unknown().optional(),
-  /** How long tombstones are kept. */
+  /** How long the identifier of a deleted request, its tombstone, is kept. */
   tombstone_retention_days: whole(90, 36_500).default(120),
   /** The journal's file. */
   journal: path.default('journal/journal.jsonl'),
@@ -263,7 +263,7 @@ export const settingsSchema = z.strictObject({
    * lookups.
    */
   advisory_updates: flag.optional(),
-  /** Whether public slugs of plugins and themes are looked up. */
+  /** Whether the public names of plugins and themes are sent to the sources of advisories. */
   component_lookups: flag.default(true),
   /** The key for Wordfence's data. */
   wordfence_api_key: z
@@ -296,7 +296,7 @@ export const settingsSchema = z.strictObject({
   poll_seconds: whole(1, 300).default(15),
   /** The IP address of a DNS resolver, in place of the system's. */
   resolver: resolver.optional(),
-  /** Declares that a firewall confines the worker. */
+  /** Declares that a firewall confines the worker, so that it may run without its own network isolation. */
   egress_enforced: flag.default(false),
 });
 

@@ -18,6 +18,7 @@ const PAGE_HEADERS = { Accept: 'text/html,application/xhtml+xml,*/*;q=0.8' };
 const PAGE_PURPOSES: Purpose[] = ['homepage', 'plain_http', 'from_search', 'page'];
 /** What planning allows for one answer, on top of the pause before it. */
 const USUAL_ANSWER_MS = 500;
+// Some applications answer with an error unless a request names a language.
 const COMMON_HEADERS = { 'Accept-Encoding': ACCEPT_ENCODING, 'Accept-Language': '*' };
 
 export interface Ask extends Pick<GetOptions, 'maxBytes' | 'askedAs'> {
