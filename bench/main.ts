@@ -16,6 +16,7 @@ import { siteCare } from './site-care';
 import { sites } from './sites';
 import { idle, soak } from './soak';
 import { stop, stopAll } from './stop';
+import { storage, storageCare } from './storage';
 import { importing } from './import';
 import { troubles } from './troubles';
 import { upload } from './upload';
@@ -26,6 +27,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   'check-list': checkList,
   scans,
   'site-care': siteCare,
+  storage,
+  'storage-care': storageCare,
   wake,
   admin,
   sites,
@@ -50,7 +53,7 @@ const USUAL = Object.keys(BENCHMARKS).filter((name) => name !== 'soak');
 /** Names that stand for several benchmarks. */
 const SETS: Record<string, string[]> = {
   // One for each row of the manual's table of targets.
-  targets: ['stop', 'check-list', 'admissions', 'scans', 'idle'],
+  targets: ['stop', 'check-list', 'admissions', 'scans', 'storage', 'storage-care', 'idle'],
   loads: Object.keys(LOADS),
 };
 
