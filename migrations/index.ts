@@ -28,6 +28,7 @@ import * as proofs from './027-proofs';
 import * as languages from './028-languages';
 import * as careReports from './029-care-reports';
 import * as alerts from './030-alerts';
+import * as runPatterns from './031-run-patterns';
 import type { Step } from './steps';
 
 /** In order. A released migration never changes. */
@@ -62,4 +63,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '028-languages': languages,
   '029-care-reports': careReports,
   '030-alerts': alerts,
+  '031-run-patterns': runPatterns,
 };

@@ -7,6 +7,8 @@ import type { Knex } from 'knex';
 export type Step =
   { schema: (db: Knex) => Knex.SchemaBuilder } | { rows: (db: Knex) => PromiseLike<unknown> };
 
+const isMysql = (db: Knex): boolean => (db.client as Knex.Client).dialect === 'mysql';
+
 export function createTable(name: string, define: (table: Knex.CreateTableBuilder) => void): Step {
   return { schema: (db) => newTable(db, name, define) };
 }
@@ -25,6 +27,11 @@ export function sql(statement: string): Step {
   return { schema: (db) => db.schema.raw(statement) };
 }
 
+/** One that SQLite has no use for. */
+export function onMysql(statement: string): Step {
+  return { schema: (db) => (isMysql(db) ? db.schema.raw(statement) : db.schema) };
+}
+
 /** It runs in one transaction, which commits exactly once. It must not change the schema. */
 export function changeRows(rows: (db: Knex) => PromiseLike<unknown>): Step {
   return { rows };
@@ -37,7 +44,7 @@ export function newTable(
   define: (table: Knex.CreateTableBuilder) => void,
 ): Knex.SchemaBuilder {
   return db.schema.createTable(name, (table) => {
-    if ((db.client as Knex.Client).dialect === 'mysql') {
+    if (isMysql(db)) {
       table.engine('InnoDB');
       table.charset('utf8mb4');
       table.collate('utf8mb4_bin');

@@ -1,7 +1,9 @@
 import { mkdirSync } from 'node:fs';
+import { knex } from 'knex';
 import { createPool, type Pool } from 'mysql2/promise';
 import { INTERRUPTED } from '../../plugin/contract/obstacles';
 import type { Receipt } from '../../plugin/contract/worker-routes';
+import { unfoldEvents } from '../../service/authorization/requests/patterns';
 import { Spool } from '../../worker/supervisor/spool';
 import { MovableClock } from '../lab/clock';
 import { Installation } from '../lab/installation';
@@ -132,9 +134,16 @@ export class Deployment {
   /** Gives the keys of the events that the database has now. */
   async noteHistory(): Promise<Set<string>> {
     const keys = new Set<string>();
-    for (const event of await this.query('select * from events order by id')) {
-      const key = JSON.stringify(event);
-      this.history.set(key, event);
+    const rows = await this.query('select * from events order by id');
+    const stored = rows.map((row: { detail: string }) => ({
+      ...row,
+      detail: JSON.parse(row.detail),
+    }));
+    const db = knex({ client: 'mysql2', connection: this.product.databaseUrl });
+    for (const event of (await unfoldEvents(db, stored).finally(() => db.destroy())).flat()) {
+      // Once its run is folded, an event has the id of the run's last.
+      const key = JSON.stringify({ ...event, id: undefined });
+      if (!this.history.has(key)) this.history.set(key, event);
       keys.add(key);
     }
     return keys;

@@ -1,5 +1,4 @@
 import type { Receipt } from '../../plugin/contract/worker-routes';
-import { unfolded } from '../../service/platform/tables/admission-gaps';
 import type { MailRow } from '../../service/platform/tables/mail';
 import type { RequestRow } from '../../service/platform/tables/requests';
 import type { SeriesRow } from '../../service/platform/tables/series';
@@ -52,14 +51,10 @@ export async function gatherEvidence(
     mismatches.push(...lines.filter(({ applied, file }) => !applied && (isLast || file)));
   }
   const kept = await deployment.noteHistory();
-  const stored = [...deployment.history].flatMap(([key, row]) =>
-    // A long scan's admissions are stored as one row.
-    unfolded({ ...row, detail: JSON.parse(row.detail) }).map((event) => ({
-      ...row,
-      ...event,
-      isKept: kept.has(key),
-    })),
-  );
+  const stored = [...deployment.history].map(([key, event]) => ({
+    ...event,
+    isKept: kept.has(key),
+  }));
   const events = inRealTime(stored, databaseClock.offsetsS);
   return {
     promises,

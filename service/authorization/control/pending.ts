@@ -19,6 +19,7 @@ import { unlessDamaged } from '../../platform/tables/damaged';
 import { type RequestRow, requests } from '../../platform/tables/requests';
 import type { SeriesRow } from '../../platform/tables/series';
 import { recordHost, signedHosts } from '../requests/hosts';
+import { unfoldRows } from '../requests/patterns';
 import { sitePrefix } from '../requests/search';
 import { codeOf } from './challenge';
 import { hintOf } from './miss';
@@ -76,7 +77,7 @@ export async function pendingPage(
     return (
       query
         .select('invited', `${id} as id`, 'requests.id as named_id')
-        // By the bare column, MariaDB would walk its index through every run that there has been.
+        // By the bare column, MariaDB would walk an index through every run that there has been.
         .orderByRaw('lower(site), requests.id')
         .limit(limit + 1)
     );
@@ -99,7 +100,7 @@ async function rowsAt(db: Knex, places: Place[]): Promise<Pending[]> {
     .leftJoin('series', 'series.request_id', 'series_id')
     .whereIn('id', [...byId.keys()])
     .select<Pending[]>('requests.*', 'proof_lost_at', 'suspension', 'changed_servers');
-  return rows.map((row) => ({ ...row, ...byId.get(row.id) }));
+  return (await unfoldRows(db, rows)).map((row) => ({ ...row, ...byId.get(row.id) }));
 }
 
 export async function allPending(ctx: Context, filter: ProofFilter): Promise<Pending[]> {

@@ -4,6 +4,7 @@ import { sha256 } from '../../../plugin/contract/hashing';
 import { isProfileId, targetSummary } from '../../../plugin/contract/profiles';
 import { type RequestRow, requests } from '../../platform/tables/requests';
 import type { SeriesRow } from '../../platform/tables/series';
+import { TERMS_HASH } from '../requests/patterns';
 import { endOfDay } from '../series/term';
 import {
   type AcceptanceRow,
@@ -94,9 +95,9 @@ export async function evidenceOfEach(db: Knex, ids: number[]): Promise<Map<numbe
         'acceptances.language',
         'summary_form',
         'origin',
-        'terms_hash',
       ],
       ...['series.request_id as series_id', 'frequency', 'ends_on', 'ends_at', 'ended_at'],
+      db.raw(`${TERMS_HASH} as terms_hash`),
     );
   // Most have signed the same long text, which is read and hashed once for them all.
   const texts = await termsTexts(db).whereIn('sha256', [

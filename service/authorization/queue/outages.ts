@@ -49,7 +49,8 @@ async function affectedWorkers(db: Knex): Promise<Affected[]> {
 async function sitesLeftOut(db: Knex, since: number): Promise<number> {
   const sites = await requests(db)
     .whereIn('state', ['expired', 'failed'])
-    // For the index. A run is made up to a day before it ends.
+    // Both for the index. A run is made up to a day before it ends.
+    .whereIn('routine', [0, 1])
     .where('created_at', '>', since - DAY)
     .where('finished_at', '>', since)
     .whereIn('error_code', OWN_FAULTS)

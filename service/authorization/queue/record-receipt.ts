@@ -11,7 +11,6 @@ import {
 } from '../../../plugin/contract/worker-routes';
 import type { Context } from '../../platform/context';
 import { suspendIfReplaced } from '../control/suspension';
-import { foldAdmissions } from '../requests/events';
 import { provenHosts } from '../requests/hosts';
 import { demandLive } from '../requests/liveness';
 import type { LockedRequest } from '../requests/locked-request';
@@ -103,7 +102,8 @@ export async function applyReceipt(request: LockedRequest, receipt: AnyReceipt):
     { checker_revision },
   );
   await suspendIfReplaced(request);
-  await foldAdmissions(request.tx.db, row.id);
+  // An interrupted one keeps its lease, for a receipt that comes late.
+  if (!interrupted) await request.fold();
   return true;
 }
 

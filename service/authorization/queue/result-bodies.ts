@@ -4,23 +4,30 @@ import type { SiteResult } from '../../../plugin/contract/site-result';
 import { toJson } from '../../platform/tables/columns';
 import { resultBodies, results } from '../../platform/tables/queue';
 import { requests } from '../../platform/tables/requests';
+import type { RowOf } from '../../platform/tables/table';
 
 // Most runs of a series see what an earlier one saw, and share its body. Whoever starts or stops
 // using a body locks it first, so that it never goes while a result needs it.
 
-/** Gives the id of the body that holds this, which is a new one only if the series has none. */
+type Beside = Pick<RowOf<typeof resultBodies>, 'checker_revision' | 'sighting'>;
+
+/** Gives the body that holds this, which is a new one only if the series has none. */
 export async function storeBody(
   db: Knex,
   requestId: number,
   seen: Omit<SiteResult, 'checked_at'>,
-): Promise<number> {
+  beside: Beside,
+): Promise<Beside & { id: number }> {
   const request = await requests(db).where({ id: requestId }).first('series_id');
   const body = toJson(seen);
   const hash = sha256(`${request?.series_id ?? requestId} ${body}`);
-  const same = await resultBodies(db).where({ hash }).forUpdate().first('id');
-  if (same) return same.id;
-  const [id = 0] = await resultBodies(db).insert({ request_id: requestId, hash, body });
-  return id;
+  const same = await resultBodies(db)
+    .where({ hash })
+    .forUpdate()
+    .first('id', 'checker_revision', 'sighting');
+  if (same) return same;
+  const [id = 0] = await resultBodies(db).insert({ request_id: requestId, hash, body, ...beside });
+  return { id, ...beside };
 }
 
 /** Before these requests' findings go: a body that other runs use is handed to the last of those. */
@@ -35,12 +42,13 @@ export async function passOnBodies(db: Knex, leaving: number[]): Promise<void> {
     .forUpdate()
     .select('id', 'request_id');
   for (const { id, request_id } of bodies) {
+    const staying = (): ReturnType<typeof results> =>
+      results(db).where({ body_id: id }).whereNotIn('request_id', leaving);
+    // What only these runs saw goes with them.
+    if (!(await staying().whereNull('sighting').first('request_id')))
+      await resultBodies(db).where({ id }).update({ sighting: null });
     if (!leaving.includes(request_id)) continue;
-    const heir = await results(db)
-      .where({ body_id: id })
-      .whereNotIn('request_id', leaving)
-      .orderBy('request_id', 'desc')
-      .first('request_id');
+    const heir = await staying().orderBy('request_id', 'desc').first('request_id');
     if (heir) await resultBodies(db).where({ id }).update({ request_id: heir.request_id });
   }
 }

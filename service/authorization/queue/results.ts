@@ -30,25 +30,30 @@ export async function saveFindings(db: Knex, requestId: number, findings: Findin
   await results(db)
     .insert({
       request_id: requestId,
-      ...(await resultColumns(db, requestId, findings.result)),
       obstacle: toJson(findings.obstacle),
-      checker_revision: findings.checker_revision,
-      sighting: findings.sighting ? toJson(findings.sighting) : null,
+      ...(await resultColumns(db, requestId, findings)),
     })
     .onConflict('request_id')
     .merge();
 }
 
-type ResultColumns = Pick<RowOf<typeof results>, 'result' | 'body_id' | 'checked_at'>;
-
 async function resultColumns(
   db: Knex,
   requestId: number,
-  result: Findings['result'],
-): Promise<ResultColumns> {
-  if (!isSiteResult(result)) return { result: toJson(result), body_id: null, checked_at: null };
+  { result, checker_revision, sighting }: Findings,
+): Promise<Omit<RowOf<typeof results>, 'request_id' | 'obstacle'>> {
+  const own = { checker_revision, sighting: sighting ? toJson(sighting) : null };
+  if (!isSiteResult(result))
+    return { result: toJson(result), body_id: null, checked_at: null, ...own };
   const { checked_at, ...seen } = result;
-  return { result: null, body_id: await storeBody(db, requestId, seen), checked_at };
+  const body = await storeBody(db, requestId, seen, own);
+  return {
+    result: null,
+    body_id: body.id,
+    checked_at,
+    checker_revision: checker_revision === body.checker_revision ? '' : checker_revision,
+    sighting: own.sighting === body.sighting ? null : toJson(sighting ?? null),
+  };
 }
 
 function resultIn(row: ResultWithBody): Findings['result'] {
@@ -79,7 +84,12 @@ export async function findingsOfEach(
   const rows = await results(db)
     .leftJoin('result_bodies', 'result_bodies.id', 'body_id')
     .whereIn('results.request_id', requestIds)
-    .select<ResultWithBody[]>('results.*', db.raw("coalesce(body, '') as body"));
+    .select<ResultWithBody[]>(
+      ...['results.request_id', 'result', 'obstacle', 'body_id', 'checked_at'],
+      db.raw(`coalesce(body, '') as body,
+        coalesce(nullif(results.checker_revision, ''), result_bodies.checker_revision, '') as checker_revision,
+        coalesce(results.sighting, result_bodies.sighting) as sighting`),
+    );
   return new Map(
     rows.map((row) => [
       row.request_id,

@@ -1,10 +1,7 @@
 import type { Knex } from 'knex';
 import { type EventDetail, type EventKind, events } from '../../platform/tables/requests';
-import { unfolded } from '../../platform/tables/admission-gaps';
 import { toJson } from '../../platform/tables/columns';
-
-/** Fewer are not worth two more statements. */
-const FOLDED_FROM = 10;
+import { PLANNED_STEPS, unfoldEvents } from './patterns';
 
 export interface RequestEvent {
   kind: EventKind;
@@ -25,36 +22,22 @@ export async function appendEvent(db: Knex, requestId: number, event: RequestEve
 
 export async function eventsOf(db: Knex, requestId: number): Promise<RequestEvent[]> {
   const rows = await events(db).where({ request_id: requestId }).orderBy('id');
-  return rows.flatMap((row) =>
-    unfolded({ kind: row.kind, at: row.at, detail: events.read(row, 'detail') }),
-  );
+  const stored = rows.map((row) => ({
+    kind: row.kind,
+    at: row.at,
+    detail: events.read(row, 'detail'),
+  }));
+  return (await unfoldEvents(db, stored)).flat();
 }
 
-/**
- * Stores a finished scan's admissions as one row, which `eventsOf` reads as the same events. As 60
- * rows they would be most of the database.
- */
-export async function foldAdmissions(db: Knex, requestId: number): Promise<void> {
-  const all = await events(db).where({ request_id: requestId }).orderBy('id');
-  const isAdmission = ({ kind }: { kind: EventKind }): boolean => kind === 'http_admitted';
-  const rows = all.slice(all.findIndex(isAdmission), all.findLastIndex(isAdmission) + 1);
-  // An event in between keeps its place.
-  const admitted = rows.every(isAdmission)
-    ? rows.map((row) => ({ kind: row.kind, at: row.at, detail: events.read(row, 'detail') }))
-    : [];
-  const [first, ...later] = admitted;
-  const [keptId, ...others] = rows.map(({ id }) => id);
-  if (first === undefined || later.length < FOLDED_FROM) return;
-  const steps = later.map(({ at, detail: { host } }, index) => {
-    const before = admitted[index] ?? first;
-    return `${at - before.at}${host === before.detail.host ? '' : `@${String(host)}`}`;
-  });
-  const detail = { ...first.detail, gaps: steps.join(' ') };
-  if (toJson(unfolded({ ...first, detail })) !== toJson(admitted)) return;
-  await events(db)
-    .where({ id: keptId })
-    .update({ detail: toJson(detail) });
-  await events(db).whereIn('id', others).delete();
+/** Whether anything has happened after this event, apart from the planned steps of regular runs. */
+export async function hasUnplannedAfter(db: Knex, eventId: number): Promise<boolean> {
+  const found = await events(db)
+    .join('requests', 'requests.id', 'request_id')
+    .where('events.id', '>', eventId)
+    .where((any) => void any.where({ run_number: 1 }).orWhereNotIn('kind', PLANNED_STEPS))
+    .first<object | undefined>('events.id');
+  return found !== undefined;
 }
 
 /** Of any request; 0 when there is none. */

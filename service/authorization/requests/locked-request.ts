@@ -9,6 +9,7 @@ import { queueWebhook } from '../../platform/webhooks/calls';
 import { countProgress } from './daily-counts';
 import { deadlineOf, stageOf } from './derived';
 import { appendEvent } from './events';
+import { foldRun, unfoldRows } from './patterns';
 import {
   type EventDetail,
   type EventKind,
@@ -53,7 +54,8 @@ export class LockedRequest {
     options: { skipLocked?: boolean } = {},
   ): Promise<LockedRequest[]> {
     const query = requests(tx.db).whereIn('id', ids).forUpdate();
-    const rows = await (options.skipLocked && isMysql(tx.db) ? query.skipLocked() : query);
+    const stored = await (options.skipLocked && isMysql(tx.db) ? query.skipLocked() : query);
+    const rows = await unfoldRows(tx.db, stored);
     const now = await tx.ctx.clock.shared(tx.db);
     const known = held.get(tx) ?? new Map<number, LockedRequest>();
     held.set(tx, known);
@@ -72,7 +74,9 @@ export class LockedRequest {
   async record(kind: EventKind, detail: EventDetail = {}): Promise<void> {
     await appendEvent(this.tx.db, this.row.id, { kind, at: this.now, detail });
     const event = NAMED_EVENTS.find((named) => named === kind);
-    if (event) journal(this, 'happened', { id: this.row.id, event });
+    // A run only carries over the confirmation of its series.
+    const isCarried = event === 'confirmed' && this.row.run_number > 1;
+    if (event && !isCarried) journal(this, 'happened', { id: this.row.id, event });
   }
 
   async move(
@@ -107,6 +111,11 @@ export class LockedRequest {
     if (earlierStage !== 'review' && this.row.stage === 'review')
       await queueWebhook(this.tx.db, this.row.id, 'request.awaiting_review', this.now);
     await followRun(this, from);
+  }
+
+  /** Stores a finished regular run in less room. */
+  async fold(): Promise<void> {
+    this.row = await foldRun(this.tx.db, this.row);
   }
 
   private promisedDate(): string {

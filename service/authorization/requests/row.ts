@@ -1,8 +1,9 @@
 import type { Knex } from 'knex';
 import { type RequestRow, requests } from '../../platform/tables/requests';
+import { unfoldRows } from './patterns';
 
 export async function findRequest(db: Knex, id: number): Promise<RequestRow | undefined> {
-  return requests(db).where({ id }).first();
+  return (await unfoldRows(db, await requests(db).where({ id })))[0];
 }
 
 /** This try and those before it, oldest first. */
@@ -14,7 +15,8 @@ export async function triesUpTo(db: Knex, row: RequestRow): Promise<RequestRow[]
 /** What was done under this request's signature, oldest first: its whole series, or its tries so far. */
 export async function underSignature(db: Knex, row: RequestRow): Promise<RequestRow[]> {
   const { series_id } = row;
-  return series_id === null ? triesUpTo(db, row) : requests(db).where({ series_id }).orderBy('id');
+  if (series_id === null) return triesUpTo(db, row);
+  return unfoldRows(db, await requests(db).where({ series_id }).orderBy('id'));
 }
 
 /**

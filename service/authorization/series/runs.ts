@@ -1,5 +1,4 @@
 import { asksTheSite, type ControlMethod } from '../../../plugin/contract/control';
-import { sha256 } from '../../../plugin/contract/hashing';
 import { type ProfileId, PROFILES, signedMethod } from '../../../plugin/contract/profiles';
 import { DAY, HOUR, isoTime, SECOND } from '../../../runtime/time';
 import { dailyQuota, takeQuota } from '../requests/quota';
@@ -57,7 +56,7 @@ export async function startRun(
       run_number,
       routine: 1,
       further: isFurther ? 1 : 0,
-      intake_key: sha256(`run|${row.identity}|${run_number}`),
+      intake_key: `${row.id}.${run_number}`,
       profile: row.profile,
       language: row.language,
       created_at: now,

@@ -4,7 +4,7 @@ import type { Source } from '../../../core/changes';
 import { examples } from '../../../core/checks/check';
 import { DOMAIN_EXPIRING } from '../../../core/domain/registration';
 import type { Sighting } from '../../../plugin/contract/sighting';
-import { results, type StoredSighting } from '../../platform/tables/queue';
+import type { StoredSighting } from '../../platform/tables/queue';
 import { type RequestRow, requests } from '../../platform/tables/requests';
 import { findingsOf, saveFindings } from '../queue/results';
 import type { LockedRequest } from '../requests/locked-request';
@@ -55,8 +55,7 @@ async function lastScanned(db: Knex, { series_id }: RequestRow): Promise<Sightin
     .where({ series_id, state: 'completed' })
     .orderBy('id', 'desc')
     .first('id');
-  const row = id && (await results(db).where({ request_id: id.id }).first());
-  return (row && results.read(row, 'sighting')?.addresses) ?? {};
+  return (id && (await findingsOf(db, id.id))?.sighting?.addresses) ?? {};
 }
 
 /** A new address alone is an everyday event. With the proof gone too, the name may have changed hands. */

@@ -9,9 +9,12 @@ import {
 import type { Context } from '../../platform/context';
 import { demandCurrent } from '../../platform/journal/guard';
 import { underSignature } from '../../authorization/requests/row';
-import type { RequestRow } from '../../platform/tables/requests';
+import type { RequestEvent } from '../../authorization/requests/events';
+import { unfoldEvents, unfoldRows } from '../../authorization/requests/patterns';
+import { events, type RequestRow, requests } from '../../platform/tables/requests';
 import { personalTables } from '../../platform/tables/catalogue';
 import type { Column } from '../../platform/tables/columns';
+import { DamagedValue } from '../../platform/tables/damaged';
 import { type PersonalTable, redactedIn } from '../../platform/tables/declaration';
 import { nameOf } from './manifest';
 import { exportFromProviders } from './providers';
@@ -34,7 +37,7 @@ export async function subjectTables(ctx: Context, mailbox: string): Promise<Expo
   await demandCurrent(ctx);
   const tables = [];
   for (const table of personalTables()) {
-    tables.push(await readTable(table, rowsOf({ ctx, db: ctx.db }, table, { mailbox })));
+    tables.push(await readTable(ctx.db, table, rowsOf({ ctx, db: ctx.db }, table, { mailbox })));
     await giveWay();
   }
   return tables;
@@ -64,12 +67,13 @@ export async function exportRequest(
         ? ctx.db(table.table).whereIn('id', ids)
         : rowsOf({ ctx, db: ctx.db }, table, { requestIds: ids });
     void customer.where?.(rows);
-    tables.push(await readTable(table, rows, customer.without));
+    tables.push(await readTable(ctx.db, table, rows, customer.without));
   }
   return { subject: row.mailbox, tables };
 }
 
 async function readTable(
+  db: Knex,
   table: PersonalTable,
   query: Knex.QueryBuilder,
   without: readonly string[] = [],
@@ -78,18 +82,18 @@ async function readTable(
   const declared = Object.keys(table.columns).filter((name) => !secret.includes(name));
   const redacted = Object.fromEntries(secret.map((name) => [name, '[redacted]']));
   const shown = declared.filter((column) => !without.includes(column));
-  const { columns, standsFor } = table;
-  const stored = (await query
-    .select(standsFor ? declared : shown)
+  const { columns } = table;
+  let stored = (await query
+    .select(table.table === requests.table || table.table === events.table ? declared : shown)
     .orderBy(declared.slice(0, 1))
     .limit(MAX_EXPORT_ROWS + 1)) as Row[];
+  if (table.table === requests.table) stored = await unfoldRows(db, stored as RequestRow[]);
   for (const row of stored) {
     for (const column of Object.keys(row))
       if (columns[column]?.traits.kind === 'json') row[column] = parsed(row[column]);
   }
-  // Rather as they are stored than cut short.
-  const spelledOut = standsFor ? stored.flatMap(standsFor) : stored;
-  const rows = (spelledOut.length <= MAX_EXPORT_ROWS ? spelledOut : stored).map((row) => ({
+  if (table.table === events.table) stored = await spelledOut(db, stored as (Row & RequestEvent)[]);
+  const rows = stored.map((row) => ({
     ...Object.fromEntries(shown.map((name) => [name, readable(columns[name], row[name])])),
     ...redacted,
   }));
@@ -100,6 +104,19 @@ async function readTable(
     rows: rows.slice(0, MAX_EXPORT_ROWS),
     truncated: rows.length > MAX_EXPORT_ROWS,
   };
+}
+
+/** Every step of each folded run. Rather than be cut short, it leaves their admissions folded, or else all. */
+async function spelledOut(db: Knex, stored: (Row & RequestEvent)[]): Promise<Row[]> {
+  const unfolded = await unfoldEvents(db, stored).catch((error: unknown) => {
+    if (error instanceof DamagedValue) return stored.map((row) => [row]);
+    throw error;
+  });
+  const brief = stored.flatMap((row, index) => [
+    ...(unfolded[index] ?? []).slice(0, -1).filter(({ kind }) => kind !== 'http_admitted'),
+    row,
+  ]);
+  return [unfolded.flat(), brief].find(({ length }) => length <= MAX_EXPORT_ROWS) ?? stored;
 }
 
 /** As it was stored, and even if it is damaged: the subject is owed what we hold. */

@@ -203,7 +203,7 @@ const BOOKKEEPING =
   `identity sort_name mailbox recipient deadline_at review_version routine bound_required
   control_automatic control_lease_until control_admitted challenged_at look_at remind_at not_before
   quota_spent lease_until retention_at ends_at latest_id last_scan_id due_at proven_by body_id
-  review_site_id earliest_at
+  review_site_id earliest_at pattern_id steps
   regular_at batch mail_id
   checker_revision parent_id slave_type slave_id finding_id owner image position made_in weight
   batch needs_look assessed_id baseline_id certificate_id site_id matched key event_id digest_id erasure

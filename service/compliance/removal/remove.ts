@@ -12,6 +12,7 @@ import { passOnBodies } from '../../authorization/queue/result-bodies';
 import { cancel, withdraw } from '../../authorization/requests/cancel';
 import type { LockedRequest } from '../../authorization/requests/locked-request';
 import { requests } from '../../platform/tables/requests';
+import { passOnPatterns } from '../../authorization/requests/patterns';
 import { isOpen } from '../../authorization/requests/states';
 import { noteFindingsGone } from '../../authorization/requests/stale-sites';
 import { addTombstones } from './tombstones';
@@ -86,6 +87,10 @@ export async function deleteRequests(
   // Tables that are derived from the findings have no foreign key to do this.
   await deleteFindings(tx, ids);
   await noteFindingsGone(db, locked);
+  await passOnPatterns(
+    db,
+    locked.map(({ row }) => row),
+  );
   await requests(db).whereIn('id', ids).delete();
   await dropUnneededClients(
     db,

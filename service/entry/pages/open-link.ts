@@ -80,12 +80,13 @@ async function latestReported(ctx: PageContext, row: RequestRow): Promise<Reques
   if (row.series_id === null) return (await triesUpTo(ctx.db, row)).findLast(hasReport);
   // The link in a run's own report opens that one.
   if (row.run_number > 1 && hasReport(row)) return row;
-  return requests(ctx.db)
+  const latest = await requests(ctx.db)
     .where({ series_id: row.series_id })
     .whereNotNull('reported_at')
     .whereNull('findings_cleared_at')
     .orderBy('id', 'desc')
-    .first();
+    .first('id');
+  return latest && findRequest(ctx.db, latest.id);
 }
 
 /** Links stay with the customer's request when it is tried again. */

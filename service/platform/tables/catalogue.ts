@@ -28,6 +28,7 @@ import { previews, reports } from './report';
 import { dailyCounts, events, requests } from './requests';
 import { tombstones } from './retention';
 import { dismissals, manualFindings, reviews, templates } from './review';
+import { runPatterns } from './run-patterns';
 import { seriesRows } from './series';
 import { siteFindings, siteRuns, siteSoftware, sites, staleSites } from './sites';
 import { webhookCalls } from './webhooks';
@@ -38,6 +39,7 @@ import type { AnyTable } from './table';
 export const TABLES: AnyTable[] = [
   requests,
   events,
+  runPatterns,
   dailyCounts,
   acceptances,
   termsTexts,

@@ -62,8 +62,6 @@ export interface Personal<Name extends string> extends AboutPeople {
    */
   retention: 'with_findings' | 'with_parent' | 'own';
   erasure: Erasure<Name>;
-  /** The rows that an export shows for one that is stored, whose JSON has been parsed. */
-  standsFor?: (row: Record<string, unknown>) => Record<string, unknown>[];
   /** Present if a customer's own download has these rows. */
   customer?: {
     without?: readonly Name[];

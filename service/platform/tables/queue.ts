@@ -25,10 +25,12 @@ export const results = table(
     /** Null where `body_id` is set: then it is that body, with `checked_at`. */
     result: json(storedResult.nullable()).orNull,
     obstacle: json(scanObstacle.nullable()).orNull,
+    /** Empty if it is the body's. */
     checker_revision: text,
     body_id: integer.orNull,
     checked_at: text.orNull,
-    sighting: json(storedSighting).orNull,
+    /** Without one of its own it has the body's. */
+    sighting: json(storedSighting.nullable()).orNull,
   },
   {
     title: 'Results',
@@ -45,6 +47,9 @@ export const resultBodies = table(
     request_id: integer,
     hash: text,
     body: json(siteResult.omit({ checked_at: true })),
+    /** These two are as the first run had them. Only a run that differs stores its own. */
+    checker_revision: text.orNull,
+    sighting: json(storedSighting.nullable()).orNull,
   },
   {
     title: 'What was seen',

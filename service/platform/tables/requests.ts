@@ -4,7 +4,6 @@ import type { PhpVerdict } from '../../../core/php-verdict';
 import type { ControlMethod } from '../../../plugin/contract/control';
 import type { Stage, State } from '../../../plugin/contract/requests';
 import { CONTROL_OBSTACLES, MISMATCHES } from '../../../plugin/contract/obstacles';
-import { unfolded } from './admission-gaps';
 import { flag, instant, integer, json, text } from './columns';
 import { type RowOf, table } from './table';
 
@@ -21,7 +20,7 @@ export const AS_EVIDENCE = {
 type Plain = string | number | boolean | null;
 
 /** An imported proof has whatever names and numbers the original gave it, so it is taken as it is. */
-const plainValues = z.custom<Record<string, Plain>>(
+export const plainValues = z.custom<Record<string, Plain>>(
   (value) =>
     typeof value === 'object' &&
     value !== null &&
@@ -45,6 +44,7 @@ export const requests = table(
     identity: text,
     /** Names one act of signing, so that repeating it makes no second request. */
     intake_key: text.redacted,
+    /** On MySQL this and the next two are enums, so a new value needs a migration. */
     state: text.of<State>(),
     /** Follows from the other columns. It is stored so that the queue's tabs have an index. */
     stage: text.of<Stage>(),
@@ -77,6 +77,8 @@ export const requests = table(
     routine: flag,
     /** The latest scanned request of the same contact and site when this one was made. It may be gone. */
     previous_id: integer.orNull,
+    /** Of a finished regular run. The columns of its pattern are blank here, until `unfoldRows` fills them in. */
+    pattern_id: integer.orNull,
 
     target: text,
     host: text,
@@ -193,6 +195,7 @@ export const requests = table(
         'review_version',
         'erasure_pending',
         'retention_at',
+        'pattern_id',
       ],
     },
   },
@@ -286,10 +289,6 @@ export const events = table(
     kept: KEPT_AS_EVIDENCE,
     ...OF_REQUEST,
     erasure: AS_EVIDENCE,
-    standsFor: (row) =>
-      plainValues.safeParse(row.detail).success
-        ? unfolded(row as Parameters<typeof unfolded>[0])
-        : [row],
     customer: {
       without: ['id', 'detail'],
       where: (query) => query.whereNot('kind', 'like', 'hold%'),

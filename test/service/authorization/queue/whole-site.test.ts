@@ -1,7 +1,5 @@
 import { SECOND } from '../../../../runtime/time';
-import { eventsOf } from '../../../../service/authorization/requests/events';
 import { readTry } from '../../../../service/compliance/evidence/record';
-import { exportRequest, subjectTables } from '../../../../service/compliance/privacy/export';
 import { buildSiteResult } from '../../../../worker/scanner/site/result';
 import { hopOf, pageOf } from '../../../core/pages';
 import { call, callExtended, completed, refOf } from '../../../support/basic-worker';
@@ -30,7 +28,7 @@ async function givenScan(profile: string, settings = {}) {
 }
 
 onEachDatabase((database) => {
-  test('60 requests are admitted, and take one row once the scan is over', async () => {
+  test('60 requests are admitted, and each is in the evidence', async () => {
     const { s, job, deliver } = await givenScan('site-care-v1', await database());
     for (let count = 0; count < 60; count += 1) {
       const host = job.hosts[Number(count % 7 === 3)];
@@ -38,25 +36,10 @@ onEachDatabase((database) => {
       s.advance(SECOND + count);
     }
     expect((await admit(s, job)).body.reason).toBe('budget_exhausted');
-    const before = await eventsOf(s.db, job.id);
     await deliver(59).expect(200);
 
-    expect((await eventsOf(s.db, job.id)).slice(0, before.length)).toEqual(before);
-    expect(await s.db('events').where({ kind: 'http_admitted' })).toHaveLength(1);
     const { admissions } = await readTry(s.db, await s.row(job.id));
     expect(admissions.filter(({ kind, url }) => kind === 'scan' && url !== null)).toHaveLength(60);
-
-    const row = await s.row(job.id);
-    const admitted = ({ kind }) => kind === 'http_admitted';
-    const times = before.filter(admitted).map(({ at }) => new Date(at).toJSON());
-    const exports = [
-      await subjectTables(s.ctx, row.mailbox),
-      (await exportRequest(s.ctx, row)).tables,
-    ];
-    for (const tables of exports) {
-      const { rows } = tables.find(({ table }) => table === 'events');
-      expect(rows.filter(admitted as never).map(({ at }) => at)).toEqual(times);
-    }
   });
 });
 

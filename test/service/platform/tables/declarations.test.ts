@@ -1,3 +1,5 @@
+import { PHP_VERDICTS } from '../../../../core/php-verdict';
+import { STAGES, STATES } from '../../../../plugin/contract/requests';
 import { isMysql } from '../../../../service/platform/db/connect';
 import {
   declarations,
@@ -10,7 +12,7 @@ import { onEachDatabase } from '../../../support/databases';
 import { TestService } from '../../../support/service';
 
 const SQL_TYPES = {
-  text: /char|text/,
+  text: /char|text|enum/,
   json: /text/,
   integer: /^(int|bigint)/,
   instant: /^bigint/,
@@ -25,7 +27,7 @@ async function realColumns(db) {
       where t.type = 'table' and t.name not like 'sqlite%'`);
   }
   const [rows] =
-    await db.raw(`select table_name as tableName, column_name as name, data_type as type,
+    await db.raw(`select table_name as tableName, column_name as name, column_type as type,
       column_key = 'PRI' as isKey, is_nullable = 'YES' as nullable
     from information_schema.columns where table_schema = database()`);
   return rows;
@@ -67,6 +69,13 @@ onEachDatabase((database) => {
       return !tableName.startsWith('knex_') && !SQL_TYPES[kind].test(type);
     });
     expect(mistyped).toEqual([]);
+    const allowed = real.flatMap(({ name, type }) =>
+      type.startsWith('enum') ? `${name} ${type}` : [],
+    );
+    const named = Object.entries({ stage: STAGES, state: STATES, verdict: PHP_VERDICTS });
+    expect(allowed.sort()).toEqual(
+      isMysql(db) ? named.map(([name, values]) => `${name} enum('${values.join("','")}')`) : [],
+    );
 
     const goWithParent = personalTables()
       .filter(({ retention, erasure }) => retention === 'with_parent' && !erasure.withParent)
