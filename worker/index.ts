@@ -31,6 +31,8 @@ export interface WorkerOptions extends ScannerOptions {
   /** No stranger can get a request confirmed, so a sandbox that leaves the network open will do. */
   trial: boolean;
   network?: Network;
+  /** For the demo, whose `network` leads to no real site, and whose weeks pass in seconds. No setting reaches it. */
+  playedTime?: { now: () => number; pacer: Pacer };
   wallLimitsMs?: WorkerContext['wallLimitsMs'];
   /** Added to a grant's deadlines, for tests that share a busy machine. No setting reaches it. */
   slackMs?: number;
@@ -82,14 +84,14 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     client.ownFault = fault;
     health.noteOwnFault(fault);
   });
-  const courier = new Courier(client, spool, log, stopping.signal);
+  const courier = new Courier(client, spool, log, stopping.signal, options.playedTime?.now);
   const context: WorkerContext = {
     client,
     courier,
     log,
     network: ownNetwork,
     registries: new Registries(extraCertificates),
-    pacer: new Pacer(),
+    pacer: options.playedTime?.pacer ?? new Pacer(),
     limits: new AddressLimits(config.concurrency),
     pool,
     spool,

@@ -25,8 +25,13 @@ export function addProcesses(program: Command): void {
   task(program, 'migrate', 'upgrade the database to this release; make a backup first')
     .addHelpText(...examples('ct-scan migrate'))
     .action(lazy(() => import('../../service/entry/commands/db'))('upgrade'));
-  task(program, 'demo', 'play the whole flow against a sample site, offline')
-    .option('--out <folder>', 'where to leave the report (default: a new temporary folder)')
-    .addHelpText(...examples('ct-scan demo --out sample-report'))
+  task(program, 'demo', 'show ct-scan at work for a few sample clients, offline')
+    .option('--out <folder>', 'where to leave the reports (default: a new temporary folder)')
+    .option(
+      '--stay',
+      'keep the screens open until Ctrl-C (default: at a terminal, without --out or --json)',
+    )
+    .option('--no-stay', 'end as soon as the reports are saved')
+    .addHelpText(...examples('ct-scan demo', 'ct-scan demo --out sample-report'))
     .action(lazy(() => import('../demo/command'))('demo'));
 }

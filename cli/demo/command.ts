@@ -1,132 +1,102 @@
-import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import PostalMime from 'postal-mime';
-import { challengeRecordName } from '../../plugin/contract/control';
-import { loadConfig } from '../../runtime/config';
-import { createLogger } from '../../runtime/log';
-import { output, type OutputOptions, print } from '../../runtime/terminal';
-import { type Service, startService } from '../../service/entry/wiring/start';
-import { listLocalMail, mailboxFolder } from '../../service/platform/outbox/local-mailbox';
-import { saveReportFile } from '../../service/results/report/files';
-import { previewReport, releaseReport } from '../../service/results/review/release';
-import { findRequest } from '../../service/authorization/requests/row';
-import { isScanned } from '../../service/authorization/requests/states';
-import { startWorker } from '../../worker';
-import { SAMPLE_HOST, type SampleSite, startSampleSite } from './sample-site';
-import { hiddenFieldsOf, visit } from './visitor';
+import { OperatorError } from '../../runtime/errors';
+import { shutdownRequested } from '../../runtime/shutdown';
+import { output, type OutputOptions, print, table } from '../../runtime/terminal';
+import { mailboxUrl } from '../../service/entry/pages/mailbox';
+import { localOperator } from '../../service/ops/operators/operators';
+import { signInUrl } from '../../service/ops/operators/passes';
+import { careFile } from '../../service/results/care/render';
+import { saveFile, saveReportFile } from '../../service/results/report/files';
+import { type Stage, withStage } from './stage';
+import { type Outcome, Story } from './story';
 
-/** The only request in the demo's own, empty database. */
-const REQUEST = 1;
-const CUSTOMER = {
-  website: `http://${SAMPLE_HOST}`,
-  name: 'Sample Owner',
-  email: 'owner@example.com',
-};
-
-export async function demo(options: OutputOptions & { out?: string }): Promise<void> {
-  const tell = options.json ? () => undefined : print;
-  const out = resolve(options.out ?? (await mkdtemp(join(tmpdir(), 'ct-scan-report-'))));
-  await mkdir(out, { recursive: true });
-
-  const home = await mkdtemp(join(tmpdir(), 'ct-scan-demo-'));
-  const undo: (() => unknown)[] = [() => rm(home, { recursive: true, force: true })];
-  try {
-    // Not the real environment: the demo must never touch an operator's database or mail server.
-    const config = loadConfig({
-      CT_SCAN_HOME: home,
-      CT_SCAN_PORT: '0',
-      // The demo is offline, and this also turns the lookups off.
-      CT_SCAN_ADVISORY_UPDATES: 'false',
-      CT_SCAN_PROFILE: 'passive-site-v1',
-      CT_SCAN_ORGANIZATION: 'Sample Agency',
-      CT_SCAN_FIX_URL: 'https://agency.example.com/contact',
-    });
-    const log = createLogger('error');
-    const site = await startSampleSite();
-    undo.push(() => site.close());
-    const service = await startService(config, log);
-    undo.push(() => service.stop());
-    const worker = await startWorker({
-      config,
-      log,
-      serviceUrl: service.localUrl,
-      trial: true,
-      network: site.network,
-    });
-    undo.push(() => worker.stop());
-    tell(`Playing one request against a sample site on this machine.\n${worker.isolation}\n`);
-
-    await play(service, site, tell);
-    const document = await previewReport(service.ctx, REQUEST);
-    const report = join(out, 'report.html');
-    const pdf = join(out, 'report.pdf');
-    await saveReportFile(document, 'html', report);
-    await saveReportFile(document, 'pdf', pdf);
-    output(
-      options,
-      { report, pdf, requests: site.accessLog },
-      () =>
-        `\nOpen the report: ${pathToFileURL(report).href}\nOr as a PDF:     ${pathToFileURL(pdf).href}`,
-    );
-  } finally {
-    for (const step of undo.reverse()) await step();
-  }
+interface Options extends OutputOptions {
+  out?: string;
+  stay?: boolean;
 }
 
-async function play(
-  service: Service,
-  site: SampleSite,
-  tell: (line: string) => void,
-): Promise<void> {
-  const { ctx } = service;
-  const terms = await visit(`${ctx.url}/`, CUSTOMER);
-  await visit(`${ctx.url}/sign`, {
-    ...hiddenFieldsOf(terms),
-    signature: CUSTOMER.name,
-    accept: 'yes',
-  });
-  tell(`1. The owner of ${SAMPLE_HOST} fills in the form and signs the terms.`);
+type Files = Record<'report' | 'pdf' | 'care_report' | 'care_pdf', string>;
+type Links = Record<'admin' | 'mailbox' | 'form', string>;
 
-  const status = await visit(find(/^http\S+\/confirm\/\w+$/m, await newestMail(service)), {});
-  tell('2. They confirm with the link in their email.');
-
-  site.publishRecord(challengeRecordName(SAMPLE_HOST), find(/ct-scan-verify=\w+/, status.html));
-  await visit(status.url, { method: 'dns_txt' });
-  tell('3. They publish a DNS record and ask us to look for it.');
-
-  await scanned(service);
-  tell(
-    `4. The record is found. The sandbox asks for ${new Intl.ListFormat('en-GB').format(site.accessLog)}, each admitted first.`,
+export async function demo(options: Options): Promise<void> {
+  const tell = options.json ? () => undefined : print;
+  if (options.out !== undefined) await mkdir(options.out, { recursive: true });
+  const interruption = new AbortController();
+  // A closed terminal must not leave the demo's home behind.
+  const shutdown = shutdownRequested('SIGHUP').then(() =>
+    interruption.abort(new OperatorError('The demo was interrupted.')),
   );
 
-  const notes = 'This is where your reviewer adds their own words.';
-  await releaseReport(ctx, REQUEST, { reviewer: 'demo', notes });
-  await service.tasks.run('mail');
-  tell('5. A reviewer releases the report, and it is mailed to the owner.');
+  tell('Playing some weeks at a sample agency. Nothing leaves this machine.');
+  await withStage(Story.start(Date.now()), async (stage) => {
+    tell(`${stage.isolation}\n`);
+    const outcome = await new Story(stage, tell, interruption.signal).play();
+    const files = await save(outcome, options.out);
+    const links = (options.stay ?? isWatched(options)) ? await linksOf(stage) : undefined;
+    const requests = stage.web.accessLog
+      .filter(({ host }) => host === outcome.report.host)
+      .map(({ path }) => path);
+    output(options, { ...files, requests, ...links }, () => guide(stage, files, links));
+    if (links) await shutdown;
+  });
 }
 
-async function newestMail({ ctx, tasks }: Service): Promise<string> {
-  await tasks.run('mail');
-  const [name = ''] = await listLocalMail(ctx.config);
-  return (await PostalMime.parse(await readFile(join(mailboxFolder(ctx.config), name)))).text ?? '';
+/** Whether a person is there to look around, and not a script that waits for the files. */
+function isWatched({ json, out }: Options): boolean {
+  const { stdin, stdout, env } = process;
+  return !json && out === undefined && !env.CI && stdin.isTTY && stdout.isTTY;
 }
 
-async function scanned({ ctx }: Service): Promise<void> {
-  for (let waitedMs = 0; waitedMs < 60_000; waitedMs += 50) {
-    const row = await findRequest(ctx.db, REQUEST);
-    if (row?.state === 'completed') return;
-    if (row && isScanned(row.state))
-      throw new Error(`The demo's scan failed: ${row.error_code ?? row.state}.`);
-    await sleep(50);
-  }
-  throw new Error("The demo's scan did not finish within a minute.");
+async function save({ report, careReport }: Outcome, out: string | undefined): Promise<Files> {
+  const folder = resolve(out ?? (await mkdtemp(join(tmpdir(), 'ct-scan-report-'))));
+  const files = {
+    report: join(folder, 'report.html'),
+    pdf: join(folder, 'report.pdf'),
+    care_report: join(folder, 'care-report.html'),
+    care_pdf: join(folder, 'care-report.pdf'),
+  };
+  await saveReportFile(report, 'html', files.report);
+  await saveReportFile(report, 'pdf', files.pdf);
+  await saveFile(await careFile('html', careReport), files.care_report);
+  await saveFile(await careFile('pdf', careReport), files.care_pdf);
+  return files;
 }
 
-function find(pattern: RegExp, text: string): string {
-  const found = pattern.exec(text)?.[0];
-  if (found === undefined) throw new Error(`The demo expected to find ${pattern.source}.`);
-  return found;
+async function linksOf({ service: { ctx } }: Stage): Promise<Links> {
+  return {
+    admin: await signInUrl(ctx, await localOperator(ctx)),
+    mailbox: mailboxUrl(ctx),
+    form: `${ctx.url}/`,
+  };
+}
+
+function guide({ samples }: Stage, files: Files, links: Links | undefined): string {
+  const { garage, florist, library } = samples;
+  const list = (rows: [string, string][]): string => table(rows.map((row) => ['', ...row]));
+  const reports = `\nWhat clients get:\n${list([
+    ['Report', pathToFileURL(files.report).href],
+    ['  as PDF', pathToFileURL(files.pdf).href],
+    ['Care report', pathToFileURL(files.care_report).href],
+    ['  as PDF', pathToFileURL(files.care_pdf).href],
+  ])}`;
+  if (links === undefined) return `${reports}\n\nAdd --stay to look around the admin screens too.`;
+  return `${reports}
+
+Look around:
+${list([
+  ['Admin', links.admin],
+  ['Mailbox', links.mailbox],
+  ['Form', links.form],
+])}
+
+  - Start with Admin. Its overview leads to what was found on ${garage.host}.
+  - Under Care reports, release the one for ${florist.name}. It arrives in the mailbox.
+  - The mailbox has your alert, and an invitation that you can sign as ${library.name}.
+
+The demo is offline: it reaches only the samples, and downloads no lists of flaws.
+To check a site of your own, run "ct-scan start".
+Press Ctrl-C to end. All but the four files above is then deleted.`;
 }

@@ -12,12 +12,24 @@ export async function visit(url: string, form?: Record<string, string>): Promise
   return { url: answer.url, html: await answer.text() };
 }
 
+export function hiddenFieldsOf(page: VisitedPage): Record<string, string> {
+  return fieldsOf(page, ({ type }) => type === 'hidden');
+}
+
+export function tickedFieldsOf(page: VisitedPage): Record<string, string> {
+  return fieldsOf(page, ({ type, checked }) => type === 'checkbox' && checked !== undefined);
+}
+
 /** Where two forms have a field of one name, the first form's counts: that is the page's main one. */
-export function hiddenFieldsOf({ html }: VisitedPage): Record<string, string> {
+function fieldsOf(
+  { html }: VisitedPage,
+  isWanted: (attributes: Record<string, string>) => boolean,
+): Record<string, string> {
   const fields: Record<string, string> = {};
   new Parser({
-    onopentag(_tag, { type, name, value = '' }) {
-      if (type === 'hidden' && name) fields[name] ??= value;
+    onopentag(_tag, attributes) {
+      const { name, value = '' } = attributes;
+      if (name && isWanted(attributes)) fields[name] ??= value;
     },
   }).end(html);
   return fields;

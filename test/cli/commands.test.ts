@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { requestDetail } from '../../plugin/contract/requests';
 import { noteStart } from '../../runtime/last-start';
@@ -166,18 +166,23 @@ test('pause and resume reach a running service', async () => {
   await call(s, 'claim').expect(200);
 });
 
-test('the demo ends with a report, whatever the environment says', async () => {
-  const home = makeHome();
+test('the demo shows a month of care and ends by itself, whatever the environment says', async () => {
+  const [home, TMPDIR] = [makeHome(), makeHome()];
+  const before = readdirSync(TMPDIR);
   const { json, stderr } = await ctScan(home, ['demo', '--json', '--out', join(home, 'out')], {
     CT_SCAN_ENABLED: 'false',
+    TMPDIR,
   });
-  const { report, requests } = json();
-  // The sample has a plugin and a library, and an attempt to look them up would be named here.
-  expect(stderr).toBe('');
-  expect(requests).toEqual(['/robots.txt', '/']);
+  const { report, care_report, requests, admin } = json();
+  // Any attempt to reach another machine would be named here. Retention gets a turn only on a slow one.
+  expect(stderr.replace(/.*retention is halted.*\n/, '')).toBe('');
+  expect(requests).toEqual(['/robots.txt', '/', '/', '/sitemap.xml', '/about/']);
   expect(readFileSync(report, 'utf8')).toMatch(/Action needed.*PHP 8\.3\.14.*WordPress 6\.8\.1/s);
+  expect(readFileSync(care_report, 'utf8')).toMatch(/nothing left to do.*from 6\.8\.1 to/s);
+  expect(admin).toBeUndefined();
   expect(existsSync(join(home, 'keys'))).toBe(false);
-});
+  expect(readdirSync(TMPDIR)).toEqual(before);
+}, 240_000);
 
 test.each([
   ['commonjs', "const { parseTarget, isPublicAddress, robotsAllows } = require('ct-scan');"],

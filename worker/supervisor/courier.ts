@@ -26,6 +26,7 @@ export class Courier {
     private readonly spool: Spool,
     private readonly log: Logger,
     private readonly stopping: AbortSignal,
+    private readonly now = (): number => Date.now(),
   ) {}
 
   /** Stores a receipt and tries once to deliver it. On a full disk it waits for room. */
@@ -112,7 +113,7 @@ export class Courier {
   }
 
   private async send(entry: PendingReceipt): Promise<Delivery> {
-    if (Date.now() >= entry.retryUntil * 1000) return this.setAside(entry, NEVER_ANSWERED);
+    if (this.now() >= entry.retryUntil * 1000) return this.setAside(entry, NEVER_ANSWERED);
     const reply = await this.client.call('result', entry.receipt);
     if (reply.kind === 'answered') {
       await this.spool.remove(entry);
