@@ -5,7 +5,7 @@ import { randomHex } from '../plugin/contract/hashing';
 /** Writes a private file so that after a crash it is either whole or absent. */
 export async function writeDurably(path: string, data: string | Uint8Array): Promise<void> {
   await writeWhole(path, data, { sync: true });
-  await flush(dirname(path));
+  await flushFolder(dirname(path));
 }
 
 /** Writes a private file that no reader sees in part. A write that fails leaves nothing behind. */
@@ -24,9 +24,18 @@ export async function writeWhole(
   }
 }
 
-/** Waits until a file, or a folder's list of names, is on the disk. */
-export async function flush(path: string): Promise<void> {
-  const handle = await open(path);
+/** Waits until a file is on the disk. Windows does that only for a file that is open for writing. */
+export function flushFile(path: string): Promise<void> {
+  return flush(path, 'r+');
+}
+
+/** Waits until a folder's list of names is on the disk. On Windows, Node has no way to ask for that. */
+export async function flushFolder(path: string): Promise<void> {
+  if (process.platform !== 'win32') await flush(path, 'r');
+}
+
+async function flush(path: string, access: 'r' | 'r+'): Promise<void> {
+  const handle = await open(path, access);
   try {
     await handle.sync();
   } finally {

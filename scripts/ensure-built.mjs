@@ -1,4 +1,4 @@
-// Installs and builds whatever is missing or stale, so that `npm start` works on a fresh clone.
+// Installs and builds whatever is missing or stale, so that a script works on a fresh clone.
 import { ensureBuilt } from './project.mjs';
 
 try {

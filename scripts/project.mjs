@@ -23,17 +23,17 @@ const BUILD_OUTPUTS = [
 /** `whenBuilt` is called before SQLite is ready, since compiling that leaves a core free. */
 export async function ensureBuilt({ development, whenBuilt }) {
   if (!matchesLockFile(development || isBuildStale())) {
-    const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
-    await step('Installing packages', 'npm', ['ci', ...flags, '--loglevel=error']);
+    const flags = '--include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
+    await step('Installing packages', `npm ci ${flags}`);
   }
   await Promise.all([
-    sqliteLoads() || step('Setting up SQLite', 'npm', ['rebuild', 'better-sqlite3']),
+    sqliteLoads() || step('Setting up SQLite', 'npm rebuild better-sqlite3 --loglevel=error'),
     build().then(whenBuilt),
   ]);
 }
 
 async function build() {
-  if (isBuildStale()) await step('Building', process.execPath, ['scripts/build.mjs']);
+  if (isBuildStale()) await step('Building', 'node scripts/build.mjs');
 }
 
 function matchesLockFile(development) {
@@ -84,11 +84,12 @@ function readJson(path) {
 }
 
 /** Prints only to stderr, so that the caller's stdout stays fit for a pipe. */
-async function step(title, program, args) {
+async function step(title, command) {
   console.error(`${title}…`);
   // Where SQLite has to be compiled, node-gyp would otherwise use one core.
   const env = { JOBS: 'max', ...process.env };
-  const child = spawn(program, args, { cwd: ROOT, env, stdio: ['ignore', 2, 2] });
+  // On Windows npm is a batch file, which only a shell can start.
+  const child = spawn(command, { cwd: ROOT, env, shell: true, stdio: ['ignore', 2, 2] });
   const [status] = await once(child, 'exit');
   if (status !== 0) throw new Error(`${title} failed. The cause is above.`);
 }

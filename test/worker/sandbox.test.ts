@@ -1,10 +1,13 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs, { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import fsPromises from 'node:fs/promises';
 import { getPriority } from 'node:os';
 import { join } from 'node:path';
+import { flushFile, writeDurably } from '../../runtime/durable-file';
 import { OperatorError } from '../../runtime/errors';
 import { packageFile } from '../../runtime/package-files';
+import { LocalChecker } from '../../worker/local/checker';
 import { loadScanner } from '../../worker/set-up';
 import { blameAppArmor } from '../../worker/supervisor/sandbox/apparmor';
 import { listLaunchers } from '../../worker/supervisor/sandbox/launchers';
@@ -44,6 +47,38 @@ test('a worker whose scanner can connect does not start, and says what would men
   await expect(starting).rejects.toBeInstanceOf(OperatorError);
   await expect(starting).rejects.toThrow(/connections of its own.*egress_enforced.*not permitted/s);
   expect(rig.service.claims).toEqual([]);
+});
+
+describe('with the platform given as Windows, and none of Linux’s tools', () => {
+  beforeEach(() => {
+    jest.replaceProperty(process, 'platform', 'win32');
+    provideOnly({});
+  });
+
+  test('a worker that is no trial refuses in one sentence', async () => {
+    await expect(rig.startWorker({ trial: false })).rejects.toThrow(/^Only Linux [^.\n]+\.$/);
+  });
+
+  test('a check says how little confines it, and ends its scanners without process groups', async () => {
+    const kill = jest.spyOn(process, 'kill');
+    const checker = await LocalChecker.start({
+      profile: 'passive-site-v1',
+      config: rig.config,
+      concurrency: 1,
+      network: rig.internet,
+    });
+    await checker.close();
+    expect(checker.caveat).toMatch(/nothing here stops it from opening connections/);
+    expect(new Set(kill.mock.calls.map(([pid]) => Math.sign(pid)))).toEqual(new Set([1]));
+  });
+
+  test('nothing is flushed that was opened only for reading', async () => {
+    const open = jest.spyOn(fsPromises, 'open');
+    const file = join(rig.home, 'file');
+    await writeDurably(file, 'text');
+    await flushFile(file);
+    expect(open.mock.calls).toEqual([[file, 'r+']]);
+  });
 });
 
 describe('where unshare is denied', () => {

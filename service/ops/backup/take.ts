@@ -5,7 +5,7 @@ import type { Knex } from 'knex';
 import { version } from '../../../package.json';
 import { randomHex } from '../../../plugin/contract/hashing';
 import { type Config, homePath } from '../../../runtime/config';
-import { flush } from '../../../runtime/durable-file';
+import { flushFolder } from '../../../runtime/durable-file';
 import { OperatorError } from '../../../runtime/errors';
 import { INSTALLATION_KEY } from '../../../runtime/home';
 import { readKey } from '../../../runtime/keys';
@@ -75,7 +75,7 @@ export async function takeBackup(source: Source, path: string): Promise<Backup> 
       await write(source, file, attempt < TRIES);
       const backup = await verifyBackup(file, source.progress, source.signal);
       await rename(draft, path);
-      await flush(dirname(path));
+      await flushFolder(dirname(path));
       return backup;
     } catch (error) {
       if (!(error instanceof Overtaken)) throw error;

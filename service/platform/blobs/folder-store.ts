@@ -1,6 +1,6 @@
 import { lstat, open, opendir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { flush } from '../../../runtime/durable-file';
+import { flushFile, flushFolder } from '../../../runtime/durable-file';
 import { unlessMissing } from '../../../runtime/errors';
 import type { BlobStore, ListedBlob } from './store';
 
@@ -9,9 +9,9 @@ export function openFolderStore(folder: string): Omit<BlobStore, 'spoolFolder'> 
   return {
     location: 'folder',
     async put(key, file) {
-      await flush(file.path);
+      await flushFile(file.path);
       await rename(file.path, join(folder, key));
-      await flush(folder);
+      await flushFolder(folder);
     },
     get: async (key) => (await unlessMissing(open(join(folder, key))))?.createReadStream(),
     delete: (key) => rm(join(folder, key), { force: true }),

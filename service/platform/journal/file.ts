@@ -2,7 +2,7 @@ import { mkdirSync, watch } from 'node:fs';
 import { mkdir, open } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { type Config, homePath } from '../../../runtime/config';
-import { flush } from '../../../runtime/durable-file';
+import { flushFolder } from '../../../runtime/durable-file';
 import { unlessMissing } from '../../../runtime/errors';
 import { entrySchema, type JournalEntry } from '../tables/journal';
 
@@ -33,7 +33,7 @@ export async function appendEntries(path: string, entries: JournalEntry[]): Prom
     if (bytesWritten < lines.length)
       throw new Error(`${path} took only a part of what was written.`);
     await file.datasync();
-    if (isNew) await flush(dirname(path));
+    if (isNew) await flushFolder(dirname(path));
   } finally {
     await file.close();
   }

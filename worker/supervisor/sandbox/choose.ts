@@ -53,6 +53,13 @@ export async function chooseSandbox(
     if (launcher.network !== 'open') faults.add(`${launcher.network}: the scanner still connected`);
   }
 
+  if (process.platform !== 'linux') {
+    throw new OperatorError(
+      couldConnect
+        ? 'Only Linux can keep a scanner off the network, so on this system ct-scan runs only as a trial: on loopback, with SQLite and no mail server.'
+        : `The scanner does not start on this system (${[...faults].join('; ')}), so run ct-scan on Linux, such as in WSL or a container.`,
+    );
+  }
   const summary = couldConnect
     ? 'The sandbox failed its self-test: the scanner can open connections of its own. ' +
       (blameAppArmor(faults) ??

@@ -66,7 +66,9 @@ export class Sandbox implements Seat {
       cwd: '/',
       env: {},
       detached: true,
-      stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
+      windowsHide: true,
+      // On Windows, a plain pipe cannot be written to while it is being read. Elsewhere the two are one.
+      stdio: ['pipe', 'ignore', 'pipe', 'overlapped'],
     });
     // Out of file descriptors, spawn makes no pipes and reports it a tick later.
     if (child.pid === undefined) throw await new Promise<Error>((tell) => child.on('error', tell));
@@ -129,7 +131,8 @@ export class Sandbox implements Seat {
     const { pid, exitCode, signalCode } = this.child;
     if (pid === undefined || exitCode !== null || signalCode !== null) return;
     try {
-      process.kill(-pid, 'SIGKILL');
+      // With its group, where there are groups.
+      process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
     } catch (error) {
       // Without the right to signal another user, closing its pipe is what ends the scanner.
       if (errorCode(error) !== 'ESRCH') this.child.stdio[CHANNEL_FD]?.destroy();
