@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { promisify } from 'node:util';
 import SMTPConnection from 'nodemailer/lib/smtp-connection';
 import { getDomain } from 'tldts';
 import { errorCode, errorMessage } from '../../runtime/errors';
@@ -7,7 +6,7 @@ import { SECOND } from '../../runtime/time';
 import type { Context } from '../../service/platform/context';
 import { isPublic } from '../../service/authorization/intake/activation';
 import { transportKind } from '../../service/platform/outbox/deliver';
-import { smtpSettings } from '../../service/platform/outbox/smtp';
+import { converse, smtpSettings } from '../../service/platform/outbox/smtp';
 import type { Network } from '../../worker/supervisor/network/network';
 import { failed, type Finding, ok, skipped, warning } from './finding';
 
@@ -33,16 +32,7 @@ export async function checkMail(ctx: Context, network: Network): Promise<Finding
   try {
     await once(socket, 'connect', { signal: AbortSignal.timeout(PATIENCE_MS) });
     const connection = new SMTPConnection({ ...options, connection: socket });
-    const broken = new Promise<never>((_resolve, reject) => {
-      connection
-        .on('error', reject)
-        .on('end', () => setImmediate(reject, new Error('It hung up.')));
-    });
-    const converse = async (): Promise<void> => {
-      await promisify(connection.connect.bind(connection))();
-      if (auth) await promisify(connection.login.bind(connection))(auth);
-    };
-    await Promise.race([converse(), broken]).finally(() => connection.close());
+    await converse(connection, auth).finally(() => connection.close());
     return ok(`${host}:${port} answers${auth ? ', and takes the password' : ''}.`);
   } catch (error) {
     const code = errorCode(error);

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { connect } from 'node:tls';
 import { Agent, type Dispatcher, request } from 'undici';
-import { BRIDGE_HEADER, bridgeSignature, siteCallSignature } from '../../plugin/contract/bridge';
+import { BRIDGE_HEADER, bridgeSignature, signSiteCall } from '../../plugin/contract/bridge';
 import { randomHex, sha256 } from '../../plugin/contract/hashing';
 import { API_PREFIX, HEADER } from '../../plugin/contract/signing';
 import { errorCode, errorMessage } from '../../runtime/errors';
@@ -140,18 +140,9 @@ async function mailRefusal(ctx: Context, network: Network, url: string): Promise
   let refusal = 'there is no valid bridge key';
   await ctx.keys.refresh();
   for (const key of [...ctx.keys.valid.bridge]) {
-    const call = {
-      timestamp: String(Math.floor(ctx.clock.local() / SECOND)),
-      nonce: randomHex(32),
-      body: '{}',
-    };
-    const headers = {
-      'content-type': 'application/json',
-      [HEADER.timestamp]: call.timestamp,
-      [HEADER.nonce]: call.nonce,
-      [HEADER.signature]: siteCallSignature(key, 'mail', call),
-    };
-    const { status, json } = await ask(network, url, { headers, body: call.body });
+    const body = '{}';
+    const headers = signSiteCall(key, 'mail', body, ctx.clock.local());
+    const { status, json } = await ask(network, url, { headers, body });
     if (json?.code === 'mail_invalid') return null;
     refusal = typeof json?.code === 'string' ? json.code.slice(0, 100) : `HTTP ${status}`;
     if (json?.code !== 'auth_invalid') break;

@@ -6,7 +6,7 @@ import {
   type Severity,
   type Software,
 } from '../assessment';
-import { dayOf } from '../day';
+import { DAY_MS, dayOf } from '../day';
 
 export interface Dated {
   /** `YYYY-MM-DD`. */
@@ -118,12 +118,11 @@ export interface AdvisoryData {
   lookups: Lookups;
 }
 
-const DAY = 86_400_000;
 /** PHP and WordPress release about monthly; the feed gains records every day. */
 export const STALE_AFTER_DAYS = { releases: 14, components: 7 } as const;
 
 export function isStale({ asOf }: Dated, kind: keyof typeof STALE_AFTER_DAYS, now: Date): boolean {
-  return Date.parse(dayOf(now)) - Date.parse(asOf) > STALE_AFTER_DAYS[kind] * DAY;
+  return Date.parse(dayOf(now)) - Date.parse(asOf) > STALE_AFTER_DAYS[kind] * DAY_MS;
 }
 
 /** Whether a list's silence about a version means anything. */

@@ -1,12 +1,12 @@
 import { worstFirst } from '../assessment';
 import type { CheckOutcome } from '../checks/check';
 import { type AdvisoryData, canClear, type PhpSupport } from './data';
-import { dayOf } from '../day';
+import { DAY_MS, dayOf } from '../day';
 import { branchOf, compareVersions, newest } from './versions';
 
 const SUPPORT_PAGE = { label: 'Supported PHP versions', url: 'https://endoflife.date/php' };
 /** Half a year. A move to a branch with less left would soon have to be made again. */
-const WORTH_A_MOVE_MS = 183 * 86_400_000;
+const WORTH_A_MOVE_MS = 183 * DAY_MS;
 
 export function checkPhpFixes(version: string | null, data: AdvisoryData, now: Date): CheckOutcome {
   if (version === null || !/^\d+\.\d+\.\d/.test(version)) return { reason: 'version_unknown' };

@@ -1,7 +1,6 @@
+import { DAY_MS } from '../day';
 import type { CheckOutcome } from './check';
 import type { Host } from './hosts';
-
-const DAY_MS = 86_400_000;
 
 export function checkCertificate({ tls }: Host): CheckOutcome {
   if (tls?.issuerLeftOut) return { reason: 'chain_incomplete' };

@@ -2,11 +2,11 @@ import { getDomain } from 'tldts';
 import type { Assessment } from '../assessment';
 import type { CheckOutcome } from '../checks/check';
 import { resultsOf } from '../checks/results';
+import { DAY_MS, dayOf } from '../day';
 import type { DomainFacts } from './observed';
 
 export const NAMESERVERS_CHANGED = 'nameservers-changed';
 
-const DAY_MS = 86_400_000;
 /** Long enough for a monthly report to tell of it. After that the new ones count as the domain's own. */
 const TOLD_FOR_DAYS = 35;
 
@@ -25,7 +25,7 @@ export function withNameServerChange(
   if (earlier && hasMoved(earlier.nameServers, nameServers)) {
     // A second change does not make the first one's servers the rightful ones.
     const from = moved && isRecent(moved) ? moved.from : earlier.nameServers;
-    moved = hasMoved(from, nameServers) ? { from, on: asOf.toISOString().slice(0, 10) } : undefined;
+    moved = hasMoved(from, nameServers) ? { from, on: dayOf(asOf) } : undefined;
   }
 
   let outcome: CheckOutcome = 'passed';

@@ -1,10 +1,10 @@
 import { getDomain } from 'tldts';
 import type { CheckOutcome, Found } from '../checks/check';
+import { DAY_MS } from '../day';
 import type { ObservedDomain } from './observed';
 
 export const DOMAIN_EXPIRING = 'domain-expiring';
 
-const DAY_MS = 86_400_000;
 export const NOTICE_DAYS = 30;
 const URGENT_DAYS = 14;
 

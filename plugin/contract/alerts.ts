@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { SEVERITIES } from '../../core/assessment';
+import { time } from './dates';
+import { limit } from './paging';
 
-const time = z.iso.datetime();
 const site = z.strictObject({ site: z.string().max(2048) });
 const finding = z.object({ id: z.string(), title: z.string(), severity: z.enum(SEVERITIES) });
 
@@ -58,7 +59,7 @@ export const ALERT_ROUTES = {
     path: '/urgent-sites',
     capability: 'view',
     summary: 'The sites that need someone now, each with its next step',
-    input: z.strictObject({ limit: z.coerce.number().int().min(1).max(200).optional() }),
+    input: z.strictObject({ limit }),
     answer: z.object({
       now: time,
       /** Of all, whatever the limit. A site counts once, under its first need. */

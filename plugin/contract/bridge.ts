@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { hmac, sha256 } from './hashing';
+import { hmac, randomHex, sha256 } from './hashing';
 import { mailHealth } from './mail';
-import type { SigningKey } from './signing';
+import { HEADER, type SigningKey } from './signing';
 
 /** Raised when a plugin and a service of different releases can no longer work together. */
 export const CONTRACT_VERSION = 1;
@@ -70,6 +70,23 @@ export function siteCallSignature(
     key.secret,
     [`ct-scan-${purpose}`, call.timestamp, call.nonce, sha256(call.body)].join('\n'),
   );
+}
+
+/** The headers of such a call. */
+export function signSiteCall(
+  key: SigningKey,
+  purpose: SitePurpose,
+  body: string,
+  nowMs: number,
+): Record<string, string> {
+  const timestamp = String(Math.floor(nowMs / 1000));
+  const nonce = randomHex(32);
+  return {
+    'content-type': 'application/json',
+    [HEADER.timestamp]: timestamp,
+    [HEADER.nonce]: nonce,
+    [HEADER.signature]: siteCallSignature(key, purpose, { timestamp, nonce, body }),
+  };
 }
 
 /** What `ct-scan connect wordpress` prints: a prefix, then `{url, key}` as JSON in base64url. */

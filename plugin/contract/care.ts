@@ -1,5 +1,8 @@
 import { z } from 'zod';
-import { ok, paging, time } from './admin/fields';
+import { ok } from './admin/fields';
+import { time } from './dates';
+import { MAIL_STATES } from './mail';
+import { paging } from './paging';
 
 export const CARE_LIMITS = {
   noteLength: 1000,
@@ -39,7 +42,7 @@ const careCopy = z.object({
   mail_id: z.int(),
   to: z.string(),
   is_signer: z.boolean(),
-  state: z.enum(['pending', 'unknown', 'accepted', 'failed', 'skipped']),
+  state: z.enum(MAIL_STATES),
   fault: z.string().nullable(),
 });
 export type CareCopy = z.infer<typeof careCopy>;

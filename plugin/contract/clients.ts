@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { CLIENT_FILTERS, CLIENT_SITE_STATES } from './client-states';
-import { calendarDate } from './dates';
+import { calendarDate, time } from './dates';
 import { invitation } from './invitations';
+import { limit } from './paging';
 import { FREQUENCIES } from './series';
-
-const time = z.iso.datetime();
 
 const clientSite = z.object({
   /** The host without `www.` */
@@ -43,7 +42,7 @@ const clientFilter = z.strictObject({
   /** Each word is looked for anywhere in the name, the address and the sites, whatever its case or accents. */
   search: z.string().max(300).optional(),
   cursor: z.coerce.number().int().min(1).optional(),
-  limit: z.coerce.number().int().min(1).max(200).optional(),
+  limit,
 });
 export type ClientFilter = z.infer<typeof clientFilter>;
 

@@ -15,3 +15,6 @@ export const instant = z.iso.datetime({
   offset: true,
   error: 'expected a time with its zone, like 2027-03-31T09:30:00Z',
 });
+
+/** A moment as an answer gives it: in UTC. */
+export const time = z.iso.datetime();

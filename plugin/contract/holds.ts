@@ -1,9 +1,8 @@
 import { z } from 'zod';
+import { time } from './dates';
 import { storedFile } from './review';
 
 export const HOLD = { minPurpose: 20, maxPurpose: 190, maxDays: 730, graceDays: 3 } as const;
-
-const time = z.iso.datetime();
 
 export const hold = z.object({
   /** The request's. */

@@ -1,5 +1,8 @@
 import { z } from 'zod';
 import { CLIENT_SITE_STATES } from './client-states';
+import { time } from './dates';
+import { MAIL_STATES } from './mail';
+import { limit } from './paging';
 import { FREQUENCIES, SERIES_LIMITS } from './series';
 
 export const INVITATION = {
@@ -16,8 +19,6 @@ export const INVITATION = {
 
 export const INVITATION_STATES = ['open', 'signed', 'declined', 'withdrawn', 'expired'] as const;
 export type InvitationState = (typeof INVITATION_STATES)[number];
-
-const time = z.iso.datetime();
 
 const importTerms = z.strictObject({
   /** Of a workbook. By default the first that lists clients. */
@@ -85,7 +86,7 @@ export const invitation = z.object({
   answered_at: time.nullable(),
   /** The latest mail with its link. `accepted` means that the mail server took it. */
   mail: z.object({
-    state: z.enum(['pending', 'unknown', 'accepted', 'failed', 'skipped']),
+    state: z.enum(MAIL_STATES),
     handed_at: time.nullable(),
     fault: z.string().nullable(),
   }),
@@ -110,7 +111,7 @@ const invitationFilter = z.strictObject({
   /** The start of a client's address, or of a site's name. */
   search: z.string().max(300).optional(),
   cursor: z.coerce.number().int().min(1).optional(),
-  limit: z.coerce.number().int().min(1).max(200).optional(),
+  limit,
 });
 export type InvitationFilter = z.infer<typeof invitationFilter>;
 

@@ -1,5 +1,13 @@
 import { z } from 'zod';
 
+/**
+ * `unknown` is written before each hand-off, and stays if we never learn how it went.
+ * `accepted` means that the mail server took it, not that anyone received it.
+ * `skipped` means that nothing called for it any more when its turn came, or that one mail about
+ * all of a client's sites took its place.
+ */
+export const MAIL_STATES = ['pending', 'unknown', 'accepted', 'failed', 'skipped'] as const;
+
 export const mailHealth = z.object({
   /** The latest hand-off that failed through no fault of its recipient, unless one has worked since. */
   failing: z.object({ at: z.iso.datetime(), fault: z.string() }).nullable(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SECTIONS, SEVERITIES } from '../../core/assessment';
 import { RATINGS } from '../../core/policy';
+import { time } from './dates';
 import { attribution, references } from './references';
 import { REVIEW_LIMITS } from './review';
 import { behind, siteFilter } from './sites';
@@ -14,7 +15,6 @@ export const POLICY_LIMITS = {
 /** `own`: as the check itself rates what it finds. `shipped`: as ct-scan comes. */
 const POLICY_CHOICES = [...RATINGS, 'own', 'shipped'] as const;
 
-const time = z.iso.datetime();
 const severity = z.enum(SEVERITIES);
 
 const change = z.object({

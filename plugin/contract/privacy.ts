@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { time } from './dates';
 
 /** A table that has more rows for one subject is cut short in an export, and says so. */
 export const MAX_EXPORT_ROWS = 10_000;
 
-const time = z.iso.datetime();
 const subject = z.string().max(1000);
 const action = z.enum(['erase', 'anonymise', 'retain']);
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SEVERITIES } from '../../core/assessment';
 import { PHP_VERDICTS } from '../../core/php-verdict';
-import { calendarDate } from './dates';
+import { calendarDate, time } from './dates';
 import { headerResult } from './header-result';
 import { hold } from './holds';
 import { scanObstacle } from './obstacles';
@@ -55,7 +55,6 @@ export const ACTIONS = [
 ] as const;
 export type Action = (typeof ACTIONS)[number];
 
-const time = z.iso.datetime();
 const facts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
 
 export const requestSummary = z.object({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { calendarDate } from './dates';
+import { calendarDate, time } from './dates';
 
 export const FREQUENCIES = ['daily', 'weekly', 'monthly'] as const;
 export type Frequency = (typeof FREQUENCIES)[number];
@@ -31,8 +31,6 @@ export type EndReason = (typeof END_REASONS)[number];
 /** Why an authority review no longer stands in for a proof, though its time was not up. */
 export const SUSPENSIONS = ['name_servers_changed', 'domain_gone', 'site_changed'] as const;
 export type Suspension = (typeof SUSPENSIONS)[number];
-
-const time = z.iso.datetime();
 
 export const seriesView = z.object({
   /** Also the id of the request that was signed. */

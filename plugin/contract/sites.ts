@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { SEVERITIES, SOFTWARE_KINDS } from '../../core/assessment';
+import { time } from './dates';
+import { limit, paging } from './paging';
 import { seriesView } from './series';
 import { attribution, references } from './references';
 
@@ -35,10 +37,8 @@ export const SITE_SORTS = [
   'next_run',
 ] as const;
 
-const time = z.iso.datetime();
 const severity = z.enum(SEVERITIES);
 const counts = z.record(severity, z.int());
-const limit = z.coerce.number().int().min(1).max(200).optional();
 
 /** `8.1` (any 8.1.x), `<6.4`, `>=7.4 <8.2` or `unknown`. Anything else is a 422 that names the field. */
 const versions = z.string().max(100).optional();
@@ -202,7 +202,7 @@ export const SITE_ROUTES = {
     path: '/sites',
     capability: 'view',
     summary: 'A page of the sites whose control was proven',
-    input: siteFilter.extend({ cursor: z.string().max(1000).optional(), limit }),
+    input: siteFilter.extend(paging),
     answer: z.object({
       items: z.array(siteSummary),
       next_cursor: z.string().nullable(),

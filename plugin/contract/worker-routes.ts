@@ -4,10 +4,11 @@ import { BASIC_METHODS, CONTROL, CONTROL_METHODS } from './control';
 import { controlObstacle, OWN_FAULTS, scanObstacle } from './obstacles';
 import { PROFILE_IDS } from './profiles';
 import { sighting } from './sighting';
+import { SITE_RESULT_LIMITS } from './site-result-limits';
 
 export const MAX_BODY_BYTES = 65_536;
 /** An extended receipt may carry a result of 1 MiB. */
-export const MAX_EXTENDED_RECEIPT_BYTES = 1_048_576 + MAX_BODY_BYTES;
+export const MAX_EXTENDED_RECEIPT_BYTES = SITE_RESULT_LIMITS.bytes + MAX_BODY_BYTES;
 /** The longest that `Prefer: wait=N` holds a claim open; proxies commonly give up at 30 s. */
 export const MAX_WAIT_S = 25;
 export const GRANT_VALID_MS = 1000;

@@ -41,7 +41,7 @@ final class Form {
 	/** For the block's language control. Whoever may write a page may ask. */
 	public static function register_route(): void {
 		register_rest_route(
-			'ct-scan/v1',
+			Contract::REST_NAMESPACE,
 			'/form-languages',
 			array(
 				'methods'             => 'GET',

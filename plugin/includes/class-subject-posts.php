@@ -24,7 +24,7 @@ final class Subject_Posts {
 		foreach ( $rows as $row ) {
 			$post = get_post( (int) $row->post_id );
 			// The database also takes é for e.
-			if ( $post && 'ct_promo_request' === $post->post_type && 0 === strcasecmp( trim( $row->meta_value ), $email ) ) {
+			if ( $post && Own_Form::POST_TYPE === $post->post_type && 0 === strcasecmp( trim( $row->meta_value ), $email ) ) {
 				$posts[ $post->ID ] = $post;
 			}
 		}

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { draft, draftKey, findingFields, FORMS } from '../review';
 import { ok } from './fields';
 
-const slave = z.strictObject({ draft: draftKey, type: z.enum(['finding', 'file']), id: z.int() });
+const child = z.strictObject({ draft: draftKey, type: z.enum(['finding', 'file']), id: z.int() });
 const values = z.looseObject({});
 
 export const DRAFT_ROUTES = {
@@ -55,7 +55,7 @@ export const DRAFT_ROUTES = {
     path: '/drafts/unbind',
     capability: 'view',
     summary: 'Take a finding or a file out of the form',
-    input: slave,
+    input: child,
     answer: draft,
   },
   bind: {
@@ -63,7 +63,7 @@ export const DRAFT_ROUTES = {
     path: '/drafts/bind',
     capability: 'view',
     summary: 'Put a saved one back',
-    input: slave,
+    input: child,
     answer: draft,
   },
   discardDraft: {

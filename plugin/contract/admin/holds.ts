@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { instant } from '../dates';
 import { hold } from '../holds';
-import { paging, withFiles } from './fields';
+import { paging } from '../paging';
+import { withFiles } from './fields';
 
 export const HOLD_ROUTES = {
   listHolds: {

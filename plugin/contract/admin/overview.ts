@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { time } from '../dates';
 import { mailHealth, testMailResult } from '../mail';
 import { OWN_FAULTS } from '../obstacles';
 import { queueItem, requestSummary } from '../requests';
-import { ok, time } from './fields';
+import { ok } from './fields';
 
 const sample = <Item extends z.ZodType>(
   item: Item,

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { BASIC_METHODS } from '../control';
+import { time } from '../dates';
+import { paging } from '../paging';
 import { SUSPENSIONS } from '../series';
-import { paging, time } from './fields';
 
 /** The most proofs on a page, and so in one review or one call for looks. */
 export const PROOFS_AT_ONCE = 200;

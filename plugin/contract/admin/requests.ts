@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { PHP_VERDICTS } from '../../../core/php-verdict';
 import { instant } from '../dates';
+import { paging } from '../paging';
 import { queueItem, requestDetail, STAGES, STATES } from '../requests';
-import { paging, seen, withFiles } from './fields';
+import { seen, withFiles } from './fields';
 
 /** Counts stop here: show a greater number as "10,000+". */
 export const COUNT_CAP = 10_000;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { time } from '../dates';
 import { PROFILE_IDS } from '../profiles';
-import { time, withFiles } from './fields';
+import { withFiles } from './fields';
 
 /** The service checks ranges, and answers 422 with the `field`. An empty text unsets. */
 const editableSettings = z.strictObject({

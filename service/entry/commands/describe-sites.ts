@@ -6,7 +6,6 @@ import { table } from '../../../runtime/terminal';
 import type { Counts } from '../../platform/tables/sites';
 import type { Affected } from '../../results/sites/affected';
 import { recordSections } from './feed-records';
-import { accept, affected, close } from './sites';
 
 const ADVISORIES_A_ROW = 3;
 

@@ -16,7 +16,6 @@ import { signedHosts } from '../../authorization/requests/hosts';
 import { type Content, html } from '../../platform/language/html';
 import type { OpenedInvitation } from '../../authorization/invitations/links';
 import { resendToClient } from '../../authorization/invitations/mail';
-import { decline } from '../../authorization/requests/stop';
 import { sitesOf, stateOf } from '../../authorization/invitations/rows';
 import { offersOf, signInvitation } from '../../authorization/invitations/sign';
 import {

@@ -12,6 +12,8 @@ import type { Context } from '../context';
 import { classify } from './classify';
 import { toMime, type Transport } from './transport';
 
+type Auth = ReturnType<typeof parseConnectionUrl>['auth'];
+
 /** Left alone, nodemailer greets as [127.0.0.1] on a host whose name has no dot. Google's relay refuses that. */
 export function greetingName({ config, url, current }: Context, machine = hostname()): string {
   const hosts = [url, current.wordpress?.pagesUrl].map((each) => each && new URL(each).hostname);
@@ -25,7 +27,7 @@ export function smtpSettings(
   ctx: Context,
   url: string,
 ): {
-  auth: ReturnType<typeof parseConnectionUrl>['auth'];
+  auth: Auth;
   options: SMTPConnection.Options;
 } {
   const { auth, ...given } = parseConnectionUrl(url);
@@ -43,28 +45,37 @@ export function smtpSettings(
   return { auth, options };
 }
 
+/** Greets the server, logs in, and then runs `send`. Rejects as soon as the connection breaks. */
+export async function converse(
+  connection: SMTPConnection,
+  auth: Auth,
+  send?: () => Promise<unknown>,
+): Promise<void> {
+  const broken = new Promise<never>((_resolve, reject) => {
+    // What it said before hanging up arrives a moment later, and is the better reason.
+    const hungUp = (): void => void setImmediate(reject, new Error('The mail server hung up.'));
+    connection.on('error', reject).on('end', hungUp);
+  });
+  const talk = async (): Promise<void> => {
+    await promisify(connection.connect.bind(connection))();
+    if (auth) await promisify(connection.login.bind(connection))(auth);
+    await send?.();
+  };
+  await Promise.race([talk(), broken]);
+}
+
 /** Drives the connection itself, because only that shows whether a failure came before or after DATA. */
 export function smtpTransport(ctx: Context, url: string): Transport {
   const { auth, options } = smtpSettings(ctx, url);
   return async (message) => {
     const raw = await toMime(message);
     const connection = new SMTPConnection(options);
-    const broken = new Promise<never>((_resolve, reject) => {
-      // What it said before hanging up arrives a moment later, and is the better reason.
-      const hungUp = (): void => void setImmediate(reject, new Error('The mail server hung up.'));
-      connection.on('error', reject).on('end', hungUp);
-    });
     const data = Readable.from([raw], { objectMode: false });
-    const converse = async (): Promise<void> => {
-      await promisify(connection.connect.bind(connection))();
-      if (auth) await promisify(connection.login.bind(connection))(auth);
-      await promisify(connection.send.bind(connection))(
-        { from: message.from.address, to: message.to },
-        data,
-      );
-    };
+    const envelope = { from: message.from.address, to: message.to };
     try {
-      await Promise.race([converse(), broken]);
+      await converse(connection, auth, () =>
+        promisify(connection.send.bind(connection))(envelope, data),
+      );
       connection.quit();
       return { outcome: 'accepted' };
     } catch (error) {

@@ -40,7 +40,7 @@ export type DraftRow = RowOf<typeof drafts>;
 
 export type ChildType = 'finding' | 'file';
 
-/** A slave has one binding in a draft at most, so a repeat adds nothing. */
+/** A finding or a file has one binding in a draft at most, so a repeat adds nothing. */
 export const bindings = table(
   'deferred_bindings',
   {

@@ -1,3 +1,4 @@
+import { MAIL_STATES } from '../../../plugin/contract/mail';
 import { careRecipients, careReports } from './care';
 import { instant, integer, text } from './columns';
 import { WITH_INVITATION } from './invitations';
@@ -9,13 +10,7 @@ import { type RowOf, table } from './table';
  * `staff` get the alerts. */
 export type Recipient = 'contact' | 'client' | 'care' | 'named' | 'operator' | 'staff';
 
-/**
- * `unknown` is written before each hand-off, and stays if we never learn how it went.
- * `accepted` means that the mail server took it, not that anyone received it.
- * `skipped` means that nothing called for it any more when its turn came, or that one mail about
- * all of a client's sites took its place.
- */
-export type MailState = 'pending' | 'unknown' | 'accepted' | 'failed' | 'skipped';
+export type MailState = (typeof MAIL_STATES)[number];
 
 /** `deferred` and `refused` are certain that nothing was sent. `uncertain` must never be retried. */
 export type HandOffOutcome = 'accepted' | 'deferred' | 'refused' | 'uncertain';

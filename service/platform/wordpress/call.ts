@@ -1,6 +1,5 @@
-import { siteCallSignature, type SitePurpose } from '../../../plugin/contract/bridge';
-import { randomHex } from '../../../plugin/contract/hashing';
-import { HEADER, type SigningKey } from '../../../plugin/contract/signing';
+import { signSiteCall, type SitePurpose } from '../../../plugin/contract/bridge';
+import type { SigningKey } from '../../../plugin/contract/signing';
 import { keyFile, readKey } from '../../../runtime/keys';
 import { MINUTE } from '../../../runtime/time';
 import type { Context } from '../context';
@@ -13,14 +12,7 @@ export function siteCaller(
   url: string | URL,
 ): (payload: object, stopped?: AbortSignal) => Promise<Response> {
   const post = (key: SigningKey, body: string, stopped?: AbortSignal): Promise<Response> => {
-    const timestamp = String(Math.floor(ctx.clock.local() / 1000));
-    const nonce = randomHex(32);
-    const headers = {
-      'content-type': 'application/json',
-      [HEADER.timestamp]: timestamp,
-      [HEADER.nonce]: nonce,
-      [HEADER.signature]: siteCallSignature(key, purpose, { timestamp, nonce, body }),
-    };
+    const headers = signSiteCall(key, purpose, body, ctx.clock.local());
     const timeout = AbortSignal.timeout(MINUTE);
     const signal = stopped ? AbortSignal.any([timeout, stopped]) : timeout;
     return fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal });
