@@ -1,7 +1,7 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { decodeHTMLAttribute } from 'entities/decode';
 import sniffEncoding from 'html-encoding-sniffer';
-import { Tokenizer } from 'htmlparser2';
+import { SkippingTokenizer } from './html-tokenizer';
 
 export interface HtmlVisitor {
   /** Most attributes matter to nobody, and skipping them saves a good part of the time. */
@@ -20,19 +20,6 @@ const MAX_ATTRIBUTE_LENGTH = 65_536;
 const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
 
 const RECENT_NAMES = Array.from({ length: 1021 }, () => '');
-
-/**
- * htmlparser2 steps through text, scripts and attribute values one character at a time, which is
- * most of a page. This does the same step with the engine's own search.
- */
-class SkippingTokenizer extends Tokenizer {}
-Object.assign(SkippingTokenizer.prototype, {
-  fastForwardTo(this: { buffer: string; index: number }, code: number): boolean {
-    const found = this.buffer.indexOf(String.fromCharCode(code), this.index + 1);
-    this.index = found < 0 ? this.buffer.length - 1 : found;
-    return found >= 0;
-  },
-});
 
 export function isHtmlType(contentType: string): boolean {
   return /^\s*(text\/html|application\/xhtml\+xml)\s*([;,]|$)/i.test(contentType);
@@ -107,47 +94,43 @@ export function visitHtml(html: string, visitor: HtmlVisitor): void {
     tokenizer.pause();
   };
 
-  const tokenizer = new SkippingTokenizer(
-    // Left to itself, it would stop at every character to look for an entity.
-    { decodeEntities: false },
-    {
-      onopentagname(start, end) {
-        tag = lowerCase(start, end);
-        tagStart = base + start - 1;
-        attributes = null;
-      },
-      onattribname(start, end) {
-        name = lowerCase(start, end);
-        value = '';
-        isWanted = visitor.wants(tag, name);
-      },
-      onattribdata(start, end) {
-        if (!isWanted) return;
-        value = slice(start, Math.min(end, start + MAX_ATTRIBUTE_LENGTH));
-        if (value.includes('&')) value = decodeHTMLAttribute(value);
-      },
-      onattribentity: ignore,
-      onattribend() {
-        if (!isWanted) return;
-        attributes ??= new Map();
-        if (attributes.size < MAX_ATTRIBUTES && !attributes.has(name)) attributes.set(name, value);
-      },
-      onopentagend: open,
-      onselfclosingtag(end) {
-        open(end);
-        // The slash closes nothing in HTML: <script/> stays open.
-        if (tag === 'svg') visitor.close(tag);
-      },
-      onclosetag: (start, end) => visitor.close(lowerCase(start, end)),
-      ontext: (start, end) => visitor.text(slice(start, end), base + start),
-      ontextentity: ignore,
-      oncdata: ignore,
-      oncomment: (start, end) => visitor.comment(slice(start, end)),
-      ondeclaration: ignore,
-      onprocessinginstruction: ignore,
-      onend: ignore,
+  const tokenizer = new SkippingTokenizer({
+    onopentagname(start, end) {
+      tag = lowerCase(start, end);
+      tagStart = base + start - 1;
+      attributes = null;
     },
-  );
+    onattribname(start, end) {
+      name = lowerCase(start, end);
+      value = '';
+      isWanted = visitor.wants(tag, name);
+    },
+    onattribdata(start, end) {
+      if (!isWanted) return;
+      value = slice(start, Math.min(end, start + MAX_ATTRIBUTE_LENGTH));
+      if (value.includes('&')) value = decodeHTMLAttribute(value);
+    },
+    onattribentity: ignore,
+    onattribend() {
+      if (!isWanted) return;
+      attributes ??= new Map();
+      if (attributes.size < MAX_ATTRIBUTES && !attributes.has(name)) attributes.set(name, value);
+    },
+    onopentagend: open,
+    onselfclosingtag(end) {
+      open(end);
+      // The slash closes nothing in HTML: <script/> stays open.
+      if (tag === 'svg') visitor.close(tag);
+    },
+    onclosetag: (start, end) => visitor.close(lowerCase(start, end)),
+    ontext: (start, end) => visitor.text(slice(start, end), base + start),
+    ontextentity: ignore,
+    oncdata: ignore,
+    oncomment: (start, end) => visitor.comment(slice(start, end)),
+    ondeclaration: ignore,
+    onprocessinginstruction: ignore,
+    onend: ignore,
+  });
   // To a browser this is a comment that ends at the next ">". The tokenizer would wait for "]]>".
   const input = html.replaceAll('<![CDATA[', '<!-CDATA[');
   const noscriptEnd = /<\/noscript[\s/>]/gi;

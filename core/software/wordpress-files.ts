@@ -111,14 +111,19 @@ function sightingsAt(url: URL, page: URL, isCode: boolean, enqueued: boolean): S
   const paths = isBundle ? url.search.replace(/^\?(\?|f=)/, '').split(',', 100) : [url.pathname];
   // Jetpack's image host puts the true host first in the path.
   const host = /^i\d\.wp\.com$/.test(url.hostname) ? url.pathname.split('/')[1] : url.hostname;
-  const ver = isBundle ? null : url.searchParams.get('ver');
+  const ver = isBundle || url.search === '' ? null : url.searchParams.get('ver');
   return paths.flatMap((path) => {
     const location = locateOnJetpack(url) ?? locate(`/${path}`.replace(/\/+/g, '/'), enqueued);
     if (location === null) return [];
     const isHere = !isBundle && location.slug !== '' && url.origin === page.origin;
     const root = isHere ? (ROOT.exec(url.pathname)?.[0] ?? null) : null;
+    // Spelt out: a page may name thousands of files, and spreading takes V8 many times as long.
     return {
-      ...location,
+      part: location.part,
+      slug: location.slug,
+      path: location.path,
+      release: location.release,
+      tentative: location.tentative,
       ver,
       isCode,
       enqueued,
@@ -139,18 +144,19 @@ function locateOnJetpack({ hostname, pathname }: URL): Location | null {
 
 function locate(pathname: string, enqueued: boolean): Location | null {
   // The last one, because caches mirror the original path under wp-content/cache.
-  const folder = [...pathname.matchAll(/\/wp-(content|includes)(?=\/)/g)].at(-1);
-  if (folder === undefined) {
+  const folder = /^[^]*\/wp-(content|includes)\//.exec(pathname);
+  if (folder === null) {
     // Bedrock and others rename wp-content.
     const renamed = enqueued ? /\/((?:plugin|theme)s\/.*)/ : /\/(?:app|content)\/(.*)/;
     const component = locateComponent(renamed.exec(pathname)?.[1] ?? '');
     return component && { ...component, tentative: true };
   }
-  const path = pathname.slice(folder.index + folder[0].length + 1);
-  const other = { slug: '', path, release: null, tentative: false };
-  if (folder[1] === 'includes') return { ...other, part: 'core' };
+  const path = pathname.slice(folder[0].length);
+  const part = folder[1] === 'includes' ? 'core' : 'content';
+  const other: Location = { part, slug: '', path, release: null, tentative: false };
+  if (part === 'core') return other;
   const original = path.replace(/^cache\/min\/\d+\//, '').replace(THEME_SHELF, 'themes/');
-  return locateComponent(original) ?? { ...other, part: 'content' };
+  return locateComponent(original) ?? other;
 }
 
 function locateComponent(inContent: string): Location | null {

@@ -1,3 +1,6 @@
+import fc from 'fast-check';
+import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { SkippingTokenizer } from '../../core/html-tokenizer';
 import { readHead } from '../../core/page-head';
 
 const TAG = '<meta name=x content=1>';
@@ -45,4 +48,33 @@ test.each([
 test('a head is whole only once the body has begun', () => {
   const texts = ['<title>a', '<link><', '<link><me', '<link><p>'];
   expect(texts.map((html) => readHead(html).isWhole)).toEqual([false, false, false, true]);
+});
+
+test('skipping gives the events that htmlparser2 gives step by step', () => {
+  const pieces = [
+    ...'< </ > /> / = " \' - <!-- --> <! <? a p h1 x-y B script style title xmp span é'.split(' '),
+    ...[' ', '\n', '\f', '\0', '<a', '<p>', '</p>', '<br/>', ' id="', ' b="c"', ' d=""', '<img'],
+    ...['<script>', '</script>', '<title', '</title>', '<plaintext>', '<noscript>', '<a b="<i>">'],
+  ];
+  function events(html: string, create: (callbacks: TokenizerCallbacks) => Tokenizer): unknown[] {
+    const seen: unknown[] = [];
+    const note = (name: string | symbol, values: unknown[]) => void seen.push([name, ...values]);
+    const callbacks = new Proxy({} as TokenizerCallbacks, {
+      get: (_, name) =>
+        name === 'isInForeignContext' ? undefined : (...values) => note(name, values),
+    });
+    const tokenizer = create(callbacks);
+    tokenizer.write(html);
+    tokenizer.end();
+    return seen;
+  }
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 30, size: 'max' }), (parts) => {
+      const html = parts.join('');
+      expect(events(html, (callbacks) => new SkippingTokenizer(callbacks))).toEqual(
+        events(html, (callbacks) => new Tokenizer({ decodeEntities: false }, callbacks)),
+      );
+    }),
+    { numRuns: 1000, seed: 1 },
+  );
 });
