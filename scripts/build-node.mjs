@@ -1,5 +1,5 @@
 // Builds dist/: the binary, the library, the threads that set PDFs and read workbooks, and the self-contained scanner.
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -31,6 +31,24 @@ function leaveOtherLibraries({ onResolve }) {
   });
 }
 
+/** V8 reads JSON quicker than the same data as code, and keeps no second copy of it. */
+function parseJson({ onLoad }) {
+  onLoad({ filter: /\.json$/, namespace: 'file' }, ({ path }) => {
+    if (!path.includes('node_modules')) return null;
+    const text = JSON.stringify(JSON.parse(readFileSync(path, 'utf8')));
+    return { contents: `module.exports = JSON.parse(${JSON.stringify(text)});`, loader: 'js' };
+  });
+}
+
+/**
+ * One character beyond Latin-1 makes V8 hold a whole script at two bytes a character. esbuild leaves
+ * such characters in comments, patterns and tagged templates, where an escape means the same.
+ */
+function narrow(file) {
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0100-\uffff]/g, escape));
+}
+
 rmSync('dist/compiled', { recursive: true, force: true });
 await Promise.all([
   // One function, which cli/bundle.ts compiles and calls.
@@ -57,9 +75,12 @@ await Promise.all([
   build({
     ...common,
     entryPoints: { scanner: 'worker/scanner/main.ts' },
+    plugins: [{ name: 'json', setup: parseJson }],
     minify: true,
   }),
 ]);
+narrow('dist/program.js');
+narrow('dist/scanner.js');
 chmodSync('dist/cli.js', 0o755);
 
 const { COMPILED, loadBundle } = await loadSource('cli', ['bundle']);
