@@ -1,26 +1,23 @@
 import { statSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { AdvisoryData } from '../../core/advisories/data';
 import { SEVERITIES, type Severity } from '../../core/assessment';
 import { type ProfileId, PROFILES } from '../../plugin/contract/profiles';
 import { type Config, loadConfig } from '../../runtime/config';
 import { OperatorError } from '../../runtime/errors';
-import { withProgress } from '../../runtime/progress';
-import { shutdownRequested } from '../../runtime/shutdown';
-import { EXIT, printable } from '../../runtime/terminal';
+import { EXIT } from '../../runtime/terminal';
 import { readTextFile } from '../../runtime/text-file';
 import { currentData } from '../../service/results/advisories/current';
-import { LocalChecker, weightOf } from '../../worker/local/checker';
+import { weightOf } from '../../worker/local/checker';
 import { lowerOwnPriority } from '../../worker/supervisor/sandbox/priority';
 import { pageLoadsOf, type RecordedPage } from './har';
 import { MAX_ENTRY_MEGABYTES, MAX_MEGABYTES as MAX_HAR_MEGABYTES } from './har-entries';
 import { withArchive } from './har-file';
 import { recordedSites } from './har-sites';
 import { parseList } from './list';
-import { lookUpSeen } from './look-up';
-import { type Format, printReports, printTargets } from './output';
-import { reportOfRecording, reportOfScan, type SiteReport } from './site-report';
+import { checkLive } from './live';
+import { type Format, printReports, printTargets, type Reports, warn } from './output';
+import { reportOfRecording, type SiteReport } from './site-report';
 import { collectSites, type Mention, type Sites } from './sites';
 import { loadLanguages } from '../../service/platform/language/languages';
 import { type Say, sayEnglish } from '../../service/platform/language/wording';
@@ -51,7 +48,7 @@ export async function check(urls: string[], options: Options, command: Command):
     const reports = [];
     for (const file of options.har)
       reports.push(...(await checkRecording(say, advisories, file, options.profile)));
-    finish(reports, options, say);
+    await finish(reports, options, say);
     return;
   }
 
@@ -60,11 +57,18 @@ export async function check(urls: string[], options: Options, command: Command):
   if (faults.length > 0) process.exitCode = EXIT.failed;
   if (targets.length === 0) throw new OperatorError('There is no website to check.');
   if (options.dryRun) {
-    printTargets(targets, options);
+    await printTargets(targets, options);
     return;
   }
   if (options.list !== undefined) lowerOwnPriority();
-  finish(await checkLive(say, config, targets, options), options, say);
+  const { profile, concurrency = Math.ceil(HOMEPAGES_AT_ONCE / weightOf(profile)) } = options;
+  const { reach, maxRequests } = PROFILES[profile];
+  if (reach !== null) {
+    warn(
+      `${profile} makes up to ${maxRequests} requests to each site, a second apart. Nobody has signed for them here: you answer for having the owner’s permission.`,
+    );
+  }
+  await finish(checkLive(targets, { config, concurrency, profile }, say), options, say);
   // The lines themselves have scrolled away by now.
   if (faults.length > 0)
     warn(`Entries that could not be read and were not checked: ${faults.length}.`);
@@ -124,64 +128,24 @@ async function checkRecording(
   return reports;
 }
 
-async function checkLive(
-  say: Say,
-  config: Config,
-  targets: string[],
-  { profile, concurrency = Math.ceil(HOMEPAGES_AT_ONCE / weightOf(profile)) }: Options,
-): Promise<SiteReport[]> {
-  const { reach, maxRequests } = PROFILES[profile];
-  if (reach !== null) {
-    warn(
-      `${profile} makes up to ${maxRequests} requests to each site, a second apart. Nobody has signed for them here: you answer for having the owner’s permission.`,
-    );
+async function finish(reports: Reports, options: Options, say: Say): Promise<void> {
+  const { failOn } = options;
+  const failing = failOn ? SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1) : [];
+  const tally = { all: 0, unassessed: 0, failing: 0 };
+  async function* tallied(): AsyncGenerator<SiteReport> {
+    for await (const report of reports) {
+      tally.all += 1;
+      if (report.status !== 'assessed') tally.unassessed += 1;
+      if (report.findings.some(({ severity }) => failing.includes(severity))) tally.failing += 1;
+      yield report;
+    }
   }
-  // Relayed bytes are freed only by a collection, which a growing nursery puts off.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  const shutdown = shutdownRequested();
-  const checker = await LocalChecker.start({ config, concurrency, profile });
-  const interrupted = new AbortController();
-  void shutdown.then(() => {
-    interrupted.abort();
-    checker.interrupt();
-  });
-  if (checker.caveat !== null) warn(checker.caveat);
-  const scans = await withProgress((progress) => {
-    progress.step('Checking', targets.length);
-    return Promise.all(
-      targets.map(async (target) => {
-        const outcome = await checker.check(target);
-        progress.advance();
-        return { target, outcome };
-      }),
-    );
-  }).finally(() => checker.close());
-
-  const software = scans.flatMap(({ outcome }) =>
-    'failure' in outcome ? [] : outcome.result.assessment.software,
-  );
-  const notes = await withProgress((progress) => {
-    progress.step('Looking up plugins and libraries');
-    return lookUpSeen(config, software, interrupted.signal);
-  });
-  for (const note of notes) warn(note);
-  const advisories = await currentData({ config });
-  return scans.map(({ target, outcome }) => reportOfScan(advisories, target, outcome, say));
-}
-
-function finish(reports: SiteReport[], options: Options, say: Say): void {
-  printReports(reports, options, say);
-  const unassessed = reports.filter(({ status }) => status !== 'assessed').length;
-  if (unassessed > 0) {
-    warn(`${unassessed} of ${reports.length} could not be assessed.`);
+  await printReports(tallied(), options, say);
+  if (tally.unassessed > 0) {
+    warn(`${tally.unassessed} of ${tally.all} could not be assessed.`);
     process.exitCode = EXIT.failed;
   }
-  const { failOn } = options;
-  if (failOn === undefined) return;
-  const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
-  if (reports.some(({ findings }) => findings.some(({ severity }) => failing.includes(severity)))) {
-    process.exitCode = EXIT.needsAttention;
-  }
+  if (tally.failing > 0) process.exitCode = EXIT.needsAttention;
 }
 
 function demandSize(file: string, option: keyof typeof MAX_MEGABYTES): void {
@@ -189,8 +153,4 @@ function demandSize(file: string, option: keyof typeof MAX_MEGABYTES): void {
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > megabytes * 1e6) {
     throw new OperatorError(`${option}: ${file} is larger than ${megabytes} MB.`);
   }
-}
-
-function warn(message: string): void {
-  process.stderr.write(`ct-scan: ${printable(message)}\n`);
 }

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { isWordPress, SEVERITIES, type Severity, type Software } from '../../core/assessment';
 import { explainNotChecked } from '../../core/checks/explain';
-import { print, table } from '../../runtime/terminal';
+import { print, printable, table } from '../../runtime/terminal';
 import type { SiteReport } from './site-report';
 import { attributionFor, recordsOf } from '../../core/advisories/attribution';
 import {
@@ -21,42 +21,67 @@ export interface Format {
   csv?: boolean;
 }
 
-export function printTargets(targets: string[], { json, csv }: Format): void {
+/** Each is printed as it comes and then let go of, since a list may be long. */
+export type Reports = Iterable<SiteReport> | AsyncIterable<SiteReport>;
+
+export function warn(message: string): void {
+  process.stderr.write(`ct-scan: ${printable(message)}\n`);
+}
+
+export async function printTargets(targets: string[], { json, csv }: Format): Promise<void> {
   const rows = targets.map((target) => ({ target }));
-  if (json) printJson(rows);
-  else if (csv) printCsv(rows);
+  if (json) await printJson(rows);
+  else if (csv) print(csvOf(rows, true));
   else print(targets.join('\n'));
 }
 
 export function printReports(
-  reports: SiteReport[],
+  reports: Reports,
   { json, csv }: Format,
   say: Say = sayEnglish,
-): void {
-  if (json) {
-    printJson(reports);
-  } else if (csv) {
-    printCsv(reports.map((report) => csvRow(say, report)));
-  } else {
-    const parts =
-      reports.length <= MAX_DETAILED
-        ? reports.map((report) => details(say, report))
-        : overview(say, reports);
-    print([...parts, caveats(say, reports)].join('\n\n'));
+): Promise<void> {
+  if (json) return printJson(reports);
+  return csv ? printCsv(say, reports) : printText(say, reports);
+}
+
+/** Waits for a slow reader, or what it has not read would pile up in memory. */
+async function printPart(text: string): Promise<void> {
+  print(text);
+  if (process.stdout.writableNeedDrain) await new Promise((done) => process.stdout.write('', done));
+}
+
+async function printJson(items: Iterable<object> | AsyncIterable<object>): Promise<void> {
+  let waiting: string | undefined;
+  for await (const item of items) {
+    await printPart(waiting === undefined ? '[' : `${waiting},`);
+    waiting = JSON.stringify(item, null, 2);
+  }
+  print(`${waiting ?? '['}\n]`);
+}
+
+async function printCsv(say: Say, reports: Reports): Promise<void> {
+  let isFirst = true;
+  for await (const report of reports) {
+    await printPart(csvOf([csvRow(say, report)], isFirst));
+    isFirst = false;
   }
 }
 
-/** An element at a time: a long list would pass the largest string there is. */
-function printJson(items: object[]): void {
-  print('[');
-  for (const [index, item] of items.entries()) {
-    print(JSON.stringify(item, null, 2) + (index < items.length - 1 ? ',' : ''));
-  }
-  print(']');
+function csvOf(rows: object[], header: boolean): string {
+  return stringify(rows, { header, escape_formulas: true, eof: false });
 }
 
-function printCsv(rows: object[]): void {
-  print(stringify(rows, { header: true, escape_formulas: true, eof: false }));
+async function printText(say: Say, reports: Reports): Promise<void> {
+  const first: SiteReport[] = [];
+  const rows: Row[] = [];
+  let dates: SiteReport['advisories'] = null;
+  for await (const report of reports) {
+    if (rows.push(overviewRow(say, report)) <= MAX_DETAILED) first.push(report);
+    dates ??= report.advisories;
+  }
+  const parts =
+    rows.length <= MAX_DETAILED ? first.map((report) => details(say, report)) : overview(say, rows);
+  print([...parts, caveats(say, dates)].join('\n\n'));
 }
 
 function csvRow(say: Say, report: SiteReport): Record<string, string | number | null> {
@@ -93,14 +118,19 @@ function count({ status, findings }: SiteReport, severity: Severity): number | n
   return found === 0 && status !== 'assessed' ? null : found;
 }
 
-function overview(say: Say, reports: SiteReport[]): string[] {
-  const rows = reports.map((report) => [
+type Row = (string | number | null)[];
+
+function overviewRow(say: Say, report: SiteReport): Row {
+  return [
     report.target,
     ...SEVERITIES.map((severity) => count(report, severity)),
     report.problem === null
       ? (report.findings.find(({ severity }) => severity !== 'info')?.title ?? null)
       : say('check.not_assessed', { problem: report.problem.message }),
-  ]);
+  ];
+}
+
+function overview(say: Say, rows: Row[]): string[] {
   return [
     table([
       [
@@ -162,8 +192,7 @@ function nameOf({ name, version }: Software): string {
   return version === null ? name : `${name} ${version}`;
 }
 
-function caveats(say: Say, reports: SiteReport[]): string {
-  const dates = reports.find(({ advisories }) => advisories !== null)?.advisories;
+function caveats(say: Say, dates: SiteReport['advisories']): string {
   const stale = dates?.stale || dates?.components?.stale;
   return [
     dates && say('check.advisories', { date: sayDate(say, dates.asOf) }),

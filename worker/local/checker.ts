@@ -14,7 +14,7 @@ import { lookUpDomain } from '../supervisor/domain/look-up';
 import { Registries } from '../supervisor/domain/registries';
 import { RunFailure } from '../supervisor/failure';
 import { type Network, remembering, systemNetwork } from '../supervisor/network/network';
-import { OwnNetwork } from '../supervisor/network/own-network';
+import { OwnNetwork, type WatchedNetwork } from '../supervisor/network/own-network';
 import { Pacer } from '../supervisor/pacer';
 import { relay } from '../supervisor/relay';
 import { chooseSandbox } from '../supervisor/sandbox/choose';
@@ -44,6 +44,7 @@ export type LocalOutcome = SiteOutcome | { failure: string; spent: number };
 interface Attempt {
   target: string;
   domain: ObservedDomain | undefined;
+  network: WatchedNetwork;
   /** Requests that an earlier attempt has made. */
   spent: number;
 }
@@ -115,12 +116,12 @@ export class LocalChecker {
   check(target: string): Promise<LocalOutcome> {
     const host = hostOf(target);
     return this.turns.run([siteOf(host)], async () => {
-      const { resolver } = this.network.watch();
+      const network = this.watch();
       const release = await this.limits
-        .takeScan(resolver, host, this.interruption.signal)
+        .takeScan(network.resolver, host, this.interruption.signal)
         .catch(() => null);
       if (release === null) return { failure: INTERRUPTED, spent: 0 };
-      return this.scanAndRetry(target).finally(release);
+      return this.scanAndRetry(target, network).finally(release);
     });
   }
 
@@ -140,15 +141,22 @@ export class LocalChecker {
     return this.interruption.signal.aborted;
   }
 
-  private async scanAndRetry(target: string): Promise<LocalOutcome> {
+  /** The network of one attempt, which looks each host up once. */
+  private watch(): WatchedNetwork {
+    return remembering(this.network.watch());
+  }
+
+  private async scanAndRetry(target: string, network: WatchedNetwork): Promise<LocalOutcome> {
     let domain: ObservedDomain | undefined;
     const first = await this.slots.run(async () => {
       domain = await this.lookUp(target);
-      return this.scanShared({ target, domain, spent: 0 });
+      return this.scanShared({ target, domain, network, spent: 0 });
     });
     if (!('failure' in first) || isOwnFault(first.failure)) return first;
     // The fault may have been a neighbour's. Alone, a site can only fail by itself.
-    return this.secondTries.run(() => this.scanAlone({ target, domain, spent: first.spent }));
+    return this.secondTries.run(() =>
+      this.scanAlone({ target, domain, network: this.watch(), spent: first.spent }),
+    );
   }
 
   /** No lease is running out here, so a long list may wait longer for its turn at a registry. */
@@ -190,7 +198,8 @@ export class LocalChecker {
     return this.scan(await Sandbox.start(this.recipe).catch(() => null), attempt);
   }
 
-  private async scan(seat: Seat | null, { target, domain, spent }: Attempt): Promise<LocalOutcome> {
+  private async scan(seat: Seat | null, attempt: Attempt): Promise<LocalOutcome> {
+    const { target, domain, network, spent } = attempt;
     if (seat === null) return { failure: 'scanner_failed', spent };
     const wallLimitMs = WALL_LIMITS_MS.scan;
     const hosts = hostsOf(target);
@@ -205,12 +214,11 @@ export class LocalChecker {
     const guard = new LocalGuard(wallLimitMs, plan.requestTimeoutMs);
     this.guards.add(guard);
     if (this.interrupted) guard.abort(INTERRUPTED);
-    const network = this.network.watch();
     try {
       const { output } = await relay(seat, plan.task, {
         ...plan.terms,
         guard,
-        network: remembering(network),
+        network,
         pacer: this.pacer,
         limits: this.limits,
         afterRequest: () => undefined,

@@ -2,7 +2,7 @@ import { type ChannelListener, LANE_WIDTH, laneOf } from '../channel';
 import { Sandbox, type SandboxRecipe, type Seat } from '../supervisor/sandbox/sandbox';
 
 // Sites are counted by their weight, which is 1 where only the homepage is read.
-const SITES_AT_ONCE = 100;
+const SITES_AT_ONCE = 200;
 /** A sandbox has 30 s of CPU for its whole life, so it is replaced well before that is used. */
 const SITES_IN_A_LIFE = 500;
 const BYTES_IN_A_LIFE = 256 * 1024 * 1024;

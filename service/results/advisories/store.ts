@@ -1,7 +1,6 @@
 import type { Knex } from 'knex';
 import type { Config } from '../../../runtime/config';
 import { oneForEach } from '../../../runtime/one-for-each';
-import { exclusively } from '../../platform/db/exclusive';
 import { type Copy, sound, SOURCE_NAMES, type SourceName, type StoredCopy } from './copy';
 import { fileStamp, readCopyFile, writeCopyFile } from './folder';
 import { readCopyRows, savedTimes, writeCopyRows } from './table';
@@ -87,6 +86,8 @@ export async function updatingAlone<Result>(
   update: () => Promise<Result>,
 ): Promise<Result | undefined> {
   if (db === undefined) return update();
+  // It brings knex along, which `ct-scan check` has no use for.
+  const { exclusively } = await import('../../platform/db/exclusive');
   let result: Result | undefined;
   await exclusively(db, { name: 'advisories', waitSeconds }, async () => {
     await syncCopies({ config, db });

@@ -26,9 +26,9 @@ function reportOn(reason: string, answer: object | null, say?) {
   return reportOfScan(BUNDLED_ADVISORIES, HOME, { result, obstacle }, say);
 }
 
-function printed(reports: object[], format = {}, say?): string {
+async function printed(reports: object[], format = {}, say?): Promise<string> {
   const write = jest.spyOn(process.stdout, 'write').mockReturnValue(true);
-  printReports(reports, format, say);
+  await printReports(reports, format, say);
   const text = write.mock.calls.join('');
   write.mockRestore();
   return text;
@@ -44,13 +44,13 @@ test.each([
   ],
   ['sent to casino.example.net', 'redirect_other_host', movedTo('https://casino.example.net/')],
   ['the site is offline', 'dns_no_address', null],
-])('every format says “%s”, and not the symptom', (trouble, reason, answer) => {
+])('every format says “%s”, and not the symptom', async (trouble, reason, answer) => {
   const report = reportOn(reason, answer);
   expect(report).toMatchObject({ status: 'not_assessed', problem: { reason } });
   const outputs = [
-    printed([report]),
-    printed(Array(6).fill(report)),
-    printed([report], { csv: true }),
+    await printed([report]),
+    await printed(Array(6).fill(report)),
+    await printed([report], { csv: true }),
     report.problem.message,
   ];
   for (const output of outputs) {
@@ -64,19 +64,20 @@ test.each(['cdn', 'new'])('a robots.txt that is forwarded to %s.example.net is n
   expect(report.problem.message).toContain('robots.txt');
 });
 
-test('without a trouble, the obstacle is what is said', () => {
-  expect(printed([reportOn('robots_unreadable', { status: 429 })])).toContain(
+test('without a trouble, the obstacle is what is said', async () => {
+  expect(await printed([reportOn('robots_unreadable', { status: 429 })])).toContain(
     'Not assessed: robots.txt could not be read.',
   );
 });
 
-test('with a language, only the checks’ ids are left in English', () => {
+test('with a language, only the checks’ ids are left in English', async () => {
   const { say } = loadLanguages({ home: makeHome({}, pseudoLanguages()) }).best(MARKED);
   const reports = [
     reportOn('robots_unreadable', NO_DATABASE, say),
     reportOn('robots_disallowed', { status: 200 }, say),
   ];
-  const text = printed(reports, {}, say) + printed(Array(6).fill(reports[1]), {}, say);
+  const text =
+    (await printed(reports, {}, say)) + (await printed(Array(6).fill(reports[1]), {}, say));
   expect(text).toContain('site-down');
   expect(bypasses(text, ['site-down'])).toEqual([]);
 });

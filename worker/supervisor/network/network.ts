@@ -39,7 +39,7 @@ function hasRoute(address: string): Promise<boolean> {
 const ADDRESS_MEMORY_MS = 30_000;
 
 /** For one scan: spares it a lookup for every request. The answer is still checked before each. */
-export function remembering(network: Network): Network {
+export function remembering<Kind extends Network>(network: Kind): Kind {
   const { resolver } = network;
   const known = new Map<string, { addresses: string[]; until: number }>();
   return {
