@@ -7,7 +7,7 @@ import { analyzeSpeed } from './analyze';
 import { backup } from './backup';
 import type { Benchmark, Figure } from './benchmark';
 import { care } from './care';
-import { checkList } from './check-list';
+import { checkList, longList } from './check-list';
 import { LOADS } from './loads';
 import { retention } from './retention';
 import { features } from './features';
@@ -25,6 +25,7 @@ import { wake } from './wake';
 const BENCHMARKS: Record<string, Benchmark> = {
   admissions,
   'check-list': checkList,
+  'long-list': longList,
   scans,
   'site-care': siteCare,
   storage,
@@ -47,8 +48,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   ...LOADS,
 };
 
-/** The soak takes twenty minutes, so it runs only by name. */
-const USUAL = Object.keys(BENCHMARKS).filter((name) => name !== 'soak');
+/** These take many minutes, so they run only by name. */
+const USUAL = Object.keys(BENCHMARKS).filter((name) => !['soak', 'long-list'].includes(name));
 
 /** Names that stand for several benchmarks. */
 const SETS: Record<string, string[]> = {

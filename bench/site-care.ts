@@ -80,16 +80,6 @@ async function scanAll(lab: Lab, product: Installation, sites: Site[]) {
   });
 }
 
-/** With their indexes. The result is left out: the runs of an unchanged site share one. */
-function bytesOfRuns(product: Installation): Promise<number> {
-  return withService(product, async ({ db }) => {
-    const [{ bytes }] = await db.raw(`
-      select sum(pgsize - unused) as bytes from dbstat join sqlite_schema using (name)
-      where tbl_name in ('requests', 'events', 'results')`);
-    return bytes;
-  });
-}
-
 /** Whole scans of 60 requests under site-care-v1, with the settings of the VPS recipe. */
 export const siteCare: Benchmark = async (lab) => {
   const concurrency = Number(/CT_SCAN_CONCURRENCY=(\d+)/.exec(VPS_WORKER)[1]);
@@ -109,7 +99,6 @@ export const siteCare: Benchmark = async (lab) => {
     all: cpuSeconds(worker.pid),
     own: ownCpuSeconds(worker.pid),
     service: cpuSeconds(service.pid),
-    bytes: await bytesOfRuns(product),
   };
   const peak = { worker: 0, both: 0 };
   const sampling = setInterval(() => {
@@ -131,14 +120,11 @@ export const siteCare: Benchmark = async (lab) => {
   const seconds =
     rows.reduce((sum, row) => sum + row.finished_at - row.started_at, 0) / 1000 / SCANS;
   const hours = (DAILY_SITES * seconds * 24) / concurrency / DAY_SECONDS;
-  const yearlyMb =
-    (((await bytesOfRuns(product)) - before.bytes) / SCANS / 1e6) * DAILY_SITES * 365;
   await product.stop();
   return [
     limited('site-care-cpu', cpuMs, 600, 'ms a scan'),
     limited('site-care-worker', peak.worker, workerLimit, 'MB'),
     limited('site-care-memory', peak.both, 750, 'MB with the service'),
     limited('site-care-day', hours, 24, `hours for ${DAILY_SITES} sites`),
-    { name: 'site-care-disk', ours: Math.round(yearlyMb), peer: null, unit: 'MB a year for them' },
   ];
 };

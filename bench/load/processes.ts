@@ -36,10 +36,10 @@ function secondsIn(stat: string, fields: number): number {
 }
 
 /** How long `run` takes, and the most memory that its processes held together. */
-export async function timeAndMemory<T>(run: Promise<T> & { pid: number }) {
+export async function timeAndMemory<T>(run: Promise<T> & { pid: number }, mib = residentMib) {
   const startedAt = performance.now();
   let peakMib = 0;
-  const sample = () => (peakMib = Math.max(peakMib, Math.round(residentMib(run.pid))));
+  const sample = () => (peakMib = Math.max(peakMib, Math.round(mib(run.pid))));
   const sampling = setInterval(sample, SAMPLE_EVERY_MS);
   const outcome = await run.finally(() => clearInterval(sampling));
   return { outcome, peakMib, seconds: (performance.now() - startedAt) / 1000 };

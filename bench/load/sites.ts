@@ -1,3 +1,4 @@
+import { linkSync, rmSync, writeFileSync } from 'node:fs';
 import { inParallel } from '../../test/lab/in-parallel';
 import type { Installation } from '../../test/lab/installation';
 import type { Lab } from '../../test/lab/lab';
@@ -14,8 +15,14 @@ export async function addUsualSites(lab: Lab, count: number): Promise<Site[]> {
     nginx: 'if ($scheme = http) { return 301 https://$host$request_uri; }',
     addresses: Array.from({ length: SERVERS }, (_, index) => furtherAddress(index)),
   });
-  const page = samplePage();
-  for (const site of sites) site.publishFile('index.html', page);
+  // One file under every name: ten thousand copies would take over a gigabyte.
+  const page = `${lab.folder}/usual-page.html`;
+  writeFileSync(page, samplePage());
+  for (const { host } of sites) {
+    const file = `${lab.folder}/sites/${host}/index.html`;
+    rmSync(file);
+    linkSync(page, file);
+  }
   return sites;
 }
 
