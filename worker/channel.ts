@@ -130,7 +130,7 @@ export class Channel<Outgoing> {
     this.buffered += chunk.length;
     if (this.buffered < this.needed) return;
 
-    let rest = Buffer.concat(this.chunks);
+    let rest = this.chunks.length === 1 ? chunk : Buffer.concat(this.chunks);
     this.needed = HEAD_BYTES;
     while (!this.ended && rest.length >= HEAD_BYTES) {
       const length = rest.readUInt32BE(0);
@@ -146,7 +146,7 @@ export class Channel<Outgoing> {
         else this.listener.frame(frame);
       }
     }
-    this.chunks = [rest];
+    this.chunks = rest.length > 0 ? [rest] : [];
     this.buffered = rest.length;
   }
 

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Software } from '../../core/assessment';
 import { withProgress } from '../../runtime/progress';
 import { shutdownRequested } from '../../runtime/shutdown';
@@ -20,9 +19,6 @@ export async function* checkLive(
   say: Say,
 ): AsyncGenerator<SiteReport> {
   const { config } = options;
-  // Relayed bytes are freed only by a collection, which a growing heap puts off.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  setFlagsFromString('--heap-growing-percent=30');
   const interrupted = new AbortController();
   void shutdownRequested().then(() => interrupted.abort());
   const outcomes = new OutcomeFile();

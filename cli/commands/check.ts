@@ -52,5 +52,13 @@ export function addCheck(program: Command): void {
         'ct-scan check --list sites.csv --csv --fail-on high',
       ),
     )
+    .hook('preAction', (command) => (command.opts().har ? undefined : keepHeapSmall()))
     .action(lazy(() => import('../check/command'))('check'));
+}
+
+/** Relayed bytes are freed only by a collection, which a growing heap puts off. Loading the code would already grow it. */
+async function keepHeapSmall(): Promise<void> {
+  const { setFlagsFromString } = await import('node:v8');
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--heap-growing-percent=30');
 }

@@ -110,7 +110,7 @@ function receive(connection: Connection, stream: Duplex, options: GetOptions): P
       isFinished = true;
       stream.destroy();
       if (head !== null) {
-        resolve({ ...head, body: Buffer.concat(chunks, Math.min(size, maxBytes)), cut });
+        resolve({ ...head, body: Buffer.concat(chunks.splice(0), Math.min(size, maxBytes)), cut });
       } else {
         reject(new Unreachable(cut === null || cut === 'too_large' ? HUNG_UP : cut));
       }

@@ -89,6 +89,8 @@ function node(script: string, oneTask: boolean): string[] {
     ...(oneTask ? ['--no-opt', '--no-maglev'] : []),
     // The pauses between requests look like idleness, which V8 would spend on full collections.
     ...(oneTask ? ['--no-memory-reducer'] : []),
+    // A page outlives the nursery while its scan pauses, and then only a full collection frees it.
+    ...(oneTask ? [] : ['--heap-growing-percent=30']),
     // Else V8 compiles nearly every pattern twice: for its interpreter, and at the second use for good.
     '--no-regexp-tier-up',
     '--no-warnings',
