@@ -122,7 +122,11 @@ export class Channel<Outgoing> {
     head.writeUInt32BE(payload.length, 0);
     head.writeUInt32BE(sequence, 4);
     head.writeUInt8(kind, 8);
-    this.pipe.write(Buffer.concat([head, payload]));
+    // One write, without a copy of the payload.
+    this.pipe.cork();
+    this.pipe.write(head);
+    this.pipe.write(payload);
+    this.pipe.uncork();
   }
 
   private receive(chunk: Buffer): void {
