@@ -16,8 +16,11 @@ FROM ${NODE_IMAGE} AS build
 # For SQLite, wherever it has no prebuilt binary.
 RUN apt-get update && apt-get install -y --no-install-recommends g++ make python3
 WORKDIR /src
+# Apart from the source, so that a new release does not compile SQLite again.
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts --no-audit --no-fund && npm rebuild better-sqlite3
 COPY . .
-RUN npm ci --no-audit --no-fund \
+RUN npm run build \
   && npm pack --ignore-scripts --pack-destination /tmp \
   && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
   && tar -xzf /tmp/ct-scan-*.tgz -C /opt \

@@ -4,9 +4,16 @@ import { ensureBuilt, ROOT } from './project.mjs';
 import { installSystemPackages } from './system-packages.mjs';
 
 /** `prepare` runs once the lab is known to work. Gives the exit code. */
-export async function runLabProgram({ entry, bundle, requirements, prepare, plugins }) {
+export async function runLabProgram({
+  entry,
+  bundle,
+  requirements,
+  prepare,
+  plugins,
+  needsBuild = true,
+}) {
   try {
-    await ensureBuilt({ development: true });
+    if (needsBuild) await ensureBuilt({ development: true });
     installSystemPackages(requirements);
     const obstacle = labObstacle();
     if (obstacle) throw new Error(obstacle);

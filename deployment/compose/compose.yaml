@@ -6,7 +6,7 @@ x-confined: &confined
   cap_drop: [ALL]
   security_opt: ['no-new-privileges:true']
   restart: unless-stopped
-  logging: { driver: local }
+  logging: &logging { driver: json-file, options: { max-size: 20m, max-file: '5' } }
 
 x-image: &image
   image: ct-scan:${RELEASE:-latest}
@@ -39,7 +39,7 @@ services:
     # A binary log would keep erased personal data for another month.
     command: [--skip-log-bin, --performance-schema=OFF]
     restart: unless-stopped
-    logging: { driver: local }
+    logging: *logging
     environment:
       MYSQL_DATABASE: ct_scan
       MYSQL_USER: ct_scan
@@ -75,7 +75,8 @@ services:
         - CMD
         - node
         - --eval
-        - fetch('http://127.0.0.1:8787/readyz').then(({ ok }) => process.exit(Number(!ok)))
+        # Without a space, at which podman 4 would split it.
+        - fetch('http://127.0.0.1:8787/readyz').then(({ok})=>process.exit(Number(!ok)))
       interval: 10s
       start_period: 1m
 
