@@ -50,10 +50,14 @@ test('a worker whose scanner can connect does not start, and says what would men
 });
 
 describe('with the platform given as Windows, and none of Linux’s tools', () => {
+  // The property is read-only, so jest could replace it but not put it back.
+  const { platform } = process;
+  const givePlatform = (value: string) => Object.defineProperty(process, 'platform', { value });
   beforeEach(() => {
-    jest.replaceProperty(process, 'platform', 'win32');
+    givePlatform('win32');
     provideOnly({});
   });
+  afterEach(() => void givePlatform(platform));
 
   test('a worker that is no trial refuses in one sentence', async () => {
     await expect(rig.startWorker({ trial: false })).rejects.toThrow(/^Only Linux [^.\n]+\.$/);
