@@ -107,12 +107,13 @@ describe('the DNS check', () => {
   });
 
   test.concurrent(
-    'looks nothing up on a grant that came too slowly',
+    'looks nothing up on a late grant if a Stop came meanwhile',
     withRig(async (own) => {
       await own.startWorker({ slackMs: 0 });
       const site = Object.assign(own.internet.site(), { txt: jest.fn(() => records('a')) });
       const ticket = own.service.offerCheck(site.target, 'dns_txt', {
         control: () => ({ delayMs: 700 }),
+        control_probe: () => refusal('job_cancelled'),
       });
       expect((await ticket.controlResult()).obstacle).toMatchObject({ reason: 'check_failed' });
       expect([ticket.count('control'), site.txt.mock.calls]).toEqual([1, []]);

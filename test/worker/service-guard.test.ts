@@ -4,6 +4,21 @@ import { grant } from './rig/fake-service';
 beforeEach(() => jest.useFakeTimers());
 afterEach(() => jest.useRealTimers());
 
+const termsOf = (kind) => ({
+  kind,
+  lease: { id: 1, lease: 'a', expires_at: Date.now() / 1000 + 3600 } as never,
+  host: 'example.com',
+  wallLimitMs: 60_000,
+  requestTimeoutMs: 10_000,
+  slackMs: 0,
+});
+
+const outcomeOf = (guard: ServiceGuard) =>
+  guard.admit('example.com').then(
+    () => 'admitted',
+    ({ category }) => category,
+  );
+
 /** A guard whose service takes the given times over its grants, and finds the job live until told. */
 function guardWith(...delaysMs: number[]) {
   const service = { grants: 0, isLive: true };
@@ -16,15 +31,7 @@ function guardWith(...delaysMs: number[]) {
     await new Promise((wake) => setTimeout(wake, delaysMs[service.grants]));
     return { kind: 'answered', answer: grant(++service.grants).body };
   }
-  const guard = new ServiceGuard({ call } as never, {
-    kind: 'http',
-    lease: { id: 1, lease: 'a', expires_at: Date.now() / 1000 + 3600 } as never,
-    host: 'example.com',
-    wallLimitMs: 60_000,
-    requestTimeoutMs: 10_000,
-    slackMs: 0,
-  });
-  return { guard, service };
+  return { guard: new ServiceGuard({ call } as never, termsOf('http')), service };
 }
 
 test.each([
@@ -33,10 +40,7 @@ test.each([
   [[601, 601, 601], 'admission_expired'],
 ])('grants that take %j ms end in: %s', async (delaysMs, expected) => {
   const { guard, service } = guardWith(...delaysMs);
-  const outcome = guard.admit('example.com').then(
-    () => 'admitted',
-    ({ category }) => category,
-  );
+  const outcome = outcomeOf(guard);
   await jest.advanceTimersByTimeAsync(5000);
   expect([await outcome, service.grants]).toEqual([expected, delaysMs.length]);
 });
@@ -57,4 +61,21 @@ test('a Stop is noticed within two seconds', async () => {
   service.isLive = false;
   await jest.advanceTimersByTimeAsync(2000);
   expect(guard.signal.reason).toMatchObject({ category: 'admission_job_cancelled' });
+});
+
+test.each([
+  ['in the DNS', [601, 601, 600], 'admitted'],
+  ['in the DNS', [601, 601, 601], 'admission_expired'],
+  ['at the site', [601], 'admission_expired'],
+])('a look %s whose answers take %j ms ends in: %s', async (place, delaysMs, expected) => {
+  const asked = [];
+  async function call(_route, { kind }) {
+    await new Promise((wake) => setTimeout(wake, delaysMs[asked.push(kind) - 1]));
+    return { kind: 'answered', answer: kind === 'control' ? grant(1).body : { live: true } };
+  }
+  const terms = { ...termsOf('control'), isInDns: place === 'in the DNS' };
+  const outcome = outcomeOf(new ServiceGuard({ call } as never, terms));
+  await jest.advanceTimersByTimeAsync(1900);
+  expect(await outcome).toBe(expected);
+  expect(asked).toEqual(['control', ...delaysMs.slice(1).map(() => 'control_probe')]);
 });

@@ -46,6 +46,7 @@ export async function runCheck(context: WorkerContext, task: ControlTask): Promi
     kind: 'control',
     lease: task,
     host: task.host,
+    isInDns: task.method === 'dns_txt',
     wallLimitMs: context.wallLimitsMs.check,
     requestTimeoutMs: CONTROL.timeoutMs,
     slackMs: context.slackMs,

@@ -1,5 +1,5 @@
 import {
-  type Grant,
+  type Answer,
   GRANT_VALID_MS,
   type JobRef,
   type Lookup,
@@ -21,7 +21,7 @@ const RETRY_WINDOW_MS = 4000;
 const BUSY_PAUSE_MS = 100;
 /** A grant that took longer to arrive leaves too little of its second to connect in. */
 const SLOW_GRANT_MS = 600;
-const MAX_DISCARDED_GRANTS = 2;
+const MAX_LATE_GRANTS = 2;
 const RETRIED_REFUSALS = ['rate_wait', 'queue_busy', 'admission_write_failed'];
 /** As while a service or its database restarts. A grant that was lost on its way stays spent. */
 const RETRIED_FAULTS = ['guard_unavailable', 'admission_error', 'ct_scan_replay'];
@@ -32,6 +32,8 @@ export interface GuardTerms {
   lease: JobRef & { expires_at: number };
   /** The host that probes name. */
   host: string;
+  /** A look in the DNS sends the site nothing, so its grant need not mark the moment of a request. */
+  isInDns?: boolean;
   wallLimitMs: number;
   requestTimeoutMs: number;
   slackMs: number;
@@ -61,27 +63,30 @@ export class ServiceGuard extends Guard {
   }
 
   async admit(host: string, lookup?: Lookup): Promise<Permit> {
-    const { kind, lease, slackMs } = this.terms;
+    const { kind, lease, slackMs, isInDns } = this.terms;
     const retryUntil = performance.now() + RETRY_WINDOW_MS;
-    let discarded = 0;
+    let late = 0;
+    // A control check is admitted only once, so a prompt probe stands in for a second grant.
+    let renewable: Answer<'admit'> | undefined;
     for (;;) {
       if (Date.now() >= lease.expires_at * 1000) throw new RunFailure('admission_expired');
       const askedAt = performance.now();
-      const reply = await this.ask(kind, host, lookup);
+      const reply = await this.ask(renewable ? 'control_probe' : kind, host, lookup);
       this.charged ||= reply.kind !== 'refused';
       this.signal.throwIfAborted();
 
       if (reply.kind === 'answered') {
-        const permit = this.permitOf(reply.answer, askedAt);
+        const grant = renewable ?? reply.answer;
         if (performance.now() - askedAt <= SLOW_GRANT_MS + slackMs) {
+          const permit = this.permitOf(grant, askedAt);
           this.admitted = true;
           // A grant says all that a probe would.
           this.probing.refresh();
           return permit;
         }
-        discarded += 1;
-        // A control check is admitted only once.
-        const mayAskAgain = kind === 'http' && discarded <= MAX_DISCARDED_GRANTS;
+        late += 1;
+        if (isInDns) renewable = grant;
+        const mayAskAgain = (kind === 'http' || isInDns) && late <= MAX_LATE_GRANTS;
         if (!mayAskAgain || performance.now() >= retryUntil) {
           throw new RunFailure('admission_expired');
         }
@@ -93,7 +98,7 @@ export class ServiceGuard extends Guard {
     }
   }
 
-  private permitOf(answer: Grant | { live: true }, askedAt: number): Permit {
+  private permitOf(answer: Answer<'admit'>, askedAt: number): Permit {
     if (!('admitted' in answer) || answer.sequence <= this.lastSequence) {
       throw new RunFailure('admission_response_invalid');
     }
