@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 
 const common = {
   roots: ['<rootDir>/test'],
-  runtime: '<rootDir>/test/support/shared-libraries.cjs',
+  runtime: '<rootDir>/test/support/shared-modules.cjs',
   globalSetup: '<rootDir>/test/lab/global-setup.ts',
   globalTeardown: '<rootDir>/test/lab/global-teardown.ts',
   transform: { '\\.m?[jt]s$': ['@swc/jest', { jsc: { target: 'es2023' } }] },

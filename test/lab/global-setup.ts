@@ -9,6 +9,8 @@ const ROOM_NEEDED = 8 * 1024 ** 3;
 /** Gives every suite TEST_MARIADB_URL, unless it is set already or MariaDB is not installed. */
 export default async function setUp(): Promise<void> {
   keepFilesInMemory();
+  // A service in the test's own process reads a provider's secret from the real environment.
+  process.env.RESTORE_TEST_SECRET = 's'.repeat(40);
   // Even a service in the test's own process sets its PDFs in the built thread.
   if (!existsSync('dist/printer.js')) execFileSync(process.execPath, ['scripts/build-node.mjs']);
   if (process.env.TEST_MARIADB_URL || !findProgram('mariadbd')) return;

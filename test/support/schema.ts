@@ -1,32 +1,27 @@
-// Migrating takes longer than most tests. A suite does it once for each kind of database, and copies the result.
+// Migrating takes longer than most tests. A process does it once for each kind of database, and copies the result.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createConnection, escape, escapeId } from 'mysql2/promise';
-import { type Config, loadConfig } from '../../runtime/config';
+import type { Config } from '../../runtime/config';
 import { connect, SQLITE_FILE } from '../../service/platform/db/connect';
 import { migrate } from '../../service/platform/db/migrate';
-import { makeHome } from './home';
 
-let sqliteFile: Promise<Buffer> | undefined;
+let sqliteFile: Buffer | undefined;
 let mysqlScript: string | undefined;
 
 /** Gives an empty database the current schema, and leaves any other alone. */
 export async function copySchemaTo(config: Config): Promise<void> {
   if (config.database_url) return copyToMysql(config);
   const file = join(config.home, SQLITE_FILE);
-  if (!existsSync(file))
-    writeFileSync(file, await (sqliteFile ??= migratedFile()), { mode: 0o600 });
+  if (existsSync(file)) return;
+  if (sqliteFile !== undefined) return writeFileSync(file, sqliteFile, { mode: 0o600 });
+  await migrated(config);
+  sqliteFile = readFileSync(file);
 }
 
 async function migrated(config: Config): Promise<void> {
   const db = await connect(config);
   await migrate(db).finally(() => db.destroy());
-}
-
-async function migratedFile(): Promise<Buffer> {
-  const config = loadConfig({ CT_SCAN_HOME: makeHome() });
-  await migrated(config);
-  return readFileSync(join(config.home, SQLITE_FILE));
 }
 
 async function copyToMysql(config: Config): Promise<void> {

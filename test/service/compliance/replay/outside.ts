@@ -22,10 +22,7 @@ export function outsideWorld() {
       return { webhook_urls: [`${url}/hook`], privacy_providers: [provider] };
     },
   };
-  beforeAll(() => {
-    process.env.RESTORE_TEST_SECRET = 's'.repeat(40);
-    return once(server.listen(0, '127.0.0.1'), 'listening');
-  });
+  beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
   afterAll(() => server.close());
   return outside;
 }
