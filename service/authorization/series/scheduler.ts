@@ -64,7 +64,7 @@ async function advance(
   id: number,
   { mayRun }: { mayRun: boolean },
 ): Promise<void> {
-  const signed = await LockedRequest.lock(tx, id, { skipLocked: true });
+  const signed = await LockedRequest.lock(tx, id);
   const seen = await seriesOf(tx.db, { series_id: id });
   if (signed === undefined || seen?.ended_at !== null) return;
   const { now } = signed;

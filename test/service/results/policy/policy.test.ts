@@ -70,8 +70,6 @@ async function start(settings: object = {}) {
       shows,
     );
   const again = async (owner, shows = {}) => {
-    // The scheduler passes over a series while a report's mail holds its row.
-    await s.service.tasks.run('mail');
     await dueAgain(s, owner);
     return scanSeeing(s, shows);
   };

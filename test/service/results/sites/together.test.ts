@@ -54,8 +54,6 @@ onEachDatabase((database) => {
     const { body } = await admin.get(`/requests/${id}/review`).expect(200);
     const form = await openForm(admin, 'review', id);
     await form.save(body.version, { decisions: decide(body) }, send).expect(200);
-    // The scheduler passes over a request that its mail has locked.
-    if (send) await s.mails();
   }
   const onCsp = (decision) => (shown) => ({
     [shown.automated.find(({ id }) => id === 'csp-missing').key]: decision,
