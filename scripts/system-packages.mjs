@@ -22,7 +22,7 @@ const MARIADB = { 'mariadb-server': program('mariadbd') };
 /** For each requirement of the tests and the linter: its packages, and whether each is there. */
 const PACKAGES = {
   mariadb: MARIADB,
-  chromium: { chromium: program('chromium') },
+  chromium: { 'chromium-headless-shell': program('chromium-headless-shell') },
   phpcs: { 'php-codesniffer': program('phpcs') },
   certutil: { 'libnss3-tools': program('certutil') },
   pdftotext: { 'poppler-utils': program('pdftotext') },

@@ -1,7 +1,7 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { chromium, type Page } from 'playwright-core';
-import { findProgram } from '../../test/lab/programs';
+import { CHROMIUM, findProgram } from '../../test/lab/programs';
 import type { Served } from './serve';
 import { OTHER_SITE, STRANGER } from './sites';
 import type { Subject, Verdict } from './subjects';
@@ -67,7 +67,7 @@ export async function askChromium(
   const { publicKey } = new X509Certificate(readFileSync(certificateFile));
   const key = createHash('sha256').update(publicKey.export({ type: 'spki', format: 'der' }));
   const browser = await chromium.launch({
-    executablePath: findProgram('chromium'),
+    executablePath: findProgram(CHROMIUM),
     // Trusting the key, unlike ignoring errors, leaves HSTS working.
     args: ['--no-proxy-server', `--ignore-certificate-errors-spki-list=${key.digest('base64')}`],
   });

@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { type Browser, chromium } from 'playwright-core';
-import { findProgram } from './programs';
+import { CHROMIUM, findProgram } from './programs';
 
 /** It trusts the root certificate in `rootFile` too, if one is given. */
 export function launchChromium(rootFile?: string): Promise<Browser> {
   return chromium.launch({
     ...(rootFile && { env: { ...process.env, HOME: homeTrusting(rootFile) } }),
-    executablePath: findProgram('chromium'),
+    executablePath: findProgram(CHROMIUM),
     args: [
       '--disable-background-networking',
       '--disable-component-update',

@@ -3,6 +3,8 @@ import { basename } from 'node:path';
 import { SEARCH_PATH } from './programs';
 import { waitFor } from './wait';
 
+/** SeaweedFS takes 15 seconds, and over 30 on a busy machine. */
+const START_TIMEOUT_MS = 90_000;
 const STOP_TIMEOUT_MS = 30_000;
 
 /** A long-running child process, with everything it has printed. */
@@ -38,10 +40,11 @@ export class Daemon {
   /** Waits until `probe` passes. If it never does, stops the process and shows what it printed. */
   async ready(probe: () => unknown): Promise<this> {
     try {
-      await waitFor('it to be ready', async () => {
+      const isReady = async () => {
         if (!this.running) throw new Error(`It ended with ${await this.exited}.`);
         return probe();
-      });
+      };
+      await waitFor('it to be ready', isReady, { timeoutMs: START_TIMEOUT_MS });
       return this;
     } catch (error) {
       await this.stop('SIGKILL');

@@ -18,3 +18,6 @@ function isExecutable(path: string): boolean {
     return false;
   }
 }
+
+/** The same engine without a window, whose pages cost a third as much. */
+export const CHROMIUM = 'chromium-headless-shell';

@@ -1,9 +1,9 @@
-import { findProgram } from './programs';
+import { CHROMIUM, findProgram } from './programs';
 import { findSeaweedFs } from './s3';
 
 const IS_MET = {
   mariadb: () => Boolean(process.env.TEST_MARIADB_URL),
-  chromium: () => Boolean(findProgram('chromium')),
+  chromium: () => Boolean(findProgram(CHROMIUM)),
   certutil: () => Boolean(findProgram('certutil')),
   pdftotext: () => Boolean(findProgram('pdftotext')),
   faketime: () => Boolean(findProgram('faketime')),

@@ -4,6 +4,7 @@ import PostalMime from 'postal-mime';
 import supertest from 'supertest';
 import { loadConfig } from '../../runtime/config';
 import { createLogger } from '../../runtime/log';
+import { DAY } from '../../runtime/time';
 import { type Service, startService } from '../../service/entry/wiring/start';
 import { systemClock } from '../../service/platform/db/clock';
 import { listLocalMail } from '../../service/platform/outbox/local-mailbox';
@@ -12,6 +13,9 @@ import { findRequest } from '../../service/authorization/requests/row';
 import { makeHome } from './home';
 import { revealingLines } from './log-rule';
 import { copySchemaTo } from './schema';
+
+/** After their first turn these run only when a test says so. On a slow machine they would overtake it. */
+const BY_THE_CLOCK = ['expiry', 'series'];
 
 const running = new Set<TestService>();
 afterEach(async () => {
@@ -55,6 +59,8 @@ export class TestService {
     config.advisory_updates ??= false;
     await copySchemaTo(config);
     this.service = await startService(config, log, clock);
+    for (const task of this.service.tasks.tasks)
+      if (BY_THE_CLOCK.includes(task.name)) Object.assign(task, { every: DAY, whileBusy: DAY });
     running.add(this);
     return this;
   }
