@@ -39,7 +39,7 @@ export async function requeue(request: LockedRequest): Promise<void> {
 }
 
 /** Applies one batch of due transitions, and says whether more may be due. */
-export async function sweepTimers(ctx: Context): Promise<boolean> {
+export async function sweepTimers(ctx: Context, skipLocked = true): Promise<boolean> {
   const due = await requests(ctx.db)
     .where('deadline_at', '<=', await ctx.clock.shared(ctx.db))
     .orderBy('deadline_at')
@@ -48,7 +48,7 @@ export async function sweepTimers(ctx: Context): Promise<boolean> {
   let applied = 0;
   for (const id of due) {
     await transact(ctx, async (tx) => {
-      const request = await LockedRequest.lock(tx, id, { skipLocked: true });
+      const request = await LockedRequest.lock(tx, id, { skipLocked });
       if (request === undefined) return;
       await applyTimers(request);
       applied += 1;
@@ -57,6 +57,7 @@ export async function sweepTimers(ctx: Context): Promise<boolean> {
   return applied === SWEEP_BATCH;
 }
 
+/** Rows that another holds come last, and are waited for. */
 export async function sweepAllTimers(ctx: Context): Promise<void> {
-  while (await sweepTimers(ctx));
+  for (const skipLocked of [true, false]) while (await sweepTimers(ctx, skipLocked));
 }
