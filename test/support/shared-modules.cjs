@@ -1,7 +1,7 @@
 // jest loads every module again for each suite, so the product would always run cold, and it cannot
 // load ES modules. Node loads these instead, once for the process.
 const { readFileSync } = require('node:fs');
-const { createRequire, isBuiltin } = require('node:module');
+const { createRequire } = require('node:module');
 const { join } = require('node:path');
 const { isDate } = require('node:util').types;
 const { transformFileSync } = require('@swc/core');
@@ -9,7 +9,7 @@ const Runtime = require('jest-runtime').default;
 require('./loopback-only.cjs');
 
 const TESTS = join(__dirname, '../');
-const SCHEMA = join(__dirname, 'schema.ts');
+const SCHEMA = join(__dirname, 'schema');
 /** A suite that fakes the time, a module or its environment needs its own copy of the product. */
 const FAKING = /\bjest\.(mock|spyOn|useFakeTimers)\b|\bprocess\.env\.\w+ = /;
 /** Even that suite shares these, which are large or ES modules. */
@@ -17,7 +17,7 @@ const LIBRARIES = [
   ...['@exodus/bytes', 'age-encryption', 'better-sqlite3', 'entities', 'file-type', 'fontkit'],
   ...['gettext-parser', 'html-encoding-sniffer', 'htmlparser2', 'image-meta', 'intl-messageformat'],
   ...['knex', 'linebreak', 'meriyah', 'mysql2', 'node-diff3', 'nodemailer', 'postal-mime'],
-  ...['sharp', 'stream-json', 'tldts'],
+  ...['playwright-core', 'sharp', 'stream-json', 'tldts'],
 ];
 
 // A suite has its own `Date`, `RegExp` and so on. Of those, shared modules ask only for a `Date`.
@@ -48,8 +48,8 @@ module.exports = class extends Runtime {
 
   isShared(from, name) {
     if (LIBRARIES.some((library) => `${name}/`.startsWith(`${library}/`))) return true;
-    if (this.isFaking || !from.startsWith(TESTS) || isBuiltin(name)) return false;
-    const file = createRequire(from).resolve(name);
+    if (this.isFaking || !from.startsWith(TESTS) || !name.startsWith('.')) return false;
+    const file = join(from, '..', name);
     return file === SCHEMA || !file.startsWith(TESTS);
   }
 };
