@@ -17,6 +17,8 @@ import { copySchemaTo } from './schema';
 /** After their first turn these run only when a test says so. On a slow machine they would overtake it. */
 const BY_THE_CLOCK = ['expiry', 'series'];
 
+const nextNoon = () => (Math.round(Date.now() / DAY) + 0.5) * DAY;
+
 const running = new Set<TestService>();
 afterEach(async () => {
   for (const service of running) await service.stop();
@@ -33,7 +35,9 @@ export class TestService {
   ) {}
 
   static start(settings: object = {}, files = {}) {
-    return TestService.startIn(makeHome({ port: 0, profile: 'r2-header-v1', ...settings }, files));
+    const home = makeHome({ port: 0, profile: 'r2-header-v1', ...settings }, files);
+    // Each series has its own time of day, so the hour decides which is due first.
+    return TestService.startIn(home, 'offer_standing' in settings ? nextNoon() : Date.now());
   }
 
   static startIn(home: string, now = Date.now()) {

@@ -49,7 +49,7 @@ describeWith(['s3'], 'an S3 server', () => {
   let server: S3Server;
   beforeAll(async () => {
     server = await startS3();
-  }, 60_000);
+  });
   afterAll(() => server?.stop());
 
   behavesAsAStore(() => newStore(server.url(`agency files+é/${randomUUID()}`)));
