@@ -23,10 +23,8 @@ export const stop: Benchmark = async (lab, databaseServer) => {
   });
   await product.serve();
   const { token } = await product.command('operators', 'add', 'bench');
-  const [jobs] = await Promise.all([
-    seedRunningJobs(product, 4000 + STOPS),
-    requestScans(lab, product, 200),
-  ]);
+  await requestScans(lab, product, 200);
+  const jobs = await seedRunningJobs(product, 4000 + STOPS);
   const listed = await addUsualSites(lab, 1000);
   writeFileSync(`${lab.folder}/list.txt`, listed.map(({ host }) => host).join('\n'));
   const toStop = jobs.splice(0, STOPS);
@@ -40,9 +38,12 @@ export const stop: Benchmark = async (lab, databaseServer) => {
     }
   };
   await product.worker(BUSY_WORKER);
+  const check = runCheck(lab, '--list', 'list.txt', '--json');
+  let hasChecked = false;
+  void check.then(() => (hasChecked = true));
   const load = Promise.all([
     admitUntil({ origin: product.url, key: workerKeyOf(product.home), jobs }, () => isOver),
-    runCheck(lab, '--list', 'list.txt', '--json'),
+    check,
     browse(),
   ]);
   await sleep(WARM_UP_MS);
@@ -55,6 +56,7 @@ export const stop: Benchmark = async (lab, databaseServer) => {
     await sleep(PAUSE_MS);
   }
   isOver = true;
+  if (!hasChecked) process.kill(check.pid, 'SIGINT');
   const [{ perSecond }] = await load;
   const stopped = await withService(product, ({ db }) => db('events').where({ kind: 'stopped' }));
   if (stopped.length !== STOPS) throw new Error(`Only ${stopped.length} Stops were recorded.`);

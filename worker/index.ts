@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import type { ControlTask, Job } from '../plugin/contract/worker-routes';
 import type { Config } from '../runtime/config';
 import { readKey, workerKeyFile } from '../runtime/keys';
@@ -50,6 +51,8 @@ export interface Worker {
 /** Resolves once the sandbox has passed its self-test. The service need not be up. */
 export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const { config, log } = options;
+  // Optimizing undici's parser, which is WebAssembly, costs more than it saves on small answers.
+  setFlagsFromString('--liftoff-only');
   const keyFile = workerKeyFile(config);
   readKey(keyFile);
   const network = options.network ?? systemNetwork(config.resolver);

@@ -40,6 +40,7 @@ export async function identifyBridge(
   };
   const signer = (): SigningKey | undefined =>
     keys.find((key) => sameDigest(bridgeSignature(key, call), header(HEADER.signature)));
+  await ctx.keys.keepFresh();
   // The site may have a key before this node has looked for new ones.
   const key = isNonce(call.nonce) && (signer() ?? (await ctx.keys.refresh().then(signer)));
   if (!key) {

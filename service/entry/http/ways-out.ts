@@ -1,5 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-
 /** The paths of the pages on which a customer stops checks or declines them. */
 export const WAYS_OUT =
   /^\/(stop\/[^/]+(\/all)?|(leave|unsubscribe)\/[^/]+|(status|confirm|waiting)\/[^/]+\/withdraw|invite\/[^/]+\/leave)\/?$/;
@@ -12,10 +10,14 @@ const stops = new Set<Promise<unknown>>();
 
 /** A Stop is many small steps, and on a busy node each would queue behind all other calls. */
 export function goFirst<T>(stop: Promise<T>): Promise<T> {
-  const over: Promise<unknown> = Promise.race([
-    stop.catch(() => undefined),
-    sleep(LONGEST_WAIT_MS, undefined, { ref: false }),
-  ]).then(() => stops.delete(over));
+  let timer: NodeJS.Timeout;
+  const over = new Promise((end) => {
+    timer = setTimeout(end, LONGEST_WAIT_MS);
+    stop.then(end, end);
+  }).then(() => {
+    clearTimeout(timer);
+    stops.delete(over);
+  });
   stops.add(over);
   return stop;
 }

@@ -27,6 +27,7 @@ import { runDailyPurge } from '../../results/drafts/purge';
 import { nextDigest, sendDigestIfDue } from '../../results/news/schedule';
 import { catchUp } from '../../results/sites/catch-up';
 import { purgeSignatures } from '../privacy-api/provider-routes';
+import { otherNodesWatcher } from '../worker-api/waiting-room';
 import { purgeNonces } from '../http/replay';
 import { MAIL } from '../letters/registry';
 import { keepReserve } from '../../ops/monitoring/disk';
@@ -54,12 +55,13 @@ export function taskTable(ctx: Context): Task[] {
     },
     {
       name: 'keys',
-      every: 2 * SECOND,
+      ...UPKEEP,
       behindJournal: 'A key that was retired must stay so in a restored database.',
       run: () => ctx.keys.refresh().then(() => adoptEvidenceKey(ctx)),
     },
     { name: 'expiry', ...UPKEEP, first: 0, lock: 'maintenance', run: () => sweepAllTimers(ctx) },
     { name: 'series', ...UPKEEP, first: 0, lock: 'series', run: () => advanceSeries(ctx) },
+    { name: 'other nodes', every: UPKEEP.every, first: 0, run: otherNodesWatcher(ctx) },
     { name: 'waiting claims', ...UPKEEP, run: () => Promise.resolve(ctx.signals.emit('time')) },
     {
       name: 'mail',
@@ -76,11 +78,12 @@ export function taskTable(ctx: Context): Task[] {
     })),
     { name: 'erasures', ...UPKEEP, run: (stopped) => retryErasures(ctx, { stopped }) },
     { name: 'invitation reminders', every: MINUTE, run: (stopped) => remindInvited(ctx, stopped) },
-    { name: 'warnings', every: 10 * SECOND, run: () => warnings.sendDue() },
+    { name: 'warnings', every: 30 * SECOND, whileBusy: 10 * SECOND, run: () => warnings.sendDue() },
     // The lock only spares the other nodes the work. Each alert joins one batch in any case.
     {
       name: 'alerts',
-      every: 5 * SECOND,
+      every: UPKEEP.every,
+      whileBusy: 5 * SECOND,
       lock: 'alerts',
       run: (stopped) => sendAlerts(ctx, stopped),
     },

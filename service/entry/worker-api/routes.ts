@@ -65,6 +65,7 @@ export function workerRoutes(
   async function serve(route: WorkerRoute, req: Request, res: Response): Promise<void> {
     const body = await readBody(route, req, res);
     await afterStops();
+    await ctx.keys.keepFresh();
     // A worker may have a key before this node has looked for new ones.
     const keyId = header(req, HEADER.keyId);
     if (keyId !== undefined && !keys.some(({ id }) => id === keyId))

@@ -21,6 +21,8 @@ export type Signal =
   | 'mail'
   /** WordPress has connected. */
   | 'site'
+  /** Another service works on this database. */
+  | 'other_node'
   /** Something has happened, so more may follow. */
   | 'activity';
 

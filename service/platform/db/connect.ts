@@ -75,6 +75,9 @@ function openMysql(config: Config, address: string): Knex {
     pool: {
       min: 0,
       max: 16,
+      // Longer than the minute after which most tasks need them again.
+      idleTimeoutMillis: 90_000,
+      reapIntervalMillis: 30_000,
       afterCreate(connection: Connection, done: Done) {
         // No gap locks, and each statement sees what others have committed.
         connection.query('set session transaction isolation level read committed', (error) => {

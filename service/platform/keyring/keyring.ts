@@ -19,6 +19,8 @@ import { seal, unseal } from './rows';
 import { type KeyRow, keyRows } from '../tables/keys';
 
 const NOTE_USE_EVERY_MS = 5 * SECOND;
+/** A retired key works for no longer than this. */
+const FRESH_MS = 2 * SECOND;
 /** In the home as well, so that restoring an earlier database brings no retired key back. */
 const RETIRED_FILE = 'retired-keys.txt';
 
@@ -37,8 +39,11 @@ export class Keyring {
   private readonly retired = new Set<string>();
   private readonly notedAt = new Map<string, number>();
   private readonly complaints = new Set<string>();
+  private loadedAt = -Infinity;
   private readonly reload = batched(async (callers: null[]) => {
+    const began = performance.now();
     await this.load();
+    this.loadedAt = began;
     return callers;
   });
 
@@ -47,6 +52,11 @@ export class Keyring {
   /** Takes over what has been rotated or retired, on this node or another. */
   async refresh(): Promise<void> {
     await this.reload(null);
+  }
+
+  /** Before a call's signature is checked. A fault of the database is for the call itself to find. */
+  async keepFresh(): Promise<void> {
+    if (performance.now() - this.loadedAt > FRESH_MS) await this.refresh().catch(() => undefined);
   }
 
   /** The key to hand to a new caller. */

@@ -12,6 +12,8 @@ export type Fact =
   | 'evidence_keys'
   | 'paused'
   | 'worker_proven'
+  /** Which running service wrote this last. */
+  | 'last_node'
   | 'url'
   | 'mail_transport'
   | 'settings'

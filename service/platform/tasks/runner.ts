@@ -2,6 +2,7 @@ import { errorMessage } from '../../../runtime/errors';
 import { MINUTE, SECOND } from '../../../runtime/time';
 import type { Context } from '../context';
 import { exclusively } from '../db/exclusive';
+import type { Facts } from '../db/installation';
 import { SchemaMismatch } from '../db/schema';
 import { mayAct } from '../journal/guard';
 import { refresh } from '../settings/refresh';
@@ -13,6 +14,8 @@ const BUSY_MS = 10 * SECOND;
 const RECHECK_MS = SECOND;
 /** A daily task that a guard held back does not wait for another day. */
 const HELD_BACK_MS = MINUTE;
+/** Turns that are due so close together begin together: an idle service then wakes once for all. */
+const TOGETHER_MS = 250;
 
 interface TaskState {
   task: Task;
@@ -99,11 +102,18 @@ export class TaskRunner {
     clearTimeout(state.timer);
     if (this.isStopping) return;
     state.nextAt = performance.now() + inMs;
-    state.timer = setTimeout(() => void this.request(state), inMs);
+    state.timer = setTimeout(() => this.beginDue(state), inMs);
+  }
+
+  private beginDue(first: TaskState): void {
+    const soon = performance.now() + TOGETHER_MS;
+    const facts = refresh(this.ctx);
+    for (const state of this.states)
+      if (state === first || (!state.turn && state.nextAt <= soon)) void this.request(state, facts);
   }
 
   /** However many ask during a turn, one more follows it. */
-  private request(state: TaskState): Promise<void> {
+  private request(state: TaskState, facts?: Promise<Facts>): Promise<void> {
     if (this.isStopping) return Promise.resolve();
     if (state.turn) {
       return (state.following ??= state.turn.ended.then(() => {
@@ -113,7 +123,7 @@ export class TaskRunner {
     }
     clearTimeout(state.timer);
     const stop = new AbortController();
-    const ended = this.attempt(state, stop).then((outcome) => {
+    const ended = this.attempt(state, stop, facts).then((outcome) => {
       state.turn = undefined;
       const interval = this.intervalOf(state.task);
       this.plan(state, outcome === 'held_back' ? Math.min(interval, HELD_BACK_MS) : interval);
@@ -122,11 +132,15 @@ export class TaskRunner {
     return ended;
   }
 
-  private async attempt(state: TaskState, stop: AbortController): Promise<'over' | 'held_back'> {
+  private async attempt(
+    state: TaskState,
+    stop: AbortController,
+    facts?: Promise<Facts>,
+  ): Promise<'over' | 'held_back'> {
     const { task } = state;
     let hasBegun = false;
     try {
-      if (!(await this.guardsHold(task))) return 'held_back';
+      if (!(await this.guardsHold(task, facts))) return 'held_back';
       if (stop.signal.aborted && !task.atShutdown) return 'held_back';
       hasBegun = true;
       await this.whileGuarded(task, stop, () => this.takeTurn(task, stop.signal));
@@ -145,8 +159,8 @@ export class TaskRunner {
   }
 
   /** Throws on another schema. It also takes over the settings that admins have changed. */
-  private async guardsHold(task: Task): Promise<boolean> {
-    const facts = await refresh(this.ctx);
+  private async guardsHold(task: Task, reading = refresh(this.ctx)): Promise<boolean> {
+    const facts = await reading;
     this.refusal = undefined;
     return task.behindJournal !== undefined || mayAct(this.ctx, facts);
   }

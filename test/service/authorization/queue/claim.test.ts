@@ -207,6 +207,22 @@ onEachDatabase((database) => {
       expect([body.job.id, headers['preference-applied']]).toEqual([id, 'wait=25']);
     });
 
+    test('learns whether there is another node to look out for', async () => {
+      const s = await start();
+      await s.service.tasks.run('other nodes');
+      const told = jest.fn();
+      s.ctx.signals.on('other_node', told);
+      await s.service.tasks.run('other nodes');
+      expect(told).not.toHaveBeenCalled();
+
+      const other = await s.sibling();
+      await other.service.tasks.run('other nodes');
+      await other.stop();
+      await s.service.tasks.run('other nodes');
+      await s.service.tasks.run('other nodes');
+      expect(told).toHaveBeenCalledTimes(1);
+    });
+
     test('ends empty when its time is up, or the service stops', async () => {
       const s = await start();
       const { answer } = await waitingClaim(s);

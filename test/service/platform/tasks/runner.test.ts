@@ -61,6 +61,15 @@ function start(...tasks: Partial<Task>[]) {
 
 const untilStopped = (stopped: AbortSignal) => once(stopped, 'abort');
 
+test('turns that are due together share one reading of the facts', async () => {
+  start({ name: 'a', every: 5 * SECOND }, { name: 'b', every: 5.1 * SECOND });
+  const asked = jest.fn();
+  ctx.db.on('query', asked);
+  await pass(5 * SECOND);
+  ctx.db.off('query', asked);
+  expect([turns, asked.mock.calls.length]).toEqual([['a@5', 'b@5'], 1]);
+});
+
 test('the short interval holds until ten seconds pass without activity, and activity brings it back', async () => {
   start({ every: 10 * SECOND, whileBusy: 2 * SECOND });
   await pass(33 * SECOND);
