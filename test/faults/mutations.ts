@@ -18,7 +18,7 @@ export const MUTATIONS = {
   'alert-once': [/(function unmailedOf\([^]*?)\.whereNull\("mail_id"\)/, '$1'],
   /** Mails alerts to a client. */
   'alert-address': [
-    /lock\((tx\w*)\) \{\s*const (address\w*) = staffAddress\(tx\w*\.ctx\);/,
+    /lock\((tx\w*)\) \{\s*const (address\w*) = addressOf\w*\(tx\w*\.ctx\);/,
     'async lock($1) { const $2 = (await $1.db("requests").first()).contact_email;',
   ],
   /** Calls a finding over although it is still there. */

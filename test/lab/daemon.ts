@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { SEARCH_PATH } from './programs';
 import { waitFor } from './wait';
 
-/** SeaweedFS takes 15 seconds, and over 30 on a busy machine. */
+/** SeaweedFS takes 15 seconds even on a quiet machine. */
 const START_TIMEOUT_MS = 90_000;
 const STOP_TIMEOUT_MS = 30_000;
 

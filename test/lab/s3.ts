@@ -59,6 +59,8 @@ export async function startS3(): Promise<S3Server> {
   const put = (path: string, body?: string) => {
     const request = { service: 's3', host, method: 'PUT', path, body };
     const { headers } = sign(request, { accessKeyId: accessKey, secretAccessKey: secretKey });
+    // fetch adds its own, and refuses two once undici is loaded.
+    delete headers['Content-Length'];
     return fetch(`http://${host}${path}`, {
       method: 'PUT',
       headers: headers as Record<string, string>,
