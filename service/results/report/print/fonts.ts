@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { create, type Font } from 'fontkit';
+import { wordByWord } from './shaper';
 
 /** Fontsource cuts each family into slices by range, so a name in Chinese loads a few small files. */
 interface Slice {
@@ -89,20 +90,20 @@ export class Fonts {
     return undefined;
   }
 
+  hasSpace(slice: Slice): boolean {
+    return this.open(slice).hasGlyphForCodePoint(0x20);
+  }
+
   use({ slice, bold, rtl }: Face, size: number): PDFKit.PDFDocument {
     const name = [slice.family, slice.name, bold ? 'bold' : 'regular', rtl ? 'rtl' : 'ltr'].join(
       '-',
     );
     if (!this.registered.has(name)) {
       const font = this.open(slice).getVariation({ wght: bold ? 650 : 400 });
-      const layout = font.layout.bind(font);
-      // pdfkit takes fonts of one name to be the same, and lets the script decide the direction,
-      // which would turn Arabic digits around.
+      // pdfkit takes fonts of one name to be the same.
       Object.defineProperties(font, {
         postscriptName: { value: name },
-        layout: {
-          value: (text: string) => layout(text, [], undefined, undefined, rtl ? 'rtl' : 'ltr'),
-        },
+        layout: { value: wordByWord(font, rtl ? 'rtl' : 'ltr') },
       });
       this.pdf.registerFont(name, font as unknown as Buffer);
       this.registered.add(name);

@@ -69,18 +69,14 @@ export class Typesetter {
       this.fonts
         .use(run.face, style.size)
         .fillColor(style.color)
-        .text(run.text, x, baseline, {
-          lineBreak: false,
-          baseline: 'alphabetic',
-          ...shapingOf(run),
-        });
+        .text(fromTheLeft(run), x, baseline, { lineBreak: false, baseline: 'alphabetic' });
       x += this.measure([run], style);
     }
   }
 
   private measure(runs: Run[], { size }: TextStyle): number {
     return runs.reduce(
-      (sum, run) => sum + this.fonts.use(run.face, size).widthOfString(run.text, shapingOf(run)),
+      (sum, run) => sum + this.fonts.use(run.face, size).widthOfString(run.text),
       0,
     );
   }
@@ -96,6 +92,7 @@ export class Typesetter {
       return this.slices.get(key);
     };
 
+    let before: Face['slice'] | undefined;
     return [...paragraph.matchAll(CLUSTER)].flatMap(({ 1: cluster = '', index }) => {
       if (UNSEEN.test(cluster)) return [];
       const level = levels[index] ?? 0;
@@ -103,7 +100,9 @@ export class Typesetter {
       const [base = ''] = cluster;
       const mirrored = rtl ? bidi.getMirroredCharacter(base) : null;
       const text = [mirrored ?? cluster, base].find(sliceFor) ?? '\ufffd';
-      const slice = sliceFor(text);
+      // A space stays in the font of its word, so that a line of any script is one run.
+      const slice = text === ' ' && before && this.fonts.hasSpace(before) ? before : sliceFor(text);
+      before = slice;
       if (slice === undefined) throw new Error('The report’s font is damaged.');
       const face = { slice, rtl, bold: style.bold ?? false };
       return [{ text, face, level, startsWord: breaks.has(index) }];
@@ -128,9 +127,9 @@ export class Typesetter {
   }
 }
 
-/** Given features, pdfkit shapes a run whole. Otherwise it goes word by word, from the left. */
-function shapingOf({ face }: Run): PDFKit.Mixins.TextOptions {
-  return face.rtl ? { features: [] } : {};
+/** pdfkit goes word by word, from the left, and remembers the shape of each. */
+function fromTheLeft({ text, face }: Run): string {
+  return face.rtl ? text.split(' ').reverse().join(' ') : text;
 }
 
 function splitBefore<Item>(items: Item[], starts: (item: Item) => boolean): Item[][] {
@@ -157,7 +156,7 @@ function toRuns(clusters: Cluster[]): Run[] {
   return runs;
 }
 
-/** Rule L2 of the Unicode bidirectional algorithm. The shaper turns the letters within a run. */
+/** Rule L2 of the Unicode bidirectional algorithm. The shaper turns the letters within a word. */
 function inVisualOrder(runs: Run[], level = 0): Run[] {
   if (runs.length <= 1) return runs;
   let wasDeeper = false;

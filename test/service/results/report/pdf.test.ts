@@ -112,6 +112,19 @@ test('a logo that cannot be read is left out, and one report is always one file'
     }
   });
 
+  test('the words of a right-to-left line are drawn from the right, a space apart', async () => {
+    const words = ['אחד', 'שניים', 'שלושה'];
+    const report = sampleReport({}, { agency: { organization: words.join(' ') } });
+    const boxes = await read(report, '-bbox');
+    const [first, second, third] = words.map((word) => {
+      const drawn = [...word].reverse().join('');
+      const box = new RegExp(`xMin="([\\d.]+)".*xMax="([\\d.]+)".*>${drawn}<`).exec(boxes);
+      return { left: Number(box[1]), right: Number(box[2]) };
+    });
+    expect(first.left - second.right).toBeCloseTo(3.5, 0);
+    expect(second.left - third.right).toBeCloseTo(3.5, 0);
+  });
+
   test('hostile text stays inside the margins', async () => {
     const boxes = await read(sampleReport(HOSTILE), '-bbox');
     const edges = Array.from(boxes.matchAll(/xMax="([\d.]+)"/g), ([, x]) => Number(x));
