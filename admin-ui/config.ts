@@ -1,8 +1,16 @@
 import { type LocaleData, setLocaleData } from '@wordpress/i18n';
+import type { Capability } from '../plugin/contract/bridge';
+
+/** It comes with the page, so that a screen can ask for its content at once. */
+interface User {
+  name: string;
+  capabilities: Capability[];
+}
 
 interface WordPressConfig {
   mode: 'wordpress';
   restRoot: string;
+  user: User;
   nonce: string;
   nonceUrl: string;
   connectionUrl: string | null;
@@ -14,6 +22,7 @@ interface WordPressConfig {
 interface StandaloneConfig {
   mode: 'standalone';
   restRoot: string;
+  user: User;
   signOutUrl: string;
   /** Absent for English, whose dates then follow the browser. */
   locale?: string;

@@ -6,3 +6,6 @@ import './styles/index.css';
 
 if (config.mode === 'standalone') document.body.classList.add('ct-standalone');
 createRoot(mountPoint).render(<App />);
+
+// Without an export the build takes this for CommonJS, and wraps each module, which is slower to start.
+export {};

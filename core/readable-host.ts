@@ -11,7 +11,17 @@ const ALPHABETS = [
   `a-z${script('Han', 'Hiragana', 'Katakana')}`,
   `a-z${script('Han', 'Hangul')}`,
   ...SINGLE_SCRIPTS.split(' ').map((name) => script(name)),
-].map((letters) => new RegExp(`^(?=[\\p{L}\\p{M}\\p{Nd}-]+$)[${letters}0-9-]+$`, 'u'));
+];
+
+/** Made when first needed: that takes milliseconds, and few hosts are international. */
+let patterns: RegExp[] | undefined;
+
+function isOfOneAlphabet(label: string): boolean {
+  patterns ??= ALPHABETS.map(
+    (letters) => new RegExp(`^(?=[\\p{L}\\p{M}\\p{Nd}-]+$)[${letters}0-9-]+$`, 'u'),
+  );
+  return patterns.some((pattern) => pattern.test(label));
+}
 
 /** Cyrillic, Greek and Armenian letters that pass for Latin ones. */
 const PASSES_FOR_LATIN = /^[асԁеһіјӏорԛѕԝхуъьҽпгѵѡαικνορτυχγηωօսոհզց0-9-]+$/u;
@@ -31,8 +41,7 @@ export function unicodeHost(host: string): string {
   const isLatinEnding = /^[a-z]+$/.test(labels.at(-1) ?? '');
   const isPlain = (label: string): boolean =>
     /^[a-z0-9-]+$/.test(label) ||
-    (ALPHABETS.some((letters) => letters.test(label)) &&
-      !(isLatinEnding && PASSES_FOR_LATIN.test(label)));
+    (isOfOneAlphabet(label) && !(isLatinEnding && PASSES_FOR_LATIN.test(label)));
   return labels.every(isPlain) ? decoded : host;
 }
 

@@ -1,6 +1,7 @@
 // Builds the admin screens into plugin/build/admin.
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { loadSource } from './load-source.mjs';
 import { ROOT } from './project.mjs';
@@ -27,3 +28,6 @@ await build({
   plugins: [{ name: 'contract', setup: evaluateContract }],
   logLevel: 'warning',
 });
+
+for (const name of ['index.js', 'index.css'])
+  writeFileSync(join(OUTPUT, `${name}.gz`), gzipSync(readFileSync(join(OUTPUT, name))));

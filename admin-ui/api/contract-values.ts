@@ -10,6 +10,7 @@ export { SEVERITIES } from '../../core/assessment';
 export { PHP_VERDICTS } from '../../core/php-verdict';
 export { COUNT_CAP, SESSION_HEADER } from '../../plugin/contract/admin-routes';
 export { PROOFS_AT_ONCE } from '../../plugin/contract/admin/proofs';
+export { WORDPRESS_USER_MARK } from '../../plugin/contract/bridge';
 export { CARE_FILTERS, CARE_LIMITS } from '../../plugin/contract/care';
 export { HOLD } from '../../plugin/contract/holds';
 export { CLIENT_FILTERS } from '../../plugin/contract/client-states';

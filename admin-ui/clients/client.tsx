@@ -15,7 +15,7 @@ import { Empty, Loaded } from '../parts/states';
 import { type Column, Table } from '../parts/table';
 import { Day } from '../parts/time';
 import { idIn, useParams } from '../shell/location';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { formatDate, siteName } from '../wording/format';
 import { FREQUENCY_LABELS } from '../wording/labels';
 import { CLIENT_LABELS } from './labels';
@@ -75,7 +75,7 @@ function Client({
 }): ReactElement {
   const { name, email, language, last_report_at, created_at, sites, invitations } = client;
   const [intent, setIntent] = useState<Intent>();
-  const mayManage = useMay()('offerAgain');
+  const mayManage = may('offerAgain');
   const offer: Column<ClientSite> = {
     label: __('Actions', 'ct-scan'),
     render({ site, state, invitation_id }) {

@@ -5,7 +5,7 @@ import type { ReactElement } from 'react';
 import { call } from '../api/client';
 import { FormDialog } from '../parts/dialog';
 import { LanguageSelect } from '../parts/language-select';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { languageName } from '../wording/languages';
 
 interface Props {
@@ -15,7 +15,7 @@ interface Props {
 }
 
 export function ClientLanguage({ email, language, onChange }: Props): ReactElement {
-  const mayChange = useMay()('setClientLanguage');
+  const mayChange = may('setClientLanguage');
   /** Undefined while the dialog is closed. */
   const [chosen, setChosen] = useState<string>();
   const title = __('Change the language', 'ct-scan');

@@ -13,7 +13,7 @@ import { Tabs } from '../parts/tabs';
 import { Day } from '../parts/time';
 import { SearchField } from '../parts/typed-filter';
 import { idIn, navigate, oneOf, useParams } from '../shell/location';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { siteName } from '../wording/format';
 import { CLIENT_LABELS } from './labels';
 import { languageName } from '../wording/languages';
@@ -68,7 +68,7 @@ export function ClientsScreen(): ReactElement {
         <ButtonLink variant="secondary" to={{ view: 'proofs' }}>
           {__('Proofs', 'ct-scan')}
         </ButtonLink>
-        {useMay()('previewImport') && (
+        {may('previewImport') && (
           <ButtonLink variant="primary" to={{ view: 'import' }}>
             {__('Import clients', 'ct-scan')}
           </ButtonLink>

@@ -14,7 +14,7 @@ import { Link, SiteLink } from '../parts/link';
 import { Banner, Empty, FailureBanner, Loaded } from '../parts/states';
 import { type Column, Table } from '../parts/table';
 import { Day } from '../parts/time';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { Behind } from '../sites/doubts';
 import { formatNumber, siteName } from '../wording/format';
 import { SEVERITY_LABELS } from '../wording/labels';
@@ -25,7 +25,7 @@ const keyOf = ({ site, shown }: FindingOnSite): string => `${site} ${shown}`;
 export function OneFinding(props: { finding: string; filter: SiteFilter }): ReactElement {
   const { finding, filter } = props;
   const answer = useAnswer('listFindings', { ...filter, finding });
-  const mayDismiss = useMay()('dismissFindings');
+  const mayDismiss = may('dismissFindings');
   const [unticked, setUnticked] = useState<ReadonlySet<string>>(new Set());
   const [reason, setReason] = useState('');
   const [done, setDone] = useState<AdminAnswer<'dismissFindings'>>();

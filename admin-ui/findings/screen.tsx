@@ -13,7 +13,7 @@ import { Empty, Loaded } from '../parts/states';
 import { Table } from '../parts/table';
 import { Time } from '../parts/time';
 import { useParams } from '../shell/location';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { Behind } from '../sites/doubts';
 import { SitesHeader } from '../sites/header';
@@ -76,7 +76,7 @@ function AllFindings(): ReactElement {
 
 function Batches({ batches, onChange }: { batches: Batch[]; onChange: () => void }): ReactElement {
   const toast = useToast();
-  const mayUndo = useMay()('undoDismissals');
+  const mayUndo = may('undoDismissals');
   const [undoing, setUndoing] = useState<Batch>();
   const onSites = ({ sites }: Batch): string =>
     /* translators: %s: a number of sites. */

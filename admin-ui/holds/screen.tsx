@@ -13,14 +13,13 @@ import { Empty, Loaded } from '../parts/states';
 import { Tabs } from '../parts/tabs';
 import { Time } from '../parts/time';
 import { oneOf, useParams } from '../shell/location';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { HOLD_LABELS } from '../wording/labels';
 import { PickAndPlaceDialog } from './pick-and-place-dialog';
 import { ReleaseHoldDialog } from './release-dialog';
 
 export function HoldsScreen(): ReactElement {
   const params = useParams();
-  const may = useMay();
   const show = oneOf(['all'], params.show) ?? 'protecting';
   const holds = useAnswer('listHolds', { show, cursor: params.cursor, limit: 25 }, LIVE);
   const [isPlacing, setPlacing] = useState(false);

@@ -8,7 +8,7 @@ import { InlineSelect } from '../parts/inline-select';
 import { Panel, ScreenHeader } from '../parts/layout';
 import { ButtonLink } from '../parts/link';
 import { Empty, LoadFailure, Loading } from '../parts/states';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { formatNumber, formatSize } from '../wording/format';
 import { FREQUENCY_LABELS } from '../wording/labels';
 import { monthsLabel } from './labels';
@@ -36,7 +36,7 @@ export function ImportScreen(): ReactElement {
           {__('See clients', 'ct-scan')}
         </ButtonLink>
       </ScreenHeader>
-      {useMay()('previewImport') ? (
+      {may('previewImport') ? (
         <Import />
       ) : (
         <Empty title={__('Only someone who may manage ct-scan can do this', 'ct-scan')} />

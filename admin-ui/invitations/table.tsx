@@ -5,7 +5,7 @@ import type { Invitation } from '../../plugin/contract/invitations';
 import { Badge } from '../parts/badge';
 import { type Column, Table } from '../parts/table';
 import { Day } from '../parts/time';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { formatLocalDate, siteName } from '../wording/format';
 import { mailStatus } from '../wording/labels';
 import { type Intent, offersFor } from './dialog';
@@ -83,7 +83,7 @@ export function InvitationsTable({
         </Button>
       )),
   };
-  const columns = useMay()('resendInvitation') ? [...COLUMNS, actions] : COLUMNS;
+  const columns = may('resendInvitation') ? [...COLUMNS, actions] : COLUMNS;
   return (
     <Table
       label={__('Invitations', 'ct-scan')}

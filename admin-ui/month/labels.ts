@@ -1,6 +1,7 @@
 import { __ } from '@wordpress/i18n';
 import type { CareStatus } from '../../plugin/contract/care';
 import { locale } from '../config';
+import { once } from '../wording/format';
 import type { Status } from '../wording/labels';
 
 export const CARE_LABELS: Record<CareStatus | 'failed', Status> = {
@@ -12,7 +13,9 @@ export const CARE_LABELS: Record<CareStatus | 'failed', Status> = {
   failed: { label: __('Mail failed', 'ct-scan'), tone: 'bad' },
 };
 
-const months = new Intl.DateTimeFormat(locale, { month: 'long', year: 'numeric', timeZone: 'UTC' });
+const months = once(
+  () => new Intl.DateTimeFormat(locale, { month: 'long', year: 'numeric', timeZone: 'UTC' }),
+);
 
 /** `month` is `YYYY-MM`. */
-export const formatMonth = (month: string): string => months.format(new Date(`${month}-01`));
+export const formatMonth = (month: string): string => months().format(new Date(`${month}-01`));

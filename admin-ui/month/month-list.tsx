@@ -13,7 +13,7 @@ import { Table } from '../parts/table';
 import { Tabs } from '../parts/tabs';
 import { SearchField } from '../parts/typed-filter';
 import { navigate, oneOf, useParams } from '../shell/location';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { formatNumber } from '../wording/format';
 import { type Actions, careColumns, once } from './columns';
@@ -31,7 +31,7 @@ export function MonthList({
 }): ReactElement {
   const { month, counts, items, note } = shownMonth;
   const params = useParams();
-  const mayDecide = useMay()('releaseCareMonth');
+  const mayDecide = may('releaseCareMonth');
   const toast = useToast();
   const look = useLook(shownMonth);
   const lookAnew = (): void => {

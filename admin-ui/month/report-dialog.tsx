@@ -7,7 +7,7 @@ import { useTask } from '../api/use-task';
 import { Dialog } from '../parts/dialog';
 import { FailureBanner, Loaded } from '../parts/states';
 import { ReportFrame } from '../request/report-dialogs';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { Copies, Holds, StatusBadge } from './cells';
 
@@ -19,7 +19,6 @@ export function CareReportDialog({
   id: number;
   onClose: () => void;
 }): ReactElement {
-  const may = useMay();
   const toast = useToast();
   const opened = useAnswer('openCareReport', { id });
   const task = useTask(opened.reload);

@@ -9,21 +9,20 @@ import { useAnswer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
 import { InlineSelect } from '../parts/inline-select';
 import { ScreenHeader } from '../parts/layout';
-import { Banner, Empty, FailureBanner, Loaded, Loading } from '../parts/states';
+import { Banner, Empty, FailureBanner, Loaded } from '../parts/states';
 import { navigate, oneOf, useParams } from '../shell/location';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { formatLocalDate } from '../wording/format';
 import { formatMonth } from './labels';
 import { MonthList } from './month-list';
+import { useRefreshed } from './use-refreshed';
 
 const DRAFTING_REFRESH_MS = 3000;
 
 export function CareScreen(): ReactElement {
   const { month: typed } = useParams();
   const month = /^20\d\d-(0[1-9]|1[0-2])$/.test(typed ?? '') ? typed : undefined;
-  // The drafts are brought up to date first, so that the one look is at what would be sent.
-  const refreshed = useAnswer('refreshCareMonth', { month });
-  return refreshed.data || refreshed.failure ? <Months key={month} month={month} /> : <Loading />;
+  return <Months key={month} month={month} />;
 }
 
 /** It never reloads by itself while there is something to decide: the list must not move under a click. */
@@ -37,6 +36,7 @@ function Months({ month }: { month: string | undefined }): ReactElement {
     isDrafting ? { refreshMs: DRAFTING_REFRESH_MS } : {},
   );
   const data = answer.data ?? answer.earlier;
+  const isRefreshed = useRefreshed(month, answer);
   useEffect(() => setDrafting(data?.current?.is_drafting ?? false), [data]);
 
   return (
@@ -56,7 +56,7 @@ function Months({ month }: { month: string | undefined }): ReactElement {
       </ScreenHeader>
       <Loaded answer={{ ...answer, data }}>
         {({ current, ...schedule }) => (
-          <>
+          <fieldset className="ct-stack ct-drafts" disabled={!isRefreshed} aria-busy={!isRefreshed}>
             <Undrafted {...schedule} onDrafted={answer.reload} />
             {current ? (
               <MonthList key={current.month} month={current} reload={answer.reload} />
@@ -65,7 +65,7 @@ function Months({ month }: { month: string | undefined }): ReactElement {
                 <p>{nextDraftsText(schedule.next_at)}</p>
               </Empty>
             )}
-          </>
+          </fieldset>
         )}
       </Loaded>
     </>
@@ -85,7 +85,6 @@ function Undrafted({
 }: Pick<AdminAnswer<'showCareMonth'>, 'undrafted'> & {
   onDrafted: () => void;
 }): ReactElement | null {
-  const may = useMay();
   const task = useTask();
   if (month === null || !may('draftCareMonth')) return null;
   const draft = async (): Promise<void> => {

@@ -4,7 +4,7 @@ import { __ } from '@wordpress/i18n';
 import type { ReactNode } from 'react';
 import { call } from '../api/client';
 import { FormDialog } from '../parts/dialog';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 
 const WORDS = {
@@ -32,7 +32,6 @@ export function KillSwitch({
   paused: boolean;
   onChange: () => void;
 }): ReactNode {
-  const may = useMay();
   const toast = useToast();
   // Fixed at the click, so that a refresh cannot turn an open "Pause" into "Resume".
   const [intent, setIntent] = useState<keyof typeof WORDS>();

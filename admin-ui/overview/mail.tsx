@@ -10,7 +10,7 @@ import { Badge } from '../parts/badge';
 import { Facts, Panel } from '../parts/layout';
 import { Link } from '../parts/link';
 import { Banner } from '../parts/states';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { formatTime } from '../wording/format';
 
 const DIGEST_PROBLEMS: Partial<Record<MailHealth['digest']['state'], string>> = {
@@ -66,7 +66,6 @@ export function MailPanel({
   overview: AdminAnswer<'overview'>;
   onChange: () => void;
 }): ReactElement {
-  const may = useMay();
   const task = useTask();
   const [result, setResult] = useState<TestMailResult>();
   const warn = (label: string): ReactElement => <Badge label={label} tone="warning" />;

@@ -12,6 +12,7 @@ import { Urgent } from './urgent';
 
 export function OverviewScreen(): ReactElement {
   const answer = useAnswer('overview', {}, UNHURRIED);
+  const urgent = useAnswer('urgentSites', {}, UNHURRIED);
   return (
     <>
       <ScreenHeader title={__('Overview', 'ct-scan')}>
@@ -21,7 +22,7 @@ export function OverviewScreen(): ReactElement {
         {(overview) => (
           <>
             <Warnings overview={overview} />
-            <Urgent />
+            <Urgent answer={urgent} />
             <CareNotice />
             <Attention overview={overview} />
             <div className="ct-columns">

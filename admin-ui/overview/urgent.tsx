@@ -1,9 +1,10 @@
 import { Button } from '@wordpress/components';
 import { __, _n, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
+import type { AdminAnswer } from '../../plugin/contract/admin-routes';
 import type { UrgentSite } from '../../plugin/contract/alerts';
 import { call } from '../api/client';
-import { UNHURRIED, useAnswer } from '../api/use-answer';
+import type { Answer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
 import { Badge } from '../parts/badge';
 import { Panel } from '../parts/layout';
@@ -11,7 +12,7 @@ import { Link, SiteLink } from '../parts/link';
 import { Banner, FailureBanner, Loaded } from '../parts/states';
 import { Time } from '../parts/time';
 import { navigate, type Params } from '../shell/location';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { formatCount } from '../wording/format';
 import { SEVERITY_LABELS } from '../wording/labels';
 
@@ -27,8 +28,7 @@ const NEEDS: Record<Need, { title: string; all: Params }> = {
   },
 };
 
-export function Urgent(): ReactElement {
-  const answer = useAnswer('urgentSites', {}, UNHURRIED);
+export function Urgent({ answer }: { answer: Answer<AdminAnswer<'urgentSites'>> }): ReactElement {
   const total = Object.values(answer.data?.counts ?? {}).reduce((sum, count) => sum + count, 0);
   const count = answer.data && (
     <span className={total > 0 ? 'ct-count is-due' : 'ct-count'}>{formatCount(total)}</span>
@@ -106,7 +106,7 @@ function Group(props: {
 function Item({ item, now }: { item: UrgentSite; now: string }): ReactElement {
   const { site, finding, more, since, next_step, can_recheck } = item;
   const task = useTask();
-  const mayRecheck = useMay()('recheckSite') && can_recheck;
+  const mayRecheck = may('recheckSite') && can_recheck;
   // The site's screen shows how the check goes.
   const recheck = (): void =>
     task.run(() => call('recheckSite', { site }).then(() => navigate({ view: 'site', site })));

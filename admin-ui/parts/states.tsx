@@ -3,6 +3,7 @@ import { __ } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import type { Failure } from '../api/failure';
 import type { Answer } from '../api/use-answer';
+import { ConnectionButton } from './connection-button';
 
 export function Loading(): ReactElement {
   return (
@@ -46,9 +47,12 @@ export function FailureBanner({ failure }: { failure: Failure | undefined }): Re
 export function LoadFailure({ answer }: { answer: Omit<Answer<unknown>, 'replace'> }): ReactNode {
   if (!answer.failure) return null;
   const retry = (
-    <Button variant="secondary" size="compact" onClick={answer.reload}>
-      {__('Try again', 'ct-scan')}
-    </Button>
+    <div className="ct-row">
+      {answer.failure.status >= 500 && <ConnectionButton size="compact" />}
+      <Button variant="secondary" size="compact" onClick={answer.reload}>
+        {__('Try again', 'ct-scan')}
+      </Button>
+    </div>
   );
   return (
     <Banner tone="bad" action={retry}>

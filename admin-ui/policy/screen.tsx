@@ -13,7 +13,7 @@ import { Tabs } from '../parts/tabs';
 import { Time } from '../parts/time';
 import { SearchField } from '../parts/typed-filter';
 import { navigate, oneOf, useParams } from '../shell/location';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { SEVERITY_LABELS } from '../wording/labels';
 import { ChangeDialog } from './dialog';
 import { CHOICE_LABELS } from './labels';
@@ -26,7 +26,7 @@ export function PolicyScreen(): ReactElement {
   const show = words ? 'all' : oneOf(['all', 'history'], params.show);
   const answer = useAnswer('showPolicy', {}, UNHURRIED);
   const [changing, setChanging] = useState<{ check: PolicyEntry; revision: number }>();
-  const mayChange = useMay()('changePolicy');
+  const mayChange = may('changePolicy');
   const isInPolicy = ({ rating, changed }: PolicyEntry): boolean => Boolean(rating ?? changed);
   const isShown = (check: PolicyEntry): boolean =>
     show ? `${check.id} ${check.name}`.toLowerCase().includes(words) : isInPolicy(check);

@@ -9,7 +9,7 @@ import { useTask } from '../api/use-task';
 import { FormDialog } from '../parts/dialog';
 import { Panel, ScreenHeader } from '../parts/layout';
 import { Banner, Empty, FailureBanner } from '../parts/states';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { Exported, Preview, Receipt } from './outcomes';
 import { Pending } from './pending';
 
@@ -19,7 +19,6 @@ type PrivacyAnswer =
   | { kind: 'receipt'; data: ErasureReceipt };
 
 export function PrivacyScreen(): ReactElement {
-  const may = useMay();
   return (
     <>
       <ScreenHeader

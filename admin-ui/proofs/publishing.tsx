@@ -9,7 +9,7 @@ import { useTask } from '../api/use-task';
 import { Dialog } from '../parts/dialog';
 import { Panel } from '../parts/layout';
 import { FailureBanner } from '../parts/states';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { reasonLabel } from '../wording/labels';
 import { LeftOutSites, type Omitted } from './left-out';
 import { type Asked, lookForAll } from './looks';
@@ -36,7 +36,7 @@ export function Publishing({
   onLeftOut,
   onReview,
 }: Props): ReactElement {
-  const mayAct = useMay()('lookForProofs');
+  const mayAct = may('lookForProofs');
   const task = useTask();
   const [zone, setZone] = useState<Export>();
 

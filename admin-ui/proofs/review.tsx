@@ -4,7 +4,7 @@ import type { ReactElement } from 'react';
 import type { LeftOut, PendingProof } from '../../plugin/contract/admin/proofs';
 import { call } from '../api/client';
 import { PROOFS_AT_ONCE } from '../api/contract-values';
-import { CountedText } from '../parts/counted-text';
+import { EvidenceField } from '../parts/evidence-field';
 import { FormDialog } from '../parts/dialog';
 import { Table } from '../parts/table';
 import { useDraft } from '../parts/use-draft';
@@ -97,13 +97,7 @@ export function ReviewDialog({ proofs, onDone, onClose }: Props): ReactElement {
           keyOf={({ id }) => id}
         />
       </div>
-      <CountedText
-        label={__('Evidence that you saw', 'ct-scan')}
-        min={20}
-        max={1000}
-        value={evidence}
-        onChange={setEvidence}
-      />
+      <EvidenceField value={evidence} onChange={setEvidence} />
     </FormDialog>
   );
 }

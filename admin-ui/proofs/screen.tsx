@@ -12,7 +12,7 @@ import { Banner, Empty, SteadyList } from '../parts/states';
 import { Table } from '../parts/table';
 import { SearchField } from '../parts/typed-filter';
 import { navigate, oneOf, useParams } from '../shell/location';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { formatNumber } from '../wording/format';
 import { columnsFor } from './columns';
 import { LeftOutSites, type Omitted } from './left-out';
@@ -37,7 +37,7 @@ export function ProofsScreen(): ReactElement {
   );
   const { items = [], count = 0, from_form = 0 } = page.data ?? {};
 
-  const mayReview = useMay()('reviewSites');
+  const mayReview = may('reviewSites');
   const [ticked, setTicked] = useState<number[]>([]);
   const [reviewing, setReviewing] = useState<PendingProof[]>();
   const eligible = items.map(({ id }) => id);

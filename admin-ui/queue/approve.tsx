@@ -9,7 +9,7 @@ import { FormDialog } from '../parts/dialog';
 import { ButtonLink } from '../parts/link';
 import { Banner, Loaded } from '../parts/states';
 import { Recipient, ReportFrame } from '../request/report-dialogs';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { siteName } from '../wording/format';
 import { whyNotMailed } from '../review/not-mailed';
@@ -19,7 +19,7 @@ export const ApprovalContext = createContext<(item: RequestSummary) => void>(() 
 
 export function ApproveButton({ item }: { item: RequestSummary }): ReactNode {
   const approve = useContext(ApprovalContext);
-  if (!useMay()('sendReport')) return null;
+  if (!may('sendReport')) return null;
   return (
     <Button
       variant="secondary"

@@ -15,7 +15,7 @@ import { Empty, FailureBanner, LoadFailure, SteadyList } from '../parts/states';
 import { Table } from '../parts/table';
 import { Tabs } from '../parts/tabs';
 import { navigate, useParams } from '../shell/location';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { formatCount } from '../wording/format';
 import { STAGE_LABELS } from '../wording/labels';
 import { ApprovalContext, ApproveDialog } from './approve';
@@ -32,7 +32,7 @@ export function QueueScreen(): ReactElement {
   const page = useAnswer('listRequests', { ...filter, limit, cursor: params.cursor }, LIVE);
   const counts = useAnswer('countRequests', {}, LIVE);
 
-  const mayRevoke = useMay()('revokeRequests');
+  const mayRevoke = may('revokeRequests');
   const [ticked, setTicked] = useState<number[]>([]);
   const [revoking, setRevoking] = useState<QueueItem[]>();
   const [refused, setRefused] = useState<FailedRevocation[]>([]);

@@ -1,10 +1,9 @@
-import { useContext } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import { PHP_VERDICTS, STATES } from '../api/contract-values';
 import { anyOr, InlineSelect } from '../parts/inline-select';
 import { SearchField } from '../parts/typed-filter';
-import { SessionContext } from '../shell/session';
+import { viewerName } from '../shell/session';
 import { STATE_LABELS, VERDICT_LABELS } from '../wording/labels';
 import { DateFilter } from './date-filter';
 import type { Query } from './query';
@@ -16,13 +15,13 @@ export function Toolbar({
   query: Query;
   onChange: (changes: Query) => void;
 }): ReactElement {
-  const me = useContext(SessionContext)?.name;
   const assignees: [string | undefined, string][] = [
     [undefined, __('Anyone', 'ct-scan')],
-    [me, __('Me', 'ct-scan')],
+    [viewerName, __('Me', 'ct-scan')],
   ];
   // A shared link may name someone else.
-  if (query.assignee && query.assignee !== me) assignees.push([query.assignee, query.assignee]);
+  if (query.assignee && query.assignee !== viewerName)
+    assignees.push([query.assignee, query.assignee]);
   return (
     <div className="ct-toolbar">
       <SearchField

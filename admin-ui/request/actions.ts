@@ -1,6 +1,6 @@
 import type { AdminRouteName } from '../../plugin/contract/admin-routes';
 import type { Action, RequestDetail } from '../../plugin/contract/requests';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 
 function routeOf(action: Action): AdminRouteName {
   return action === 'resendReport' ? 'sendReport' : action;
@@ -8,7 +8,6 @@ function routeOf(action: Action): AdminRouteName {
 
 /** What the request's state allows and the viewer may do. */
 export function useActions(request: RequestDetail): Set<Action> {
-  const may = useMay();
   return new Set(request.actions.filter((action) => may(routeOf(action))));
 }
 

@@ -5,7 +5,7 @@ import { useFormDraft } from '../api/use-form-draft';
 import { Uploader } from '../files/uploader';
 import { PlaceHoldDialog } from '../holds/place-dialog';
 import { ReleaseHoldDialog } from '../holds/release-dialog';
-import { CountedText } from '../parts/counted-text';
+import { EvidenceField } from '../parts/evidence-field';
 import { useDraft } from '../parts/use-draft';
 import { AssignDialog } from '../review/assignment';
 import { type ActionContext, ActionDialog } from './action-dialog';
@@ -126,13 +126,7 @@ function AuthorityDialog(context: ActionContext): ReactElement {
         )}
       </p>
       <Uploader label={__('Attach the owner’s letter', 'ct-scan')} draft={draft}>
-        <CountedText
-          label={__('Evidence that you saw', 'ct-scan')}
-          min={20}
-          max={1000}
-          value={evidence}
-          onChange={setEvidence}
-        />
+        <EvidenceField value={evidence} onChange={setEvidence} />
       </Uploader>
     </ActionDialog>
   );

@@ -1,5 +1,5 @@
 import { Button, TextControl } from '@wordpress/components';
-import { useContext, useState } from '@wordpress/element';
+import { useState } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import { call } from '../api/client';
@@ -8,7 +8,7 @@ import { DatePicker, today } from '../parts/pickers';
 import { ReplyDate } from '../parts/reply-date';
 import { type ActionContext, ActionDialog } from '../request/action-dialog';
 import type { PanelProps } from '../request/actions';
-import { SessionContext } from '../shell/session';
+import { viewerName } from '../shell/session';
 
 export function Assignment({ request, actions, open }: PanelProps): ReactNode {
   if (request.stage !== 'review') return null;
@@ -30,7 +30,6 @@ export function Assignment({ request, actions, open }: PanelProps): ReactNode {
 }
 
 export function AssignDialog(context: ActionContext): ReactElement {
-  const me = useContext(SessionContext)?.name ?? '';
   const [assignee, setAssignee] = useState(context.request.assignee ?? '');
   const [replyBy, setReplyBy] = useState(context.request.reply_by);
   return (
@@ -50,7 +49,7 @@ export function AssignDialog(context: ActionContext): ReactElement {
         onChange={setAssignee}
       />
       <div>
-        <Button variant="link" onClick={() => setAssignee(me)}>
+        <Button variant="link" onClick={() => setAssignee(viewerName)}>
           {__('Assign to me', 'ct-scan')}
         </Button>
       </div>

@@ -3,12 +3,12 @@ import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { Review } from '../../plugin/contract/review';
 import { type Answer, useAnswer } from '../api/use-answer';
-import { useFormDraft } from '../api/use-form-draft';
+import { type FormDraft, useFormDraft } from '../api/use-form-draft';
 import { Badge } from '../parts/badge';
 import { Panel } from '../parts/layout';
 import { Loaded, Loading, LoadFailure } from '../parts/states';
 import type { PanelProps } from '../request/actions';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { ReviewEditor } from './form';
 import { SavedReview } from './saved';
 import { ReportButtons, SentReport } from './sent';
@@ -28,7 +28,8 @@ function useOnChange(value: string | number, effect: () => void): void {
 export function Workspace(props: Props): ReactElement {
   const { request, onChange } = props;
   const answer = useAnswer('showReview', { id: request.id });
-  const mayEdit = useMay()('saveReview');
+  const mayEdit = may('saveReview');
+  const draft = useFormDraft(mayEdit ? 'review' : undefined, request.id);
   useOnChange(
     [request.review_version, request.report?.revision, ...request.actions].join(),
     answer.reload,
@@ -50,7 +51,7 @@ export function Workspace(props: Props): ReactElement {
           )}
           <Panel title={__('Review', 'ct-scan')} aside={<ReviewBadge review={review} />}>
             {mayEdit ? (
-              <Editable {...props} review={review} answer={answer} />
+              <Editable {...props} review={review} answer={answer} draft={draft} />
             ) : (
               <SavedReview review={review} />
             )}
@@ -77,9 +78,9 @@ function Editable({
   request,
   review,
   answer,
+  draft,
   onChange,
-}: Props & { review: Review; answer: Answer<Review> }): ReactElement {
-  const draft = useFormDraft('review', request.id);
+}: Props & { review: Review; answer: Answer<Review>; draft: FormDraft }): ReactElement {
   // The draft lies over the saved findings, so another's save shows through.
   useOnChange(review.version, draft.reload);
   if (!draft.data) return draft.failure ? <LoadFailure answer={draft} /> : <Loading />;

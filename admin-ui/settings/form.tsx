@@ -11,7 +11,7 @@ import { Panel } from '../parts/layout';
 import { TimeOfDayPicker } from '../parts/pickers';
 import { Banner, FailureBanner } from '../parts/states';
 import { useDraft } from '../parts/use-draft';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { FIELDS, type Settings, textOf, valueOf } from './fields';
 import { Logo } from './logo';
@@ -32,7 +32,7 @@ export function SettingsForm({
   answer: Answer<Settings>;
 }): ReactElement {
   const toast = useToast();
-  const mayChange = useMay()('saveSettings');
+  const mayChange = may('saveSettings');
   const form = useRef<HTMLFormElement>(null);
   // The service may be of an earlier release than the plugin, and have fewer settings.
   const names = (Object.keys(FIELDS) as EditableSetting[]).filter(

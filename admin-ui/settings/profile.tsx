@@ -10,7 +10,7 @@ import { Preview } from '../invitations/preview';
 import { Dialog, FormDialog } from '../parts/dialog';
 import { Panel, Verbatim } from '../parts/layout';
 import { Loaded } from '../parts/states';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { formatNumber } from '../wording/format';
 import { useTypedTerms } from './terms-fields';
@@ -25,7 +25,6 @@ const READS: Record<ProfileId, string> = {
 
 export function Profile({ onSwitched }: { onSwitched: () => void }): ReactElement {
   const answer = useAnswer('showProfile', {});
-  const may = useMay();
   const [open, setOpen] = useState<'switch' | 'move' | null>(null);
   const close = (): void => setOpen(null);
   return (

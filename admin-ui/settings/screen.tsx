@@ -4,7 +4,7 @@ import type { ReactElement } from 'react';
 import { useAnswer } from '../api/use-answer';
 import { ScreenHeader } from '../parts/layout';
 import { Loaded } from '../parts/states';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { SettingsForm } from './form';
 import { Profile } from './profile';
 import { Terms } from './terms';
@@ -12,7 +12,7 @@ import { Wordfence } from './wordfence';
 
 export function SettingsScreen(): ReactElement {
   const answer = useAnswer('showSettings', {});
-  const mayChange = useMay()('saveSettings');
+  const mayChange = may('saveSettings');
   // A switch changes the terms too.
   const [switches, setSwitches] = useState(0);
   return (

@@ -7,12 +7,12 @@ import { call } from '../api/client';
 import { useAnswer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
 import { Badge } from '../parts/badge';
-import { FormDialog } from '../parts/dialog';
+import { FormDialog, type FormDialogProps } from '../parts/dialog';
 import { Panel } from '../parts/layout';
 import { FailureBanner, Loaded } from '../parts/states';
 import { TermsButton } from '../parts/terms-button';
 import { Time } from '../parts/time';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { TextFields, type TypedText, useTypedTerms } from './terms-fields';
 import { locale } from '../config';
@@ -23,7 +23,7 @@ type TermsList = AdminAnswer<'listTerms'>;
 
 export function Terms(): ReactElement {
   const answer = useAnswer('listTerms', {});
-  const mayPublish = useMay()('publishTerms');
+  const mayPublish = may('publishTerms');
   const [isPublishing, setPublishing] = useState(false);
   const [isAdding, setAdding] = useState(false);
   return (
@@ -78,9 +78,11 @@ export function Terms(): ReactElement {
                 )}
               </div>
             )}
-            {isAdding && <AddDialog onAdded={answer.replace} onClose={() => setAdding(false)} />}
+            {isAdding && (
+              <AddLanguageDialog onAdded={answer.replace} onClose={() => setAdding(false)} />
+            )}
             {isPublishing && (
-              <PublishDialog
+              <NewVersionDialog
                 current={versions.find(({ served }) => served)?.texts}
                 onPublished={answer.replace}
                 onClose={() => setPublishing(false)}
@@ -104,12 +106,29 @@ function Unoffered(): ReactElement | null {
   return <p className="ct-muted">{sprintf(text, new Intl.ListFormat(locale).format(names))}</p>;
 }
 
-interface AddProps {
+function PublishingDialog({
+  children,
+  ...dialog
+}: Omit<FormDialogProps, 'size' | 'submitLabel'>): ReactElement {
+  return (
+    <FormDialog {...dialog} size="large" submitLabel={__('Publish', 'ct-scan')}>
+      <p>
+        {__(
+          'Customers sign this text from the moment you publish it. It can never be edited or removed.',
+          'ct-scan',
+        )}
+      </p>
+      {children}
+    </FormDialog>
+  );
+}
+
+interface AddLanguageProps {
   onAdded: (terms: TermsList) => void;
   onClose: () => void;
 }
 
-function AddDialog({ onAdded, onClose }: AddProps): ReactElement {
+function AddLanguageDialog({ onAdded, onClose }: AddLanguageProps): ReactElement {
   const toast = useToast();
   const [language, setLanguage] = useDraft('added terms language');
   const [text, setText] = useDraft('added terms text');
@@ -125,32 +144,24 @@ function AddDialog({ onAdded, onClose }: AddProps): ReactElement {
   }
 
   return (
-    <FormDialog
+    <PublishingDialog
       title={__('Add a language to the terms in use', 'ct-scan')}
-      size="large"
-      submitLabel={__('Publish', 'ct-scan')}
       onSubmit={add}
       onClose={onClose}
     >
-      <p>
-        {__(
-          'Customers sign this text from the moment you publish it. It can never be edited or removed.',
-          'ct-scan',
-        )}
-      </p>
       <TextFields typed={{ language, text }} onChange={edit} />
-    </FormDialog>
+    </PublishingDialog>
   );
 }
 
-interface PublishProps {
+interface NewVersionProps {
   /** The texts in use. */
   current: { language: string; sha256: string }[] | undefined;
   onPublished: (terms: TermsList) => void;
   onClose: () => void;
 }
 
-function PublishDialog({ current, onPublished, onClose }: PublishProps): ReactElement {
+function NewVersionDialog({ current, onPublished, onClose }: NewVersionProps): ReactElement {
   const toast = useToast();
   const { terms, fields, setTexts, clear } = useTypedTerms();
   const copying = useTask();
@@ -170,19 +181,11 @@ function PublishDialog({ current, onPublished, onClose }: PublishProps): ReactEl
   }
 
   return (
-    <FormDialog
+    <PublishingDialog
       title={__('Publish new terms', 'ct-scan')}
-      size="large"
-      submitLabel={__('Publish', 'ct-scan')}
       onSubmit={publish}
       onClose={onClose}
     >
-      <p>
-        {__(
-          'Customers sign this text from the moment you publish it. It can never be edited or removed.',
-          'ct-scan',
-        )}
-      </p>
       {fields}
       {current && !terms.text && (
         <div>
@@ -192,6 +195,6 @@ function PublishDialog({ current, onPublished, onClose }: PublishProps): ReactEl
         </div>
       )}
       <FailureBanner failure={copying.failure} />
-    </FormDialog>
+    </PublishingDialog>
   );
 }

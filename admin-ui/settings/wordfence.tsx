@@ -8,7 +8,7 @@ import { useAnswer } from '../api/use-answer';
 import { FormDialog } from '../parts/dialog';
 import { Panel } from '../parts/layout';
 import { Loaded } from '../parts/states';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 
 type Feed = AdminAnswer<'showWordfence'>;
@@ -21,7 +21,7 @@ const KEY_STATES: Record<Feed['key'], string> = {
 
 export function Wordfence(): ReactElement {
   const answer = useAnswer('showWordfence', {});
-  const mayChange = useMay()('saveWordfenceKey');
+  const mayChange = may('saveWordfenceKey');
   const [open, setOpen] = useState<'enter' | 'remove' | null>(null);
   return (
     <Panel title={__('Wordfence key', 'ct-scan')}>

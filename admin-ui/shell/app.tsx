@@ -1,8 +1,6 @@
-import { Button } from '@wordpress/components';
 import { useEffect, useRef } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
-import { useAnswer } from '../api/use-answer';
 import { config } from '../config';
 import { ClientScreen } from '../clients/client';
 import { ClientsScreen } from '../clients/screen';
@@ -20,11 +18,11 @@ import { SettingsScreen } from '../settings/screen';
 import { SiteScreen } from '../site/screen';
 import { AdvisoriesScreen } from '../sites/advisories-screen';
 import { SitesScreen } from '../sites/screen';
-import { Empty, Loaded } from '../parts/states';
+import { ConnectionButton } from '../parts/connection-button';
+import { Empty } from '../parts/states';
 import { CrashGuard } from './crash-guard';
 import { oneOf, useParams } from './location';
 import { Masthead } from './masthead';
-import { SessionContext } from './session';
 import { Toasts } from './toasts';
 
 const SCREENS = {
@@ -69,7 +67,9 @@ export function App(): ReactElement {
               'ct-scan',
             )}
           </p>
-          <ConnectionButton />
+          <div>
+            <ConnectionButton />
+          </div>
         </Empty>
       ) : (
         <Connected />
@@ -80,7 +80,6 @@ export function App(): ReactElement {
 
 function Connected(): ReactElement {
   const params = useParams();
-  const session = useAnswer('session', {});
   const view = oneOf(Object.keys(SCREENS) as View[], params.view) ?? 'overview';
   const Screen = SCREENS[view];
   const place = `${view} ${params.id ?? params.site ?? ''}`;
@@ -96,7 +95,7 @@ function Connected(): ReactElement {
   }, [place]);
 
   return (
-    <SessionContext.Provider value={session.data}>
+    <>
       <Masthead section={view === 'overview' ? undefined : (SECTIONS[view] ?? view)} />
       <div
         ref={content}
@@ -105,27 +104,11 @@ function Connected(): ReactElement {
         tabIndex={-1}
       >
         <Toasts>
-          <Loaded answer={session}>
-            {() => (
-              <CrashGuard key={place}>
-                <Screen />
-              </CrashGuard>
-            )}
-          </Loaded>
-          {session.failure && <ConnectionButton />}
+          <CrashGuard key={place}>
+            <Screen />
+          </CrashGuard>
         </Toasts>
       </div>
-    </SessionContext.Provider>
-  );
-}
-
-function ConnectionButton(): ReactElement | null {
-  if (config.mode !== 'wordpress' || !config.connectionUrl) return null;
-  return (
-    <div>
-      <Button variant="primary" href={config.connectionUrl}>
-        {__('Open the connection page', 'ct-scan')}
-      </Button>
-    </div>
+    </>
   );
 }

@@ -1,15 +1,13 @@
 import { Button } from '@wordpress/components';
-import { useContext, useEffect } from '@wordpress/element';
+import { useEffect } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import { config } from '../config';
 import { Tabs } from '../parts/tabs';
-import { SessionContext, useMay } from './session';
+import { may, viewerName } from './session';
 
 /** `section` is a value of `view`; the overview has none. */
 export function Masthead({ section }: { section: string | undefined }): ReactElement {
-  const session = useContext(SessionContext);
-  const may = useMay();
   useEffect(() => markWordPressMenu(section), [section]);
 
   // The daily work comes first. WordPress's menu has the same order.
@@ -28,24 +26,22 @@ export function Masthead({ section }: { section: string | undefined }): ReactEle
   return (
     <Bar className="ct-masthead">
       <span className="ct-masthead__name">{__('Website checks', 'ct-scan')}</span>
-      {session && (
-        <Tabs
-          label={__('Website checks', 'ct-scan')}
-          tabs={sections.map(({ view, label }) => ({
-            label,
-            to: { view },
-            current: view === section,
-          }))}
-        />
-      )}
-      {session && config.mode === 'standalone' && (
+      <Tabs
+        label={__('Website checks', 'ct-scan')}
+        tabs={sections.map(({ view, label }) => ({
+          label,
+          to: { view },
+          current: view === section,
+        }))}
+      />
+      {config.mode === 'standalone' && (
         <form
           className="ct-masthead__account"
           method="post"
           action={config.signOutUrl}
           onSubmit={() => sessionStorage.clear()}
         >
-          <bdi>{session.name}</bdi>
+          <bdi>{viewerName}</bdi>
           <Button type="submit" variant="tertiary" size="compact">
             {__('Sign out', 'ct-scan')}
           </Button>

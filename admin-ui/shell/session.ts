@@ -1,11 +1,12 @@
-import { createContext, useContext } from '@wordpress/element';
-import type { AdminAnswer, AdminRouteName } from '../../plugin/contract/admin-routes';
-import { ROUTES } from '../api/contract-values';
+import type { AdminRouteName } from '../../plugin/contract/admin-routes';
+import { ROUTES, WORDPRESS_USER_MARK } from '../api/contract-values';
+import { config } from '../config';
 
-export const SessionContext = createContext<AdminAnswer<'session'> | undefined>(undefined);
+/** The name under which the service records what the viewer does. */
+export const viewerName =
+  config.user.name + (config.mode === 'wordpress' ? WORDPRESS_USER_MARK : '');
 
 /** Whether the viewer has the capability that a route needs. */
-export function useMay(): (route: AdminRouteName) => boolean {
-  const session = useContext(SessionContext);
-  return (route) => session?.capabilities.includes(ROUTES[route].capability) ?? false;
+export function may(route: AdminRouteName): boolean {
+  return config.user.capabilities.includes(ROUTES[route].capability);
 }

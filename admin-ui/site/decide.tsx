@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import type { SiteDetail } from '../../plugin/contract/sites';
 import { call } from '../api/client';
 import type { Task } from '../api/use-task';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 
 export type Finding = SiteDetail['findings'][number];
@@ -28,7 +28,7 @@ function DecideButton(props: {
 }): ReactNode {
   const deciding = useContext(DecidingContext);
   const toast = useToast();
-  if (!useMay()(props.route) || !deciding) return null;
+  if (!may(props.route) || !deciding) return null;
   const { site, task, show } = deciding;
   async function decide(): Promise<void> {
     show(await props.decide(site));

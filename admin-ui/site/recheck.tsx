@@ -7,7 +7,7 @@ import { call } from '../api/client';
 import { UNHURRIED, useAnswer } from '../api/use-answer';
 import { type Task, useTask } from '../api/use-task';
 import { Banner, FailureBanner } from '../parts/states';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { formatTime } from '../wording/format';
 import { reasonLabel } from '../wording/labels';
 
@@ -39,7 +39,7 @@ export function useRecheck(site: string, onOver: () => void): Rechecking {
 
 /** It can be pressed when it will be refused, since the refusal says why and what to do. */
 export function RecheckButton({ isUnderWay, task, ask }: Rechecking): ReactNode {
-  if (!useMay()('recheckSite')) return null;
+  if (!may('recheckSite')) return null;
   return (
     <Button
       variant="primary"

@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { ScreenHeader } from '../parts/layout';
 import { ButtonLink } from '../parts/link';
 import { Tabs } from '../parts/tabs';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 
 const TITLES = {
   sites: __('Sites', 'ct-scan'),
@@ -30,7 +30,7 @@ export function SitesHeader({
       switcher={<Tabs label={__('Lists', 'ct-scan')} tabs={tabs} />}
     >
       {children}
-      {useMay()('previewImport') && (
+      {may('previewImport') && (
         <ButtonLink variant="primary" to={{ view: 'import' }}>
           {__('Import clients', 'ct-scan')}
         </ButtonLink>

@@ -15,7 +15,7 @@ import { Empty, FailureBanner, LoadFailure, SteadyList } from '../parts/states';
 import { Table } from '../parts/table';
 import { Tabs } from '../parts/tabs';
 import { navigate, oneOf, useParams } from '../shell/location';
-import { useMay } from '../shell/session';
+import { may } from '../shell/session';
 import { formatNumber } from '../wording/format';
 import type { Status } from '../wording/labels';
 import { columnsFor } from './columns';
@@ -35,7 +35,7 @@ export function SitesScreen(): ReactElement {
   const counts = useAnswer('countSites', {}, UNHURRIED);
   const dates = useAdvisoryDates();
   const exporting = useTask();
-  const mayDismiss = useMay()('dismissFindings');
+  const mayDismiss = may('dismissFindings');
   const isUnused = counts.data?.all === 0 && !page.data?.behind;
 
   return (

@@ -3,25 +3,37 @@ import { __, sprintf } from '@wordpress/i18n';
 import { COUNT_CAP } from '../api/contract-values';
 import { locale } from '../config';
 
-// No time zone is named, so times are in the viewer's own.
-const time = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' });
-const exactTime = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'long' });
-const day = new Intl.DateTimeFormat(locale, { month: 'short', day: 'numeric', timeZone: 'UTC' });
-const date = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeZone: 'UTC' });
-const localDate = new Intl.DateTimeFormat(locale, { dateStyle: 'medium' });
-const relative = new Intl.RelativeTimeFormat(locale, { numeric: 'always' });
-const number = new Intl.NumberFormat(locale);
-const percent = new Intl.NumberFormat(locale, { style: 'percent' });
+/** Making all the formats would hold up the first paint, and a screen needs few of them. */
+export function once<Made>(make: () => Made): () => Made {
+  let made: Made | undefined;
+  return () => (made ??= make());
+}
 
-export const formatTime = (at: string): string => time.format(new Date(at));
-export const formatExactTime = (at: string): string => exactTime.format(new Date(at));
-export const formatLocalDate = (at: string): string => localDate.format(new Date(at));
-export const formatNumber = (value: number): string => number.format(value);
-export const formatShare = (share: number): string => percent.format(share);
+// No time zone is named, so times are in the viewer's own.
+const time = once(
+  () => new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' }),
+);
+const exactTime = once(
+  () => new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'long' }),
+);
+const day = once(
+  () => new Intl.DateTimeFormat(locale, { month: 'short', day: 'numeric', timeZone: 'UTC' }),
+);
+const date = once(() => new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeZone: 'UTC' }));
+const localDate = once(() => new Intl.DateTimeFormat(locale, { dateStyle: 'medium' }));
+const relative = once(() => new Intl.RelativeTimeFormat(locale, { numeric: 'always' }));
+const number = once(() => new Intl.NumberFormat(locale));
+const percent = once(() => new Intl.NumberFormat(locale, { style: 'percent' }));
+
+export const formatTime = (at: string): string => time().format(new Date(at));
+export const formatExactTime = (at: string): string => exactTime().format(new Date(at));
+export const formatLocalDate = (at: string): string => localDate().format(new Date(at));
+export const formatNumber = (value: number): string => number().format(value);
+export const formatShare = (share: number): string => percent().format(share);
 
 /** A calendar date, `YYYY-MM-DD`, is the same in every zone. */
-export const formatDay = (isoDate: string): string => day.format(new Date(isoDate));
-export const formatDate = (isoDate: string): string => date.format(new Date(isoDate));
+export const formatDay = (isoDate: string): string => day().format(new Date(isoDate));
+export const formatDate = (isoDate: string): string => date().format(new Date(isoDate));
 
 export function formatCount(count: number): string {
   return count > COUNT_CAP ? `${formatNumber(COUNT_CAP)}+` : formatNumber(count);
@@ -46,7 +58,7 @@ export function secondsSince(at: string, now: string): number {
 export function formatAgo(at: string, now: string): string {
   const seconds = secondsSince(at, now);
   const [unit, length] = UNITS.find(([, size]) => seconds >= size) ?? ['second', 1];
-  return relative.format(-Math.floor(seconds / length), unit);
+  return relative().format(-Math.floor(seconds / length), unit);
 }
 
 /** In ASCII, as signed: for an address or a file's name. */

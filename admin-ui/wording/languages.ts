@@ -1,10 +1,11 @@
 import { locale } from '../config';
+import { once } from './format';
 
-const names = new Intl.DisplayNames(locale, { type: 'language' });
+const names = once(() => new Intl.DisplayNames(locale, { type: 'language' }));
 
 /** In the language of the screens. */
 export function languageName(tag: string): string {
-  return names.of(tag) ?? tag;
+  return names().of(tag) ?? tag;
 }
 
 export function sameLanguage(one: string, other: string): boolean {

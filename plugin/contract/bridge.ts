@@ -267,3 +267,6 @@ export const postDeletion = {
   atOnce: 100,
   answer: z.object({ kept: z.array(z.string()) }),
 };
+
+/** Follows a WordPress user's name in every record, so that it is never taken for an operator's. */
+export const WORDPRESS_USER_MARK = ' (WordPress)';

@@ -61,6 +61,7 @@ final class Admin_Screens {
 			'nonceUrl'      => admin_url( 'admin-ajax.php?action=rest-nonce' ),
 			'connectionUrl' => Connection_Page::url(),
 			'connected'     => ! is_wp_error( Connection::current() ),
+			'user'          => Capabilities::acting_user(),
 			'locale'        => determine_locale(),
 			'localeData'    => Translations::locale_data(),
 		);

@@ -1,7 +1,7 @@
 import { parse as parseCookies } from 'cookie';
 import type { Request } from 'express';
 import { SESSION_HEADER } from '../../../plugin/contract/admin-routes';
-import type { Capability } from '../../../plugin/contract/bridge';
+import { type Capability, WORDPRESS_USER_MARK } from '../../../plugin/contract/bridge';
 import { sha256 } from '../../../plugin/contract/hashing';
 import { HEADER, type SigningKey } from '../../../plugin/contract/signing';
 import { bearerToken } from '../http/api';
@@ -34,16 +34,20 @@ export async function identifyActor(
 ): Promise<Actor> {
   if (req.get(HEADER.signature) !== undefined) {
     const { user } = await identifyBridge(ctx, bridgeKeys, req, streamed);
-    if (user) return { name: `${user.name} (WordPress)`, capabilities: user.capabilities };
+    if (user) return { name: user.name + WORDPRESS_USER_MARK, capabilities: user.capabilities };
   } else {
     const operator = await operatorOf(ctx, req);
     if (operator) {
       // A restored database may have brought them back.
       await demandNotRolledBack(ctx);
-      return { name: operator.name, capabilities: capabilitiesOf(operator) };
+      return actorOf(operator);
     }
   }
   throw new ActionRefusal('sign_in_required', phrased('refusal.sign_or_send'));
+}
+
+export function actorOf(operator: Operator): Actor {
+  return { name: operator.name, capabilities: capabilitiesOf(operator) };
 }
 
 async function operatorOf(ctx: Context, req: Request): Promise<Operator | undefined> {

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { extname } from 'node:path';
 import { parse as parseCookies } from 'cookie';
 import express, { type Request, type Response, Router } from 'express';
 import helmet from 'helmet';
@@ -14,7 +15,7 @@ import { pageResponse } from '../pages/respond';
 import { send } from '../pages/routes';
 import { html } from '../../platform/language/html';
 import type { Language } from '../../platform/language/languages';
-import { SESSION_COOKIE, sessionToken } from './actor';
+import { type Actor, actorOf, SESSION_COOKIE, sessionToken } from './actor';
 import type { PageContext } from '../pages/visit';
 import type { Phrase } from '../../platform/language/wording';
 import { staffLanguage } from './staff-language';
@@ -64,6 +65,7 @@ ct-scan operators link NAME</pre>`;
   const router = Router();
   router.use(
     '/assets',
+    preferCompressed,
     express.static(packageFile('plugin/build/admin'), { index: false, redirect: false }),
   );
 
@@ -74,11 +76,12 @@ ct-scan operators link NAME</pre>`;
   });
 
   router.get('/', screenHeaders, async (req, res) => {
-    if (await holderOf(ctx, 'session', sessionToken(req))) {
+    const operator = await holderOf(ctx, 'session', sessionToken(req));
+    if (operator) {
       res
         .set('cache-control', 'private, no-store')
         .type('html')
-        .end(shell(forReader(req)));
+        .end(shell(forReader(req), actorOf(operator)));
       return;
     }
     const { search } = new URL(req.originalUrl, ctx.url);
@@ -122,19 +125,30 @@ ct-scan operators link NAME</pre>`;
   return router;
 }
 
+/** The build leaves a compressed copy, less than a third as large, beside the script and the style sheet. */
+function preferCompressed(req: Request, res: Response, next: () => void): void {
+  res.vary('accept-encoding');
+  if (/^\/index\.(js|css)$/.test(req.path) && req.acceptsEncodings('gzip')) {
+    res.type(extname(req.path)).set('content-encoding', 'gzip');
+    req.url = `${req.path}.gz`;
+  }
+  next();
+}
+
 /** The screens' own translation, which is the plugin's. Only the shipped languages have one. */
 function localeDataFor({ tag }: Language): unknown {
   const file = packageFile(`plugin/build/languages/${new Intl.Locale(tag).language}.json`);
   return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : null;
 }
 
-function shell(ctx: PageContext): string {
+function shell(ctx: PageContext, user: Actor): string {
   const localeData = localeDataFor(ctx.language);
   const locale = localeData === null ? undefined : ctx.language.tag;
   const config = {
     mode: 'standalone',
     restRoot: pathTo(ctx, '/'),
     signOutUrl: pathTo(ctx, '/admin/sign-out'),
+    user,
     locale,
     localeData,
   };
