@@ -40,7 +40,7 @@ function savedPages(folder: string): Buffer[] {
   return pages.map((name) => readFileSync(join(folder, name)));
 }
 
-function madeUpPage(seed: number): Buffer {
+export function madeUpPage(seed: number): Buffer {
   const repeat = (count: number, make: (n: number) => string) =>
     Array.from({ length: count }, (_, n) => make(n)).join('\n');
   return Buffer.from(`<!doctype html><html><head><title>Page ${seed}</title>

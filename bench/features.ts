@@ -1,108 +1,205 @@
 import { execFile } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { launchChromium } from '../test/lab/chromium';
-import { Installation } from '../test/lab/installation';
+import { analyze } from '../core';
+import { INJECTIONS } from '../test/core/troubles/injections';
+import type { Lab } from '../test/lab/lab';
+import { createDatabase } from '../test/lab/mariadb';
 import { Page } from '../test/lab/page';
 import { COMMAND } from '../test/lab/product';
-import { type Benchmark, type Figure, percentile } from './benchmark';
-import { seedRunningJobs, withService } from './load/seed';
-import { addUsualSites } from './load/sites';
+import { madeUpPage } from './analyze';
+import { type Benchmark, timed } from './benchmark';
+import { startBrowser } from './load/browser';
+import { careAgency, USUAL_SITES } from './load/care-agency';
+import { reviewWith } from './load/review';
+import { siteNumbered } from './load/year';
+import { screensOf } from './screens';
 
-const USUAL = { requests: 500, ofOneContact: 100, findings: 10 };
-const SAMPLES = 7;
-const CONTACT = 'many@example.org';
+const USUAL = { findings: 10, pageParts: 15, recordedPages: 12 };
+const SAMPLES = 3;
 
-/** The median time of each everyday feature on MariaDB, at its usual size and at ten times that. */
-export const features: Benchmark = async (lab, databaseServer) => {
-  const product = await Installation.create(lab, {
-    database: 'MariaDB',
-    databaseServer,
-    settings: { profile: 'passive-site-v1' },
-  });
-  await product.start();
-  const [site] = await addUsualSites(lab, 1);
-  const owner = await product.customer(site.host).signAndConfirm();
-  await owner.proveByDns();
-  const { id } = await product.finished(owner);
-  const { token } = await product.command('operators', 'add', 'bench');
-  const get = async (path: string) => {
-    const answer = await fetch(product.url + path, {
-      headers: { authorization: `Bearer ${token}` },
+type Agency = Awaited<ReturnType<typeof careAgency>>;
+type Work = Record<string, () => Promise<unknown>>;
+
+/**
+ * Each feature through each way to it, at the usual size and at ten times that: `NAME-x10`.
+ * A name ends in its way: `api`, `page`, `command`, `screen` or `library`.
+ */
+export const features: Benchmark = async function* (lab, databaseServer) {
+  for (const scale of [1, 10]) {
+    const measure = async function* (work: Work, samples = SAMPLES) {
+      for (const [name, run] of Object.entries(work))
+        yield await timed(scale === 1 ? name : `${name}-x${scale}`, run, samples);
+    };
+    const agency = await careAgency(lab, databaseServer, USUAL_SITES * scale);
+    const { product, id } = agency;
+    await reviewWith(product, id, findings(USUAL.findings * scale));
+    yield* measure({ 'care-drafts-command': () => product.command('care', 'preview') }, 1);
+    yield* measure({
+      ...offline(lab, scale),
+      ...pages(lab, agency),
+      ...api(agency),
+      ...commands(lab, agency),
     });
-    if (!answer.ok) throw new Error(`${path}: ${await answer.text()}`);
-    return answer.arrayBuffer();
-  };
-
-  const browser = await launchChromium();
-  lab.onStop(() => browser.close());
-  const session = await browser.newContext();
-  await session.request.post((await product.command('operators', 'link', 'bench')).url);
-  const signedIn = await session.storageState();
-  /** With an empty cache, until the screen shows what it was opened for. */
-  const paint = async (query: string, text: string) => {
-    const context = await browser.newContext({ storageState: signedIn });
-    const page = await context.newPage();
-    const startedAt = performance.now();
-    await page.goto(`${product.url}/admin?${query}`, { waitUntil: 'commit' });
-    await page.getByText(text).first().waitFor();
-    const ms = performance.now() - startedAt;
-    await context.close();
-    return { ms };
-  };
-
-  const work = {
-    form: () => Page.open(product.url),
-    'form-signing': () => product.customer(lab.newHost()).sign(),
-    'status-page': () => owner.statusPage(),
-    'queue-first-paint': () => paint('view=queue&stage=all', '.example.'),
-    'request-first-paint': () => paint(`view=request&id=${id}`, site.host),
-    pdf: () => get(`/ct-scan/v1/admin/requests/${id}/report.pdf`),
-    'pdf-command': () =>
-      product.command('report', 'preview', `${id}`, '--pdf', `${lab.folder}/a.pdf`),
-    csv: () => get('/ct-scan/v1/admin/requests.csv'),
-    'list-command': () => product.command('requests', 'list'),
-    'privacy-export': () => get(`/v1/privacy/export?subject=${CONTACT}`),
-  };
-  const figures = [
-    await timed('help', () =>
-      promisify(execFile)(process.execPath, [COMMAND, '--help'], { env: {} }),
-    ),
-  ];
-  for (const [scale, added] of [
-    [1, 1],
-    [10, 9],
-  ]) {
-    await seedRunningJobs(product, USUAL.requests * added);
-    await withService(product, ({ db }) =>
-      db('requests')
-        .whereBetween('id', [id + 1, id + USUAL.ofOneContact * scale])
-        .update({ mailbox: CONTACT, contact_email: CONTACT, recipient: CONTACT }),
-    );
-    await review(product, id, `${lab.folder}/review.json`, USUAL.findings * scale);
-    for (const [name, run] of Object.entries(work))
-      figures.push(await timed(scale === 1 ? name : `${name}-x${scale}`, run));
+    const browser = await startBrowser(lab);
+    const session = await browser.signIn(product, 'bench');
+    for (const [name, [query, content]] of Object.entries(screensOf(id))) {
+      const paint = () => browser.paint(session, `${product.url}/admin?${query}`, content);
+      // `screens` has them at the usual size.
+      if (scale > 1) yield* measure({ [`${name}-screen`]: paint }, 1);
+    }
+    await browser.close();
+    yield* measure(await doneOnce(lab, agency, databaseServer), 1);
+    await product.stop();
   }
-  await product.stop();
-  return figures.sort((a, b) => a.name.localeCompare(b.name));
 };
 
-/** `run` may say how long its own part took. */
-async function timed(name: string, run: () => Promise<unknown>): Promise<Figure> {
-  const times: number[] = [];
-  for (let sample = 0; sample < SAMPLES; sample += 1) {
-    const startedAt = performance.now();
-    const own = (await run()) as { ms?: number } | undefined;
-    times.push(own?.ms ?? performance.now() - startedAt);
-  }
-  return { name, ours: Math.round(percentile(times, 50)), peer: null, unit: 'ms (median)' };
+function command(env: NodeJS.ProcessEnv, ...args: string[]) {
+  return promisify(execFile)(process.execPath, [COMMAND, ...args], { env, maxBuffer: 2 ** 26 });
 }
 
-async function review(product: Installation, id: number, file: string, count: number) {
+/** The checks for troubles and of the whole site, with no service: one page, and a browser's recording. */
+function offline(lab: Lab, scale: number): Work {
+  const url = 'https://example.com/';
+  const tampered = (seed: number) =>
+    String(madeUpPage(seed)).replace('</body>', Object.values(INJECTIONS['hidden-links'])[0]);
+  const body = Buffer.from(tampered((USUAL.pageParts + 10) * scale - 10));
+  const entries = Array.from({ length: 1 + USUAL.recordedPages * scale }, (_, n) => ({
+    pageref: `page_${n}`,
+    startedDateTime: new Date().toJSON(),
+    request: { method: 'GET', url: n === 0 ? url : `${url}post/${n}/`, headers: [] },
+    response: {
+      status: 200,
+      headers: [{ name: 'content-type', value: 'text/html' }],
+      content: { mimeType: 'text/html', text: tampered(n % 10) },
+    },
+  }));
+  const home = mkdtempSync(`${lab.folder}/offline-`);
+  writeFileSync(`${home}/site.har`, JSON.stringify({ log: { entries } }));
+  const check =
+    (...options: string[]) =>
+    async () => {
+      const env = { CT_SCAN_HOME: home, CT_SCAN_COMPONENT_LOOKUPS: 'false' };
+      const { stdout } = await command(
+        env,
+        'check',
+        '--har',
+        `${home}/site.har`,
+        '--json',
+        ...options,
+      );
+      if (!stdout.includes('hidden-links')) throw new Error('The trouble was not found.');
+    };
+  return {
+    'help-command': () => command({}, '--help'),
+    'troubles-library': async () =>
+      analyze({ url, status: 200, headers: [['content-type', 'text/html']], body }),
+    'troubles-command': check(),
+    'whole-site-command': check('--profile', 'site-care-v1'),
+    'whole-site-de-command': check('--profile', 'site-care-v1', '--language', 'de'),
+  };
+}
+
+function pages(lab: Lab, { product, owner }: Agency): Work {
+  return {
+    'form-page': () => Page.open(product.url),
+    'form-de-page': () => Page.open(`${product.url}/?lang=de`),
+    'signing-page': () => product.customer(lab.newHost()).sign(),
+    'status-page': () => owner.statusPage(),
+  };
+}
+
+async function ask({ product, token }: Agency, path: string, input?: object) {
+  const answer = await fetch(
+    product.url + (path.startsWith('/v1') ? '' : '/ct-scan/v1/admin') + path,
+    {
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+      ...(input && { method: 'POST', body: JSON.stringify(input) }),
+    },
+  );
+  const text = await answer.text();
+  if (!answer.ok) throw new Error(`${path}: ${text}`);
+  return text;
+}
+
+function api(agency: Agency): Work {
+  const { site, mailbox } = siteNumbered(1);
+  const paths = {
+    overview: '/overview',
+    alerts: '/urgent-sites',
+    clients: '/clients',
+    client: '/clients/1',
+    sites: '/sites',
+    site: `/site?site=${site}`,
+    findings: '/finding-counts',
+    finding: '/findings?finding=csp-missing',
+    policy: '/policy',
+    proofs: '/proofs',
+    care: '/care',
+    report: `/requests/${agency.id}/report/preview`,
+    'report-pdf': `/requests/${agency.id}/report.pdf`,
+    'requests-csv': '/requests.csv',
+    'privacy-export': `/v1/privacy/export?subject=${mailbox}`,
+  };
+  return {
+    ...Object.fromEntries(
+      Object.entries(paths).map(([name, path]) => [`${name}-api`, () => ask(agency, path)]),
+    ),
+    'proofs-export-api': () => ask(agency, '/proof-export', { format: 'zone' }),
+    'proofs-export-zip-api': () => ask(agency, '/proof-export', { format: 'files' }),
+    'care-refresh-api': () => ask(agency, '/care/refresh', {}),
+  };
+}
+
+function commands(lab: Lab, { product, id }: Agency): Work {
+  const lines = {
+    requests: 'requests list',
+    alerts: 'sites urgent',
+    clients: 'clients list',
+    sites: 'sites list',
+    finding: 'findings list csp-missing',
+    policy: 'policy list',
+    'proofs-export': 'proofs export',
+    'care-preview': 'care preview',
+    'care-pdf': `care preview --report 1 --pdf ${lab.folder}/care.pdf`,
+    'report-pdf': `report preview ${id} --pdf ${lab.folder}/report.pdf`,
+  };
+  return Object.fromEntries(
+    Object.entries(lines).map(([name, line]) => [
+      `${name}-command`,
+      () => product.printed(...line.split(' ')),
+    ]),
+  );
+}
+
+/** These change the installation, so each is timed once, in this order. */
+async function doneOnce(lab: Lab, agency: Agency, databaseServer: string): Promise<Work> {
+  const { product, id, owner } = agency;
+  const folder = mkdtempSync(`${lab.folder}/backup-`);
+  const { key } = await product.command('keys', 'recovery');
+  const other = {
+    CT_SCAN_HOME: `${folder}/home`,
+    CT_SCAN_DATABASE_URL: await createDatabase(databaseServer),
+  };
+  const rate = { checks: ['csp-missing'], rating: 'high', reason: 'We hold it to be important.' };
+  return {
+    'backup-command': () => product.command('backup', `${folder}/backup.tar`),
+    'restore-command': () =>
+      command(other, 'restore', `${folder}/backup.tar`, '--recovery-key', key),
+    'language-command': () => product.command('clients', 'language', owner.email, 'de'),
+    'report-de-api': () => ask(agency, `/requests/${id}/report/preview`),
+    'report-de-pdf-api': () => ask(agency, `/requests/${id}/report.pdf`),
+    'care-send-command': () => product.command('care', 'send'),
+    'policy-change-api': () => ask(agency, '/policy', rate),
+    'policy-change-command': () => product.command('policy', 'reset'),
+  };
+}
+
+function findings(length: number): object[] {
   const text = 'The backup of the database can be fetched by anyone who guesses its name. '.repeat(
     4,
   );
-  const findings = Array.from({ length: count }, (_, n) => ({
+  return Array.from({ length }, (_, n) => ({
     title: `Finding ${n + 1}`,
     severity: 'medium',
     fixer: 'host',
@@ -110,7 +207,4 @@ async function review(product: Installation, id: number, file: string, count: nu
     why: text,
     fix: text,
   }));
-  const saved = await product.command('review', `${id}`);
-  writeFileSync(file, JSON.stringify({ ...saved, findings }));
-  await product.command('review', `${id}`, file);
 }

@@ -4,6 +4,7 @@ import { startMariaDb } from '../test/lab/mariadb';
 import { admin } from './admin';
 import { admissions } from './admissions';
 import { analyzeSpeed } from './analyze';
+import { arabic } from './arabic';
 import { backup } from './backup';
 import type { Benchmark, Figure } from './benchmark';
 import { care } from './care';
@@ -12,6 +13,7 @@ import { LOADS } from './loads';
 import { retention } from './retention';
 import { features } from './features';
 import { scans } from './scans';
+import { queuePaint, screens, wordPressScreens } from './screens';
 import { siteCare } from './site-care';
 import { sites } from './sites';
 import { idle, soak } from './soak';
@@ -36,6 +38,10 @@ const BENCHMARKS: Record<string, Benchmark> = {
   care,
   stop,
   'stop-all': stopAll,
+  'queue-paint': queuePaint,
+  screens,
+  'wordpress-screens': wordPressScreens,
+  arabic,
   features,
   idle,
   soak,
@@ -48,31 +54,44 @@ const BENCHMARKS: Record<string, Benchmark> = {
   ...LOADS,
 };
 
-/** These take many minutes, so they run only by name. */
-const USUAL = Object.keys(BENCHMARKS).filter((name) => !['soak', 'long-list'].includes(name));
+/** The rows of the manual's table of targets. Another checkout need not have all our screens. */
+const TARGETS = [
+  ...['stop', 'check-list', 'admissions', 'scans', 'storage', 'storage-care', 'queue-paint'],
+  ...(process.env.CT_SCAN_BENCH_PRODUCT ? [] : ['screens']),
+  ...['arabic', 'idle'],
+];
+
+/** It is to end within 15 minutes, so the others run only by name. */
+const USUAL = [...TARGETS, 'wordpress-screens', 'features', 'wake', 'stop-all', 'analyze'];
 
 /** Names that stand for several benchmarks. */
-const SETS: Record<string, string[]> = {
-  // One for each row of the manual's table of targets.
-  targets: ['stop', 'check-list', 'admissions', 'scans', 'storage', 'storage-care', 'idle'],
-  loads: Object.keys(LOADS),
-};
+const SETS: Record<string, string[]> = { targets: TARGETS, loads: Object.keys(LOADS) };
 
 /** A benchmark that fails costs only its own figures, and the exit code. */
 async function* measure(names: string[]): AsyncGenerator<Figure> {
-  const lab = await Lab.start();
+  const mariadb = await startMariaDb();
   try {
-    const mariadb = await startMariaDb();
-    lab.onStop(mariadb.stop);
     for (const name of names) {
       console.error(`Measuring ${name}…`);
+      const began = performance.now();
       try {
-        yield* await BENCHMARKS[name](lab, mariadb.url);
+        yield* inOwnLab(BENCHMARKS[name], mariadb.url);
       } catch (error) {
         console.error(`${name} failed.`, error);
         process.exitCode = 1;
       }
+      console.error(`  ${name} took ${Math.round((performance.now() - began) / 1000)} s`);
     }
+  } finally {
+    await mariadb.stop();
+  }
+}
+
+/** Nothing that one benchmark leaves running may slow the next. */
+async function* inOwnLab(benchmark: Benchmark, mariadbUrl: string): AsyncGenerator<Figure> {
+  const lab = await Lab.start();
+  try {
+    yield* await benchmark(lab, mariadbUrl);
   } finally {
     await lab.stop();
   }

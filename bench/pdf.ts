@@ -7,7 +7,7 @@ import { REVIEW_LIMITS } from '../plugin/contract/review';
 import { parseKey } from '../plugin/contract/signing';
 import { Installation } from '../test/lab/installation';
 import type { Benchmark, Figure } from './benchmark';
-import { addUsualSites } from './load/sites';
+import { scanOneSite } from './load/sites';
 import { underLoad } from './load/watch';
 
 const AT_ONCE = 60;
@@ -17,10 +17,7 @@ export const pdf: Benchmark = async (lab) => {
   const settings = { profile: 'passive-site-v1', client_hourly_limit: 1000 };
   const product = await Installation.create(lab, { settings });
   await product.start();
-  const [site] = await addUsualSites(lab, 1);
-  const owner = await product.customer(site.host).signAndConfirm();
-  await owner.proveByDns();
-  const { id } = await product.finished(owner);
+  const { owner, id } = await scanOneSite(lab, product);
   await product.command('review', `${id}`, await heavyReview(lab.folder), '--send');
   const link = `${(await owner.statusPage()).url}/report.pdf`;
   const { token } = await product.command('operators', 'add', 'bench');

@@ -3,12 +3,12 @@ import type { Context } from '../../service/platform/context';
 import { SITES, WEEKS } from './year';
 
 /** Beside the year's paused series: as many sites again, all waiting for their first proof. */
-export async function seedPendingProofs({ db }: Context): Promise<void> {
+export async function seedPendingProofs({ db }: Context, sites = SITES): Promise<void> {
   const renamed = (names: string) =>
     names.split(' ').map((name) => [name, `concat('new-', ${name})`]);
   const changed = {
     ...Object.fromEntries(renamed('host site contact_email mailbox recipient')),
-    id: `id + ${(WEEKS + 10) * SITES}`,
+    id: `id + ${(WEEKS + 10) * sites}`,
     identity: "concat('new-', id)",
     intake_key: "concat('new-', id)",
     series_id: 'null',
@@ -23,6 +23,6 @@ export async function seedPendingProofs({ db }: Context): Promise<void> {
   const columns = Object.keys(await db('requests').columnInfo());
   const values = columns.map((name) => changed[name] ?? name);
   await db.raw(
-    `insert into requests (${columns}) select ${values} from requests where id <= ${SITES}`,
+    `insert into requests (${columns}) select ${values} from requests where id <= ${sites}`,
   );
 }

@@ -34,6 +34,14 @@ export async function requestScans(lab: Lab, product: Installation, count: numbe
   await inParallel(owners, 8, (owner) => owner.askForCheck('dns_txt'));
 }
 
+/** One request, from the form to its result. A service and a worker must be running. */
+export async function scanOneSite(lab: Lab, product: Installation) {
+  const [site] = await addUsualSites(lab, 1);
+  const owner = await product.customer(site.host).signAndConfirm();
+  await owner.proveByDns();
+  return { owner, id: (await product.finished(owner)).id as number };
+}
+
 function samplePage(): string {
   let html = `<!doctype html><html><head><title>Bakery</title>
     <meta name="generator" content="WordPress 6.8.2">

@@ -7,8 +7,8 @@ import { SITES, WEEKS } from './year';
 const CHANGES = [1, 43, 45, 47, 49];
 
 /** Gives the runs that `seedYear` left empty their results, shared as the product shares them. */
-export async function seedResults({ db }: Context): Promise<void> {
-  const ids = Array.from({ length: SITES }, (_, index) => index + 1);
+export async function seedResults({ db }: Context, sites = SITES): Promise<void> {
+  const ids = Array.from({ length: sites }, (_, index) => index + 1);
   for (const some of inChunks(ids, 40)) {
     const firsts = await db('results').whereIn('request_id', some).select('request_id', 'result');
     const bodies = firsts.flatMap(({ request_id, result }) =>
@@ -16,7 +16,7 @@ export async function seedResults({ db }: Context): Promise<void> {
         const seen = { ...JSON.parse(result), checked_at: undefined };
         const plugin = { kind: 'plugin', name: 'often-updated', version: `2.${week}.0` };
         seen.assessment.software.push(plugin);
-        const id = week * SITES + request_id;
+        const id = week * sites + request_id;
         return { id, request_id: id, hash: `${id}`.padStart(64, '0'), body: JSON.stringify(seen) };
       }),
     );
@@ -25,8 +25,8 @@ export async function seedResults({ db }: Context): Promise<void> {
   for (let week = 1; week < WEEKS - 1; week += 1) {
     const since = CHANGES.findLast((each) => each <= week);
     await db.raw(`insert into results (request_id, obstacle, checker_revision, body_id, checked_at)
-      select id + ${week * SITES}, 'null', 'bench', id + ${since * SITES}, '${new Date().toJSON()}'
-      from requests where id <= ${SITES}`);
+      select id + ${week * sites}, 'null', 'bench', id + ${since * sites}, '${new Date().toJSON()}'
+      from requests where id <= ${sites}`);
   }
 }
 

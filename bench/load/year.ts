@@ -49,17 +49,21 @@ function siteOfKind(kind: number): object {
  * in 50 is paused. The product makes each entry from the site's first and latest check. Those between
  * are copies without results. Nothing is due for retention or the scheduler.
  */
-export async function seedYear(ctx: Context, profile = 'passive-site-v1'): Promise<void> {
+export async function seedYear(
+  ctx: Context,
+  profile = 'passive-site-v1',
+  sites = SITES,
+): Promise<void> {
   const { db } = ctx;
   const began = performance.now();
   const done = (what: string) =>
     console.error(`  ${what} after ${tenths((performance.now() - began) / 1000)} s`);
   const now = Date.now();
   const later = now + 2 * DAY;
-  const latest = (WEEKS - 1) * SITES;
-  const all = Array.from({ length: SITES }, (_, index) => {
+  const latest = (WEEKS - 1) * sites;
+  const all = Array.from({ length: sites }, (_, index) => {
     const id = index + 1;
-    const at = now - WEEKS * WEEK + id * Math.floor(WEEK / SITES);
+    const at = now - WEEKS * WEEK + id * Math.floor(WEEK / sites);
     return { id, at, hash: String(id).padStart(32, '0'), ...siteNumbered(id) };
   });
   const insert = (table: string, rows: object[]) =>
@@ -93,12 +97,12 @@ export async function seedYear(ctx: Context, profile = 'passive-site-v1'): Promi
     const moved = {
       ...Object.fromEntries(times.split(' ').map((name) => [name, `${name} + ${week * WEEK}`])),
       ...each('identity intake_key', `concat('${week}-', id)`),
-      id: `id + ${week * SITES}`,
+      id: `id + ${week * sites}`,
       run_number: week + 1,
     };
     const values = columns.map((name) => moved[name] ?? name);
     return db.raw(
-      `insert into requests (${columns}) select ${values} from requests where id <= ${SITES}`,
+      `insert into requests (${columns}) select ${values} from requests where id <= ${sites}`,
     );
   }
   await addWeek(WEEKS - 1);
@@ -184,7 +188,7 @@ export async function seedYear(ctx: Context, profile = 'passive-site-v1'): Promi
   for (let week = 1; week < WEEKS - 1; week += 1) {
     await addWeek(week);
     await db.raw(`insert into site_runs (site_id, request_id, at, ${kept})
-      select site_id, request_id + ${week * SITES}, at + ${week * WEEK}, ${kept} from site_runs where request_id <= ${SITES}`);
+      select site_id, request_id + ${week * sites}, at + ${week * WEEK}, ${kept} from site_runs where request_id <= ${sites}`);
   }
   // MariaDB renews its statistics by itself, but later. SQLite has none in use.
   if (isMysql(db))

@@ -10,6 +10,8 @@ export interface AgencyOptions {
   /** More directives for the site's `server` block. */
   nginx?: string;
   databaseServer?: string;
+  /** Settings of php.ini. */
+  php?: Record<string, string>;
 }
 
 // On a busy machine the plugin's short timeouts would take a slow service for a silent one.
@@ -38,9 +40,12 @@ export class Agency {
     this.pagesUrl = `${this.url}/wp-admin/admin-post.php?action=ct_scan&path=`;
   }
 
-  static async create(lab: Lab, { plugin = 'active', nginx, databaseServer }: AgencyOptions = {}) {
+  static async create(
+    lab: Lab,
+    { plugin = 'active', nginx, databaseServer, php }: AgencyOptions = {},
+  ) {
     const wordpress = await lab.installWordPress(databaseServer);
-    const application = { root: wordpress.root, php: await lab.startPhp() };
+    const application = { root: wordpress.root, php: await lab.startPhp(php) };
     const addHost = (nginx?: string) => lab.addSite({ application, nginx });
     const agency = new Agency(wordpress, await addHost(nginx), addHost);
 

@@ -102,6 +102,20 @@ onEachDatabase((database) => {
     expect(await signInWith('ct_scan_wanted=//example.org')).toMatch(/^\/admin\?/);
   });
 
+  test('the screens’ script is compressed for a browser that takes that', async () => {
+    const get = (encoding: string) =>
+      s.http.get('/admin/assets/index.js').set('accept-encoding', encoding).buffer().expect(200);
+    const [plain, packed] = [await get('identity'), await get('gzip, br')];
+    expect(plain.headers).not.toHaveProperty('content-encoding');
+    expect(packed.headers).toMatchObject({
+      'content-encoding': 'gzip',
+      'content-type': plain.headers['content-type'],
+      vary: 'accept-encoding',
+    });
+    expect(packed.text).toContain('ct-scan-admin');
+    expect(packed.text === plain.text).toBe(true);
+  });
+
   test('a sign-in link works once, by POST, and its session needs the header that other sites cannot send', async () => {
     await addOperator(s.ctx, 'night shift', 'review');
     const link = async () =>
