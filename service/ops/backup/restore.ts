@@ -14,7 +14,7 @@ import { readFacts, writeFact } from '../../platform/db/installation';
 import { migrate, migrationSource } from '../../platform/db/migrate';
 import { isHalfMigrated } from '../../platform/db/run-steps';
 import { storeFingerprint } from '../../platform/context/blob-store';
-import { journalPath, readEntries } from '../../platform/journal/file';
+import { hasEntry, journalPath } from '../../platform/journal/file';
 import { copyAllToFile } from '../../platform/journal/compare';
 import { compare, faultOf } from '../../platform/journal/guard';
 import { type Replay, replayJournal } from '../../compliance/replay/replay';
@@ -119,8 +119,7 @@ async function reachesBackup(config: Config, db: Knex): Promise<boolean> {
   const newest = await journalRows(db).orderBy('id', 'desc').first('token');
   if (newest === undefined) return existsSync(path);
   // Why it cannot be read is told with the replay.
-  const read = await readEntries(path, { inode: 0, offset: 0 }).catch(() => null);
-  return read?.entries.some(({ token }) => token === newest.token) ?? true;
+  return hasEntry(path, newest.token).catch(() => true);
 }
 
 async function fill(job: Job, replace: boolean): Promise<Filled> {

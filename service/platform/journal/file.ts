@@ -1,5 +1,5 @@
 import { mkdirSync, watch } from 'node:fs';
-import { mkdir, open } from 'node:fs/promises';
+import { mkdir, open, readFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { type Config, homePath } from '../../../runtime/config';
 import { flushFolder } from '../../../runtime/durable-file';
@@ -60,6 +60,11 @@ export async function readEntries(
   } finally {
     await file.close();
   }
+}
+
+/** Without parsing a line, which for a year's entries takes seconds. */
+export async function hasEntry(path: string, token: string): Promise<boolean> {
+  return (await unlessMissing(readFile(path)))?.includes(`"token":"${token}"`) ?? false;
 }
 
 /** A torn line is passed over. Its entry is copied from the table again. */

@@ -175,13 +175,17 @@ type SignedSeries = SeriesRow & { site: string; contact_name: string; contact_em
 
 /** Newest first. */
 export async function startedSeries(db: Knex, names: string[]): Promise<SignedSeries[]> {
-  return seriesRows(db)
-    .join('requests', 'requests.id', 'series.request_id')
-    .whereIn('site', names)
-    .whereNotNull('series.started_at')
-    .whereNull('erased_at')
-    .orderBy('series.request_id', 'desc')
-    .select<SignedSeries[]>('series.*', 'site', 'contact_name', 'contact_email');
+  return (
+    seriesRows(db)
+      .join('requests', 'requests.id', 'series.request_id')
+      .whereIn('site', names)
+      // So that the index passes over the site's regular checks.
+      .where('run_number', '<=', 1)
+      .whereNotNull('series.started_at')
+      .whereNull('erased_at')
+      .orderBy('series.request_id', 'desc')
+      .select<SignedSeries[]>('series.*', 'site', 'contact_name', 'contact_email')
+  );
 }
 
 /** Writes only the rows that differ from those stored. */
