@@ -73,6 +73,7 @@ export async function startDailySites(lab: Lab, profile: Profile, databaseUrl = 
   const agent = new Agent({ keepAlive: true });
   const records = new Map<string, string>();
   const results = new Map<string, object>();
+  const claim = IS_FIRST_LAYOUT ? {} : { profiles: [profile] };
   let upkeepAt = 0;
 
   async function pass(ms: number): Promise<void> {
@@ -108,14 +109,14 @@ export async function startDailySites(lab: Lab, profile: Profile, databaseUrl = 
 
   /** The look for the proof and the scan. False if no run waits. */
   async function work(): Promise<boolean> {
-    const { task } = await call('control/claim', IS_FIRST_LAYOUT ? {} : { profiles: [profile] });
+    const { task } = await call('control/claim', claim);
     if (!task) return false;
     const { host, method } = task;
     await call('admit', { ...refOf(task), kind: 'control', host });
     const seen = { method, outcome: 'observed', observed: [records.get(host)], obstacle: null };
     await call('control/result', { ...refOf(task), ...seen });
 
-    const ref = refOf((await call('claim', { profiles: [profile] })).job);
+    const ref = refOf((await call('claim', claim)).job);
     await call('start', ref);
     for (let made = 0; made < REQUESTS[profile]; made += 1) {
       await call('admit', { ...ref, kind: 'http', host });
