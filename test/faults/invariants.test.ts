@@ -133,6 +133,11 @@ test.each([
   ['started 2 times', (run) => run.events.push(event(2, 'started', 3))],
   ['saw 2 scans', (run) => (run.accessLog[1].path = '/robots.txt')],
   ['receipt of request 1 was lost', (run) => (run.row.receipt_hash = null)],
+  [
+    'receipt of request 1 was lost',
+    (run) =>
+      Object.assign(run.row, { pattern_id: 1, lease_hash: null, receipt_hash: 'f'.repeat(32) }),
+  ],
   ['has 0 requests', (run) => run.requests.pop()],
   ['lost its confirmation', (run) => (run.row.confirmed_at = null)],
   ['lost its revocation', (run) => (run.promises[0].revokedAt = 5000)],

@@ -222,8 +222,11 @@ function* receiptsKept({ receipts, requests, series }: Evidence) {
       (row.revoked_at !== null ||
         (UNANSWERED.includes(row.error_code) && ended.has(row.series_id)) ||
         row.started_at === null ||
-        row.lease_hash !== sha256(receipt.lease));
-    if (!isUnwanted && row?.receipt_hash !== canonicalHash(receipt)) {
+        // A folded run has dropped its lease. Only the one that started it can have completed it.
+        (row.pattern_id
+          ? receipt.outcome !== 'completed'
+          : row.lease_hash !== sha256(receipt.lease)));
+    if (!isUnwanted && !canonicalHash(receipt).startsWith(row?.receipt_hash || 'none')) {
       yield `the ${receipt.outcome} receipt of request ${receipt.id} was lost; it is ${row?.state}`;
     }
   }

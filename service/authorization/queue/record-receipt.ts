@@ -23,6 +23,8 @@ import { type Findings, saveFindings, verdictOf } from './results';
 import { releaseSite } from './site-lock';
 
 const MAX_RESULT_DEPTH = 16;
+/** Enough to tell a repeat from another receipt. Release 0.2.0 stored all 64. */
+const HASH_DIGITS = 32;
 
 type AnyReceipt = BasicRequest<'result'> | Receipt;
 
@@ -63,10 +65,11 @@ export async function applyReceipt(request: LockedRequest, receipt: AnyReceipt):
   const { row } = request;
   const extended = 'obstacle' in receipt;
   const interrupted = extended && receipt.error === INTERRUPTED;
-  const receipt_hash = canonicalHash(receipt);
+  const receipt_hash = canonicalHash(receipt).slice(0, HASH_DIGITS);
 
   if (row.state === 'completed' || row.state === 'failed') {
-    if (row.receipt_hash !== receipt_hash) throw new WorkerCallRefusal('receipt_conflict');
+    if (!row.receipt_hash?.startsWith(receipt_hash))
+      throw new WorkerCallRefusal('receipt_conflict');
     return false;
   }
   if (row.state === 'cancelled' || row.state === 'expired') {
