@@ -1,5 +1,6 @@
 import { crc32, createInflateRaw, inflateRawSync } from 'node:zlib';
 import { pipeline } from 'node:stream/promises';
+import { errorCode } from '../../runtime/errors';
 import type { Bytes } from './json-items';
 
 const SIGNATURE = { file: 0x04034b50, listed: 0x02014b50, end: 'PK\x05\x06', end64: 0x07064b50 };
@@ -70,8 +71,8 @@ export class Zip {
     const packed = this.chunksOf(file);
     await (
       file.method === STORED ? pipeline(packed, take) : pipeline(packed, createInflateRaw(), take)
-    ).catch((error: NodeJS.ErrnoException) => {
-      if (size <= file.size && !error.code?.startsWith('Z_')) throw error;
+    ).catch((error: unknown) => {
+      if (size <= file.size && !errorCode(error)?.startsWith('Z_')) throw error;
     });
     if (size !== file.size || checksum !== file.checksum) throw damaged();
   }

@@ -129,7 +129,9 @@ export class Story {
   private async checksDone(): Promise<void> {
     const { clock, service } = this.stage;
     const { ctx, tasks } = service;
-    for (const giveUpAt = performance.now() + PATIENCE_MS; ; await sleep(POLL_MS)) {
+    const giveUpAt = performance.now() + PATIENCE_MS;
+    for (;;) {
+      await sleep(POLL_MS);
       this.interrupted.throwIfAborted();
       const left = await requests(ctx.db).whereNot({ state: 'completed' });
       if (left.length === 0) break;
