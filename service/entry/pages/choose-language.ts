@@ -67,9 +67,10 @@ async function holderOf(ctx: PageContext, token: string): Promise<Holder | undef
           keep: (tag) => keepOnRequest(ctx, row, tag),
         }),
       };
-    const isFresh = (await ctx.clock.shared(db)) - link.created_at <= STATUS_LINK_MS;
+    const [now, language] = await Promise.all([ctx.clock.shared(db), contactLanguage(ctx, row)]);
+    const isFresh = now - link.created_at <= STATUS_LINK_MS;
     return {
-      language: await contactLanguage(ctx, row),
+      language,
       ...(isFresh &&
         row.erased_at === null && { keep: (tag) => keepOnClient(ctx, row.mailbox, tag) }),
     };

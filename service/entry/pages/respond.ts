@@ -63,7 +63,11 @@ async function makeResponse(
   try {
     await refresh(ctx);
     const token = tokenOf(request.path);
-    ctx = await chooseLanguage(visitor, { method: request.method, token, form });
+    const [chosen, showsLogo] = await Promise.all([
+      chooseLanguage(visitor, { method: request.method, token, form }),
+      hasLogo(ctx.db),
+    ]);
+    ctx = chosen;
     const pages = allPages(ctx);
     const reply = await answer(ctx, pages, limiter, { ...request, form }, headers).catch(
       (error: unknown) => {
@@ -76,7 +80,7 @@ async function makeResponse(
       headers['cache-control'] = 'private, no-cache';
     const here = { path: pageToReturnTo(pages, request.path), token: tokenIn(token) };
     return toResponse(ctx, reply, headers, {
-      hasLogo: await hasLogo(ctx.db),
+      hasLogo: showsLogo,
       languageSwitch: 'title' in reply && languageSwitch(ctx, reply, here),
     });
   } catch (error) {
