@@ -21,7 +21,7 @@ export function isNonce(text: string): boolean {
 }
 
 /** False if the nonce has been used before, on any node. */
-export async function consumeNonce(db: Knex, nonce: string, nowMs: number): Promise<boolean> {
+async function consumeNonce(db: Knex, nonce: string, nowMs: number): Promise<boolean> {
   try {
     await nonces(db).insert({ nonce, seen_at: nowMs });
     return true;
