@@ -95,6 +95,7 @@ ${list([
   - Start with Admin. Its overview leads to what was found on ${garage.host}.
   - Under Care reports, release the one for ${florist.name}. It arrives in the mailbox.
   - The mailbox has your alert, and an invitation that you can sign as ${library.name}.
+    Its DNS record is published for you: just ask to look for it.
 
 The demo is offline: it reaches only the samples, and downloads no lists of flaws.
 To check a site of your own, run "ct-scan start".

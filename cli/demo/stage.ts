@@ -5,6 +5,7 @@ import { loadConfig } from '../../runtime/config';
 import { createLogger } from '../../runtime/log';
 import { SECOND } from '../../runtime/time';
 import { exportProofs } from '../../service/authorization/control/export';
+import { showOnce } from '../../service/entry/commands/recovery-key';
 import { type Service, startService } from '../../service/entry/wiring/start';
 import { sayEnglish } from '../../service/platform/language/wording';
 import { startWorker } from '../../worker';
@@ -59,6 +60,8 @@ export async function withStage(
     const clock = new DemoClock(start);
     const service = await startService(config, log, clock);
     undo.push(() => service.stop());
+    // Or the overview would ask for a key to backups that are never made.
+    await showOnce(service.ctx, { isPrivate: true });
 
     const samples = makeSamples();
     const proofs = new Map<string, string>();

@@ -12,6 +12,7 @@ import { listLocalMail, mailboxFolder } from '../../service/platform/outbox/loca
 import { careReports } from '../../service/platform/tables/care';
 import type { CareDocument } from '../../service/platform/tables/care-document';
 import type { ReportDocument } from '../../service/platform/tables/report-document';
+import { workers } from '../../service/platform/tables/queue';
 import { requests } from '../../service/platform/tables/requests';
 import { seriesRows } from '../../service/platform/tables/series';
 import { monthBounds, monthOf } from '../../service/results/care/month';
@@ -51,7 +52,7 @@ export class Story {
   }
 
   async play(): Promise<Outcome> {
-    const { clock, samples, service } = this.stage;
+    const { samples, service } = this.stage;
     const { hotel, garage, florist, bakery } = samples;
 
     await this.invite([hotel, garage, florist]);
@@ -69,10 +70,10 @@ export class Story {
     this.tell(`2. ${hotel.name} runs an old WordPress and PHP. A later check sees both updated.`);
 
     garage.injected = HIDDEN_LINKS;
-    clock.moveTo(Date.now() - 5 * MINUTE);
+    await this.passTo(Date.now() - 5 * MINUTE);
     await this.askOnForm(bakery);
     await this.nextChecks();
-    clock.moveTo(Date.now());
+    await this.passTo(Date.now());
     this.tell(`3. Today, hidden links turn up on the site of ${garage.name}. You get an alert.`);
 
     const report = await this.release(bakery);
@@ -118,10 +119,19 @@ export class Story {
     return find(new RegExp(`^http\\S+/${page}/\\w+$`, 'm'), texts.join('\n'));
   }
 
+  private async passTo(time: number): Promise<void> {
+    const { clock, service } = this.stage;
+    // The worker keeps calling, and must not seem silent for the time that is skipped.
+    await workers(service.ctx.db).update({ last_seen_at: Math.max(time, clock.now()) });
+    clock.moveTo(time);
+  }
+
   /** Lets time pass until every client's next check is due, and made. */
   private async nextChecks(): Promise<void> {
-    const { clock, service } = this.stage;
-    clock.moveTo(Math.max(...(await seriesRows(service.ctx.db).pluck('next_run_at')).map(Number)));
+    const { service } = this.stage;
+    await this.passTo(
+      Math.max(...(await seriesRows(service.ctx.db).pluck('next_run_at')).map(Number)),
+    );
     await service.tasks.run('series');
     await this.checksDone();
   }
@@ -144,7 +154,7 @@ export class Story {
     }
     // An alert waits a little for others that may come with it.
     await tasks.run('alerts');
-    clock.moveTo(clock.now() + MINUTE);
+    await this.passTo(clock.now() + MINUTE);
     await tasks.run('alerts');
     await tasks.run('mail');
   }
