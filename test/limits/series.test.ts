@@ -14,8 +14,9 @@ let s: TestService;
 let start: number;
 
 beforeEach(async () => {
-  start = stopClock();
+  stopClock();
   s = await TestService.start(standing.STANDING_SETTINGS);
+  start = s.now();
 });
 
 /** As `eitherSide`, for a moment on the service's clock, which the helpers move. */

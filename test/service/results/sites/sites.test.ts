@@ -127,7 +127,6 @@ onEachDatabase((database) => {
 
     // An upgrade finds the same in what is stored.
     for (const table of [...TABLES, 'stale_sites'].reverse()) await s.db.schema.dropTable(table);
-    await s.db.schema.alterTable('requests', (table) => table.dropIndex(['site']));
     await runSteps(s.db, '011-sites', steps);
     await runSteps(s.db, 'troubles', troubles.steps);
     await runSteps(s.db, 'software', software.steps);
