@@ -12,6 +12,7 @@ import { type Benchmark, timed } from './benchmark';
 import { startBrowser } from './load/browser';
 import { careAgency, USUAL_SITES } from './load/care-agency';
 import { reviewWith } from './load/review';
+import { scanOneSite } from './load/sites';
 import { siteNumbered } from './load/year';
 import { screensOf } from './screens';
 
@@ -41,6 +42,7 @@ export const features: Benchmark = async function* (lab, databaseServer) {
       ...api(agency),
       ...commands(lab, agency),
     });
+    yield* measure(await firstPdfs(lab, agency, scale), 1);
     const browser = await startBrowser(lab);
     const session = await browser.signIn(product, 'bench');
     for (const [name, [query, content]] of Object.entries(screensOf(id))) {
@@ -136,8 +138,6 @@ function api(agency: Agency): Work {
     policy: '/policy',
     proofs: '/proofs',
     care: '/care',
-    report: `/requests/${agency.id}/report/preview`,
-    'report-pdf': `/requests/${agency.id}/report.pdf`,
     'requests-csv': '/requests.csv',
     'privacy-export': `/v1/privacy/export?subject=${mailbox}`,
   };
@@ -147,6 +147,7 @@ function api(agency: Agency): Work {
     ),
     'proofs-export-api': () => ask(agency, '/proof-export', { format: 'zone' }),
     'proofs-export-zip-api': () => ask(agency, '/proof-export', { format: 'files' }),
+    'report-api': () => ask(agency, `/requests/${agency.id}/report/preview`, {}),
     'care-refresh-api': () => ask(agency, '/care/refresh', {}),
   };
 }
@@ -172,9 +173,26 @@ function commands(lab: Lab, { product, id }: Agency): Work {
   );
 }
 
+/** A PDF is kept once it is made, so each is timed once. Only the first has to open the fonts. */
+async function firstPdfs(lab: Lab, agency: Agency, scale: number): Promise<Work> {
+  const { product } = agency;
+  const worker = await product.worker();
+  const { id } = await scanOneSite(lab, product, `${product.url}/?lang=de`);
+  await worker.stop();
+  await reviewWith(product, id, findings(USUAL.findings * scale));
+  return {
+    'report-pdf-api': () => ask(agency, `/requests/${agency.id}/report.pdf`),
+    'report-de-api': async () => {
+      if (!(await ask(agency, `/requests/${id}/report/preview`, {})).includes('lang=\\"de'))
+        throw new Error('The report is not in German.');
+    },
+    'report-de-pdf-api': () => ask(agency, `/requests/${id}/report.pdf`),
+  };
+}
+
 /** These change the installation, so each is timed once, in this order. */
 async function doneOnce(lab: Lab, agency: Agency, databaseServer: string): Promise<Work> {
-  const { product, id, owner } = agency;
+  const { product } = agency;
   const folder = mkdtempSync(`${lab.folder}/backup-`);
   const { key } = await product.command('keys', 'recovery');
   const other = {
@@ -186,12 +204,13 @@ async function doneOnce(lab: Lab, agency: Agency, databaseServer: string): Promi
     'backup-command': () => product.command('backup', `${folder}/backup.tar`),
     'restore-command': () =>
       command(other, 'restore', `${folder}/backup.tar`, '--recovery-key', key),
-    'language-command': () => product.command('clients', 'language', owner.email, 'de'),
-    'report-de-api': () => ask(agency, `/requests/${id}/report/preview`),
-    'report-de-pdf-api': () => ask(agency, `/requests/${id}/report.pdf`),
-    'care-send-command': () => product.command('care', 'send'),
+    // Exit code 3 says that some reports are held back.
+    'care-send-command': () =>
+      product.command('care', 'send').catch((error) => {
+        if (error.code !== 3) throw error;
+      }),
     'policy-change-api': () => ask(agency, '/policy', rate),
-    'policy-change-command': () => product.command('policy', 'reset'),
+    'policy-change-command': () => product.command('policy', 'reset', '--all'),
   };
 }
 

@@ -21,18 +21,21 @@ export function SettingsScreen(): ReactElement {
         title={__('Settings', 'ct-scan')}
         detail={!mayChange && __('You may see these, but not change them.', 'ct-scan')}
       />
-      <Loaded answer={answer}>
-        {(settings) => (
-          <div className="ct-columns">
-            <SettingsForm settings={settings} answer={answer} />
-            <div className="ct-stack">
-              <Profile onSwitched={() => setSwitches(switches + 1)} />
-              <Terms key={switches} />
-              <Wordfence />
-            </div>
+      <div className="ct-columns">
+        <div className="ct-stack">
+          <Loaded answer={answer}>
+            {(settings) => <SettingsForm settings={settings} answer={answer} />}
+          </Loaded>
+        </div>
+        {/* These load beside the settings. If those cannot be had, one message is enough. */}
+        {(answer.data ?? !answer.failure) && (
+          <div className="ct-stack">
+            <Profile onSwitched={() => setSwitches(switches + 1)} />
+            <Terms key={switches} />
+            <Wordfence />
           </div>
         )}
-      </Loaded>
+      </div>
     </>
   );
 }

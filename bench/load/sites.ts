@@ -35,9 +35,9 @@ export async function requestScans(lab: Lab, product: Installation, count: numbe
 }
 
 /** One request, from the form to its result. A service and a worker must be running. */
-export async function scanOneSite(lab: Lab, product: Installation) {
+export async function scanOneSite(lab: Lab, product: Installation, form = product.url) {
   const [site] = await addUsualSites(lab, 1);
-  const owner = await product.customer(site.host).signAndConfirm();
+  const owner = await product.customer(site.host, form).signAndConfirm();
   await owner.proveByDns();
   return { owner, id: (await product.finished(owner)).id as number };
 }
