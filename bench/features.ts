@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { analyze } from '../core';
+import { DAY } from '../runtime/time';
 import { INJECTIONS } from '../test/core/troubles/injections';
 import type { Lab } from '../test/lab/lab';
 import { createDatabase } from '../test/lab/mariadb';
@@ -138,7 +139,8 @@ function api(agency: Agency): Work {
     policy: '/policy',
     proofs: '/proofs',
     care: '/care',
-    'requests-csv': '/requests.csv',
+    // The last quarter: at ten times the size, the year has more rows than one export holds.
+    'requests-csv': `/requests.csv?created_from=${new Date(Date.now() - 91 * DAY).toJSON()}`,
     'privacy-export': `/v1/privacy/export?subject=${mailbox}`,
   };
   return {
