@@ -24,6 +24,8 @@ import { languageSwitch, SWITCH_FIELD } from './language-switch';
 export const MAX_FORM_BYTES = 32 * 1024;
 /** An invitation's form has a box for each site. */
 const MAX_FIELDS = INVITATION.maxSitesPerClient + 20;
+/** Anyone can post to a way out. Past this, a visitor's Stops are still made, but hold nothing up. */
+const STOPS_FIRST_AN_HOUR = 500;
 
 /** A visit, whether it came straight here or through WordPress. */
 export interface PageRequest {
@@ -46,7 +48,11 @@ export function respond(
   request: PageRequest,
 ): Promise<PageResponse> {
   const response = makeResponse(visitor, limiter, request);
-  return request.method === 'POST' && WAYS_OUT.test(request.path) ? goFirst(response) : response;
+  const goesFirst =
+    request.method === 'POST' &&
+    WAYS_OUT.test(request.path) &&
+    limiter.take(request.client, STOPS_FIRST_AN_HOUR, visitor.clock.local(), 'first') === 0;
+  return goesFirst ? goFirst(response) : response;
 }
 
 async function makeResponse(
