@@ -122,6 +122,33 @@ test('a silent site is given up at 9.5 s, and the scanner has until 10 s to clos
   expect(await standingAt(500, endOf(guard))).toEqual([WAITING, 'request_deadline_exceeded']);
 });
 
+test.each([
+  [1000, 'timeout'],
+  [1001, 'request_deadline_exceeded'],
+])('a scanner that takes %i ms to ask makes a silence end in: %s', async (ownMs, expected) => {
+  const guard = guardWith(MINUTE);
+  const socket = Object.assign(new PassThrough(), { write: () => true });
+  const access = {
+    guard,
+    network: { dial: () => socket, resolver: { addresses: async () => ['11.0.0.1'] } },
+    pacer: { quietAt: ignore, noteEnd: ignore },
+    limits: new AddressLimits(1),
+  };
+  const silence = jest.fn();
+  const listener = { opened: ignore, bytes: ignore, backlog: () => null, silence, ended: ignore };
+  const reason = new Promise((resolve) => (listener.ended = (it) => resolve(it.reason)));
+  const request = new SiteRequest(access, new URL('http://example.com/'), listener);
+  await request.open(0);
+  socket.emit('connect');
+  jest.advanceTimersByTime(ownMs);
+  request.write(Buffer.from('GET'));
+  jest.advanceTimersByTime(700);
+  socket.emit('data', Buffer.from('H'));
+  expect(silence.mock.calls).toEqual([[700]]);
+  const end = Promise.race([reason, endOf(guard)]);
+  expect(await standingAt(9500 - ownMs - 700, end)).toEqual([WAITING, expected]);
+});
+
 test('a webhook has ten seconds', async () => {
   jest.spyOn(globalThis, 'fetch').mockImplementation(mockSilence);
   const ctx = { config: { webhook_secret: 'a' }, clock: { local: Date.now } };

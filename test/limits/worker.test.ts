@@ -60,6 +60,7 @@ async function connection(maxReceivedBytes: number) {
   };
   const request = new SiteRequest(access, HOME, {
     opened: ignore,
+    silence: ignore,
     bytes: ignore,
     backlog: ignore,
     ended: ignore,

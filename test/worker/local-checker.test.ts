@@ -68,6 +68,25 @@ test.concurrent(
 );
 
 test.concurrent(
+  'a resolver that is back by the time of a scan does not spoil it',
+  withRig((rig) => {
+    const { internet } = rig;
+    let lookups = 0;
+    const network = {
+      dial: (address, port) => internet.dial(address, port),
+      hasRoute: async () => true,
+      resolver: {
+        addresses: async (host) => (lookups++ === 0 ? [] : internet.resolver.addresses(host)),
+        isWorking: async () => lookups > 1,
+      },
+    };
+    return withChecker(rig, { network }, async (checker) => {
+      expect(await checker.check(internet.site().target)).toMatchObject({ obstacle: null });
+    });
+  }),
+);
+
+test.concurrent(
   'a host and its twin are checked in turn, at one pace',
   withRig((rig) =>
     withChecker(rig, {}, async (checker) => {

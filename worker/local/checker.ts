@@ -129,7 +129,9 @@ export class LocalChecker {
         .takeScan(network.resolver, host, this.interruption.signal)
         .catch(() => null);
       if (release === null) return { failure: INTERRUPTED, spent: 0 };
-      return this.scanAndRetry(target, network).finally(release);
+      // A lookup that failed may be long past when the scan begins, and must not count against it.
+      const kept = host in network.found ? network : this.watch();
+      return this.slots.run(() => this.scanAndRetry(target, kept)).finally(release);
     });
   }
 
@@ -154,12 +156,10 @@ export class LocalChecker {
     return remembering(this.network.watch());
   }
 
+  /** Both in one slot: where scans fail because the machine is busy, fewer new ones then begin. */
   private async scanAndRetry(target: string, network: WatchedNetwork): Promise<LocalOutcome> {
-    let domain: ObservedDomain | undefined;
-    const first = await this.slots.run(async () => {
-      domain = await this.lookUp(target);
-      return this.scanShared({ target, domain, network, spent: 0 });
-    });
+    const domain = await this.lookUp(target);
+    const first = await this.scanShared({ target, domain, network, spent: 0 });
     if (!('failure' in first) || isOwnFault(first.failure)) return first;
     // The fault may have been a neighbour's. Alone, a site can only fail by itself.
     return this.secondTries.run(() =>

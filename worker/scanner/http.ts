@@ -54,9 +54,9 @@ export function createGet(connect: Connect, trust: SecureContext, userAgent: str
       if (url.protocol === 'https:')
         ({ stream, tls } = await startTls(stream, url.hostname, trust, options));
       const answer = receive(connection, stream, options);
-      const sentAt = performance.now();
+      const before = connection.silentMs;
       let firstByteMs = 0;
-      stream.prependOnceListener('data', () => (firstByteMs = performance.now() - sentAt));
+      stream.prependOnceListener('data', () => (firstByteMs = connection.silentMs - before));
       stream.write(requestFor(url, userAgent, options));
       return { ...(await answer), url, askedAs: options.askedAs, tls, firstByteMs };
     } catch (error) {

@@ -12,6 +12,8 @@ export interface Connection {
   stream: Duplex;
   /** Why the bytes stopped, unless the site itself hung up. */
   obstacle: NetworkObstacle | null;
+  /** How long the site has been waited for. The scanner's own clock would count its own delays too. */
+  silentMs: number;
   close(): void;
 }
 
@@ -75,11 +77,13 @@ export class Lane {
         stream.destroy();
         this.channel.send({ type: 'close' }, sequence);
       };
-      const connection: Connection = { stream, obstacle: null, close };
+      const connection: Connection = { stream, obstacle: null, silentMs: 0, close };
 
       this.handlers.set(sequence, (event) => {
         if (event.type === 'bytes') {
           stream.push(event.bytes);
+        } else if (event.type === 'silence') {
+          connection.silentMs += event.ms;
         } else if (event.type === 'opened') {
           state = 'open';
           resolve(connection);

@@ -15,7 +15,7 @@ export function inMemory(answer: (request: string) => Buffer | string): Connect 
         setImmediate(() => stream.push(answer(bytes.toString())));
       },
     });
-    return Promise.resolve({ stream, obstacle: null, close: () => stream.destroy() });
+    return Promise.resolve({ stream, obstacle: null, silentMs: 0, close: () => stream.destroy() });
   };
 }
 

@@ -50,6 +50,7 @@ export async function relay(sandbox: Seat, task: Task, terms: RelayTerms): Promi
     opened = sequence;
     return new SiteRequest(terms, new URL(origin), {
       opened: () => sandbox.channel.send({ type: 'opened' }, sequence),
+      silence: (ms) => sandbox.channel.send({ type: 'silence', ms }, sequence),
       bytes: (bytes) => sandbox.channel.sendBytes(bytes, sequence),
       backlog: () => sandbox.channel.backlog(),
       ended(obstacle) {

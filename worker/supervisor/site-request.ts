@@ -13,6 +13,10 @@ import type { Release } from './slots';
 const MAX_SENT_BYTES = 16 * 1024;
 /** A silent site is given up this long before the deadline, so the scanner can still report it. */
 const REPORTING_TIME_MS = 500;
+/** A site that the scanner kept waiting for longer has not had its time to answer in. */
+const MAX_OWN_DELAY_MS = 1000;
+/** Shorter silences make no site slow, and are not worth a message. */
+const NOTABLE_SILENCE_MS = 100;
 
 /** What a run's requests go through. */
 export interface SiteAccess {
@@ -29,6 +33,8 @@ export interface SiteAccess {
 
 export interface SiteListener {
   opened(): void;
+  /** The site took this long over the bytes that follow. */
+  silence(ms: number): void;
   bytes(bytes: Buffer): void;
   /** What to wait for before reading on, if the scanner has fallen behind. */
   backlog(): Promise<void> | null;
@@ -44,6 +50,10 @@ export class SiteRequest {
   private timers: NodeJS.Timeout[] = [];
   private sent = 0;
   private received = 0;
+  /** When the connection opened, or bytes last passed in either direction. */
+  private stirredAt = 0;
+  /** How long the site has waited for the scanner, which a busy machine may starve. */
+  private ownDelayMs = 0;
 
   constructor(
     private readonly access: SiteAccess,
@@ -79,6 +89,7 @@ export class SiteRequest {
   write(bytes: Buffer): void {
     this.sent += bytes.length;
     if (this.isOpening || this.sent > MAX_SENT_BYTES) throw new RunFailure(PROTOCOL_VIOLATION);
+    this.ownDelayMs += this.stir();
     this.socket?.write(bytes);
   }
 
@@ -100,7 +111,11 @@ export class SiteRequest {
     );
 
     const until = (moment: number): number => Math.max(0, moment - performance.now());
-    const giveUp = (): void => this.end({ reason: 'timeout', detail: '' });
+    const giveUp = (): void => {
+      if (this.ownDelayMs <= MAX_OWN_DELAY_MS + closeBy - finishBy)
+        this.end({ reason: 'timeout', detail: '' });
+      else if (this.state === 'open') guard.abort('request_deadline_exceeded');
+    };
     this.timers = [
       setTimeout(giveUp, until(finishBy - REPORTING_TIME_MS)),
       setTimeout(() => guard.abort('request_deadline_exceeded'), until(closeBy)),
@@ -111,18 +126,31 @@ export class SiteRequest {
     const { maxReceivedBytes } = this.access;
     this.socket = socket;
     this.state = 'open';
+    this.stir();
     socket.on('data', (bytes: Buffer) => {
+      const silenceMs = this.stir();
+      if (silenceMs >= NOTABLE_SILENCE_MS) this.listener.silence(silenceMs);
       this.received += bytes.length;
       if (this.received > maxReceivedBytes) this.end({ reason: 'bad_response', detail: '' });
       else if (this.state === 'open') this.listener.bytes(bytes);
       const backlog = this.listener.backlog();
       if (backlog === null) return;
       socket.pause();
-      void backlog.then(() => socket.resume());
+      void backlog.then(() => {
+        this.ownDelayMs += this.stir();
+        socket.resume();
+      });
     });
     socket.on('end', () => this.end(null));
     socket.on('error', (error) => this.end(obstacleOfSocket(error)));
     this.listener.opened();
+  }
+
+  /** Gives the time since the last call. */
+  private stir(): number {
+    const before = this.stirredAt;
+    this.stirredAt = performance.now();
+    return this.stirredAt - before;
   }
 
   private end(obstacle: NetworkObstacle | null): void {

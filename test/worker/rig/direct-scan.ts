@@ -35,7 +35,8 @@ export async function scanDirectly(internet: FakeInternet, sites: Site[], change
     await once(stream, 'connect').catch(() => {
       throw new Unreachable({ reason: 'connection_refused', detail: '' });
     });
-    return { stream, obstacle: null, close: () => stream.destroy() };
+    const connection = { stream, obstacle: null, silentMs: 0, close: () => stream.destroy() };
+    return Object.defineProperty(connection, 'silentMs', { get: () => performance.now() });
   }
   const trust = createTrust(readFileSync(internet.authority.file, 'utf8'));
   const session = new Session({ ...plan.task, ...changes } as never, connect, trust);
