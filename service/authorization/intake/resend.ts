@@ -64,7 +64,7 @@ export async function resendLinksTo(
 ): Promise<void> {
   const latest = (): ReturnType<typeof requests> =>
     requests(ctx.db)
-      .where({ recipient: recipientOf(email), ...(site !== null && { site }) })
+      .where({ recipient: recipientOf(email), run_number: 1, ...(site !== null && { site }) })
       .whereNull('erased_at')
       .orderBy('id', 'desc');
   // One mail leads to all the sites that were signed for by invitation.
@@ -81,7 +81,6 @@ export async function resendLinksTo(
   const confirmed = await latest()
     .whereNotNull('confirmed_at')
     .whereNull('retried_as')
-    .where({ run_number: 1 })
     .whereNotIn('id', covered.select('request_id'))
     .limit(REQUESTS_PER_LOOKUP)
     .pluck('id');

@@ -17,7 +17,8 @@ export function waitingPages(ctx: PageContext): PageRoutes {
   const { say } = ctx.language;
   const waiting = ({ row, now }: OpenedLink): ReturnType<typeof requests> =>
     requests(ctx.db)
-      .where({ recipient: row.recipient, state: 'awaiting_confirmation' })
+      // With the run's number, the recipient's index wins over that of everyone who is unconfirmed.
+      .where({ recipient: row.recipient, run_number: 1, state: 'awaiting_confirmation' })
       .where('confirm_by', '>', now);
 
   const list: Handler = async ({ token, field }) => {

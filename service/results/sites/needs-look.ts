@@ -52,11 +52,13 @@ async function lastLooks(db: Knex, names: string[]): Promise<Map<string, Look>> 
     .whereIn('site', names)
     .select('id', 'site');
   const latest = new Map(takenUp.sort((a, b) => a.id - b.id).map(({ site, id }) => [site, id]));
-  const next: Knex.QueryBuilder = db('requests as later')
+  // Its id comes from the index alone. To sort the later runs would be to read each of them.
+  const nextId = db('requests as later')
     .whereRaw('later.site = requests.site and later.id > requests.id')
-    .orderBy('later.id')
-    .limit(1)
-    .select('later.created_at');
+    .min('later.id');
+  const next: Knex.QueryBuilder = db('requests as next_run')
+    .where('next_run.id', nextId)
+    .select('next_run.created_at');
   const rows = await requests(db)
     .whereIn('id', [...latest.values()])
     .select<(Pick<RequestRow, 'id' | 'site' | 'reported_at'> & { next_at: number | null })[]>(

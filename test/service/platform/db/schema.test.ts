@@ -1,3 +1,5 @@
+import { resendLinksTo } from '../../../../service/authorization/intake/resend';
+import { needsLookAmong } from '../../../../service/results/sites/needs-look';
 import { MIGRATIONS } from '../../../../migrations';
 import { changeRows } from '../../../../migrations/steps';
 import { loadConfig } from '../../../../runtime/config';
@@ -108,4 +110,25 @@ onEachDatabase((database) => {
       await db.destroy();
     }
   });
+});
+
+test('lost links are found by their recipient, and a site’s next run without reading its runs', async () => {
+  const s = await TestService.start();
+  const plansOf = async (work) => {
+    const asked = [];
+    const note = (query) => asked.push(query);
+    s.db.on('query', note);
+    await work();
+    s.db.off('query', note);
+    const steps = [];
+    for (const { sql, bindings } of asked.filter(({ sql }) => /^select .*`requests`/.test(sql)))
+      steps.push(...(await s.db.raw(`explain query plan ${sql}`, bindings)));
+    return steps.map(({ detail }) => detail);
+  };
+  const lost = await plansOf(() => resendLinksTo(s.ctx, 'ann@example.com', null));
+  const byRecipient = expect.stringContaining('(recipient=?');
+  expect(lost.filter((step) => / requests /.test(step))).toEqual([byRecipient, byRecipient]);
+  expect(
+    await plansOf(() => needsLookAmong(s.db, [{ site: 'example.com', id: 1 }])),
+  ).toContainEqual(expect.stringMatching(/later USING COVERING INDEX .*\(site=/));
 });
