@@ -44,7 +44,10 @@ export async function recordMiss(
   const first = requests.read(row, 'control_first_miss');
   if (first !== null || isForStaff)
     await request.update({ control_first_miss: null, staff_look: null });
-  const hint = first !== null && weightOf(first) > weightOf(met) ? first : { ...met, host };
+  // Many sites have no twin, so its absence is not why their proof was missed.
+  const lacksTwin = host !== row.host && met.reason === 'dns_no_address' && !isScheduled(row);
+  const hint =
+    first !== null && (lacksTwin || weightOf(first) > weightOf(met)) ? first : { ...met, host };
   const control_hint = toJson(hint);
   if (isScheduled(row)) {
     await request.update({ control_hint });

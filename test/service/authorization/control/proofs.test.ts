@@ -219,6 +219,14 @@ describe('pending proofs', () => {
     expect(await s.row(id)).toMatchObject({ state: 'queued', proven_hosts: proven });
   });
 
+  test('a missing file is not blamed on a twin that has no address', async () => {
+    const { id } = await givenConfirmed(s, { website: 'alone.com' });
+    await lookForAll('https_file', [id]);
+    await look(s, { reason: 'file_missing' });
+    expect((await look(s, { reason: 'dns_no_address' })).host).toBe('www.alone.com');
+    expect((await pending()).items[0].miss.reason).toBe('file_missing');
+  });
+
   test('one review is in the evidence of each chosen site, and of no other', async () => {
     const [one, stopped, other] = [
       await givenConfirmed(s),
