@@ -64,7 +64,10 @@ export const FIELDS: Record<EditableSetting, SettingField> = {
   },
   global_daily_limit: quota(
     __('Scans a day', 'ct-scan'),
-    __('Over all sites. The rest wait.', 'ct-scan'),
+    __(
+      'For requests from the form; the rest wait. Invited clients and scheduled checks do not count.',
+      'ct-scan',
+    ),
   ),
   target_daily_limit: quota(
     __('Scans a day of one site', 'ct-scan'),
