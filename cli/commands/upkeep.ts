@@ -6,7 +6,11 @@ const idOrAll = (text: string): number | 'all' =>
 
 export function addUpkeep(program: Command): void {
   const queue = lazy(() => import('../../service/entry/commands/queue'));
-  task(program, 'reconcile', 'compare a worker’s spool with the service’s jobs; never scans')
+  task(
+    program,
+    'reconcile',
+    'list what a restore or a crash left unfinished, and settle it; never scans',
+  )
     .option('--apply', 'mend what can be mended')
     .option('--spool <folder>', 'another worker’s spool')
     .option('--resume <id|all>', 'after a restore: let a waiting scan and mail go ahead', idOrAll)
