@@ -4,6 +4,8 @@ import type { Installation } from '../../test/lab/installation';
 import type { Lab } from '../../test/lab/lab';
 import { furtherAddress } from '../../test/lab/network';
 import type { Site } from '../../test/lab/site';
+import { waitFor } from '../../test/lab/wait';
+import { withService } from './seed';
 
 const PAGE_BYTES = 135_000;
 /** On one address, the limit for each address is all that would be measured. */
@@ -39,7 +41,13 @@ export async function scanOneSite(lab: Lab, product: Installation, form = produc
   const [site] = await addUsualSites(lab, 1);
   const owner = await product.customer(site.host, form).signAndConfirm();
   await owner.proveByDns();
-  return { owner, id: (await product.finished(owner)).id as number };
+  // Not by `requests list`, which would judge every run of a seeded year.
+  const { id } = await withService(product, ({ db }) => {
+    const completed = () =>
+      db('requests').where({ host: site.host, state: 'completed' }).first('id');
+    return waitFor('the scan', completed, { everyMs: 500 });
+  });
+  return { owner, id: id as number };
 }
 
 function samplePage(): string {
