@@ -1,6 +1,6 @@
 import { QuoteType, Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 
-/** The private part of htmlparser2's tokenizer. A test compares the two on random markup. */
+/** The private part of htmlparser2's tokenizer, whose version is therefore pinned. A test compares the two. */
 interface Inside {
   buffer: string;
   index: number;
