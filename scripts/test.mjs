@@ -8,8 +8,8 @@ import { labObstacle, runInLab } from './lab-namespace.mjs';
 import { ensureBuilt, ROOT } from './project.mjs';
 import { installSystemPackages, missingPackages, REQUIREMENTS } from './system-packages.mjs';
 
-/** More than there are labs, so that neither lab is left with all the slow suites. */
-const E2E_SHARDS = 6;
+/** More than there are labs, so that none is left with all the slow suites. */
+const E2E_SHARDS = 10;
 const CROWDED = 'test/e2e/fleet';
 /** Short-lived objects then die young, which spares a tenth of the processor time. */
 const ROOMY_HEAP = '--max-semi-space-size=64';
@@ -41,10 +41,13 @@ async function runEverything() {
   const obstacle = labObstacle();
   // Outside the lab the end-to-end suites skip themselves, which is how they get named.
   const isWhole = !obstacle && jestArguments.length === 0;
-  const runEndToEnd = () =>
-    isWhole ? runLabsSideBySide() : runJest('e2e', obstacle ? runHere : runInLab);
-  // The labs mostly wait, so they take the linter's place beside the other suites.
-  await Promise.all([linted.then(runEndToEnd), runJest('unit', runHere)]);
+  const unitTested = runJest('unit', runHere);
+  await Promise.all([
+    unitTested,
+    isWhole
+      ? runLabsSideBySide([Promise.resolve(), linted, unitTested])
+      : linted.then(() => runJest('e2e', obstacle ? runHere : runInLab)),
+  ]);
   // These take both cores, and a scan whose admissions come late fails, as it must. So each runs alone.
   if (isWhole) await runJest('e2e', runInLab, [CROWDED]);
   if (isWhole && missingPackages(['faketime']).length === 0) await runScript('faults');
@@ -53,15 +56,15 @@ async function runEverything() {
   else if (tally.passed + tally.failed === 0) fail('No test ran.');
 }
 
-/** Scans spend most of their time pausing, so two labs take little longer than one. */
-async function runLabsSideBySide() {
+/** Scans spend most of their time pausing, so another lab opens as each of `turns` ends. */
+async function runLabsSideBySide(turns) {
   const shards = Array.from({ length: E2E_SHARDS }, (_, n) => `--shard=${n + 1}/${E2E_SHARDS}`);
   const others = `--testPathIgnorePatterns=${CROWDED}`;
   const work = shards.map((shard) => () => runJest('e2e', runInLab, [shard, others])).values();
   const lane = async () => {
     for (const run of work) await run();
   };
-  await Promise.all([lane(), lane()]);
+  await Promise.all(turns.map((turn) => turn.then(lane)));
 }
 
 async function runHere([program, ...args], env = process.env) {
