@@ -13,9 +13,9 @@ function counted() {
   return { sandboxes: new SharedSandboxes({}, 1), counts };
 }
 
-test('100 sites share a sandbox at a time', async () => {
+test('200 sites share a sandbox at a time', async () => {
   const { sandboxes, counts } = counted();
-  for (let n = 0; n < 100; n += 1) await sandboxes.seat();
+  for (let n = 0; n < 200; n += 1) await sandboxes.seat();
   expect(counts.started).toBe(1);
   await sandboxes.seat();
   expect(counts.started).toBe(2);

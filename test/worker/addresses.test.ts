@@ -99,7 +99,8 @@ test.concurrent(
   }),
 );
 
-test.concurrent(
+// Side by side, these would start so many scanners that the held requests time out.
+test(
   'a request that waits for its address has no admission yet, and Stop ends the wait',
   withRig(async (rig) => {
     const { sites, release, untilFull } = crowd(rig, CONNECTIONS_PER_ADDRESS + 1);
@@ -116,7 +117,7 @@ test.concurrent(
   }),
 );
 
-test.concurrent(
+test(
   'a list on one address waits its turn, and holds up no other address',
   withRig(async (rig) => {
     const { sites, held, release, untilFull } = crowd(rig, 2 * SCANS_PER_ADDRESS);
@@ -140,7 +141,7 @@ test.concurrent(
   }),
 );
 
-test.concurrent(
+test(
   'a worker starts no more scans on one address than the limit, and the rest when there is room',
   withRig(async (rig) => {
     const { sites, release, untilFull } = crowd(rig, SCANS_PER_ADDRESS + 1);

@@ -186,7 +186,7 @@ test('later scanners take the code that one has compiled, and are as confined', 
 test('the more scanners there are, the further each gives way, but never out of sight', async () => {
   const children = Array.from({ length: 13 }, () => spawn('cat', { detached: true }));
   try {
-    for (const child of children) lowerPriority(child, child.pid);
+    for (const child of children) lowerPriority(child, child.pid, children);
     const own = getPriority();
     expect(children.map(({ pid }) => getPriority(pid))).toEqual(
       [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10].map((nice) => Math.max(own, nice)),

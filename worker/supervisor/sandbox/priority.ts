@@ -2,6 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { constants, getPriority, setPriority } from 'node:os';
 import { errorCode } from '../../../runtime/errors';
+import { oneForEach } from '../../../runtime/one-for-each';
 
 /** A tenth of an ordinary share. With less, a scanner would miss its deadlines on a busy machine. */
 const LOWEST = constants.priority.PRIORITY_BELOW_NORMAL;
@@ -9,7 +10,7 @@ const LOWEST = constants.priority.PRIORITY_BELOW_NORMAL;
 const AUTOGROUP_PAUSE_MS = 100;
 const AUTOGROUP_TRIES = 20;
 
-let scanners = 0;
+const scannersOf = oneForEach(() => ({ alive: 0 }));
 
 /** For a command that keeps the cores busy for long. Its scanners follow it. */
 export function lowerOwnPriority(): void {
@@ -18,13 +19,14 @@ export function lowerOwnPriority(): void {
 
 /**
  * Keeps scanners from crowding out the service, which may have a Stop to answer. Each gives way
- * one step for every other that is alive, so together they weigh about as much as one program.
+ * one step for every other of its `family`, so together they weigh about as much as one program.
  * The supervisor keeps its own priority: it is what cuts a scan's connections.
  */
-export function lowerPriority(scanner: ChildProcess, pid: number): void {
-  const nice = Math.max(getPriority(), Math.min(scanners, LOWEST));
-  scanners += 1;
-  scanner.once('exit', () => (scanners -= 1));
+export function lowerPriority(scanner: ChildProcess, pid: number, family: object): void {
+  const scanners = scannersOf(family);
+  const nice = Math.max(getPriority(), Math.min(scanners.alive, LOWEST));
+  scanners.alive += 1;
+  scanner.once('exit', () => (scanners.alive -= 1));
   if (nice <= 0) return;
   try {
     setPriority(pid, nice);

@@ -72,7 +72,7 @@ export class Sandbox implements Seat {
     });
     // Out of file descriptors, spawn makes no pipes and reports it a tick later.
     if (child.pid === undefined) throw await new Promise<Error>((tell) => child.on('error', tell));
-    lowerPriority(child, child.pid);
+    lowerPriority(child, child.pid, recipe);
 
     const sandbox = new Sandbox(child);
     child.stdin?.write(bundle);
