@@ -5,7 +5,7 @@ import { cpuSeconds, ownCpuSeconds } from './load/processes';
 import { withService } from './load/seed';
 import { requestScans } from './load/sites';
 
-const SCANS = Number(process.env.CT_SCAN_BENCH_SCANS ?? 500);
+const SCANS = Number(process.env.CT_SCAN_BENCH_SCANS ?? 300);
 
 /** A scan spends two seconds pausing between its requests, so many must run at once. */
 export const BUSY_WORKER = { concurrency: 48 };

@@ -42,6 +42,8 @@ export async function startBrowser(lab: Lab) {
           page.waitForEvent('console', (each) => each.text().startsWith('painted ')),
           page.goto(url, { waitUntil: 'commit' }),
         ]);
+        // What this page has set going must not slow the next.
+        await page.waitForLoadState('networkidle');
         return { ms: Number(line.text().split(' ')[1]) };
       } finally {
         await context.close();

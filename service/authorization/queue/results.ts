@@ -76,11 +76,17 @@ export async function findingsIfSound(
   return read && unlessDamaged(log, read);
 }
 
-/** Each is parsed when it is called for, and may throw a `DamagedValue` then. */
+export interface StoredFindings {
+  /** Parses them, and may throw a `DamagedValue`. */
+  (): Findings;
+  /** The same for results that differ only in their time. */
+  likeness: string;
+}
+
 export async function findingsOfEach(
   db: Knex,
   requestIds: number[],
-): Promise<Map<number, () => Findings>> {
+): Promise<Map<number, StoredFindings>> {
   const rows = await results(db)
     .leftJoin('result_bodies', 'result_bodies.id', 'body_id')
     .whereIn('results.request_id', requestIds)
@@ -91,14 +97,16 @@ export async function findingsOfEach(
         coalesce(results.sighting, result_bodies.sighting) as sighting`),
     );
   return new Map(
-    rows.map((row) => [
-      row.request_id,
-      () => ({
+    rows.map((row) => {
+      const { request_id, body_id, obstacle, checker_revision, sighting } = row;
+      const read = (): Findings => ({
         result: resultIn(row),
         obstacle: results.read(row, 'obstacle'),
-        checker_revision: row.checker_revision,
+        checker_revision,
         sighting: results.read(row, 'sighting'),
-      }),
-    ]),
+      });
+      const likeness = toJson([body_id ?? { request_id }, obstacle, checker_revision, sighting]);
+      return [request_id, Object.assign(read, { likeness })];
+    }),
   );
 }

@@ -5,7 +5,7 @@ import { sortFindings, titleOf } from '../../../core/checks/explain';
 import type { QueueItem } from '../../../plugin/contract/requests';
 import { isSiteResult } from '../../../plugin/contract/result-kind';
 import { groupBy, inChunks } from '../../../runtime/lists';
-import { findingsOfEach } from '../../authorization/queue/results';
+import { findingsOfEach, type StoredFindings } from '../../authorization/queue/results';
 import { isScanned } from '../../authorization/requests/states';
 import type { Context } from '../../platform/context';
 import { type RequestRow, requests } from '../../platform/tables/requests';
@@ -17,11 +17,18 @@ import { judgeFor } from '../review/judge';
 import { unlessDamaged } from '../../platform/tables/damaged';
 
 const REQUESTS_AT_A_TIME = 200;
+const MAX_REMEMBERED = 10_000;
 
 export const WORST_COLUMNS = ['worst_severity', 'worst_finding'] as const;
 
 type Worst = Pick<QueueItem, 'worst_finding' | 'assessed'>;
 type Rated = Pick<Finding, 'id' | 'severity' | 'subject'> & { title?: string };
+
+/** What a scan shows by today's advisories, before anyone has judged it. */
+interface Seen {
+  faults: Finding[];
+  assessed: boolean;
+}
 
 const NO_SCAN: Worst = { worst_finding: null, assessed: null };
 
@@ -31,10 +38,12 @@ export async function withWorstFindings<Item extends { id: number }>(
   items: Item[],
 ): Promise<(Item & Worst)[]> {
   const all: (Item & Worst)[] = [];
+  const seen = new Map<string, Seen>();
   for (const some of inChunks(items, REQUESTS_AT_A_TIME)) {
     const worst = await worstOf(
       ctx,
       some.map(({ id }) => id),
+      seen,
     );
     all.push(...some.map((item) => ({ ...item, ...(worst.get(item.id) ?? NO_SCAN) })));
   }
@@ -53,7 +62,12 @@ export function worstCells({
   };
 }
 
-async function worstOf(ctx: Context, wanted: number[]): Promise<Map<number, Worst>> {
+/** `seen` remembers by likeness, since most regular runs repeat an earlier one. */
+async function worstOf(
+  ctx: Context,
+  wanted: number[],
+  seen: Map<string, Seen>,
+): Promise<Map<number, Worst>> {
   const { db } = ctx;
   const { say } = ctx.languages.operator;
   const rows = await scannedAmong(db, wanted);
@@ -71,13 +85,25 @@ async function worstOf(ctx: Context, wanted: number[]): Promise<Map<number, Wors
     .where({ trouble: SITE_CHANGED, result: 'assessed' })
     .pluck('request_id');
 
+  function see(stored: StoredFindings | undefined): Seen {
+    const known = stored && seen.get(stored.likeness);
+    if (known) return known;
+    const scan = unlessDamaged(ctx.log, () => stored?.());
+    // A basic report applies no advisories.
+    const checked = scan && checkedOf(say, scan, isSiteResult(scan.result) ? advisories : null);
+    const shown = {
+      faults: checked?.findings.filter(isFault) ?? [],
+      assessed: checked ? !checked.basic && isOwnPage(checked) : false,
+    };
+    if (seen.size >= MAX_REMEMBERED) seen.clear();
+    if (stored) seen.set(stored.likeness, shown);
+    return shown;
+  }
+
   return new Map(
     rows.map(({ id }): [number, Worst] => {
-      const scan = unlessDamaged(ctx.log, () => scans.get(id)?.());
-      // A basic report applies no advisories.
-      const isFull = isSiteResult(scan?.result);
-      const checked = scan ? checkedOf(say, scan, isFull ? advisories : null) : null;
-      const kept = (checked?.findings ?? []).filter(isFault).flatMap((finding): Rated[] => {
+      const { faults, assessed } = see(scans.get(id));
+      const kept = faults.flatMap((finding): Rated[] => {
         const { state, severity } = judge.of(id, finding);
         return state === 'open' ? [{ ...finding, severity }] : [];
       });
@@ -89,10 +115,7 @@ async function worstOf(ctx: Context, wanted: number[]): Promise<Map<number, Wors
       const worst_finding = worst
         ? { id: worst.id, severity: worst.severity, title: worst.title ?? titleOf(worst, say) }
         : null;
-      return [
-        id,
-        { worst_finding, assessed: checked !== null && !checked.basic && isOwnPage(checked) },
-      ];
+      return [id, { worst_finding, assessed }];
     }),
   );
 }
