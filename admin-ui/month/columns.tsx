@@ -1,8 +1,8 @@
-import { Button } from '@wordpress/components';
 import { __, sprintf } from '@wordpress/i18n';
 import type { MouseEvent, ReactElement } from 'react';
 import type { CareCopy, CareReport } from '../../plugin/contract/care';
 import { Badge } from '../parts/badge';
+import { RowButton } from '../parts/row-button';
 import type { Column } from '../parts/table';
 import { formatNumber } from '../wording/format';
 import { Copies, Holds, isTroubled, SiteNames, StatusBadge } from './cells';
@@ -50,9 +50,9 @@ export function careColumns(actions: Actions, firstSeen: number): Column<CareRep
       label: __('Client', 'ct-scan'),
       render: (report) => (
         <>
-          <Button variant="link" title={report.mailbox} onClick={() => actions.open(report)}>
+          <RowButton variant="link" title={report.mailbox} onClick={() => actions.open(report)}>
             <bdi>{report.name || report.mailbox}</bdi>
-          </Button>{' '}
+          </RowButton>{' '}
           <SiteNames sites={report.sites} />
           {report.note && (
             <div className="ct-care-note" dir="auto">
@@ -89,9 +89,9 @@ export function careColumns(actions: Actions, firstSeen: number): Column<CareRep
 function RowActions({ report, open, decide }: { report: CareReport } & Actions): ReactElement {
   const { status } = report;
   const button = (label: string, act: () => void, isMain = false): ReactElement => (
-    <Button variant={isMain ? 'secondary' : 'tertiary'} size="small" onClick={once(act)}>
+    <RowButton variant={isMain ? 'secondary' : 'tertiary'} onClick={once(act)}>
       {label}
-    </Button>
+    </RowButton>
   );
   if (decide === undefined || status === 'released') return <div className="ct-row" />;
   return (
