@@ -6,7 +6,8 @@ import { cpuSeconds, residentMib } from './load/processes';
 import { withService } from './load/seed';
 import { addUsualSites } from './load/sites';
 
-const SETTLE_MS = 15 * SECOND;
+/** Until then V8 is still shrinking the heaps, and each task has its first, cold turn. */
+const SETTLE_MS = 70 * SECOND;
 const IDLE_MS = 60 * SECOND;
 const SOAK_MS = 20 * MINUTE;
 const SCAN_EVERY_MS = 2 * SECOND;
