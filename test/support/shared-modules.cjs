@@ -1,5 +1,6 @@
 // jest loads every module again for each suite, so the product would always run cold, and it cannot
 // load ES modules. Node loads these instead, once for the process.
+const { AsyncLocalStorage } = require('node:async_hooks');
 const { readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { join } = require('node:path');
@@ -23,6 +24,14 @@ const LIBRARIES = [
 // A suite has its own `Date`, `RegExp` and so on. Of those, shared modules ask only for a `Date`.
 Object.defineProperty(Date, Symbol.hasInstance, { value: isDate });
 
+// jest leaves one of these behind for each suite, and on Node 20 every promise pays for them all.
+const storages = new Set();
+const { run } = AsyncLocalStorage.prototype;
+AsyncLocalStorage.prototype.run = function (...parts) {
+  storages.add(this);
+  return run.apply(this, parts);
+};
+
 process.setSourceMapsEnabled(true);
 require.extensions['.ts'] = (module, file) => {
   const options = { jsc: { target: 'es2023' }, module: { type: 'commonjs' }, sourceMaps: 'inline' };
@@ -44,6 +53,12 @@ module.exports = class extends Runtime {
     return name && this.isShared(from, name)
       ? createRequire(from)(name)
       : super.requireModule(from, name, ...rest);
+  }
+
+  teardown() {
+    for (const storage of storages) storage.disable();
+    storages.clear();
+    super.teardown();
   }
 
   isShared(from, name) {
