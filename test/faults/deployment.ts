@@ -140,13 +140,11 @@ export class Deployment {
       detail: JSON.parse(row.detail),
     }));
     const db = knex({ client: 'mysql2', connection: this.product.databaseUrl });
-    for (const steps of await unfoldEvents(db, stored).finally(() => db.destroy())) {
-      for (const event of steps) {
-        // Once its run is folded, an event has the id of the run's last.
-        const key = JSON.stringify({ ...event, id: undefined });
-        if (!this.history.has(key)) this.history.set(key, { ...event, isFolded: steps.length > 1 });
-        keys.add(key);
-      }
+    for (const event of (await unfoldEvents(db, stored).finally(() => db.destroy())).flat()) {
+      // Folding gives an event the id of its run's last, and a restore may give it its own back.
+      const key = JSON.stringify({ ...event, id: undefined });
+      this.history.set(key, event);
+      keys.add(key);
     }
     return keys;
   }

@@ -15,7 +15,6 @@ export interface StoredEvent {
   at: number;
   /** As the database's clock had it. */
   storedAt: number;
-  isFolded?: boolean;
   detail: Record<string, unknown>;
 }
 

@@ -94,16 +94,6 @@ test('a care report that arrived, or is shown as in doubt, is no violation', () 
   expect(findViolations(run)).toEqual([]);
 });
 
-test.each([
-  [9000, 0],
-  [1500, 1],
-])('a folded run, in a series that ended at %i, has %i late admissions', (endedAt, count) => {
-  const run = inSeries(goodRun());
-  for (const each of run.events) Object.assign(each, { id: 99, isFolded: true });
-  run.events.push(event(4, 'series_ended', endedAt));
-  expect(findViolations(run).filter((line) => line.includes('after it ended'))).toHaveLength(count);
-});
-
 test('a signature that was made after a Stop may be scanned', () =>
   expect(findViolations(signedTwice(goodRun(), true))).toEqual([]));
 

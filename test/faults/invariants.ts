@@ -166,9 +166,7 @@ function* nothingAfterSeries({ series, requests, events }: Evidence) {
     const all = runsOf(id).flatMap((run) => eventsOf(run.id));
     const end = all.find(({ kind }) => kind === 'series_ended');
     for (const event of all.filter(({ kind }) => [...ADMISSIONS, 'run_scheduled'].includes(kind))) {
-      // A receipt may come after the end, and all of its folded run then has the receipt's id.
-      if (end && (event.isFolded ? event.at > end.at : event.id > end.id))
-        yield `series ${id} had ${event.kind} at ${event.at}, after it ended at ${end.at}`;
+      if (event.id > (end?.id ?? Infinity)) yield `series ${id} had ${event.kind} after it ended`;
       if (event.storedAt >= ends_at) yield `series ${id} had ${event.kind} past its end date`;
     }
   }
