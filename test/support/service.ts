@@ -75,6 +75,12 @@ export class TestService {
     expect(revealingLines(this.logs.join(''))).toEqual([]);
   }
 
+  /** For a test that sends webhooks itself, and would find one already under way. */
+  sendNoWebhooks() {
+    for (const task of this.service.tasks.tasks)
+      if (task.name.startsWith('webhook ')) task.run = async () => undefined;
+  }
+
   get ctx() {
     return this.service.ctx;
   }

@@ -45,6 +45,7 @@ onEachDatabase((database) => {
     await first.stop();
     // Only the service's environment has the address, and a command sends the report.
     const s = await first.sibling({ CT_SCAN_WEBHOOK_URLS: url });
+    s.sendNoWebhooks();
     const { id, host, email, name } = await givenCompleted(s);
     expect((await ctScan(s.home, ['report', 'send', id, '--as', 'rita'])).code).toBe(0);
     await Promise.all([sendDue(s.ctx, url, alertNotice), sendDue(s.ctx, url, alertNotice)]);
@@ -70,6 +71,7 @@ onEachDatabase((database) => {
     const [down, up] = [`${origin}/down/T0KEN`, `${origin}/up`];
     statusAt['/down/T0KEN'] = 307;
     const s = await TestService.start({ ...(await database()), webhook_urls: [down, up] });
+    s.sendNoWebhooks();
     await givenConfirmed(s);
     for (const url of [down, down, up]) await sendDue(s.ctx, url, alertNotice);
     await s.stop();
@@ -127,6 +129,7 @@ test('a call is given up after three days, can be retried by hand, and goes afte
   const url = `${origin}/gone`;
   statusAt['/gone'] = 404;
   const s = await TestService.start({ webhook_urls: [url] });
+  s.sendNoWebhooks();
   await givenConfirmed(s);
   const dueAfter = async (ms) => {
     s.advance(ms);
@@ -150,6 +153,7 @@ test('a call is given up after three days, can be retried by hand, and goes afte
 test('nothing is sent while the database is behind the journal', async () => {
   const url = `${origin}/hook`;
   const s = await TestService.start({ webhook_urls: [url] });
+  s.sendNoWebhooks();
   const { id } = await givenSigned(s);
   // As another node does when its file has an entry that the database lacks.
   await writeFact(s.db, 'journal_awaits', 'a'.repeat(32));

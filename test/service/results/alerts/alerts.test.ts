@@ -8,12 +8,11 @@ import { withRequest } from '../../../../service/authorization/requests/with-req
 import { eraseRequest } from '../../../../service/compliance/removal/erase-request';
 import { goLive } from '../../../../service/compliance/replay/go-live';
 import { writeFact } from '../../../../service/platform/db/installation';
-import { sendDue } from '../../../../service/platform/webhooks/send';
+import { endpointOf } from '../../../../service/platform/webhooks/calls';
 import { renderMail } from '../../../../service/platform/outbox/message';
 import { siteLetter } from '../../../../service/results/alerts/letter';
 import { LATELY_MS, siteAlertsAreDue } from '../../../../service/results/alerts/timing';
 import { sendAlerts } from '../../../../service/results/alerts/send';
-import { alertNotice } from '../../../../service/results/alerts/webhook';
 import { changePolicy } from '../../../../service/results/policy/manage';
 import { catchUp, deriveAfresh } from '../../../../service/results/sites/catch-up';
 import { ANOTHER_SITE, bakery, DEFACED } from '../../../lab/broken-sites';
@@ -167,7 +166,8 @@ test('an advisory on many sites is one message, without those that stopped or we
   await withRequest(s.ctx, erased.id, eraseRequest);
   const mails = await told();
   expect(mails.map(({ subject }) => subject)).toEqual(about('Alert for 2 sites'));
-  await sendDue(s.ctx, url, alertNotice);
+  // The service's own turn may have the call under way, and this waits for it.
+  await s.service.tasks.run(`webhook ${endpointOf(url)}`);
   const notices = calls.filter((body) => body.includes('sites.alert'));
   expect(
     notices.map((body) =>
