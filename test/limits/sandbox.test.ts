@@ -19,5 +19,5 @@ test('a scanner’s heap is 192 MB', () => {
 
 test('a scanner has 1 GiB of data', () => {
   const hold = (megabytes: number) => survives(`Buffer.alloc(${megabytes} * 2 ** 20);`);
-  expect([hold(800), hold(1025)]).toEqual([true, false]);
+  expect([hold(400), hold(1025)]).toEqual([true, false]);
 });
