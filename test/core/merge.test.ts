@@ -49,5 +49,6 @@ test('two tabs lose no word that either has added', () => {
       for (const word of `${mine} ${theirs}`.match(/[MT]\d\./g) ?? [])
         expect(merged).toContain(word);
     }),
+    { seed: 1 },
   );
 });

@@ -52,7 +52,7 @@ test('wildcards match as a regular expression would', () => {
         expect(allows(`Disallow: /${rule}${end}`, `/${path}`)).toBe(!matches);
       },
     ),
-    { numRuns: 3000 },
+    { seed: 1, numRuns: 3000 },
   );
 });
 

@@ -9,6 +9,7 @@ import { SQLITE_FILE } from '../../service/platform/db/connect';
 import { button, inspect } from '../admin-ui/rig';
 import { launchChromium } from '../lab/chromium';
 import type { Installation } from '../lab/installation';
+import { inviteClients } from '../lab/invitation';
 import { Lab } from '../lab/lab';
 import { Page } from '../lab/page';
 import { freePort } from '../lab/ports';
@@ -63,7 +64,14 @@ describeWith(['lab'], 'mail through wp_mail', () => {
   beforeAll(async () => {
     lab = await Lab.start();
     ({ product, agency } = await connectedAgency(lab, {
-      settings: { smtp_url: '', profile: 'passive-site-v1', operator_email: 'team@example.org' },
+      settings: {
+        smtp_url: '',
+        profile: 'passive-site-v1',
+        operator_email: 'team@example.org',
+        // Mail that the service wrote by the clock would be taken for a test's.
+        care_day: 0,
+        digest: 'off',
+      },
     }));
     key = parseKey(readFileSync(`${product.home}/keys/bridge.key`, 'utf8'));
     folder = mkdtempSync(`${lab.folder}/mail-`);
@@ -118,11 +126,7 @@ describeWith(['lab'], 'mail through wp_mail', () => {
   describeWith(['chromium'], 'a care report', () => {
     test('is released in wp-admin, mailed with its PDF, and opened through the site', async () => {
       const [host, email] = [lab.newHost(), 'cared-for@example.net'];
-      writeFileSync(
-        `${folder}.csv`,
-        `Website,Email,Name,Frequency\n${host},${email},Pat Doe,weekly`,
-      );
-      await product.command('sites', 'import', `${folder}.csv`, '--send');
+      await inviteClients(product, [{ host, email }]);
       const { text } = await lab.mail.waitForMail(email, () => true);
       const invitation = await Page.open(text.match(/^http\S+/m)[0]);
       await invitation.submit({ signature: 'Pat Doe', accept: true });
@@ -139,8 +143,7 @@ describeWith(['lab'], 'mail through wp_mail', () => {
       const browser = await launchChromium();
       lab.onStop(() => browser.close());
       const page = await browser.newPage({ baseURL: agency.url, reducedMotion: 'reduce' });
-      const { user: log, password: pwd } = agency.wordpress.admin;
-      await page.request.post('/wp-login.php', { form: { log, pwd }, maxRedirects: 0 });
+      await agency.signInBrowser(page);
       await page.goto('/wp-admin/admin.php?page=ct-scan&view=care');
       const client = page.getByRole('button', { name: 'Pat Doe' }).first();
       await client.waitFor();
@@ -215,7 +218,9 @@ describeWith(['lab'], 'mail through wp_mail', () => {
       const headers = { authorization: `Bearer ${token}` };
       await fetch(`${product.url}/ct-scan/v1/admin/mail/test`, { method: 'POST', headers });
       const db = new Database(`${product.home}/${SQLITE_FILE}`, { readonly: true });
-      const { state } = db.prepare('select state from outbox order by id desc').get();
+      const { state } = db
+        .prepare("select state from outbox where kind = 'test' order by id desc")
+        .get();
       db.close();
       return state;
     }
@@ -254,8 +259,7 @@ describeWith(['lab'], 'mail through wp_mail', () => {
     test('during an update, and without its database, the mail waits and then leaves', async () => {
       const { root } = agency.wordpress;
       const sentBefore = lab.mail.mailTo('team@example.org').length;
-      writeFileSync(`${root}/.maintenance`, '<?php $upgrading = time();');
-      expect(await stateOfOneMail().finally(() => rmSync(`${root}/.maintenance`))).toBe('pending');
+      await agency.inMaintenance(async () => expect(await stateOfOneMail()).toBe('pending'));
 
       const closed = `127.0.0.1:${await freePort()}`;
       const dropIn = `${root}/wp-content/db.php`;

@@ -1,7 +1,22 @@
+import { writeFileSync } from 'node:fs';
+import type { Installation } from './installation';
 import type { Lab } from './lab';
 import { Page } from './page';
 
 const RECORD = /(_ct-scan-challenge-site-\d+\.example\.com).*?(ct-scan-verify=[0-9a-f]{64})/g;
+
+/** Imports a list of clients, all named Pat Doe, and mails their invitations. */
+export async function inviteClients(
+  product: Installation,
+  rows: { host: string; email: string; frequency?: string }[],
+): Promise<void> {
+  const lines = rows.map(
+    ({ host, email, frequency = 'weekly' }) => `${host},${email},Pat Doe,${frequency}`,
+  );
+  const file = `${product.home}-clients.csv`;
+  writeFileSync(file, ['Website,Email,Name,Frequency', ...lines].join('\r\n'));
+  await product.command('sites', 'import', file, '--send');
+}
 
 /**
  * Signs once for all of a client's sites, and proves each by DNS or, given a way to publish it, by

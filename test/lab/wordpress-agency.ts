@@ -1,4 +1,5 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import type { Page } from 'playwright-core';
 import { Installation } from './installation';
 import type { Lab } from './lab';
 import { PRODUCT } from './product';
@@ -131,6 +132,15 @@ export class Agency {
         LOGGED_IN_COOKIE => wp_generate_auth_cookie($id, $until, 'logged_in', $token),
       ];
       return ['cookie' => http_build_query($_COOKIE, '', '; '), 'x-wp-nonce' => wp_create_nonce('wp_rest')];`);
+  }
+
+  /** Signs a browser in as the administrator. `url` is the site's, with the scheme that it will use. */
+  async signInBrowser(page: Page, url = this.url): Promise<void> {
+    const { user: log, password: pwd } = this.wordpress.admin;
+    await page.request.post(new URL('/wp-login.php', url).href, {
+      form: { log, pwd },
+      maxRedirects: 0,
+    });
   }
 
   async adminPage(session: Session, path = 'admin.php?page=ct-scan-connection'): Promise<string> {

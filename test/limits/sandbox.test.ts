@@ -19,5 +19,7 @@ test('a scanner’s heap is 192 MB', () => {
 
 test('a scanner has 1 GiB of data', () => {
   const hold = (megabytes: number) => survives(`Buffer.alloc(${megabytes} * 2 ** 20);`);
-  expect([hold(400), hold(1025)]).toEqual([true, false]);
+  // Node 24 takes far more of it than Node 20 does.
+  const room = parseInt(process.versions.node) > 20 ? 400 : 800;
+  expect([hold(room), hold(1025)]).toEqual([true, false]);
 });

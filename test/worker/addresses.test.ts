@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { embeddedIpv4, isPublicAddress } from '../../core/address';
+import { PROFILES } from '../../plugin/contract/profiles';
 import { LocalChecker } from '../../worker/local/checker';
 import { CONNECTIONS_PER_ADDRESS, SCANS_PER_ADDRESS } from '../../worker/supervisor/address-limits';
 import { findDestinations } from '../../worker/supervisor/network/destination';
 import { waitFor } from '../lab/wait';
-import { answer, type Handler, page } from './rig/fake-internet';
-import { refusal } from './rig/fake-service';
+import { answer, type Handler, page, type Site } from './rig/fake-internet';
+import { grant, refusal, type Script } from './rig/fake-service';
 import { type Rig, withRig } from './rig/rig';
 
 const NOT_PUBLIC = { reason: 'address_not_public', detail: '' };
@@ -40,6 +41,10 @@ test.each(['::ffff:11.0.0.1', '64:ff9b::b00:1'])(
   },
 );
 
+/** As long as a test may take. Within a request's usual ten seconds, a busy machine starts no crowd. */
+const HOLD_MS = 120_000;
+const PATIENCE = { timeoutMs: HOLD_MS };
+
 /** Sites on one address, whose robots.txt is held back until `release`. */
 function crowd(rig: Rig, count: number) {
   const held: (() => void)[] = [];
@@ -58,8 +63,10 @@ function crowd(rig: Rig, count: number) {
     for (const send of held) send();
   }
   const untilFull = () =>
-    waitFor('the address to be full', () => held.length >= CONNECTIONS_PER_ADDRESS);
-  return { sites, held, release, untilFull };
+    waitFor('the address to be full', () => held.length >= CONNECTIONS_PER_ADDRESS, PATIENCE);
+  const offer = ({ target }: Site, script: Script = {}) =>
+    rig.service.offerJob(target, { http: (nth) => grant(nth, { timeout_ms: HOLD_MS }), ...script });
+  return { sites, held, release, untilFull, offer };
 }
 
 test.concurrent(
@@ -99,60 +106,77 @@ test.concurrent(
   }),
 );
 
-// Side by side, these would start so many scanners that the held requests time out.
-test(
-  'a request that waits for its address has no admission yet, and Stop ends the wait',
-  withRig(async (rig) => {
-    const { sites, release, untilFull } = crowd(rig, CONNECTIONS_PER_ADDRESS + 1);
-    await rig.startWorker();
-    const [last, ...others] = sites;
-    const running = others.map(({ target }) => rig.service.offerJob(target));
-    await untilFull();
+describe('a crowd on one address', () => {
+  const profiles = Object.values(PROFILES);
+  const usual = profiles.map(({ requestTimeoutMs }) => ({ requestTimeoutMs }));
+  beforeAll(() => profiles.forEach((each) => Object.assign(each, { requestTimeoutMs: HOLD_MS })));
+  afterAll(() => profiles.forEach((each, n) => Object.assign(each, usual[n])));
 
-    const stopped = rig.service.offerJob(last.target, { probe: () => refusal('job_cancelled') });
-    expect((await stopped.receipt()).error).toBe('admission_job_cancelled');
-    release();
-    for (const ticket of running) expect((await ticket.receipt()).outcome).toBe('completed');
-    expect([stopped.count('http'), last.requests]).toEqual([0, []]);
-  }),
-);
-
-test(
-  'a list on one address waits its turn, and holds up no other address',
-  withRig(async (rig) => {
-    const { sites, held, release, untilFull } = crowd(rig, 2 * SCANS_PER_ADDRESS);
-    const checker = await LocalChecker.start({
-      profile: 'passive-site-v1',
-      config: rig.config,
-      concurrency: SCANS_PER_ADDRESS + 1,
-      network: rig.internet,
-      extraCertificates: readFileSync(rig.internet.authority.file, 'utf8'),
-    });
-    try {
-      const outcomes = Promise.all(sites.map(({ target }) => checker.check(target)));
+  test(
+    'a request that waits for its address has no admission yet, and Stop ends the wait',
+    withRig(async (rig) => {
+      const { sites, release, untilFull, offer } = crowd(rig, CONNECTIONS_PER_ADDRESS + 1);
+      await rig.startWorker();
+      const [last, ...others] = sites;
+      const running = others.map((site) => offer(site));
       await untilFull();
-      expect(await checker.check(rig.internet.site().target)).toMatchObject({ obstacle: null });
-      expect(held).toHaveLength(CONNECTIONS_PER_ADDRESS);
+
+      // A request looks its host up just before it waits, and only then does the Stop come.
+      const [shared] = last.lookUp();
+      let isWaiting = false;
+      last.lookUp = () => {
+        isWaiting = true;
+        return [shared];
+      };
+      const stopped = offer(last, {
+        probe: () => (isWaiting ? refusal('job_cancelled') : undefined),
+      });
+      expect((await stopped.receipt()).error).toBe('admission_job_cancelled');
       release();
-      expect(await outcomes).toMatchObject(sites.map(() => ({ obstacle: null })));
-    } finally {
-      await checker.close();
-    }
-  }),
-);
+      for (const ticket of running) expect((await ticket.receipt()).outcome).toBe('completed');
+      expect([stopped.count('http'), last.requests]).toEqual([0, []]);
+    }),
+  );
 
-test(
-  'a worker starts no more scans on one address than the limit, and the rest when there is room',
-  withRig(async (rig) => {
-    const { sites, release, untilFull } = crowd(rig, SCANS_PER_ADDRESS + 1);
-    await rig.startWorker({ config: { ...rig.config, concurrency: SCANS_PER_ADDRESS + 2 } });
-    const tickets = sites.map(({ target }) => rig.service.offerJob(target));
-    const elsewhere = rig.service.offerJob(rig.internet.site().target);
-    await untilFull();
-    await elsewhere.first('start');
+  test(
+    'a list on one address waits its turn, and holds up no other address',
+    withRig(async (rig) => {
+      const { sites, held, release, untilFull } = crowd(rig, 2 * SCANS_PER_ADDRESS);
+      const checker = await LocalChecker.start({
+        profile: 'passive-site-v1',
+        config: rig.config,
+        concurrency: SCANS_PER_ADDRESS + 1,
+        network: rig.internet,
+        extraCertificates: readFileSync(rig.internet.authority.file, 'utf8'),
+      });
+      try {
+        const outcomes = Promise.all(sites.map(({ target }) => checker.check(target)));
+        await untilFull();
+        expect(await checker.check(rig.internet.site().target)).toMatchObject({ obstacle: null });
+        expect(held).toHaveLength(CONNECTIONS_PER_ADDRESS);
+        release();
+        expect(await outcomes).toMatchObject(sites.map(() => ({ obstacle: null })));
+      } finally {
+        await checker.close();
+      }
+    }),
+  );
 
-    expect(tickets.filter((ticket) => ticket.count('start') === 0)).toHaveLength(1);
-    release();
-    for (const ticket of tickets) expect((await ticket.receipt()).outcome).toBe('completed');
-  }),
-);
+  test(
+    'a worker starts no more scans on one address than the limit, and the rest when there is room',
+    withRig(async (rig) => {
+      const { sites, release, untilFull, offer } = crowd(rig, SCANS_PER_ADDRESS + 1);
+      await rig.startWorker({ config: { ...rig.config, concurrency: SCANS_PER_ADDRESS + 2 } });
+      const tickets = sites.map((site) => offer(site));
+      const unstarted = () => tickets.filter((ticket) => ticket.count('start') === 0);
+      await waitFor('the scans to start', () => unstarted().length <= 1, PATIENCE);
+      await untilFull();
+      // A later job overtakes the one that waits.
+      await offer(rig.internet.site()).first('start');
+
+      expect(unstarted()).toHaveLength(1);
+      release();
+      for (const ticket of tickets) expect((await ticket.receipt()).outcome).toBe('completed');
+    }),
+  );
+});

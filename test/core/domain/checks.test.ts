@@ -4,6 +4,7 @@ import { explainFinding } from '../../../core/checks/explain';
 import { withNameServerChange } from '../../../core/domain/name-servers';
 import { registeredDomainOf } from '../../../core/domain/registered';
 import { checkSiteResult } from '../../../plugin/contract/site-result';
+import { DAY } from '../../../runtime/time';
 import { buildSiteResult } from '../../../worker/scanner/site/result';
 import { answersFor, assessed, IN_ORDER, NAME, NOW, outcomeOf, type Zone } from './given';
 
@@ -11,7 +12,6 @@ const IDS = [
   ...['domain-expiring', 'caa-blocks-renewal', 'mx-broken', 'spf-missing', 'spf-invalid'],
   ...['spf-open', 'dmarc-missing', 'dmarc-invalid', 'dmarc-weak'],
 ];
-const DAY_MS = 86_400_000;
 const spf = (terms: string, more: Zone = {}): Zone => ({
   'TXT example.com': [`v=spf1 ${terms}`],
   ...more,
@@ -135,6 +135,7 @@ describe('SPF', () => {
         );
         expect(Object.keys(answers).length).toBeLessThanOrEqual(60);
       }),
+      { seed: 1 },
     );
   });
 });
@@ -229,7 +230,7 @@ test.each([
   [-1, false, /^critical: .* ended on 28 February 2027/],
   [300, true, /^critical: .* begun to delete/],
 ])('domain-expiring with %d days left', (days, isLapsed, expected) => {
-  const registration = { expiresAt: new Date(+NOW + days * DAY_MS).toISOString(), isLapsed };
+  const registration = { expiresAt: new Date(+NOW + days * DAY).toISOString(), isLapsed };
   expect(outcomeOf('domain-expiring', {}, { registration })).toMatch(expected);
 });
 
@@ -254,7 +255,7 @@ describe('nameservers-changed', () => {
     return checks.map(([day, nameServers]) => {
       const domain = { name: NAME, nameServers, expiresAt: null };
       const seen = { ...assessed(), read: ['/'], findings: [], passed: [], notChecked: [], domain };
-      const now = withNameServerChange(seen, earlier, new Date(+NOW + day * DAY_MS));
+      const now = withNameServerChange(seen, earlier, new Date(+NOW + day * DAY));
       if (nameServers.length > 0) earlier = now.domain;
       const changes = compareFindings(open, { ...now, advisories: null });
       open = [...changes.notAssessed, ...now.findings.map(openFindingOf)];
