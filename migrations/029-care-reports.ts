@@ -1,5 +1,4 @@
-import type { Knex } from 'knex';
-import { alterTable, createTable, type Step } from './steps';
+import { alterTable, createTable, isMysql, type Step } from './steps';
 import { counter, digest, instant, requestId } from './tables';
 
 /** To add a foreign key on SQLite, knex would rebuild the table. A new column can bring its own. */
@@ -7,7 +6,7 @@ function addToOutbox(column: string, parent: string): Step {
   return {
     schema: (db) =>
       db.schema.raw(
-        (db.client as Knex.Client).dialect === 'mysql'
+        isMysql(db)
           ? `alter table outbox add column ${column} int unsigned, add index outbox_${column}_index (${column}),
              add constraint outbox_${column}_foreign foreign key (${column}) references ${parent} (id) on delete cascade`
           : `alter table outbox add column ${column} integer references ${parent} (id) on delete cascade`,
@@ -18,9 +17,7 @@ function addToOutbox(column: string, parent: string): Step {
 function indexOnSqlite(column: string): Step {
   return {
     schema: (db) =>
-      (db.client as Knex.Client).dialect === 'mysql'
-        ? db.schema
-        : db.schema.alterTable('outbox', (table) => table.index([column])),
+      isMysql(db) ? db.schema : db.schema.alterTable('outbox', (table) => table.index([column])),
   };
 }
 

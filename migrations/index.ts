@@ -4,11 +4,11 @@ import * as review from './003-review';
 import * as retention from './004-retention';
 import * as privacy from './005-privacy';
 import * as webhooks from './006-webhooks';
+import * as operation from './007-operation';
 import * as imports from './008-import';
 import * as series from './009-series';
 import * as dismissals from './010-dismissals';
 import * as sites from './011-sites';
-import * as operation from './007-operation';
 import * as invitations from './012-invitations';
 import * as digest from './013-digest';
 import * as advisories from './014-advisories';
@@ -31,7 +31,7 @@ import * as alerts from './030-alerts';
 import * as runPatterns from './031-run-patterns';
 import type { Step } from './steps';
 
-/** In order. A released migration never changes. */
+/** In the order of their release, in which 007 came after 009. A released migration never changes. */
 export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '001-requests': requests,
   '002-administration': administration,

@@ -7,7 +7,7 @@ import type { Knex } from 'knex';
 export type Step =
   { schema: (db: Knex) => Knex.SchemaBuilder } | { rows: (db: Knex) => PromiseLike<unknown> };
 
-const isMysql = (db: Knex): boolean => (db.client as Knex.Client).dialect === 'mysql';
+export const isMysql = (db: Knex): boolean => (db.client as Knex.Client).dialect === 'mysql';
 
 export function createTable(name: string, define: (table: Knex.CreateTableBuilder) => void): Step {
   return { schema: (db) => newTable(db, name, define) };

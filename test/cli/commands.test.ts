@@ -12,8 +12,6 @@ import { makeHome } from '../support/home';
 import { TestService } from '../support/service';
 import { startSmtp } from '../support/smtp';
 
-jest.setTimeout(90_000);
-
 onEachDatabase((database) => {
   test('requests are listed, authorized, shown and revoked', async () => {
     const s = await TestService.start(await database());

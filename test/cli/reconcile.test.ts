@@ -7,8 +7,6 @@ import { onEachDatabase } from '../support/databases';
 import { givenAdmitted, givenCompleted } from '../support/given';
 import { TestService } from '../support/service';
 
-jest.setTimeout(90_000);
-
 onEachDatabase((database) => {
   test('reconcile explains each mismatch, changes nothing unasked, and never queues a started scan', async () => {
     const s = await TestService.start(await database());

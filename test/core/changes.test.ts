@@ -307,7 +307,7 @@ test.each([
   ],
   ['a new flaw', 'component-vulnerable', flaws('1.2.0', 'A'), flaws('1.2.0', 'A', 'B'), false],
   ['a new version', 'component-vulnerable', flaws('1.2.0', 'A'), flaws('1.2.1', 'A'), false],
-])('the gist, after a change in %s', (_name, id, before, then, isSame) => {
+])('the fingerprint, after a change in %s', (_name, id, before, then, isSame) => {
   const [one, other] = [before, then].map(({ findings }) =>
     fingerprintOf(findings.find((each) => each.id === id)),
   );

@@ -33,11 +33,7 @@ describeWith(['lab', 'chromium'], 'the admin screens inside WordPress', () => {
     lab.onStop(() => browser.close());
     await agency.run(`update_option('permalink_structure', '');`);
     page = await browser.newPage({ baseURL: agency.url, reducedMotion: 'reduce' });
-    const { user, password } = agency.wordpress.admin;
-    await page.request.post('/wp-login.php', {
-      form: { log: user, pwd: password },
-      maxRedirects: 0,
-    });
+    await agency.signInBrowser(page);
   });
   afterAll(() => lab?.stop());
 

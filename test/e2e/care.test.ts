@@ -1,9 +1,8 @@
-import { writeFileSync } from 'node:fs';
 import { DAYS_BETWEEN_RUNS } from '../../plugin/contract/series';
 import { DAY, HOUR, WEEKDAYS } from '../../runtime/time';
 import { Calendar } from '../lab/calendar';
 import { inParallel } from '../lab/in-parallel';
-import { acceptInvitation } from '../lab/invitation';
+import { acceptInvitation, inviteClients } from '../lab/invitation';
 import { Lab } from '../lab/lab';
 import { describeWith } from '../lab/requirements';
 import { waitFor } from '../lab/wait';
@@ -64,10 +63,12 @@ describeWith(['lab', 'faketime'], 'an agency that looks after its clients’ sit
         return product.command('digest', 'show', `${id}`);
       }
 
-      const rows = sites.map(({ host }, n) => `${host},${emailOf(n)},Pat Doe,${frequencyOf(n)}`);
-      const file = `${lab.folder}/clients.csv`;
-      writeFileSync(file, ['Website,Email,Name,Frequency', ...rows].join('\r\n'));
-      await product.command('sites', 'import', file, '--send');
+      const rows = sites.map(({ host }, n) => ({
+        host,
+        email: emailOf(n),
+        frequency: frequencyOf(n),
+      }));
+      await inviteClients(product, rows);
       expect(lab.nginx.accessLog()).toEqual([]);
       await inParallel([...new Set(sites.map((_, n) => emailOf(n)))], 4, (email) =>
         acceptInvitation(lab, email),

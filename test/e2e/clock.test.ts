@@ -1,3 +1,4 @@
+import { DAY } from '../../runtime/time';
 import { clockAhead } from '../lab/clock';
 import { DATABASES, eventTimes, Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
@@ -5,7 +6,6 @@ import { startMariaDb } from '../lab/mariadb';
 import { describeWith } from '../lab/requirements';
 
 const DAYS_AHEAD = 731;
-const DAY_MS = 86_400_000;
 
 describeWith(['lab', 'faketime'], 'with the clock two years ahead', () => {
   let lab: Lab;
@@ -33,7 +33,7 @@ describeWith(['lab', 'faketime'], 'with the clock two years ahead', () => {
 
     expect(request).toMatchObject({ state: 'completed', result: { fetch_status: 'ok' } });
     const [startedAt] = eventTimes(request, 'started');
-    expect((startedAt - Date.now()) / DAY_MS).toBeCloseTo(DAYS_AHEAD, 1);
+    expect((startedAt - Date.now()) / DAY).toBeCloseTo(DAYS_AHEAD, 1);
     expect((await owner.report()).text).toContain(site.host);
   });
 });

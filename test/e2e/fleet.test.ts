@@ -8,20 +8,15 @@ import { waitFor } from '../lab/wait';
 const JOBS = process.env.CI ? 100 : 200;
 const TIMEOUT_MS = 480_000;
 
-/**
- * A worker may not use an admission that took over 0.6 s to arrive, so on a saturated machine a few
- * DNS checks are lost. An operator releases those. Losing a tenth of them fails the test.
- */
+/** An operator releases the requests whose look was lost. Losing a tenth of them fails the test. */
 async function allFinished(product: Installation) {
   let open = [];
   const probe = async () => {
     const requests = await product.command('requests', 'list');
     open = requests.filter(isOpen);
     const unproven = open.filter(({ state }) => state === 'awaiting_control');
-    for (const { id } of unproven.length < JOBS / 10 ? unproven : []) {
-      const { control } = await product.command('requests', 'show', `${id}`);
-      if (control.last_miss?.reason === 'check_failed') await product.authorize(id);
-    }
+    for (const { id } of unproven.length < JOBS / 10 ? unproven : [])
+      await product.authorizeIfLookWasLost(id);
     return open.length === 0 && requests;
   };
   const patience = { timeoutMs: TIMEOUT_MS / 2, everyMs: 2000 };

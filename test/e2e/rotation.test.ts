@@ -53,11 +53,8 @@ describeWith(['lab'], 'under steady load on two services with homes of their own
 
     const requests = await waitFor('every job', async () => {
       const all = await product.command('requests', 'list');
-      // On a saturated machine a DNS check may be lost, which no key is to blame for.
-      for (const { id } of all.filter(({ state }) => state === 'awaiting_control')) {
-        const { control } = await product.command('requests', 'show', `${id}`);
-        if (control.last_miss?.reason === 'check_failed') await product.authorize(id);
-      }
+      for (const { id } of all.filter(({ state }) => state === 'awaiting_control'))
+        await product.authorizeIfLookWasLost(id);
       return !all.some(isOpen) && all;
     });
     expect(keys.map(({ state }) => state).join()).toBe(

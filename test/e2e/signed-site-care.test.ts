@@ -7,6 +7,7 @@ import { Lab } from '../lab/lab';
 import { ADDRESSES } from '../lab/network';
 import { describeWith } from '../lab/requirements';
 import { waitFor } from '../lab/wait';
+import { expectAdmittedAndPaced } from './admitted';
 
 const AGENCY = 'agency@example.org';
 const PLUGIN = '/wp-content/plugins/oven';
@@ -112,13 +113,7 @@ describeWith(['lab'], 'under site-care-v1 the access logs show only what was sig
     expect(
       log.filter(({ method, agent }) => method !== 'GET' || !/\bct-scan\//.test(agent)),
     ).toEqual([]);
-    const admissions = eventTimes(request, 'http_admitted');
-    expect(admissions).toHaveLength(log.length);
-    const story = log.flatMap(({ arrivedAt }, index) => [admissions[index], arrivedAt]);
-    expect(story).toEqual(story.toSorted((a, b) => a - b));
-    for (const [index, { arrivedAt }] of log.slice(1).entries()) {
-      expect(arrivedAt - log[index].endedAt).toBeGreaterThanOrEqual(1000);
-    }
+    expectAdmittedAndPaced(request, log);
     expect(request.result.unread).toEqual([{ kind: 'page', reason: 'robots', count: 1 }]);
   });
 

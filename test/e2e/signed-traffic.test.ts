@@ -1,7 +1,8 @@
-import { eventTimes, Installation } from '../lab/installation';
+import { Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
 import { ADDRESSES } from '../lab/network';
 import { describeWith } from '../lab/requirements';
+import { expectAdmittedAndPaced } from './admitted';
 
 const html = (markup: string) => `default_type text/html; return 200 '${markup}';`;
 const PAGE = html('<title>Bakery</title><p>Fresh bread every morning.');
@@ -102,13 +103,7 @@ describeWith(['lab'], 'under passive-site-v1 the access logs show only what was 
     expect(
       log.map(({ scheme, host, path }) => `${scheme}://${host.replace(hostOf(name), 'H')}${path}`),
     ).toEqual(CASES[name].log);
-    const admissions = eventTimes(request, 'http_admitted');
-    expect(admissions).toHaveLength(log.length);
-    const story = log.flatMap(({ arrivedAt }, index) => [admissions[index], arrivedAt]);
-    expect(story).toEqual(story.toSorted((a, b) => a - b));
-    for (const [index, { arrivedAt }] of log.slice(1).entries()) {
-      expect(arrivedAt - log[index].endedAt).toBeGreaterThanOrEqual(1000);
-    }
+    expectAdmittedAndPaced(request, log);
   });
 
   test('a robots.txt that bars everyone is reported as a fault, with no advice to let ct-scan in', async () => {

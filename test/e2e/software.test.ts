@@ -39,7 +39,7 @@ describeWith(['lab'], 'on a fresh home with no key', () => {
     sources.plugins.shop = { version: '1.3', flaws: [{ cve: 'CVE-2099-1', below: '1.2.4' }] };
     sources.plugins.gone = { closed: { on: '2026-03-01', reason: 'security-issue' } };
   });
-  afterAll(() => lab.stop());
+  afterAll(() => lab?.stop());
   afterEach(() => expect(sources.requests.join()).not.toMatch(/acme|example\.com/));
 
   test('a scan’s plugins are looked up at once, for its report and for Sites', async () => {

@@ -3,8 +3,9 @@ import type { RequestListener } from 'node:http';
 import { DAY, HOUR } from '../../runtime/time';
 import { bakery, serving, type Way, WAYS } from '../lab/broken-sites';
 import { Calendar } from '../lab/calendar';
+import { PROOF_FILE } from '../lab/customer';
 import { inParallel } from '../lab/in-parallel';
-import { acceptInvitation } from '../lab/invitation';
+import { acceptInvitation, inviteClients } from '../lab/invitation';
 import { Lab } from '../lab/lab';
 import { ADDRESSES } from '../lab/network';
 import { Page } from '../lab/page';
@@ -15,7 +16,6 @@ const IS_LONG = process.env.TEST_TROUBLE_SITES !== undefined;
 const SITES = Number(process.env.TEST_TROUBLE_SITES ?? 6);
 const BROKEN = IS_LONG ? Math.floor(SITES / 4) : SITES - 1;
 const AGENCY = 'agency@example.org';
-const PROOF_FILE = '/.well-known/ct-scan-challenge.txt';
 const NO_DATABASE: Way = { name: 'no database', id: 'site-down', says: /database/i };
 
 /** For a person to look at. */
@@ -61,10 +61,8 @@ describeWith(['lab', 'faketime'], 'an agency whose clients’ sites break', () =
       }));
 
       const emailOf = (host: string) => `${host.split('.')[0]}@example.net`;
-      const rows = sites.map(({ host }) => `${host},${emailOf(host)},Pat Doe,weekly`);
-      const file = `${lab.folder}/clients.csv`;
-      writeFileSync(file, ['Website,Email,Name,Frequency', ...rows].join('\r\n'));
-      await product.command('sites', 'import', file, '--send');
+      const rows = sites.map(({ host }) => ({ host, email: emailOf(host) }));
+      await inviteClients(product, rows);
       const proofs = new Map();
       await inParallel(sites, 4, async ({ host }) => {
         const { byFile } = cases.find((each) => each.host === host) ?? {};

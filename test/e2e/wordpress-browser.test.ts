@@ -120,11 +120,7 @@ describeWith(['lab', 'chromium', 'certutil', 'faketime'], 'WordPress in Chromium
 
     adminUrl = `${agency.site.url}wp-admin`;
     admin = await newPage();
-    const { user, password } = agency.wordpress.admin;
-    await admin.request.post(`${agency.site.url}wp-login.php`, {
-      form: { log: user, pwd: password },
-      maxRedirects: 0,
-    });
+    await agency.signInBrowser(admin, agency.site.url);
   });
   afterEach(() => expect([...scriptErrors, ...agency.faults()]).toEqual([]));
   afterAll(() => lab?.stop());

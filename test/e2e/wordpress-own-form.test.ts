@@ -1,8 +1,6 @@
-import { once } from 'node:events';
-import { createServer, request as forward } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
+import { startRelay } from '../lab/relay';
 import { describeWith } from '../lab/requirements';
 import { type Agency, connectedAgency, php } from '../lab/wordpress-agency';
 import { constant } from '../lab/wordpress-recorder';
@@ -162,13 +160,7 @@ describeWith(['lab'], 'a WordPress site with a form of its own', () => {
 
   test('an acceptance whose answer was lost is handed over again, and makes one request', async () => {
     const shown = await offer();
-    const relay = createServer((call, reply) => {
-      const { method, headers } = call;
-      call.pipe(forward(product.url + call.url, { method, headers }, () => reply.destroy()));
-    }).listen(0, '127.0.0.1');
-    await once(relay, 'listening');
-    lab.onStop(() => relay.close());
-    const relayUrl = `http://127.0.0.1:${(relay.address() as AddressInfo).port}`;
+    const relayUrl = await startRelay(lab, [product.url], () => ({ loses: 'answer' }));
     const { connection } = await product.command('connect', 'wordpress', '--url', relayUrl);
 
     agency.wordpress.configure(constant('CT_SCAN_CONNECTION', connection));

@@ -66,11 +66,7 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
       }, 1);`,
     );
     page = await browser.newPage({ baseURL: agency.url, reducedMotion: 'reduce' });
-    const { user, password } = agency.wordpress.admin;
-    await page.request.post('/wp-login.php', {
-      form: { log: user, pwd: password },
-      maxRedirects: 0,
-    });
+    await agency.signInBrowser(page);
 
     confirmed = await sign(EMAIL);
     const { text } = await lab.mail.waitForMail(EMAIL, (mail) => mail.text.includes('/confirm/'));

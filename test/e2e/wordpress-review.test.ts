@@ -61,11 +61,7 @@ describeWith(
         timezoneId: ZONES.browser,
         reducedMotion: 'reduce',
       });
-      const { user, password } = agency.wordpress.admin;
-      await page.request.post('/wp-login.php', {
-        form: { log: user, pwd: password },
-        maxRedirects: 0,
-      });
+      await agency.signInBrowser(page);
       ({ id } = await product.finished(owner));
     }, 240_000);
     beforeEach(() => page.goto(`/wp-admin/admin.php?page=ct-scan&view=request&id=${id}`));

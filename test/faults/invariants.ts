@@ -2,7 +2,7 @@ import { canonicalHash, sha256 } from '../../plugin/contract/hashing';
 import { PROOF_FILE } from '../lab/customer';
 import { isOpen } from '../lab/installation';
 import type { LoggedRequest } from '../lab/nginx';
-import { ALERT_INVARIANTS, furtherWithinLimit, isAlert } from './alert-invariants';
+import { ALERT_INVARIANTS, furtherWithinLimit, HOSTS, isAlert } from './alert-invariants';
 import { CARE_INVARIANTS, isCareReport, isQuestion } from './care-invariants';
 import type { Evidence, StoredEvent } from './evidence';
 
@@ -23,7 +23,7 @@ const SENT_ONCE = { report: 'Your website check:', accepted_copy: 'Your copy of 
 
 type Invariant = (evidence: Evidence) => Iterable<string>;
 
-export const INVARIANTS: Record<string, Invariant[]> = {
+const INVARIANTS: Record<string, Invariant[]> = {
   'no traffic without authorization': [
     everyRequestAdmitted,
     withinBudget,
@@ -255,7 +255,7 @@ function* mailToItsOwner({ mails, promises }: Evidence) {
   const ownerOf = new Map(promises.map(({ host, email }) => [host, email]));
   const isForOthers = (mail) => isAlert(mail) || isCareReport(mail) || isQuestion(mail);
   for (const { subject, text, recipients } of mails.filter((mail) => !isForOthers(mail))) {
-    const hosts = `${subject} ${text}`.match(/\b(plain|hops)-\d+\.example\.com/g) ?? [];
+    const hosts = `${subject} ${text}`.match(HOSTS) ?? [];
     if (hosts.some((host) => ownerOf.get(host) !== recipients.join())) {
       yield `“${subject}” went to ${recipients.join()}`;
     }

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { DAY } from '../../runtime/time';
 
-const DAY_MS = 86_400_000;
 // Long enough for the suites that move the clock.
 const TEN_YEARS = 3650;
 const NEW_KEY = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1', '-nodes'];
@@ -88,5 +88,5 @@ export class CertificateAuthority {
 }
 
 function daysFromNow(days: number): string {
-  return new Date(Date.now() + days * DAY_MS).toISOString().replace(/[-:T]|\.\d+/g, '');
+  return new Date(Date.now() + days * DAY).toISOString().replace(/[-:T]|\.\d+/g, '');
 }

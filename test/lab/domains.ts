@@ -1,9 +1,9 @@
+import { DAY } from '../../runtime/time';
 import type { DnsRecord } from './dns';
 import type { Lab } from './lab';
 import { ADDRESSES } from './network';
 import type { Site } from './site';
 
-const DAY_MS = 86_400_000;
 const REGISTRY_HOST = 'rdap.example.net';
 /** Every record of the stand-in names this person, who must never show up in the product. */
 export const REGISTRANT = 'Registrant Sample';
@@ -56,7 +56,7 @@ export class Domains {
       objectClassName: 'domain',
       ldhName: name.toUpperCase(),
       status: ['active'],
-      events: [{ eventAction: 'expiration', eventDate: new Date(Date.now() + daysLeft * DAY_MS) }],
+      events: [{ eventAction: 'expiration', eventDate: new Date(Date.now() + daysLeft * DAY) }],
       entities: [
         { roles: ['registrant'], vcardArray: ['vcard', [['fn', {}, 'text', REGISTRANT]]] },
       ],

@@ -7,7 +7,7 @@ if [ $$ -ne 1 ] || [ "$(ip -o link show up)" ]; then
 fi
 ip link set lo up
 
-# startLab() names its DNS server here. No name may be answered by the machine's own resolver.
+# Lab.start() names its DNS server here. No name may be answered by the machine's own resolver.
 : >"$TEST_LAB/resolv.conf"
 echo 'hosts: files dns' >"$TEST_LAB/nsswitch.conf"
 echo '127.0.0.1 localhost' >"$TEST_LAB/hosts"

@@ -150,6 +150,12 @@ export class Installation {
     return this.command('requests', 'authorize', `${id}`, '--evidence', evidence);
   }
 
+  /** A worker may not use an admission that came late, so a saturated machine loses a look now and then. */
+  async authorizeIfLookWasLost(id: number): Promise<void> {
+    const { control } = await this.command('requests', 'show', `${id}`);
+    if (control.last_miss?.reason === 'check_failed') await this.authorize(id);
+  }
+
   /**
    * Month-end at the command line: one preview, then the reports that are ready, then each that is
    * held back or must be opened. One that changes meanwhile stays. Gives them as they were shown.

@@ -1,8 +1,7 @@
 import { sayEvidence } from '../../core/checks/explain';
 import { Readable } from 'node:stream';
 import { checkComponent } from '../../core/advisories/components';
-import { NO_LOOKUPS } from '../../core/advisories/data';
-import { isStale } from '../../core/advisories/data';
+import { isStale, NO_LOOKUPS } from '../../core/advisories/data';
 import { IndexWriter } from '../../service/results/advisories/component-index';
 import { jsonEntries } from '../../service/results/advisories/json-entries';
 import { wordfence } from '../../service/results/advisories/sources/wordfence';

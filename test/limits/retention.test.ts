@@ -7,7 +7,7 @@ import { givenCompleted } from '../support/given';
 import { TestService } from '../support/service';
 import { eitherSide, stopClock } from './clock';
 
-// test/service/retention/decide has the six years, the three years and the 30 days.
+// test/service/compliance/retention/ has the six years, the three years and the 30 days.
 
 test.each([
   ['job_retention_days', 'findingsDays', 366, 36_500],

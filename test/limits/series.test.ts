@@ -6,7 +6,7 @@ import * as standing from '../support/series';
 import { TestService } from '../support/service';
 import { eitherSide, stopClock } from './clock';
 
-// test/service/series has the twelve months and the 20 hours.
+// test/service/authorization/series/ has the twelve months and the 20 hours.
 
 const { claimLook, givenSeries, look, nextRun, series } = standing;
 const WEEKLY = { repeat: 'weekly', months: '12' };

@@ -85,4 +85,4 @@ test('a review’s text, findings and files', async () => {
     findings: await around(100, addFinding),
     files: await around(40, addFile),
   }).toEqual({ summary: [200, 422], text: [200, 422], findings: [200, 422], files: [200, 422] });
-}, 90_000);
+});
