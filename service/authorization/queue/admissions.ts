@@ -8,6 +8,7 @@ import { appendEvents } from '../requests/events';
 import { LockedRequest } from '../requests/locked-request';
 import { requests } from '../../platform/tables/requests';
 import { type Admission, decideAdmission } from './admit';
+import { quietTimesOf } from './site-lock';
 
 type AdmissionDecision = Answer<'admit'> | WorkerCallRefusal;
 
@@ -40,6 +41,8 @@ async function admitEach(
   const locked = await LockedRequest.lockEach(tx, ids, locking);
   const unused = new Map(locked.map((request) => [request.row.id, request]));
   const evidence = await evidenceOfEach(tx.db, [...unused.keys()]);
+  const sites = locked.map(({ row }) => row.site);
+  const quietUntil = quietTimesOf(tx.db, sites);
 
   const outcomes: (AdmissionDecision | null)[] = [];
   const granted: Granted[] = [];
@@ -50,7 +53,8 @@ async function admitEach(
       outcomes.push(null);
       continue;
     }
-    const outcome = await decideAdmission(request, call, evidence.get(call.id)).catch(keepRefusal);
+    const known = { evidence: evidence.get(call.id), quietUntil };
+    const outcome = await decideAdmission(request, call, known).catch(keepRefusal);
     if (call.kind === 'http' && 'sequence' in outcome) {
       granted.push({ request, sequence: outcome.sequence, host: call.host ?? request.row.host });
     }

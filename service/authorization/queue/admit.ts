@@ -20,10 +20,15 @@ import { isOpen } from '../requests/states';
 import { isScheduled } from '../series/fresh-proof';
 import { spendOnLookup } from './admit-lookup';
 import { holdsControlLease, holdsScanLease } from './lease';
-import { siteQuietUntil } from './site-lock';
 
 /** Only an extended call names the host. */
 export type Admission = (BasicRequest<'admit'> & { host?: string }) | ExtendedRequest<'admit'>;
+
+/** What was read for all the calls that are decided together. */
+interface Known {
+  evidence: Evidence | undefined;
+  quietUntil: (site: string) => Promise<number>;
+}
 
 const LIVE = { ok: true, live: true } as const;
 
@@ -31,17 +36,17 @@ const LIVE = { ok: true, live: true } as const;
 export async function decideAdmission(
   request: LockedRequest,
   call: Admission,
-  evidence: Evidence | undefined,
+  known: Known,
 ): Promise<Answer<'admit'>> {
   demandAdmissibleState(request, call);
-  await demandLive(request, evidence);
+  await demandLive(request, known.evidence);
   const { row } = request;
   const isJob = row.state === 'running' || row.state === 'leased';
   const allowed = isJob ? provenHosts(row) : [row.control_host];
   if (!allowed.includes(call.host ?? row.host)) throw new WorkerCallRefusal('host_not_authorized');
 
   if (call.kind === 'control_probe') return LIVE;
-  if (call.kind === 'control') return admitCheck(request, call);
+  if (call.kind === 'control') return admitCheck(request, call, known);
   const profile = profileOf(row);
   if (profile === undefined) throw new WorkerCallRefusal('profile_unknown');
   if (call.kind === 'lookup') {
@@ -49,7 +54,7 @@ export async function decideAdmission(
     const http_remaining = profile.maxRequests - row.http_admitted;
     return { ...grant(sequence, sequence, profile.requestTimeoutMs), http_remaining };
   }
-  return call.kind === 'probe' ? LIVE : admitHttp(request, call, profile);
+  return call.kind === 'probe' ? LIVE : admitHttp(request, call, profile, known);
 }
 
 function demandAdmissibleState(request: LockedRequest, call: Admission): void {
@@ -78,21 +83,22 @@ async function admitHttp(
   request: LockedRequest,
   call: Admission,
   profile: Profile,
+  known: Known,
 ): Promise<Grant> {
   const { row, now } = request;
   demandSpacing(row.last_admit_at, profile.spacingMs, now);
   if (row.http_admitted >= profile.maxRequests) throw new WorkerCallRefusal('budget_exhausted');
-  if (row.http_admitted === 0) await demandQuiet(request, call);
+  if (row.http_admitted === 0) await demandQuiet(request, call, known);
   return grant(row.http_admitted + 1, profile.maxRequests, profile.requestTimeoutMs);
 }
 
-async function admitCheck(request: LockedRequest, call: Admission): Promise<Grant> {
+async function admitCheck(request: LockedRequest, call: Admission, known: Known): Promise<Grant> {
   const { row, now } = request;
   if (row.control_admitted === 1) return admitNextStep(request);
   if (!signedMethod(row, row.control_method)) throw new WorkerCallRefusal('profile_unknown');
   const isTraffic = asksTheSite(row.control_method);
   if (row.control_automatic === 1 || isSecondLook(row)) {
-    if (isTraffic) await demandQuiet(request, call);
+    if (isTraffic) await demandQuiet(request, call, known);
     await request.update({ control_admitted: 1, ...(isTraffic && { control_last_at: now }) });
     await request.record('control_admitted', {
       automatic: true,
@@ -103,7 +109,7 @@ async function admitCheck(request: LockedRequest, call: Admission): Promise<Gran
   }
   if (row.control_attempts >= CONTROL.maxChecks) throw new WorkerCallRefusal('budget_exhausted');
   demandSpacing(row.control_last_at, CONTROL.spacingMs, now);
-  if (isTraffic) await demandQuiet(request, call);
+  if (isTraffic) await demandQuiet(request, call, known);
 
   const sequence = row.control_attempts + 1;
   await request.update({ control_attempts: sequence, control_last_at: now, control_admitted: 1 });
@@ -138,8 +144,12 @@ function demandSpacing(lastAt: number | null, spacingMs: number, now: number): v
 }
 
 /** Keeps the pace across a check and a scan, or two jobs. The basic protocol paces each job alone. */
-async function demandQuiet(request: LockedRequest, call: Admission): Promise<void> {
-  if (call.host !== undefined) demandTime(await siteQuietUntil(request), 1000, request.now);
+async function demandQuiet(
+  { row, now }: LockedRequest,
+  call: Admission,
+  known: Known,
+): Promise<void> {
+  if (call.host !== undefined) demandTime(await known.quietUntil(row.site), SECOND, now);
 }
 
 function demandTime(earliest: number, longestWaitMs: number, now: number): void {

@@ -51,9 +51,13 @@ export async function releaseSiteAfterTraffic(request: LockedRequest): Promise<v
   await shorten(request, { held_until: Math.max(request.now, trafficEndsAt(request.row)) });
 }
 
-/** Until when the previous holder's traffic keeps the site off limits. */
-export async function siteQuietUntil({ tx, row }: LockedRequest): Promise<number> {
-  return (await siteLocks(tx.db).where({ site: row.site }).first())?.quiet_until ?? 0;
+/** Until when the previous holder's traffic keeps one of `sites` off limits. One query answers for all. */
+export function quietTimesOf(db: Knex, sites: string[]): (site: string) => Promise<number> {
+  let locks: SiteLock[] | undefined;
+  return async (site) => {
+    locks ??= await siteLocks(db).whereIn('site', sites);
+    return locks.find((lock) => lock.site === site)?.quiet_until ?? 0;
+  };
 }
 
 export async function purgeSiteLocks(db: Knex, now: number): Promise<void> {

@@ -9,7 +9,6 @@ import {
 import { BRIDGE_HEADER } from '../../../plugin/contract/bridge';
 import { HEADER, type SigningKey } from '../../../plugin/contract/signing';
 import { apiErrors, jsonOf, parseInput, readBody } from '../http/api';
-import { afterStops } from '../http/ways-out';
 import type { Context } from '../../platform/context';
 import { refresh } from '../../platform/settings/refresh';
 import { demandCapability, identifyActor } from './actor';
@@ -38,7 +37,6 @@ export function adminRoutes(ctx: Context, bridgeKeys: SigningKey[]): Router {
       patternOf(route.path),
       streamed ? [] : [readBody],
       async (req: Request, res: Response) => {
-        if (isGet) await afterStops();
         const actor = await identifyActor(ctx, bridgeKeys, req, streamed);
         demandCapability(actor, route.capability);
         const input =

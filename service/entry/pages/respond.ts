@@ -1,8 +1,9 @@
 import { INVITATION } from '../../../plugin/contract/invitations';
 import type { ClientLimiter } from '../http/client-limiter';
-import { goFirst, WAYS_OUT } from '../http/ways-out';
+import { WAYS_OUT } from '../http/ways-out';
 import { isBusy } from '../../platform/db/faults';
 import { SchemaMismatch } from '../../platform/db/schema';
+import { goFirst } from '../../platform/db/stops-first';
 import { hasLogo } from '../../results/report/logo';
 import { refresh } from '../../platform/settings/refresh';
 import {
@@ -47,12 +48,12 @@ export function respond(
   limiter: ClientLimiter,
   request: PageRequest,
 ): Promise<PageResponse> {
-  const response = makeResponse(visitor, limiter, request);
+  const make = (): Promise<PageResponse> => makeResponse(visitor, limiter, request);
   const goesFirst =
     request.method === 'POST' &&
     WAYS_OUT.test(request.path) &&
     limiter.take(request.client, STOPS_FIRST_AN_HOUR, visitor.clock.local(), 'first') === 0;
-  return goesFirst ? goFirst(response) : response;
+  return goesFirst ? goFirst(make) : make();
 }
 
 async function makeResponse(

@@ -16,7 +16,6 @@ import {
   type WorkerRoute,
 } from '../../../plugin/contract/worker-routes';
 import { nonceConsumer } from '../http/replay';
-import { afterStops } from '../http/ways-out';
 import { type Caller, identifyWorker } from './auth';
 import type { Context } from '../../platform/context';
 import { batched } from '../../platform/db/batch';
@@ -64,7 +63,6 @@ export function workerRoutes(
 
   async function serve(route: WorkerRoute, req: Request, res: Response): Promise<void> {
     const body = await readBody(route, req, res);
-    await afterStops();
     await ctx.keys.keepFresh();
     // A worker may have a key before this node has looked for new ones.
     const keyId = header(req, HEADER.keyId);

@@ -4,6 +4,7 @@ import { type Knex, knex } from 'knex';
 import type { Connection } from 'mysql2';
 import { type Config, homePath } from '../../../runtime/config';
 import { errorCode, errorMessage, OperatorError } from '../../../runtime/errors';
+import { giveWayToStops } from './stops-first';
 import { mysqlAddress, TLS_ADVICE } from './tls';
 
 /** Shorter than a worker's four seconds for a call, so that it hears `queue_busy`. */
@@ -23,7 +24,7 @@ export async function connect(config: Config): Promise<Knex> {
   const db = config.database_url ? openMysql(config, config.database_url) : openSqlite(config);
   try {
     await db.raw('select 1');
-    return db;
+    return giveWayToStops(db);
   } catch (error) {
     await db.destroy();
     const setting = config.database_url ? 'database_url' : homePath(config, SQLITE_FILE);

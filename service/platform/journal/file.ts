@@ -1,6 +1,7 @@
-import { mkdirSync, watch } from 'node:fs';
-import { mkdir, open, readFile } from 'node:fs/promises';
+import { closeSync, fdatasync, fstatSync, mkdirSync, openSync, watch, writeSync } from 'node:fs';
+import { open, readFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import { promisify } from 'node:util';
 import { type Config, homePath } from '../../../runtime/config';
 import { flushFolder } from '../../../runtime/durable-file';
 import { unlessMissing } from '../../../runtime/errors';
@@ -20,22 +21,24 @@ export function keptStopsPath(config: Config): string {
   return `${journalPath(config)}.stops`;
 }
 
-/** One write in append mode, so that processes which share the file do not mix their lines. */
+/**
+ * One write in append mode, so that processes which share the file do not mix their lines.
+ * Only the flush is awaited: on a busy machine, each turn of another thread would delay a Stop.
+ */
 export async function appendEntries(path: string, entries: JournalEntry[]): Promise<void> {
   if (entries.length === 0) return;
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const file = await open(path, 'a', 0o600);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const file = openSync(path, 'a', 0o600);
   try {
-    const isNew = (await file.stat()).size === 0;
+    const isNew = fstatSync(file).size === 0;
     // The first line end closes whatever a crash or a full disk left half written.
     const lines = Buffer.from(`\n${entries.map((entry) => JSON.stringify(entry)).join('\n')}\n`);
-    const { bytesWritten } = await file.write(lines);
-    if (bytesWritten < lines.length)
+    if (writeSync(file, lines) < lines.length)
       throw new Error(`${path} took only a part of what was written.`);
-    await file.datasync();
+    await promisify(fdatasync)(file);
     if (isNew) await flushFolder(dirname(path));
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 
