@@ -1,16 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import {
-  closeSync,
-  lstatSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { closeSync, lstatSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { OperatorError } from '../../runtime/errors';
+import { openScratchFile } from '../../runtime/scratch-file';
 import { Archive, type Attachments, MAX_MEGABYTES } from './har-entries';
 import { type Bytes, bytesInPlace, withBytesOf } from './json-items';
 import { isZip, Zip, ZipFault } from './zip';
@@ -45,11 +36,9 @@ async function withZipped<T>(path: string, bytes: Bytes, use: (archive: Archive)
     return file && { size: file.size, read: () => zip.read(file) };
   };
 
-  // A recording may hold passwords. Without a name, its copy is gone however this process ends.
-  const copyPath = join(tmpdir(), `ct-scan-${randomUUID()}`);
-  const copy = openSync(copyPath, 'wx+', 0o600);
+  // A recording may hold passwords, so no copy of it may stay behind.
+  const copy = openScratchFile();
   try {
-    rmSync(copyPath);
     await zip.stream(har, (chunk) => writeFileSync(copy, chunk));
     return use(new Archive(bytesInPlace(copy), path, bodies));
   } finally {

@@ -1,21 +1,12 @@
-import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { randomHex } from '../../plugin/contract/hashing';
+import { closeSync, readSync, writeFileSync } from 'node:fs';
+import { openScratchFile } from '../../runtime/scratch-file';
 import type { LocalOutcome } from '../../worker/local/checker';
 
 /** Holds a list's outcomes on disk until they are printed, so that a longer list takes no more memory. */
 export class OutcomeFile {
-  private readonly descriptor: number;
+  private readonly descriptor = openScratchFile();
   private readonly places = new Map<string, { start: number; length: number }>();
   private size = 0;
-
-  constructor() {
-    const path = join(tmpdir(), `ct-scan-outcomes-${randomHex(8)}`);
-    this.descriptor = openSync(path, 'wx+', 0o600);
-    // Without a name it goes when the command does, however that ends.
-    unlinkSync(path);
-  }
 
   write(target: string, outcome: LocalOutcome): void {
     const bytes = Buffer.from(JSON.stringify(outcome));

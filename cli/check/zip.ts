@@ -30,7 +30,10 @@ export function isZip(bytes: Bytes): boolean {
   return bytes(0, 2).toString('latin1') === 'PK';
 }
 
-/** A zip archive that is read in place, one file at a time. fflate would need all of it in memory. */
+/**
+ * A zip archive that is read in place, one file at a time. fflate would need all of it in memory,
+ * and yauzl reads only asynchronously.
+ */
 export class Zip {
   readonly files = new Map<string, Zipped>();
 

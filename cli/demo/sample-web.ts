@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { type AddressInfo, connect, type Server, Socket } from 'node:net';
+import { generate } from 'selfsigned';
 import type { RecordType } from '../../core/domain/observed';
 import { DAY } from '../../runtime/time';
 import type { Network } from '../../worker';
 import { BOOTSTRAP_URL } from '../../worker/supervisor/domain/rdap';
-import { sampleCertificate } from './certificate';
 import { fileOf, type Sample } from './samples';
 
 /** These only have to pass the destination check. Every connection goes to loopback. */
@@ -65,7 +65,7 @@ export async function startSampleWeb(samples: Sample[], around: Surroundings): P
     response.end(file?.body);
   }
 
-  const identity = sampleCertificate([...samples.map(({ host }) => host), ...REGISTRY_HOSTS]);
+  const identity = await sampleCertificate([...samples.map(({ host }) => host), ...REGISTRY_HOSTS]);
   const servers = [createServer(respond), createSecureServer(identity, respond)] as const;
   const [plainPort, securePort] = [await listen(servers[0]), await listen(servers[1])];
 
@@ -97,6 +97,18 @@ export async function startSampleWeb(samples: Sample[], around: Surroundings): P
       for (const server of servers) server.close();
     },
   };
+}
+
+/** Only the demo's own worker trusts it. */
+async function sampleCertificate(hosts: string[]): Promise<{ key: string; cert: string }> {
+  const made = await generate([{ name: 'organizationName', value: 'Sample Authority' }], {
+    keyType: 'ec',
+    algorithm: 'sha256',
+    notBeforeDate: new Date(Date.now() - 90 * DAY),
+    notAfterDate: new Date(Date.now() + 100 * DAY),
+    extensions: [{ name: 'subjectAltName', altNames: hosts.map((value) => ({ type: 2, value })) }],
+  });
+  return { key: made.private, cert: made.cert };
 }
 
 async function listen(server: Server): Promise<number> {

@@ -35,6 +35,8 @@ export function checkKeyFiles(config: Config, hasService: boolean): Finding {
       'Copy the file from another node or from a backup, readable by this user.',
     );
   }
+  // Its files have access lists, which Node cannot read, and a mode that means nothing.
+  if (process.platform === 'win32') return ok('They are valid. Who may read them was not checked.');
   const folder = homePath(config, 'keys');
   const others = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
   const hasPassword = config.fixed.some((key) => SECRETS.includes(key));
