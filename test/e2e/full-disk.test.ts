@@ -93,7 +93,6 @@ describeWith(['lab'], 'with the home’s disk full', () => {
       expect(kept.split('\n').filter(Boolean)).toHaveLength(s.ctx.config.database_url ? 0 : 2);
 
       // Room comes back before any task has had its turn.
-      s.service.tasks.stop();
       disk.makeRoom();
       expect([await admits(s, direct), await admits(s, bridged)]).toEqual([false, false]);
       disk.fill();

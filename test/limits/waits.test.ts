@@ -59,7 +59,6 @@ test('a webhook call is tried for three days, and on record for 30', async () =>
   const url = 'http://127.0.0.1/hook';
   jest.spyOn(globalThis, 'fetch').mockImplementation(async () => new Response('', { status: 503 }));
   const s = await TestService.start({ webhook_urls: [url] });
-  s.sendNoWebhooks();
   await queueWebhook(s.db, (await givenSigned(s)).id, 'request.confirmed', start);
   const isKeptUp = async () => {
     await s.db('webhook_calls').update({ due_at: 0 });

@@ -8,14 +8,12 @@ import { DAY } from '../../runtime/time';
 import { type Service, startService } from '../../service/entry/wiring/start';
 import { systemClock } from '../../service/platform/db/clock';
 import { listLocalMail } from '../../service/platform/outbox/local-mailbox';
+import type { TaskRunner } from '../../service/platform/tasks/runner';
 import { eventsOf } from '../../service/authorization/requests/events';
 import { findRequest } from '../../service/authorization/requests/row';
 import { makeHome } from './home';
 import { revealingLines } from './log-rule';
 import { copySchemaTo } from './schema';
-
-/** After their first turn these run only when a test says so. On a slow machine they would overtake it. */
-const BY_THE_CLOCK = ['expiry', 'series'];
 
 const nextNoon = () => (Math.round(Date.now() / DAY) + 0.5) * DAY;
 
@@ -24,14 +22,27 @@ afterEach(async () => {
   for (const service of running) await service.stop();
 });
 
-/** The real service on a loopback port, with a clock that a test can move. */
+/**
+ * Takes the runner's timers away, since on a slow machine they would overtake the test. The turns of
+ * a start are over when this returns.
+ */
+async function runOnlyWhenAsked(runner: TaskRunner) {
+  for (const state of runner['states']) runner['plan'](state, DAY);
+  runner['plan'] = () => undefined;
+  for (const { name, first } of runner.tasks) if (first === 0) await runner.run(name);
+}
+
+/**
+ * The real service on a loopback port, with a clock that a test can move. A task has a turn when a
+ * signal wakes it, as new mail does, or when the test calls `service.tasks.run(name)`.
+ */
 export class TestService {
   readonly logs: string[] = [];
   service!: Service;
 
   private constructor(
     readonly home: string,
-    private readonly time: { aheadMs: number },
+    private readonly time: { aheadMs: number; stoppedAt?: number },
   ) {}
 
   static start(settings: object = {}, files = {}) {
@@ -54,7 +65,8 @@ export class TestService {
   private async boot(env: Record<string, string>) {
     const clock = {
       local: () => this.now(),
-      shared: async (db) => (await systemClock.shared(db)) + this.time.aheadMs,
+      shared: async (db) =>
+        (this.time.stoppedAt ?? (await systemClock.shared(db))) + this.time.aheadMs,
     };
     const log = createLogger('debug', { write: (line) => this.logs.push(line) });
     const config = loadConfig({ CT_SCAN_HOME: this.home, ...env });
@@ -63,9 +75,8 @@ export class TestService {
     config.advisory_updates ??= false;
     await copySchemaTo(config);
     this.service = await startService(config, log, clock);
-    for (const task of this.service.tasks.tasks)
-      if (BY_THE_CLOCK.includes(task.name)) Object.assign(task, { every: DAY, whileBusy: DAY });
     running.add(this);
+    await runOnlyWhenAsked(this.service.tasks);
     return this;
   }
 
@@ -75,10 +86,10 @@ export class TestService {
     expect(revealingLines(this.logs.join(''))).toEqual([]);
   }
 
-  /** For a test that sends webhooks itself, and would find one already under way. */
-  sendNoWebhooks() {
-    for (const task of this.service.tasks.tasks)
-      if (task.name.startsWith('webhook ')) task.run = async () => undefined;
+  /** From now on, new mail waits in the outbox until the test has it sent. */
+  async holdMail() {
+    await this.service.tasks.run('mail');
+    this.ctx.signals.removeAllListeners('mail');
   }
 
   get ctx() {
@@ -98,11 +109,16 @@ export class TestService {
   }
 
   now() {
-    return Date.now() + this.time.aheadMs;
+    return (this.time.stoppedAt ?? Date.now()) + this.time.aheadMs;
   }
 
   advance(ms: number) {
     this.time.aheadMs += ms;
+  }
+
+  /** For a test that counts seconds: from now on, only `advance` moves the clock. */
+  stopClock() {
+    this.time.stoppedAt ??= Date.now();
   }
 
   async row(id: number) {

@@ -19,7 +19,6 @@ import { stopSite } from '../../../../service/authorization/requests/stop';
 import { eraseLocally } from '../../../../service/compliance/privacy/erase-subject';
 import { subjectTables } from '../../../../service/compliance/privacy/export';
 import { goLive } from '../../../../service/compliance/replay/go-live';
-import { runRetention } from '../../../../service/compliance/retention/run';
 import { NAMES_FIELD } from '../../../../service/entry/pages/form-views';
 import { SWITCH_FIELD } from '../../../../service/entry/pages/language-switch';
 import { compare } from '../../../../service/platform/journal/guard';
@@ -32,6 +31,7 @@ import { pseudoLanguages } from '../../../support/pseudo-language';
 import { backUp } from '../../../support/restore';
 import { look, scan } from '../../../support/series';
 import { TestService } from '../../../support/service';
+import { applyRetention } from '../../../support/retention';
 
 const ANNA = 'anna@example.com';
 const start = (settings = {}, files = {}) =>
@@ -184,7 +184,7 @@ onEachDatabase((database) => {
     expect(await found(s, {})).toEqual(['carla@example.net']);
 
     s.advance(121 * DAY);
-    await runRetention(s.ctx, { waitSeconds: 10 });
+    await applyRetention(s);
     expect(await s.db('clients')).toEqual([]);
   });
 

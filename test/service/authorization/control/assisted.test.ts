@@ -165,7 +165,7 @@ onEachDatabase((database) => {
       control_hint: null,
     });
     expect(await subjects(/^One step left/)).toHaveLength(2);
-  }, 90_000);
+  });
 
   test('a record that we find is announced by mail, and one with a mistake on the page', async () => {
     const { status, challenge } = await givenConfirmed(s);

@@ -41,6 +41,7 @@ onEachDatabase((database) => {
   }
 
   test('no check is handed out until the customer asks, and a double click asks once', async () => {
+    s.stopClock();
     const { id, status, target } = await givenConfirmed(s);
     expect((await call(s, 'control/claim')).body).toEqual({ task: null });
     await Promise.all([1, 2].map(() => s.post(status, { method: 'https_file' }).expect(303)));

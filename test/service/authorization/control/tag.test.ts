@@ -57,6 +57,7 @@ test('a tag proves the twin that the homepage leads to, in one attempt', async (
 
 test('one look has six requests, a second apart, and none after Stop', async () => {
   const s = await start();
+  s.stopClock();
   const owner = await givenConfirmed(s);
   async function begin() {
     s.advance(2 * MINUTE);

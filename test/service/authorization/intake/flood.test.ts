@@ -87,7 +87,7 @@ test('people who share the flood’s address get in by the puzzle, up to half th
 
 test('a real visitor’s mail does not wait behind the junk', async () => {
   const s = await TestService.start(SETTINGS);
-  await s.service.tasks.close();
+  await s.holdMail();
   await flood(s);
   const { email } = await visitor(s, 2);
   const { mail } = await nextDueMail(s.ctx, MAIL);

@@ -17,7 +17,6 @@ import { eraseLocally } from '../../../../service/compliance/privacy/erase-subje
 import { subjectTables } from '../../../../service/compliance/privacy/export';
 import { setPaused } from '../../../../service/authorization/queue/kill-switch';
 import { sweepAllTimers } from '../../../../service/authorization/requests/timers';
-import { runRetention } from '../../../../service/compliance/retention/run';
 import { advanceSeries } from '../../../../service/authorization/series/scheduler';
 import { openSpool } from '../../../../worker/supervisor/spool';
 import { signIn } from '../../../support/admin';
@@ -29,6 +28,7 @@ import { claimJob, claimLook, look, scan, series } from '../../../support/series
 import { TestService } from '../../../support/service';
 import { startSmtp } from '../../../support/smtp';
 import { goLive } from '../../../../service/compliance/replay/go-live';
+import { applyRetention } from '../../../support/retention';
 
 const ONE = 'one.example.com,anna@example.com,Anna <b>Berg</b>';
 const TWO = 'two.example.com,Anna@example.com,,daily,3';
@@ -254,10 +254,10 @@ onEachDatabase((database) => {
     await resendInvitation(s.ctx, 1);
     await s.http.get(await s.mailedLink('invite')).expect(200);
     s.advance(120 * DAY - MINUTE);
-    await runRetention(s.ctx, { waitSeconds: 10 });
+    await applyRetention(s);
     expect(await states(s)).toEqual(['expired']);
     s.advance(MINUTE);
-    await runRetention(s.ctx, { waitSeconds: 10 });
+    await applyRetention(s);
     for (const table of ['invitations', 'invited_sites', 'invitation_links', 'outbox'])
       expect(await s.db(table)).toEqual([]);
   });

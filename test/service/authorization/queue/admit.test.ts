@@ -57,6 +57,7 @@ onEachDatabase((database) => {
   });
 
   test('calls that share a transaction each get their own decision', async () => {
+    s.stopClock();
     const jobs = [];
     for (let n = 0; n < 4; n += 1) jobs.push(await givenRunning(s));
     const [good, stopped, edited, other] = jobs;
@@ -95,6 +96,7 @@ onEachDatabase((database) => {
 
   test('a last grant slightly ahead means wait, and far ahead means a broken clock', async () => {
     const { id, ref } = await givenRunning(s);
+    s.stopClock();
     await s.tamper(id, { last_admit_at: s.now() + 900 });
     const [status, body] = await admit(ref);
     expect([status, body.reason]).toEqual([429, 'rate_wait']);

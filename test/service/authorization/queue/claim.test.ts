@@ -25,6 +25,7 @@ onEachDatabase((database) => {
 
   test('a claim gives the oldest queued job, with exactly the basic fields', async () => {
     const s = await start();
+    s.stopClock();
     await givenSigned(s);
     await givenConfirmed(s);
     const first = await givenQueued(s);
@@ -81,6 +82,7 @@ onEachDatabase((database) => {
 
   test('a site stays locked after Stop for as long as an admitted request can last', async () => {
     const s = await start({ target_daily_limit: 2 });
+    s.stopClock();
     const { stop, website } = await givenAdmitted(s);
     const next = await givenQueued(s, { website });
     await s.post(stop).expect(200);
@@ -104,7 +106,7 @@ onEachDatabase((database) => {
     const { id } = await givenRunning(s);
     s.advance(301 * SECOND);
     expect(await claimed(s)).toBeNull();
-    await waitFor('the lapse', async () => (await s.row(id)).state !== 'running');
+    await s.service.tasks.run('expiry');
     expect(await s.row(id)).toMatchObject({ state: 'failed_unknown', error_code: 'lease_expired' });
   });
 
@@ -179,7 +181,7 @@ onEachDatabase((database) => {
     await givenQueued(s);
     const other = await givenQueued(s, { website: 'example.net' });
     expect([(await claimed(s)).id, await claimed(s)]).toEqual([other.id, null]);
-  }, 90_000);
+  });
 
   test('strangers’ unproven requests for a site do not use up its quota', async () => {
     const s = await start({ global_daily_limit: 1 });
@@ -238,6 +240,7 @@ onEachDatabase((database) => {
       const { answer } = await waitingClaim(s);
       await setPaused(s.ctx, true);
       await s.tamper(id, { not_before: 0 });
+      await s.service.tasks.run('waiting claims');
       expect(await said(answer)).toEqual([503, { error: 'ct_scan_disabled' }]);
     });
   });
@@ -245,6 +248,7 @@ onEachDatabase((database) => {
   describe('start', () => {
     test('needs the lease and the scope of a leased job', async () => {
       const s = await start();
+      s.stopClock();
       const { id, ref } = await givenLeased(s);
       for (const wrong of [{ id: 99 }, { lease: 'b'.repeat(64) }, { scope_hash: 'b'.repeat(64) }]) {
         expect(await said(call(s, 'start', { ...ref, ...wrong }))).toEqual(INVALID);

@@ -59,6 +59,7 @@ onEachDatabase((database) => {
   });
 
   test('a wrong, stale or malformed signature is refused', async () => {
+    s.stopClock();
     const seconds = (offset) => String(Math.floor(s.now() / 1000) + offset);
     for (const overrides of [
       { key: 'k'.repeat(64) },

@@ -215,7 +215,7 @@ onEachDatabase((database) => {
       expect(await liveHosts()).toHaveLength(150);
       await press(`${link}/leave`);
       expect(await liveHosts()).toEqual([]);
-    }, 120_000);
+    });
   });
 
   test('whoever only typed the address ends their own request, and learns of no other', async () => {

@@ -15,7 +15,6 @@ import {
 import { confirmErasure, previewErasure } from '../../../../service/compliance/privacy/erasure';
 import { sweepAllTimers } from '../../../../service/authorization/requests/timers';
 import { withRequest } from '../../../../service/authorization/requests/with-request';
-import { runRetention } from '../../../../service/compliance/retention/run';
 import { advanceSeries } from '../../../../service/authorization/series/scheduler';
 import { onEachDatabase } from '../../../support/databases';
 import { givenConfirmed } from '../../../support/given';
@@ -30,14 +29,15 @@ import {
 } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { noteJournalLost } from '../../../../service/compliance/replay/gap';
+import { applyRetention } from '../../../support/retention';
 
 async function twoRuns(s: TestService) {
   const signed = await givenSeries(s, { repeat: 'monthly' });
-  await runRetention(s.ctx, { waitSeconds: 5 });
+  await applyRetention(s);
   const run = await nextRun(s, signed.id);
   await look(s, signed.proof);
   await scan(s);
-  await runRetention(s.ctx, { waitSeconds: 5 });
+  await applyRetention(s);
   return { ...signed, run };
 }
 
@@ -49,7 +49,7 @@ onEachDatabase((database) => {
   async function leftAfter(days: number) {
     s.advance(days * DAY);
     await advanceSeries(s.ctx);
-    await runRetention(s.ctx, { waitSeconds: 5 });
+    await applyRetention(s);
     return [(await s.db('results')).length, (await s.db('requests')).length];
   }
 

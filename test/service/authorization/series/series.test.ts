@@ -10,7 +10,6 @@ import { withRequest } from '../../../../service/authorization/requests/with-req
 import { advanceSeries } from '../../../../service/authorization/series/scheduler';
 import { nextSlot } from '../../../../service/authorization/series/slots';
 import { isSignable, lastDayAfter } from '../../../../service/authorization/series/term';
-import { waitFor } from '../../../lab/wait';
 import { onEachDatabase } from '../../../support/databases';
 import { givenConfirmed, givenQueued, someDetails } from '../../../support/given';
 import {
@@ -108,7 +107,7 @@ onEachDatabase((database) => {
     const passEnd = ({ sql }) => /^insert into .requests. /.test(sql) && s.advance(2 * MINUTE);
     s.ctx.db.on('query', passEnd);
     await advanceSeries(s.ctx);
-    await waitFor('the run', async () => (await series(s, id)).runs === 2);
+    expect((await series(s, id)).runs).toBe(2);
     s.ctx.db.off('query', passEnd);
 
     expect(s.now()).toBeGreaterThan(ends_at);

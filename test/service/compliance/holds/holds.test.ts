@@ -84,5 +84,5 @@ onEachDatabase((database) => {
       code: 1,
       stderr: expect.stringContaining('no hold to release'),
     });
-  }, 90_000);
+  });
 });

@@ -12,8 +12,6 @@ import { TestService } from '../../../support/service';
 import { givenScanned, privacyApi } from './given';
 import { loadLanguages } from '../../../../service/platform/language/languages';
 
-jest.setTimeout(120_000);
-
 const email = 'ana@example.net';
 
 onEachDatabase((database) => {

@@ -34,13 +34,7 @@ export async function everyTable(s: TestService) {
   await s.service.tasks.run('mail');
   const all = {};
   for (const { table } of TABLES) all[table] = await s.db(table);
-  // Maintenance notes the newest event in the journal every two seconds, whatever a test does.
-  return {
-    ...all,
-    journal: all.journal.filter(({ kind }) => kind !== 'noted'),
-    installation: all.installation.filter(({ name }) => !name.startsWith('journal_')),
-    written_last: [],
-  };
+  return all;
 }
 
 export async function tablesNaming(s: TestService, text: RegExp) {

@@ -279,7 +279,6 @@ describe('a copy', () => {
       const known = await s.sibling();
       await touch(known);
       expect(await isEnabled(known.ctx)).toBe(true);
-      await known.service.tasks.close();
       await touch(known);
       const elsewhere = makeHome();
       cpSync(s.home, elsewhere, { recursive: true });

@@ -178,5 +178,5 @@ async function play(steps: [string, number, number][]) {
 test(
   'no history deletes a record early or while it is held, and each deletes what is due in the end',
   () => fc.assert(fc.asyncProperty(history, play), { numRuns: RUNS, seed: 6, endOnFailure: true }),
-  RUNS * 5000,
+  RUNS * 8000,
 );

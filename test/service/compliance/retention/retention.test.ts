@@ -10,8 +10,6 @@ import { isEnabled } from '../../../../service/authorization/queue/kill-switch';
 import { revokeRequest } from '../../../../service/authorization/requests/cancel';
 import { currentDetail } from '../../../../service/entry/views/request';
 import { withRequest } from '../../../../service/authorization/requests/with-request';
-import { runRetention } from '../../../../service/compliance/retention/run';
-import { waitFor } from '../../../lab/wait';
 import { signIn } from '../../../support/admin';
 import { call } from '../../../support/basic-worker';
 import { ctScan } from '../../../support/cli';
@@ -22,10 +20,11 @@ import { backUp } from '../../../support/restore';
 import { TestService } from '../../../support/service';
 import { goLive } from '../../../../service/compliance/replay/go-live';
 import { isCurrent } from '../../../../service/platform/journal/guard';
+import { applyRetention } from '../../../support/retention';
 
 const YEAR = 366 * DAY;
 let s: TestService;
-const run = async (options = {}) => (await runRetention(s.ctx, { waitSeconds: 10, ...options }))!;
+const run = (options = {}) => applyRetention(s, options);
 const replay = () => replayJournal(s.ctx, { waitSeconds: 10 });
 const ids = () => s.db('requests').orderBy('id').pluck('id');
 const hold = (id, days) =>
@@ -99,10 +98,8 @@ onEachDatabase((database) => {
     expect((await run()).deleted).toEqual([aged.id]);
 
     await restore();
-    await waitFor(
-      'maintenance to replay the journal',
-      async () => (await ids()).length === 3 && isCurrent(s.ctx),
-    );
+    await s.service.tasks.run('journal');
+    expect([(await ids()).length, await isCurrent(s.ctx)]).toEqual([3, true]);
     await goLive(s.ctx);
     expect((await givenSigned(s)).id).toBe(lost.id);
     expect((await run()).deleted).toEqual([]);

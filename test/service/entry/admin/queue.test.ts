@@ -240,4 +240,4 @@ test('counts stop just past 10,000, and an export at 50,000', async () => {
   );
   await add(50_001, 50_001);
   expect((await admin.get('/requests.csv').expect(409)).body.code).toBe('too_many_rows');
-}, 120_000);
+});

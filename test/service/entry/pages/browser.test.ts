@@ -20,7 +20,7 @@ describeWith(['chromium'], 'in a phone’s browser', () => {
   beforeAll(async () => {
     mkdirSync(SCREENSHOTS, { recursive: true });
     browser = await launchChromium();
-  }, 60_000);
+  });
   afterAll(() => browser.close());
   beforeEach(async () => {
     s = await TestService.start({ organization: 'Example Agency' });
@@ -118,7 +118,7 @@ describeWith(['chromium'], 'in a phone’s browser', () => {
     // As an erasure does. The open tab must not go on showing what is gone.
     await s.db('links').delete();
     await page.getByText('Your website is in line').waitFor({ state: 'detached' });
-  }, 90_000);
+  });
 
   test('without JavaScript, Back returns to what was signed, and the status page reloads', async () => {
     const plain = await browser.newPage({ baseURL: s.ctx.url, javaScriptEnabled: false });
@@ -140,5 +140,5 @@ describeWith(['chromium'], 'in a phone’s browser', () => {
       `10; url=${status}`,
     );
     await plain.close();
-  }, 90_000);
+  });
 });

@@ -16,7 +16,7 @@ describeWith(['chromium'], 'Stop in a browser', () => {
   beforeAll(async () => {
     mkdirSync(SCREENSHOTS, { recursive: true });
     browser = await launchChromium();
-  }, 60_000);
+  });
   afterAll(() => browser.close());
 
   test('an owner stops one site and then all, on pages that fit a phone and a desk', async () => {
@@ -67,5 +67,5 @@ describeWith(['chromium'], 'Stop in a browser', () => {
     await page.getByRole('button', { name: 'Stop all checks' }).click();
     await inspect('done-all', 'any of your websites');
     await inspect('sites', 'Stopped by you', sites);
-  }, 120_000);
+  });
 });

@@ -31,7 +31,7 @@ beforeAll(() => once(hook.listen(0, '127.0.0.1'), 'listening'));
 afterAll(() => hook.close());
 afterEach(() => jest.restoreAllMocks());
 
-/** A node whose tasks have stopped, and have since come to have work to do. */
+/** A node whose tasks have work waiting. */
 async function givenWorkDue(settings: object) {
   const s = await TestService.start({
     ...settings,
@@ -45,7 +45,7 @@ async function givenWorkDue(settings: object) {
     await givenSigned(s),
   ];
   await unseenRecoveryKey(s.ctx);
-  await s.service.tasks.close();
+  await s.holdMail();
   // Cut short after its first step, so that the service has to finish it.
   const order = { subject: erased.email, request_id: 'erase_1', plannedAt: 0, expiresAt: 0 };
   await eraseLocally(s.ctx, order, { stopped: AbortSignal.abort() });

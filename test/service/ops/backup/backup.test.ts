@@ -368,5 +368,5 @@ describeWith(['s3'], 'with S3', () => {
     } finally {
       await s3.stop();
     }
-  }, 60_000);
+  });
 });

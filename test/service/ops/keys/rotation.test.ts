@@ -79,7 +79,6 @@ describeWith(['mariadb'], 'a node with a home of its own', () => {
     await call(b, 'claim', {}, { key: own }).expect(200);
     await retire(a, 'worker', true);
     // An idle node looks for retired keys seldom, so a call has to do it.
-    await b.service.tasks.close();
     const now = performance.now.bind(performance);
     const later = jest.spyOn(performance, 'now').mockImplementation(() => now() + 2001);
     await call(b, 'claim', {}, { key: own }).expect(401);

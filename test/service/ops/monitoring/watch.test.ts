@@ -49,6 +49,7 @@ onEachDatabase((database) => {
 
   test('metrics need their token, and hold every series that an alert rule reads', async () => {
     const s = await TestService.start({ metrics_token: TOKEN, ...(await database()) });
+    s.stopClock();
     await givenCompleted(s);
     const { ref } = await givenAdmitted(s);
     await call(s, 'admit', { ...ref, lease: 'f'.repeat(ref.lease.length), kind: 'http' }).expect(

@@ -281,6 +281,6 @@ function behavesAsAStore(open: () => BlobStore): void {
       expect(await removeOrphans(store, { olderThanMs: 0, known })).toBe(1005);
       expect(batches).toEqual([500, 500, 10]);
       expect(await keysIn(store)).toEqual(kept.sort());
-    }, 120_000);
+    });
   });
 }

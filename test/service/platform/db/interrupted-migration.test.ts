@@ -107,7 +107,7 @@ describeWith(['mariadb'], 'on MariaDB', () => {
     const later = NAMES.slice(13).flatMap((name) => MIGRATIONS[name].steps);
     expect(cuts.length).toBeGreaterThan(2 * later.length);
     expect(await contentsOf(troubled)).toEqual(await contentsOf(calm));
-  }, 120_000);
+  });
 
   test('a set-up that is interrupted at its start, and anywhere in step 13, ends like any other', async () => {
     const [calm, troubled] = [await emptyDatabase(), await emptyDatabase()];
@@ -116,7 +116,7 @@ describeWith(['mariadb'], 'on MariaDB', () => {
     for (const table of ['installation', 'digests', 'digest_entries'])
       expect(cuts).toContainEqual(expect.stringContaining(`create table \`${table}\``));
     expect(await contentsOf(troubled)).toEqual(await contentsOf(calm));
-  }, 120_000);
+  });
 
   test('every kind of step survives an interruption, and rows are changed exactly once', async () => {
     const config = await emptyDatabase();
@@ -145,7 +145,7 @@ describeWith(['mariadb'], 'on MariaDB', () => {
     expect([old, draft]).toEqual([undefined, undefined]);
     expect(kept.rows).toEqual([11, 12].map((number) => ({ number, request_id: null })));
     expect(kept.definition.match(/FOREIGN KEY/g)).toHaveLength(1);
-  }, 120_000);
+  });
 
   test('between the two runs no backup is made, and the command says what to do', async () => {
     const config = await earlierHome(await mariaDb());

@@ -10,7 +10,6 @@ import { migrate, migrationSource } from '../../../../service/platform/db/migrat
 import { SCHEMA_VERSION } from '../../../../service/platform/db/schema';
 import { issuePass } from '../../../../service/ops/operators/passes';
 import { localOperator } from '../../../../service/ops/operators/operators';
-import { waitFor } from '../../../lab/wait';
 import { PAGES_URL, signIn, viaBridge } from '../../../support/admin';
 import { call } from '../../../support/basic-worker';
 import { ctScan } from '../../../support/cli';
@@ -68,13 +67,15 @@ onEachDatabase((database) => {
     s.advance(8 * 86_400_000);
     s.logs.length = 0;
     await writeFact(s.db, 'schema', '1000');
-    await waitFor('the log', () => /schema 1000.*refuses all work/.test(s.logs.join('')));
+    await s.service.tasks.run('expiry');
+    expect(s.logs.join('')).toMatch(/schema 1000.*refuses all work/);
     expect(await s.snapshot()).toBe(before);
     expect(await s.mails()).toHaveLength(mailed);
 
     await writeFact(s.db, 'schema', `${SCHEMA_VERSION}`);
     await s.http.get('/').expect(200);
-    await waitFor('expiry', async () => (await s.row(id)).state === 'expired');
+    await s.service.tasks.run('expiry');
+    expect((await s.row(id)).state).toBe('expired');
   });
 
   test('only "migrate" upgrades a database', async () => {

@@ -1,9 +1,9 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { waitFor } from '../../../lab/wait';
 import { onEachDatabase } from '../../../support/databases';
 import { givenSigned } from '../../../support/given';
 import { TestService } from '../../../support/service';
+import { DAY } from '../../../../runtime/time';
 
 onEachDatabase((database) => {
   let s: TestService;
@@ -24,8 +24,11 @@ onEachDatabase((database) => {
 
   test('requests expire with no worker and no visitor', async () => {
     const { id } = await givenSigned(s);
-    s.advance(8 * 86_400_000);
-    await waitFor('maintenance', async () => (await s.row(id)).state === 'expired');
+    await s.mails();
+    s.advance(8 * DAY);
+    expect((await s.row(id)).state).toBe('awaiting_confirmation');
+    await s.service.tasks.run('expiry');
+    expect((await s.row(id)).state).toBe('expired');
     expect((await s.events(id)).at(-1)).toBe('expired');
   });
 });

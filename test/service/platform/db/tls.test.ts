@@ -51,7 +51,7 @@ describeWith(['mariadb'], 'TLS to MariaDB', () => {
         return startMariaDb({}, [`--ssl-cert=${certificateFile}`, `--ssl-key=${keyFile}`]);
       }),
     );
-  }, 120_000);
+  });
   afterAll(() => Promise.all(servers.map((server) => server.stop())));
 
   const open = (url: string, database_ca_file?: string) =>

@@ -43,7 +43,7 @@ onEachDatabase((database) => {
 
   test('a warning and a confirmation go before the invitations that were there first', async () => {
     const s = await start({ profile: 'passive-site-v1' });
-    await s.service.tasks.close();
+    await s.holdMail();
     await invite(s, ...[1, 2, 3, 4, 5].map((n) => `site-${n}.example.com,${n}@example.com`));
     s.advance(HOUR);
     await givenSigned(s);
@@ -106,7 +106,7 @@ onEachDatabase((database) => {
 
 test('a mail that cannot be written is troubled, holds up no other, and is given up', async () => {
   const s = await TestService.start(OPERATOR);
-  await s.service.tasks.close();
+  await s.holdMail();
   for (const mail of [NOVEL, NOVEL, NOVEL, NOVEL]) await add(s, mail);
   await givenSigned(s);
   await sendWith(s, {
@@ -127,7 +127,7 @@ test.each([
   ['journal_awaits', 'f'.repeat(32)],
 ])('no mail to the operator leaves while %s is %s', async (fact, value) => {
   const s = await TestService.start(OPERATOR);
-  await s.service.tasks.close();
+  await s.holdMail();
   await add(s, BACK);
   await writeFact(s.db, fact, value);
   // As a command or a turn that is under way would, past the runner's own guards.

@@ -9,13 +9,13 @@ import { rehearse } from '../../../../service/platform/context/transaction';
 import { LockedRequest } from '../../../../service/authorization/requests/locked-request';
 import { bodyFor } from '../../../../service/platform/webhooks/body';
 import {
+  endpointOf,
   purgeWebhookCalls,
   queueWebhook,
   retryFailed,
 } from '../../../../service/platform/webhooks/calls';
 import { sendDue, webhookSecret } from '../../../../service/platform/webhooks/send';
 import { alertNotice } from '../../../../service/results/alerts/webhook';
-import { waitFor } from '../../../lab/wait';
 import { ctScan } from '../../../support/cli';
 import { onEachDatabase } from '../../../support/databases';
 import { givenCompleted, givenConfirmed, givenRunning, givenSigned } from '../../../support/given';
@@ -45,11 +45,10 @@ onEachDatabase((database) => {
     await first.stop();
     // Only the service's environment has the address, and a command sends the report.
     const s = await first.sibling({ CT_SCAN_WEBHOOK_URLS: url });
-    s.sendNoWebhooks();
     const { id, host, email, name } = await givenCompleted(s);
     expect((await ctScan(s.home, ['report', 'send', id, '--as', 'rita'])).code).toBe(0);
     await Promise.all([sendDue(s.ctx, url, alertNotice), sendDue(s.ctx, url, alertNotice)]);
-    await waitFor('the calls to end', async () => (await s.db('webhook_calls')).length === 0);
+    expect(await s.db('webhook_calls')).toEqual([]);
 
     expect(await s.db('clients').pluck('last_report_at')).toEqual([expect.any(Number)]);
     expect(calls.map(({ json }) => [json.event, json.request]).sort()).toEqual([
@@ -71,7 +70,6 @@ onEachDatabase((database) => {
     const [down, up] = [`${origin}/down/T0KEN`, `${origin}/up`];
     statusAt['/down/T0KEN'] = 307;
     const s = await TestService.start({ ...(await database()), webhook_urls: [down, up] });
-    s.sendNoWebhooks();
     await givenConfirmed(s);
     for (const url of [down, down, up]) await sendDue(s.ctx, url, alertNotice);
     await s.stop();
@@ -81,7 +79,8 @@ onEachDatabase((database) => {
     statusAt = {};
     s.advance(HOUR);
     const restarted = await s.sibling();
-    await waitFor('the retry', async () => (await restarted.db('webhook_calls')).length === 0);
+    await restarted.service.tasks.run(`webhook ${endpointOf(down)}`);
+    expect(await restarted.db('webhook_calls')).toEqual([]);
     expect(calls).toHaveLength(3);
     expect(new Set(calls.map(({ json }) => json.id)).size).toBe(1);
   });
@@ -89,7 +88,6 @@ onEachDatabase((database) => {
   test('Retry-After holds back all calls to an endpoint, new ones too, until it is over or lifted', async () => {
     const url = `${origin}/busy`;
     const s = await TestService.start({ ...(await database()), webhook_urls: [url] });
-    s.service.tasks.stop();
     const { id } = await givenSigned(s);
     const callsAfter = async (ms: number) => {
       s.advance(ms);
@@ -129,12 +127,10 @@ test('a call is given up after three days, can be retried by hand, and goes afte
   const url = `${origin}/gone`;
   statusAt['/gone'] = 404;
   const s = await TestService.start({ webhook_urls: [url] });
-  s.sendNoWebhooks();
   await givenConfirmed(s);
   const dueAfter = async (ms) => {
     s.advance(ms);
     await sendDue(s.ctx, url, alertNotice);
-    await waitFor('the answer', async () => (await s.db('webhook_calls').first()).fault);
     return (await s.db('webhook_calls').first()).due_at;
   };
   expect(await dueAfter(3 * DAY - HOUR)).not.toBeNull();
@@ -153,7 +149,6 @@ test('a call is given up after three days, can be retried by hand, and goes afte
 test('nothing is sent while the database is behind the journal', async () => {
   const url = `${origin}/hook`;
   const s = await TestService.start({ webhook_urls: [url] });
-  s.sendNoWebhooks();
   const { id } = await givenSigned(s);
   // As another node does when its file has an entry that the database lacks.
   await writeFact(s.db, 'journal_awaits', 'a'.repeat(32));
@@ -163,7 +158,7 @@ test('nothing is sent while the database is behind the journal', async () => {
 
   await writeFact(s.db, 'journal_awaits', '');
   await sendDue(s.ctx, url, alertNotice);
-  await waitFor('the call', () => calls.length === 1);
+  expect(calls).toHaveLength(1);
 });
 
 test('a step that is rolled back is not announced', async () => {

@@ -166,7 +166,6 @@ test('an advisory on many sites is one message, without those that stopped or we
   await withRequest(s.ctx, erased.id, eraseRequest);
   const mails = await told();
   expect(mails.map(({ subject }) => subject)).toEqual(about('Alert for 2 sites'));
-  // The service's own turn may have the call under way, and this waits for it.
   await s.service.tasks.run(`webhook ${endpointOf(url)}`);
   const notices = calls.filter((body) => body.includes('sites.alert'));
   expect(

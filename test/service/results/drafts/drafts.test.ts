@@ -230,7 +230,7 @@ onEachDatabase((database) => {
       [],
     );
     expect(blobsOf(s).sort()).toEqual((await s.db('files').pluck('disk_name')).sort());
-  }, 90_000);
+  });
 
   test('a purge goes on past 500 forms, and removes a crash’s blob but not an earlier database’s', async () => {
     const many = Array.from({ length: 501 }, (_, n) => ({
@@ -297,7 +297,7 @@ test('the daily purge runs once at its time, and can be moved or turned off', as
     code: 2,
     stderr: expect.stringContaining('--days'),
   });
-}, 90_000);
+});
 
 test('a node with another upload store refuses to start', async () => {
   const s = await TestService.start();

@@ -8,7 +8,6 @@ import { asReadable } from '../../../../service/compliance/privacy/readable';
 import { goLive } from '../../../../service/compliance/replay/go-live';
 import { acceptLosses } from '../../../../service/compliance/replay/losses';
 import { replayJournal } from '../../../../service/compliance/replay/replay';
-import { runRetention } from '../../../../service/compliance/retention/run';
 import { openContext } from '../../../../service/entry/wiring/open-context';
 import { draftDueMonths } from '../../../../service/results/month/schedule';
 import { DEFACED } from '../../../lab/broken-sites';
@@ -21,6 +20,7 @@ import { backUp, backUpToFile, restoreFile } from '../../../support/restore';
 import { TestService } from '../../../support/service';
 import { checkPage } from '../../../support/site-checks';
 import { privacyApi, tablesNaming } from '../../compliance/privacy/given';
+import { applyRetention } from '../../../support/retention';
 
 const today = new Date();
 /** The first moment of a month, counted from this one. */
@@ -216,11 +216,11 @@ onEachDatabase((database) => {
     expect(await agency.mailTo('dev@example.net')).toEqual([]);
     await s.http.get(linkIn(toAnna, 'care')).expect(404);
     s.advance(14 * DAY);
-    await runRetention(s.ctx);
+    await applyRetention(s);
     expect(await s.db('care_reports').orderBy('mailbox').pluck('mailbox')).toEqual([BEN, CARL]);
 
     s.advance(360 * DAY);
-    await runRetention(s.ctx);
+    await applyRetention(s);
     expect(await s.db('care_reports').where({ month: MONTH })).toEqual([]);
   });
 });

@@ -196,7 +196,7 @@ onEachDatabase((database) => {
 async function givenDigestUnsent() {
   const s = await start();
   await givenChecked(s, WEEKLY, OLD_PHP);
-  await s.service.tasks.close();
+  await s.holdMail();
   await makeDigest(s.ctx, undefined);
   expect((await latestDigest(s.db)).state).toBe('sending');
   const takeOver = () => sendDueMail(s.ctx, MAIL);

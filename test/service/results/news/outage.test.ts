@@ -109,7 +109,7 @@ test('the overview, doctor and one warning tell of it while it lasts', async () 
 
 test('the end of a fault is not told if the fault is back before the mail could leave', async () => {
   const { s, workerSays } = await start();
-  await s.service.tasks.close();
+  await s.holdMail();
   const warnings = new Warnings(s.ctx);
   await workerSays('uplink_failed');
   s.advance(10 * MINUTE);

@@ -16,7 +16,7 @@ describeWith(['chromium'], 'the report in a browser', () => {
     mkdirSync(SCREENSHOTS, { recursive: true });
     browser = await launchChromium();
     page = await browser.newPage();
-  }, 60_000);
+  });
   afterAll(() => browser.close());
 
   async function inspect(name: string, content: string, width: number) {
@@ -42,7 +42,6 @@ describeWith(['chromium'], 'the report in a browser', () => {
       const violations = await violationsIn(page);
       expect(violations.map(({ id }) => id)).toEqual([]);
     },
-    90_000,
   );
 
   test('the mail fits a phone', async () => {

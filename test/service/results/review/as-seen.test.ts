@@ -7,8 +7,6 @@ import { aFinding, openForm } from '../../../support/drafts';
 import { TestService } from '../../../support/service';
 import { checkPage } from '../../../support/site-checks';
 
-jest.setTimeout(120_000);
-
 onEachDatabase((database) => {
   let s: TestService, rita, omar, id: number;
   beforeEach(async () => {

@@ -289,7 +289,7 @@ onEachDatabase((database) => {
     });
     expect(await shown(id)).toMatchObject({ version: 0, frozen: false });
     await send((await form.preview()).body.previewed).expect(200);
-  }, 120_000);
+  });
 
   test('a cancelled correction leaves the customer their report, and can be started again', async () => {
     const id = await check();

@@ -222,10 +222,10 @@ onEachDatabase((database) => {
     ]) {
       expect((await assign(date).expect(422)).body.field).toBe('reply_by');
     }
-    await assign('2028-02-29').expect(200);
-    expect((await s.http.get(status)).text).toContain('hear from us by 29 February 2028');
+    await assign('2048-02-29').expect(200);
+    expect((await s.http.get(status)).text).toContain('hear from us by 29 February 2048');
     expect((await admin.get('/requests', { assignee: 'night shift' })).body.items).toMatchObject([
-      { id, reply_by: '2028-02-29' },
+      { id, reply_by: '2048-02-29' },
     ]);
     const form = await openForm(admin, 'review', id);
     expect(
@@ -274,5 +274,5 @@ onEachDatabase((database) => {
         { title: 'From a file', images: [{ width: 60 }] },
       ],
     });
-  }, 120_000);
+  });
 });
