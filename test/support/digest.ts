@@ -8,3 +8,9 @@ export async function sendDigest(s: TestService) {
   await s.service.tasks.run('mail');
   return made!;
 }
+
+/** Sends the next digest, and gives each piece of its news as "kind id". */
+export async function nextNews(s: TestService) {
+  const { items } = await sendDigest(s);
+  return items.flatMap(({ news }) => news.map(({ kind, id }) => `${kind} ${id ?? ''}`.trim()));
+}

@@ -1,10 +1,13 @@
 // The home in test/fixtures/release-0.2.0, whose README says what is in it.
 import { chmodSync, cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Knex } from 'knex';
 import { loadConfig } from '../../runtime/config';
 import { withoutForeignKeys } from '../../service/ops/backup/tables';
 import { connect, isMysql } from '../../service/platform/db/connect';
 import { makeHome } from './home';
+import { migrationSource } from '../../service/platform/db/migrate';
+import { MIGRATIONS } from '../../migrations';
 
 export const earlierFile = (...path: string[]) =>
   join(__dirname, '../fixtures/release-0.2.0', ...path);
@@ -53,4 +56,10 @@ export async function usingDatabase(config, work) {
   } finally {
     await db.destroy();
   }
+}
+
+/** Gives an empty database the first `count` migrations, as an earlier release would have. */
+export function migrateTo(db: Knex, count: number) {
+  const getMigrations = async () => Object.keys(MIGRATIONS).slice(0, count);
+  return db.migrate.latest({ migrationSource: { ...migrationSource, getMigrations } });
 }

@@ -1,4 +1,3 @@
-import { mkdirSync } from 'node:fs';
 import { MINUTE } from '../../../../runtime/time';
 import { releaseReport } from '../../../../service/results/review/release';
 import { launchChromium } from '../../../lab/chromium';
@@ -12,13 +11,11 @@ import {
 } from '../../../support/given';
 import { TestService } from '../../../support/service';
 import { violationsIn } from '../../../support/accessibility';
-
-const SCREENSHOTS = '.cache/screenshots';
+import { screenshot } from '../../../support/screenshot';
 
 describeWith(['chromium'], 'in a phone’s browser', () => {
   let browser, page, s: TestService;
   beforeAll(async () => {
-    mkdirSync(SCREENSHOTS, { recursive: true });
     browser = await launchChromium();
   });
   afterAll(() => browser.close());
@@ -34,7 +31,7 @@ describeWith(['chromium'], 'in a phone’s browser', () => {
 
   async function inspect(name: string, path?: string) {
     if (path) await page.goto(path);
-    await page.screenshot({ path: `${SCREENSHOTS}/${name}.png`, fullPage: true });
+    await screenshot(page, name, { fullPage: true });
     const violations = await violationsIn(page);
     const serious = violations.filter(
       ({ impact }) => impact === 'serious' || impact === 'critical',

@@ -1,4 +1,3 @@
-import { mkdirSync } from 'node:fs';
 import { launchChromium } from '../../../lab/chromium';
 import { describeWith } from '../../../lab/requirements';
 import { givenConfirmed, givenQueued } from '../../../support/given';
@@ -6,15 +5,14 @@ import { invite, signInvited } from '../../../support/invitations';
 import { givenSeries, scan, STANDING_SETTINGS } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { violationsIn } from '../../../support/accessibility';
+import { screenshot } from '../../../support/screenshot';
 
-const SCREENSHOTS = '.cache/screenshots';
 const email = 'pat@example.org';
 const website = 'www.a-rather-long-name-for-a-bakery.example.com';
 
 describeWith(['chromium'], 'Stop in a browser', () => {
   let browser;
   beforeAll(async () => {
-    mkdirSync(SCREENSHOTS, { recursive: true });
     browser = await launchChromium();
   });
   afterAll(() => browser.close());
@@ -31,7 +29,7 @@ describeWith(['chromium'], 'Stop in a browser', () => {
       await page.getByText(words).first().waitFor();
       for (const width of [1100, 360]) {
         await page.setViewportSize({ width, height: 640 });
-        await page.screenshot({ path: `${SCREENSHOTS}/stop-${name}-${width}.png`, fullPage: true });
+        await screenshot(page, `stop-${name}-${width}`, { fullPage: true });
         expect([name, await page.evaluate('document.documentElement.scrollWidth')]).toEqual([
           name,
           width,

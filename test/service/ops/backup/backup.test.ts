@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { MIGRATIONS } from '../../../../migrations';
 import { hmac, sha256 } from '../../../../plugin/contract/hashing';
 import { loadConfig } from '../../../../runtime/config';
 import { setUpHome } from '../../../../runtime/home';
@@ -18,7 +17,7 @@ import { describeTables } from '../../../../service/ops/backup/tables';
 import { verifyBackup } from '../../../../service/ops/backup/verify';
 import { connect } from '../../../../service/platform/db/connect';
 import { readFacts, writeFact } from '../../../../service/platform/db/installation';
-import { migrationSource, SCHEMA_VERSION } from '../../../../service/platform/db/migrate';
+import { SCHEMA_VERSION } from '../../../../service/platform/db/migrate';
 import { exportBundle } from '../../../../service/compliance/evidence/bundle';
 import { reviewAuthority } from '../../../../service/results/review/authority-review';
 import { releaseReport } from '../../../../service/results/review/release';
@@ -36,6 +35,7 @@ import { makeHome } from '../../../support/home';
 import { TestService } from '../../../support/service';
 import { openContext } from '../../../../service/entry/wiring/open-context';
 import { goLive } from '../../../../service/compliance/replay/go-live';
+import { migrateTo } from '../../../support/earlier-home';
 
 const configOf = (home) => loadConfig({ CT_SCAN_HOME: home });
 
@@ -221,8 +221,7 @@ onEachDatabase((database) => {
     const old = makeHome(await database());
     setUpHome(configOf(old));
     await closing(connect(configOf(old)), async (db) => {
-      const getMigrations = async () => Object.keys(MIGRATIONS).slice(0, 3);
-      await db.migrate.latest({ migrationSource: { ...migrationSource, getMigrations } });
+      await migrateTo(db, 3);
       const secret = fs.readFileSync(join(old, 'keys/installation.key'), 'utf8').trim();
       await writeFact(db, 'schema', '3');
       await writeFact(db, 'secret_fingerprint', hmac(secret, 'fingerprint'));

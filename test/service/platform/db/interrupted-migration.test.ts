@@ -3,12 +3,12 @@ import { alterTable, changeRows, createTable, dropTable, sql } from '../../../..
 import { requestId } from '../../../../migrations/tables';
 import { loadConfig } from '../../../../runtime/config';
 import { connect } from '../../../../service/platform/db/connect';
-import { migrate, migrationSource } from '../../../../service/platform/db/migrate';
+import { migrate } from '../../../../service/platform/db/migrate';
 import { runSteps } from '../../../../service/platform/db/run-steps';
 import { describeWith } from '../../../lab/requirements';
 import { ctScan } from '../../../support/cli';
 import { mariaDb } from '../../../support/databases';
-import { earlierHome, usingDatabase } from '../../../support/earlier-home';
+import { earlierHome, migrateTo, usingDatabase } from '../../../support/earlier-home';
 import { makeHome } from '../../../support/home';
 
 const WRITE = /^\s*(create|alter|drop|rename|insert|update|delete|replace|commit)/i;
@@ -85,13 +85,6 @@ function contentsOf(config) {
   });
 }
 
-function migrateTo(config, count: number) {
-  const getMigrations = async () => NAMES.slice(0, count);
-  return usingDatabase(config, (db) =>
-    db.migrate.latest({ migrationSource: { ...migrationSource, getMigrations } }),
-  );
-}
-
 afterEach(() => jest.restoreAllMocks());
 
 describeWith(['mariadb'], 'on MariaDB', () => {
@@ -120,7 +113,7 @@ describeWith(['mariadb'], 'on MariaDB', () => {
 
   test('every kind of step survives an interruption, and rows are changed exactly once', async () => {
     const config = await emptyDatabase();
-    await migrateTo(config, 1);
+    await usingDatabase(config, (db) => migrateTo(db, 1));
     const steps = [
       createTable('old', (table) => void table.integer('n')),
       changeRows((db) => db('old').insert([{ n: 1 }, { n: 2 }])),
@@ -163,7 +156,7 @@ describeWith(['mariadb'], 'on MariaDB', () => {
 
   test('a table that is in the way is not taken for our own, however often the step is run', async () => {
     const config = await emptyDatabase();
-    await migrateTo(config, 1);
+    await usingDatabase(config, (db) => migrateTo(db, 1));
     await usingDatabase(config, async (db) => {
       await db.raw('create table holds (theirs integer)');
       for (let run = 0; run < 2; run += 1)

@@ -6,7 +6,7 @@ import { loadConfig } from '../../../../runtime/config';
 import { createLogger } from '../../../../runtime/log';
 import { connect } from '../../../../service/platform/db/connect';
 import { readFacts, writeFact } from '../../../../service/platform/db/installation';
-import { migrate, migrationSource } from '../../../../service/platform/db/migrate';
+import { migrate } from '../../../../service/platform/db/migrate';
 import { SCHEMA_VERSION } from '../../../../service/platform/db/schema';
 import { issuePass } from '../../../../service/ops/operators/passes';
 import { localOperator } from '../../../../service/ops/operators/operators';
@@ -18,16 +18,16 @@ import { givenSigned } from '../../../support/given';
 import { makeHome } from '../../../support/home';
 import { TestService } from '../../../support/service';
 import { openContext } from '../../../../service/entry/wiring/open-context';
+import { migrateTo } from '../../../support/earlier-home';
 
 const EARLIER = SCHEMA_VERSION - 1;
 const NAMES = Object.keys(MIGRATIONS);
 
 /** A home whose database the release before this one set up. */
-async function earlierHome(settings: object) {
+async function homeOneStepBehind(settings: object) {
   const config = loadConfig({ CT_SCAN_HOME: makeHome(settings) });
   const db = await connect(config);
-  const getMigrations = async () => NAMES.slice(0, EARLIER);
-  await db.migrate.latest({ migrationSource: { ...migrationSource, getMigrations } });
+  await migrateTo(db, EARLIER);
   await writeFact(db, 'schema', `${EARLIER}`);
   return { config, db };
 }
@@ -79,7 +79,7 @@ onEachDatabase((database) => {
   });
 
   test('only "migrate" upgrades a database', async () => {
-    const { config, db } = await earlierHome(await database());
+    const { config, db } = await homeOneStepBehind(await database());
     try {
       await expect(openContext(config, createLogger('silent'))).rejects.toThrow(/ct-scan migrate/);
       expect((await readFacts(db)).schema).toBe(`${EARLIER}`);
@@ -97,7 +97,7 @@ onEachDatabase((database) => {
   });
 
   test('upgrades take turns, and older nodes are told before a table changes', async () => {
-    const { db } = await earlierHome(await database());
+    const { db } = await homeOneStepBehind(await database());
     const last = MIGRATIONS[NAMES[EARLIER]];
     const seen = [];
     const look = changeRows(async (trx) => seen.push((await readFacts(trx)).schema));

@@ -1,14 +1,13 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import PostalMime from 'postal-mime';
-import { MIGRATIONS } from '../../../../migrations';
 import { sha256 } from '../../../../plugin/contract/hashing';
 import { loadConfig } from '../../../../runtime/config';
 import { DAY, HOUR } from '../../../../runtime/time';
 import { findSetAside } from '../../../../service/authorization/requests/set-aside';
 import { unseal } from '../../../../service/compliance/privacy/sealed';
 import { isMysql } from '../../../../service/platform/db/connect';
-import { migrationSource, SCHEMA_VERSION } from '../../../../service/platform/db/migrate';
+import { SCHEMA_VERSION } from '../../../../service/platform/db/migrate';
 import { TABLES } from '../../../../service/platform/tables/catalogue';
 import { digests } from '../../../../service/results/news/rows';
 import { openSpool } from '../../../../worker/supervisor/spool';
@@ -21,6 +20,7 @@ import {
   earlierFile,
   earlierHome,
   KNOWN,
+  migrateTo,
   usingDatabase,
 } from '../../../support/earlier-home';
 import { makeHome } from '../../../support/home';
@@ -81,8 +81,7 @@ onEachDatabase((database) => {
   test('steps 1 to 13 still make the schema of 0.2.0', async () => {
     const config = loadConfig({ CT_SCAN_HOME: makeHome(await database()) });
     await usingDatabase(config, async (db) => {
-      const getMigrations = async () => Object.keys(MIGRATIONS).slice(0, 13);
-      await db.migrate.latest({ migrationSource: { ...migrationSource, getMigrations } });
+      await migrateTo(db, 13);
       const definitions = async (db) =>
         isMysql(db)
           ? Promise.all(

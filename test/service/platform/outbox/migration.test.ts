@@ -1,11 +1,10 @@
-import { MIGRATIONS } from '../../../../migrations';
 import { loadConfig } from '../../../../runtime/config';
 import { DAY, HOUR, MINUTE } from '../../../../runtime/time';
 import { listInvitations } from '../../../../service/authorization/invitations/manage';
 import { Warnings } from '../../../../service/ops/monitoring/warnings';
 import { overview } from '../../../../service/ops/monitoring/overview';
 import { connect } from '../../../../service/platform/db/connect';
-import { migrate, migrationSource } from '../../../../service/platform/db/migrate';
+import { migrate } from '../../../../service/platform/db/migrate';
 import { digests } from '../../../../service/results/news/rows';
 import { call } from '../../../support/basic-worker';
 import { onEachDatabase } from '../../../support/databases';
@@ -13,6 +12,7 @@ import { sendDigest } from '../../../support/digest';
 import { makeHome } from '../../../support/home';
 import { TestService } from '../../../support/service';
 import { startSmtp } from '../../../support/smtp';
+import { migrateTo } from '../../../support/earlier-home';
 
 // The states of schema 13 that one real home cannot be in all at once.
 
@@ -29,8 +29,7 @@ const DIGESTS = [
 async function givenSchema13(settings: object) {
   const home = makeHome({ port: 0, profile: 'passive-site-v1', ...settings });
   const db = await connect(loadConfig({ CT_SCAN_HOME: home }));
-  const getMigrations = async () => Object.keys(MIGRATIONS).slice(0, 13);
-  await db.migrate.latest({ migrationSource: { ...migrationSource, getMigrations } });
+  await migrateTo(db, 13);
   await db('installation').insert([
     { name: 'schema', value: '13' },
     { name: 'told_test', value: JSON.stringify({ isOpen: true }) },

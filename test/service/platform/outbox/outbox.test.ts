@@ -56,8 +56,8 @@ onEachDatabase((database) => {
     expect(smtp.received).toHaveLength(1);
   });
 
-  test.each(['no-such-user'])('%s is final, and the signer is told', async (script) => {
-    const { s, signed, after } = await signWith(script);
+  test('an unknown recipient is final, and the signer is told', async () => {
+    const { s, signed, after } = await signWith('no-such-user');
     await after(0);
     expect(await after(HOUR)).toMatchObject({
       state: 'failed',

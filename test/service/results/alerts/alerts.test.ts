@@ -25,7 +25,7 @@ import { claimJob, look, scan, series } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { startSmtp } from '../../../support/smtp';
 import { feedRecord } from '../advisories/given';
-import { dueAgain, givenChecked, givenFeed, scanSeeing, WEEKLY } from '../sites/given';
+import { checkAgain, dueAgain, givenChecked, givenFeed, scanSeeing, WEEKLY } from '../sites/given';
 
 const AGENCY = 'agency@example.com';
 const sample = { pages: {}, listed: [] };
@@ -44,10 +44,7 @@ const client = (shows = GOOD, details = {}) => givenChecked(s, { ...WEEKLY, ...d
 const recheck = ({ host }) => admin.post('/site/recheck', { site: host });
 const standing = async ({ host }) => (await admin.get('/site/recheck', { site: host })).body;
 
-async function run(owner, shows) {
-  await dueAgain(s, owner);
-  return scanSeeing(s, shows);
-}
+const run = (owner, shows) => checkAgain(s, owner, shows);
 async function checkNow(owner, shows) {
   await recheck(owner).expect(200);
   await look(s, owner.proof);

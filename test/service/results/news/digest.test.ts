@@ -26,7 +26,7 @@ import { look, nextRun, scan, series, STANDING_SETTINGS } from '../../../support
 import { TestService } from '../../../support/service';
 import { startSmtp } from '../../../support/smtp';
 import { feedRecord } from '../advisories/given';
-import { dueAgain, givenChecked, givenFeed, scanSeeing, WEEKLY } from '../sites/given';
+import { checkAgain, dueAgain, givenChecked, givenFeed, scanSeeing, WEEKLY } from '../sites/given';
 
 const AGENCY = 'agency@example.com';
 const NOSNIFF = { 'x-content-type-options': 'nosniff' };
@@ -49,11 +49,6 @@ async function mailed(s: TestService) {
   return mails.filter(({ to, text }) => to[0].address === AGENCY && text.includes('view=sites'));
 }
 
-async function run(s: TestService, owner, shows) {
-  await dueAgain(s, owner);
-  return scanSeeing(s, shows);
-}
-
 onEachDatabase((database) => {
   test('each change in a site’s life is told once, and truthfully', async () => {
     const s = await start(await database());
@@ -62,26 +57,26 @@ onEachDatabase((database) => {
     const current = { php: '8.6.0' };
     const owner = await givenChecked(s, { repeat: 'weekly', months: '6' }, { php: '9.0.0' });
     expect([await news(s), await news(s)]).toEqual([['first'], []]);
-    await run(s, owner, { php: '9.0.0' });
+    await checkAgain(s, owner, { php: '9.0.0' });
     expect(await news(s)).toEqual([]);
     expect(await mailed(s)).toHaveLength(1);
 
-    await run(s, owner, OLD_PHP);
+    await checkAgain(s, owner, OLD_PHP);
     expect(await news(s)).toEqual(['new php-cve, new php-end-of-life']);
     await dueAgain(s, owner);
     await scan(s);
     expect([await news(s), await news(s)]).toEqual([['unassessed page_error'], []]);
-    await run(s, owner, {});
+    await checkAgain(s, owner, {});
     expect([await news(s), await news(s)]).toEqual([
       ['not_assessed php-cve, not_assessed php-end-of-life, assessed, fixed version-disclosed'],
       [],
     ]);
 
     const hidden = { ...current, headers: { ...NOSNIFF, 'access-control-allow-origin': 'null' } };
-    await run(s, owner, { ...hidden, wordpress: '6.3.1' });
+    await checkAgain(s, owner, { ...hidden, wordpress: '6.3.1' });
     await news(s);
-    await run(s, owner, { ...hidden, headers: { 'access-control-allow-origin': 'null' } });
-    await run(s, owner, hidden);
+    await checkAgain(s, owner, { ...hidden, headers: { 'access-control-allow-origin': 'null' } });
+    await checkAgain(s, owner, hidden);
     expect((await news(s))[0]).toContain('came_and_went nosniff-missing');
     expect(await news(s)).toEqual([]);
 
@@ -130,10 +125,10 @@ onEachDatabase((database) => {
     const decisions = { [key]: { action: 'dismiss', reason: 'Set elsewhere.' } };
     await (await openForm(admin, 'review', owner.id)).save(0, { decisions }).expect(200);
     expect(await news(s)).toEqual([]);
-    await run(s, owner, { ...shows, headers: NOSNIFF });
+    await checkAgain(s, owner, { ...shows, headers: NOSNIFF });
     expect(await news(s)).toEqual([]);
 
-    await run(s, owner, { ...shows, ...OLD_PHP });
+    await checkAgain(s, owner, { ...shows, ...OLD_PHP });
     expect((await previewDigest(s.ctx)).items).toHaveLength(1);
     const hold = { purpose: 'A dispute about this check is under way.', days: 30 };
     await withRequest(s.ctx, owner.id, (request) => placeHold(request, hold, 'tester'));
@@ -169,7 +164,7 @@ onEachDatabase((database) => {
     expect(await receivedAfter(DAY)).toEqual(one(/First result/));
     expect(await receivedAfter(DAY)).toEqual([]);
 
-    await run(s, owner, OLD_PHP);
+    await checkAgain(s, owner, OLD_PHP);
     smtp.script = 'vanish-after-data';
     expect(await receivedAfter(0)).toEqual(one(/7\.4\.20/));
     const { id, state } = await latestDigest(s.db);
@@ -181,7 +176,7 @@ onEachDatabase((database) => {
     expect(await receivedAfter(DAY)).toEqual([]);
 
     // As a process leaves it that is killed during the hand-off.
-    await run(s, owner, { ...OLD_PHP, headers: NOSNIFF });
+    await checkAgain(s, owner, { ...OLD_PHP, headers: NOSNIFF });
     expect(await receivedAfter(0)).toEqual(one(/Fixed/));
     const killed = await latestDigest(s.db);
     const { mail_id } = await s.db('digests').where({ id: killed.id }).first();

@@ -19,7 +19,7 @@ import { scan, STANDING_SETTINGS } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { sentReport } from '../../../support/site-checks';
 import { feedRecord } from '../advisories/given';
-import { dueAgain, givenChecked, givenFeed, scanSeeing, WEEKLY } from '../sites/given';
+import { checkAgain, dueAgain, givenChecked, givenFeed, WEEKLY } from '../sites/given';
 import { HOSTINGS, wellKept } from './well-kept';
 
 const HIDDEN = { headers: { 'x-robots-tag': 'noindex' } };
@@ -69,10 +69,7 @@ async function start(settings: object = {}) {
       { website: `${name}.example.com`, email: `${name}@example.org`, ...WEEKLY },
       shows,
     );
-  const again = async (owner, shows = {}) => {
-    await dueAgain(s, owner);
-    return scanSeeing(s, shows);
-  };
+  const again = (owner, shows = {}) => checkAgain(s, owner, shows);
   const onSite = async (name: string, id: string) =>
     one((await call('showSite', { site: `${name}.example.com` })).findings, id);
   return { s, admin, call, signUp, again, onSite };

@@ -1,4 +1,3 @@
-import { mkdirSync } from 'node:fs';
 import { renderMail } from '../../../../service/platform/outbox/message';
 import { reportHtml } from '../../../../service/results/report/html';
 import { summaryBlocks } from '../../../../service/results/report/text';
@@ -7,13 +6,11 @@ import { launchChromium } from '../../../lab/chromium';
 import { describeWith } from '../../../lab/requirements';
 import { FORTY_FINDINGS, HOSTILE, NO_FINDINGS, sampleReport } from './samples';
 import { violationsIn } from '../../../support/accessibility';
-
-const SCREENSHOTS = '.cache/screenshots';
+import { screenshot } from '../../../support/screenshot';
 
 describeWith(['chromium'], 'the report in a browser', () => {
   let browser, page;
   beforeAll(async () => {
-    mkdirSync(SCREENSHOTS, { recursive: true });
     browser = await launchChromium();
     page = await browser.newPage();
   });
@@ -22,7 +19,7 @@ describeWith(['chromium'], 'the report in a browser', () => {
   async function inspect(name: string, content: string, width: number) {
     await page.setViewportSize({ width, height: 2400 });
     await page.setContent(content);
-    await page.screenshot({ path: `${SCREENSHOTS}/${name}.png` });
+    await screenshot(page, name);
     expect([name, await page.evaluate('document.documentElement.scrollWidth')]).toEqual([
       name,
       width,

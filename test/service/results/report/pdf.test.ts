@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import PDFDocument from 'pdfkit';
 import { reportPdf } from '../../../../service/results/report/files';
 import { Typesetter } from '../../../../service/results/report/print/typesetter';
-import { findProgram } from '../../../lab/programs';
 import {
   EVERYTHING,
   siteCareReport,
@@ -13,6 +12,7 @@ import {
   pngLogo,
   sampleReport,
 } from './samples';
+import { describeWith } from '../../../lab/requirements';
 
 const STYLE = { size: 10, color: 'black' };
 const runsOf = (text: string, direction: 'ltr' | 'rtl' = 'ltr') =>
@@ -91,7 +91,7 @@ test('a logo that cannot be read is left out, and one report is always one file'
   }
 });
 
-(findProgram('pdftotext') ? describe : describe.skip)('read back (needs pdftotext)', () => {
+describeWith(['pdftotext'], 'read back', () => {
   const read = async (report, mode: string) =>
     execFileSync('pdftotext', [mode, '-', '-'], { input: await reportPdf(report) }).toString();
 

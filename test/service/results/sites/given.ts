@@ -126,6 +126,12 @@ export async function dueAgain(s: TestService, { id, proof }) {
   return run;
 }
 
+/** The series' next run, which sees this. Gives its id. */
+export async function checkAgain(s: TestService, owner, shows: Shows = {}) {
+  await dueAgain(s, owner);
+  return scanSeeing(s, shows);
+}
+
 export function feedFile(s: TestService, records: object[]) {
   const file = join(s.home, 'feed.json');
   writeFileSync(file, JSON.stringify(feedOf(records)));

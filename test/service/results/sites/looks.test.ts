@@ -6,7 +6,7 @@ import { catchUp } from '../../../../service/results/sites/catch-up';
 import { showSite } from '../../../../service/results/sites/detail';
 import { callExtended, failed, refOf } from '../../../support/basic-worker';
 import { onEachDatabase } from '../../../support/databases';
-import { sendDigest } from '../../../support/digest';
+import { nextNews, sendDigest } from '../../../support/digest';
 import { givenConfirmed } from '../../../support/given';
 import { look, nextRun, series, STANDING_SETTINGS, startScan } from '../../../support/series';
 import { TestService } from '../../../support/service';
@@ -38,10 +38,7 @@ async function given(method = 'dns_txt', settings: object = {}) {
     owner: { ...signed, proof },
     offline: { troubles: trouble('site-down', { code: 'no_address', host }), addresses: {} },
     at: (address: string, troubles = []) => ({ troubles, addresses: { [host]: [address] } }),
-    async news() {
-      const { items } = await sendDigest(s);
-      return items.flatMap(({ news }) => news.map(({ kind, id }) => `${kind} ${id ?? ''}`.trim()));
-    },
+    news: () => nextNews(s),
     async shown() {
       await catchUp(s.ctx);
       return showSite(s.ctx, site);

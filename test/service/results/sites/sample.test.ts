@@ -1,11 +1,11 @@
 import { reportText } from '../../../../service/results/report/text';
 import { previewReport } from '../../../../service/results/review/release';
 import { signIn } from '../../../support/admin';
-import { sendDigest } from '../../../support/digest';
+import { nextNews } from '../../../support/digest';
 import { openForm } from '../../../support/drafts';
 import { STANDING_SETTINGS } from '../../../support/series';
 import { TestService } from '../../../support/service';
-import { dueAgain, givenChecked, scanSeeing, WEEKLY } from './given';
+import { checkAgain, givenChecked, WEEKLY } from './given';
 
 const LISTED = ['/a/', '/b/', '/c/', '/d/'];
 const SPAM = '<title>News</title><p><a href="https://pills.example/">buy viagra online</a>';
@@ -19,14 +19,8 @@ beforeEach(async () => {
   s = await TestService.start({ ...STANDING_SETTINGS, ...settings });
 });
 
-async function news() {
-  const { items } = await sendDigest(s);
-  return items.flatMap((item) => item.news.map(({ kind, id = '' }) => `${kind} ${id}`.trim()));
-}
-async function run(shows) {
-  await dueAgain(s, owner);
-  return scanSeeing(s, shows);
-}
+const news = () => nextNews(s);
+const run = (shows) => checkAgain(s, owner, shows);
 async function review(dismissed: string, send: boolean) {
   const admin = await signIn(s);
   const { body } = await admin.get(`/requests/${owner.id}/review`).expect(200);

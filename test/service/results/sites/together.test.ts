@@ -8,13 +8,13 @@ import { withRequest } from '../../../../service/authorization/requests/with-req
 import { clearFindings } from '../../../../service/compliance/removal/remove';
 import { signIn } from '../../../support/admin';
 import { onEachDatabase } from '../../../support/databases';
-import { sendDigest } from '../../../support/digest';
+import { nextNews } from '../../../support/digest';
 import { openForm } from '../../../support/drafts';
 import { backUp } from '../../../support/restore';
 import { admit, scan, STANDING_SETTINGS, startScan } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { feedRecord } from '../advisories/given';
-import { dueAgain, givenChecked, givenFeed, scanSeeing, sendResult, WEEKLY } from './given';
+import { checkAgain, dueAgain, givenChecked, givenFeed, sendResult, WEEKLY } from './given';
 import { goLive } from '../../../../service/compliance/replay/go-live';
 
 // Reviews, a site's entry and the digest have to tell one story.
@@ -33,18 +33,12 @@ onEachDatabase((database) => {
       ...(await database()),
     });
   });
-  async function news() {
-    const { items } = await sendDigest(s);
-    return items.flatMap((item) => item.news.map(({ kind, id = '' }) => `${kind} ${id}`.trim()));
-  }
+  const news = () => nextNews(s);
   async function givenTold(shows) {
     owner = await givenChecked(s, WEEKLY, shows);
     expect(await news()).toEqual(['first']);
   }
-  async function run(shows) {
-    await dueAgain(s, owner);
-    return scanSeeing(s, shows);
-  }
+  const run = (shows) => checkAgain(s, owner, shows);
   async function entry(status = 200) {
     return (await (await signIn(s)).get('/site', { site: owner.host }).expect(status)).body;
   }

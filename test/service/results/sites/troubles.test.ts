@@ -12,13 +12,13 @@ import { ANOTHER_SITE, bakery, DEFACED, PARKED } from '../../../lab/broken-sites
 import { signIn } from '../../../support/admin';
 import { ctScan } from '../../../support/cli';
 import { onEachDatabase } from '../../../support/databases';
-import { sendDigest } from '../../../support/digest';
+import { nextNews } from '../../../support/digest';
 import { openForm } from '../../../support/drafts';
 import { givenSigned } from '../../../support/given';
 import { scan, STANDING_SETTINGS } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { scanPage } from '../../../support/site-checks';
-import { dueAgain, givenChecked, scanSeeing, type Shows, WEEKLY } from './given';
+import { checkAgain, dueAgain, givenChecked, type Shows, WEEKLY } from './given';
 
 const AGENCY = 'agency@example.com';
 const NOSNIFF = { 'x-content-type-options': 'nosniff' };
@@ -33,14 +33,8 @@ let s: TestService, owner;
 async function start(settings: object = {}) {
   s = await TestService.start({ ...STANDING_SETTINGS, operator_email: AGENCY, ...settings });
 }
-async function news() {
-  const { items } = await sendDigest(s);
-  return items.flatMap((item) => item.news.map(({ kind, id = '' }) => `${kind} ${id}`.trim()));
-}
-async function run(shows) {
-  await dueAgain(s, owner);
-  return scanSeeing(s, shows);
-}
+const news = () => nextNews(s);
+const run = (shows) => checkAgain(s, owner, shows);
 async function entry() {
   return (await (await signIn(s)).get('/site', { site: owner.host }).expect(200)).body;
 }
