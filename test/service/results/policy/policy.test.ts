@@ -21,6 +21,7 @@ import { sentReport } from '../../../support/site-checks';
 import { feedRecord } from '../advisories/given';
 import { checkAgain, dueAgain, givenChecked, givenFeed, WEEKLY } from '../sites/given';
 import { HOSTINGS, wellKept } from './well-kept';
+import { catchUp } from '../../../../service/results/sites/catch-up';
 
 const HIDDEN = { headers: { 'x-robots-tag': 'noindex' } };
 const withSession = (name: string) => ({ headers: { 'set-cookie': `${name}=1; SameSite=Lax` } });
@@ -194,6 +195,8 @@ onEachDatabase((database) => {
   test('the queue holds a site’s latest regular check while it stands for news', async () => {
     const { s, call, signUp, again } = await start(await database());
     const waiting = async () => {
+      // The lists themselves would try for only a moment.
+      await catchUp(s.ctx);
       const listed = ids((await call('listRequests', { needs: 'person' })).items);
       expect((await call('countRequests')).needs_person).toBe(listed.length);
       expect((await call('overview')).awaiting_review.count).toBe(listed.length);

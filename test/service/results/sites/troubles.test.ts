@@ -19,6 +19,7 @@ import { scan, STANDING_SETTINGS } from '../../../support/series';
 import { TestService } from '../../../support/service';
 import { scanPage } from '../../../support/site-checks';
 import { checkAgain, dueAgain, givenChecked, type Shows, WEEKLY } from './given';
+import { catchUp } from '../../../../service/results/sites/catch-up';
 
 const AGENCY = 'agency@example.com';
 const NOSNIFF = { 'x-content-type-options': 'nosniff' };
@@ -305,7 +306,12 @@ test('a trouble leads the digest, Sites and the queue from the first result unti
 test('the queue shows the worst finding as the reviewer left it, and never takes unknown for none', async () => {
   await start();
   owner = await givenChecked(s, WEEKLY, { php: '7.4.20' });
-  const listed = async () => (await ctScan(s.home, ['requests', 'list', '--json'])).json()[0];
+  async function list(...options: string[]) {
+    // The command itself would try for only a moment.
+    await catchUp(s.ctx);
+    return ctScan(s.home, ['requests', 'list', ...options]);
+  }
+  const listed = async () => (await list('--json')).json()[0];
   expect(await listed()).toMatchObject({
     verdict: 'unknown',
     assessed: true,
@@ -315,7 +321,7 @@ test('the queue shows the worst finding as the reviewer left it, and never takes
     'php-cve': { action: 'dismiss', reason: 'Patched.' },
     'php-end-of-life': { action: 'rerate', severity: 'critical', reason: 'A shop.' },
   });
-  expect((await ctScan(s.home, ['requests', 'list'])).stdout).toContain('critical php-end-of-life');
+  expect((await list()).stdout).toContain('critical php-end-of-life');
   await dueAgain(s, owner);
   await scan(s);
   expect(await listed()).toMatchObject({ assessed: false });
