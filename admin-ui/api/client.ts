@@ -103,13 +103,6 @@ export async function call<Name extends JsonRoute>(
   }
 }
 
-export function upload(
-  args: Arguments<'draftFile'>,
-  transfer: Transfer,
-): Promise<AdminAnswer<'draftFile'>> {
-  return call('draftFile', args, { transfer });
-}
-
 export async function fetchFile<Name extends FileRoute>(
   name: Name,
   args: Arguments<Name>,

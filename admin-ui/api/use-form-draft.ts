@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useRef, useState } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { Draft, Form } from '../../plugin/contract/review';
-import { call, upload } from './client';
+import { call } from './client';
 import { asFailure, Failure } from './failure';
 import type { Transfer } from './upload';
 import type { Answer } from './use-answer';
@@ -100,7 +100,7 @@ export function useFormDraft(form: Form | undefined, request_id?: number): FormD
     upload(transfer, finding) {
       setUploads((count) => count + 1);
       return change((draft) =>
-        upload({ draft, finding, name: transfer.file.name }, transfer),
+        call('draftFile', { draft, finding, name: transfer.file.name }, { transfer }),
       ).finally(() => setUploads((count) => count - 1));
     },
   };

@@ -1,4 +1,3 @@
-import { Button } from '@wordpress/components';
 import { useState } from '@wordpress/element';
 import { __, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
@@ -11,6 +10,7 @@ import { CareReportsOf } from '../month/of-client';
 import { Badge } from '../parts/badge';
 import { Facts, Panel, ScreenHeader } from '../parts/layout';
 import { ButtonLink, RequestLink, SiteLink } from '../parts/link';
+import { RowButton } from '../parts/row-button';
 import { Empty, Loaded } from '../parts/states';
 import { type Column, Table } from '../parts/table';
 import { Day } from '../parts/time';
@@ -84,14 +84,13 @@ function Client({
       return (
         state === 'left_out' &&
         invitation && (
-          <Button
+          <RowButton
             variant="tertiary"
-            size="compact"
             aria-label={`${label}: ${siteName(site)}`}
             onClick={() => setIntent({ action: 'offerAgain', invitation, site })}
           >
             {label}
-          </Button>
+          </RowButton>
         )
       );
     },

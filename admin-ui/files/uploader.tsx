@@ -1,13 +1,14 @@
-import { Button, FormFileUpload } from '@wordpress/components';
+import { Button } from '@wordpress/components';
 import { useEffect, useRef, useState } from '@wordpress/element';
 import { __, sprintf } from '@wordpress/i18n';
-import type { DragEvent, ReactElement, ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { ManualFinding } from '../../plugin/contract/review';
 import { call } from '../api/client';
 import { asFailure } from '../api/failure';
 import type { FormDraft } from '../api/use-form-draft';
 import { Banner, LoadFailure } from '../parts/states';
 import { formatSize } from '../wording/format';
+import { ChooseButton, demandAtMost, useDrop } from './choosing';
 import { FileList } from './file-list';
 
 interface Props {
@@ -31,7 +32,7 @@ let started = 0;
 
 export function Uploader({ label, draft, finding, single, children }: Props): ReactElement {
   const area = useRef<HTMLDivElement>(null);
-  const [isOver, setOver] = useState(false);
+  const drop = useDrop(take);
   const [sending, setSending] = useState<Sending[]>([]);
   const [refusals, setRefusals] = useState<{ name: string; message: string }[]>([]);
   const accepts = draft.data?.accepts;
@@ -44,12 +45,7 @@ export function Uploader({ label, draft, finding, single, children }: Props): Re
       setSending((all) => all.map((each) => (each.id === id ? { ...each, share } : each)));
     setSending((all) => [...all, { id, name, share: 0, stop }]);
     try {
-      if (file.size > maxBytes) {
-        /* translators: %s: a size, such as 20 MB. */
-        throw new Error(
-          sprintf(__('The file is too large. The limit is %s.', 'ct-scan'), formatSize(maxBytes)),
-        );
-      }
+      demandAtMost(maxBytes, file);
       await draft.upload({ file, onProgress, signal: stop.signal }, finding?.id);
     } catch (error) {
       // A stopped upload may have arrived all the same, and must not be saved unseen.
@@ -85,28 +81,10 @@ export function Uploader({ label, draft, finding, single, children }: Props): Re
   /** For a button that is about to go. */
   const keepFocus = (): void => area.current?.focus({ preventScroll: true });
 
-  function drag(event: DragEvent): void {
-    if (!event.dataTransfer.types.includes('Files')) return;
-    event.preventDefault();
-    setOver(event.type === 'dragover');
-    if (event.type === 'drop') take(event.dataTransfer.files);
-  }
-
   return (
-    <div
-      ref={area}
-      className="ct-stack ct-upload-area"
-      tabIndex={-1}
-      onDragOver={drag}
-      onDragLeave={drag}
-      onDrop={drag}
-    >
+    <div ref={area} className="ct-stack ct-upload-area" tabIndex={-1} {...drop.target}>
       {children}
-      <div
-        className={isOver ? 'ct-uploader is-over' : 'ct-uploader'}
-        role="group"
-        aria-label={label}
-      >
+      <div className={drop.boxClass} role="group" aria-label={label}>
         <LoadFailure answer={draft} />
         <FileList
           files={finding?.images ?? draft.data?.files ?? []}
@@ -146,19 +124,12 @@ export function Uploader({ label, draft, finding, single, children }: Props): Re
         ))}
         {accepts && (
           <div className="ct-row">
-            <FormFileUpload
+            <ChooseButton
+              label={label}
+              size="compact"
               accept={accepts.extensions.map((extension) => `.${extension}`).join(',')}
               multiple={!single}
-              onChange={({ target }) => {
-                take(target.files);
-                // Otherwise choosing the same file again would do nothing.
-                target.value = '';
-              }}
-              render={({ openFileDialog }) => (
-                <Button variant="secondary" size="compact" onClick={openFileDialog}>
-                  {label}
-                </Button>
-              )}
+              take={take}
             />
             <span className="ct-muted">
               {sprintf(

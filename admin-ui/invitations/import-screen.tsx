@@ -1,9 +1,10 @@
-import { Button, FormFileUpload } from '@wordpress/components';
+import { Button } from '@wordpress/components';
 import { useState } from '@wordpress/element';
 import { __, sprintf } from '@wordpress/i18n';
-import type { DragEvent, ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { saveAs } from '../api/client';
 import { FREQUENCIES, INVITATION, SERIES_LIMITS } from '../api/contract-values';
+import { ChooseButton, useDrop } from '../files/choosing';
 import { InlineSelect } from '../parts/inline-select';
 import { Panel, ScreenHeader } from '../parts/layout';
 import { ButtonLink } from '../parts/link';
@@ -119,35 +120,17 @@ function FilePicker({
   file: File | undefined;
   onChange: (file: File) => void;
 }): ReactElement {
-  const [isOver, setOver] = useState(false);
+  const drop = useDrop(take);
   function take(files: FileList | null): void {
     if (files?.[0]) onChange(files[0]);
   }
-  function drag(event: DragEvent): void {
-    event.preventDefault();
-    setOver(event.type === 'dragover');
-    if (event.type === 'drop') take(event.dataTransfer.files);
-  }
   return (
-    <div
-      className={isOver ? 'ct-uploader is-over' : 'ct-uploader'}
-      onDragOver={drag}
-      onDragLeave={drag}
-      onDrop={drag}
-    >
+    <div className={drop.boxClass} {...drop.target}>
       <div className="ct-row">
-        <FormFileUpload
+        <ChooseButton
+          label={file ? __('Choose again', 'ct-scan') : __('Choose a file', 'ct-scan')}
           accept=".xlsx,.csv,.tsv,.txt,text/csv"
-          onChange={({ target }) => {
-            take(target.files);
-            // Otherwise choosing the same file again, once mended, would do nothing.
-            target.value = '';
-          }}
-          render={({ openFileDialog }) => (
-            <Button variant="secondary" onClick={openFileDialog}>
-              {file ? __('Choose again', 'ct-scan') : __('Choose a file', 'ct-scan')}
-            </Button>
-          )}
+          take={take}
         />
         {file ? (
           <bdi>{file.name}</bdi>

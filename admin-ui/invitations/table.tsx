@@ -1,8 +1,8 @@
-import { Button } from '@wordpress/components';
 import { __, _n, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { Invitation } from '../../plugin/contract/invitations';
 import { Badge } from '../parts/badge';
+import { RowButton } from '../parts/row-button';
 import { type Column, Table } from '../parts/table';
 import { Day } from '../parts/time';
 import { may } from '../shell/session';
@@ -71,16 +71,15 @@ export function InvitationsTable({
     label: __('Actions', 'ct-scan'),
     render: (invitation) =>
       offersFor(invitation).map(([action, label]) => (
-        <Button
+        <RowButton
           key={action}
           variant="tertiary"
-          size="compact"
           isDestructive={action === 'withdrawInvitation'}
           aria-label={`${label}: ${invitation.id}`}
           onClick={() => onIntent({ action, invitation })}
         >
           {label}
-        </Button>
+        </RowButton>
       )),
   };
   const columns = may('resendInvitation') ? [...COLUMNS, actions] : COLUMNS;

@@ -1,12 +1,11 @@
 import { useEffect, useMemo, useState } from '@wordpress/element';
-import { __, sprintf } from '@wordpress/i18n';
 import type { ImportPreview } from '../../plugin/contract/invitations';
 import type { Frequency } from '../../plugin/contract/series';
 import { call } from '../api/client';
 import { INVITATION } from '../api/contract-values';
 import { asFailure, type Failure } from '../api/failure';
 import type { Answer } from '../api/use-answer';
-import { formatSize } from '../wording/format';
+import { demandAtMost } from '../files/choosing';
 
 export interface Terms {
   frequency: Frequency;
@@ -21,11 +20,7 @@ export interface Import extends Omit<Answer<ImportPreview>, 'replace'> {
 
 /** A browser refuses to send a file that was saved again after it was chosen. */
 async function copyOf(file: File): Promise<File> {
-  if (file.size > INVITATION.maxFileBytes) {
-    /* translators: %s: a size, such as 20 MB. */
-    const message = __('The file is too large. The limit is %s.', 'ct-scan');
-    throw new Error(sprintf(message, formatSize(INVITATION.maxFileBytes)));
-  }
+  demandAtMost(INVITATION.maxFileBytes, file);
   return new File([await file.arrayBuffer()], file.name);
 }
 

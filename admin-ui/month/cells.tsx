@@ -1,8 +1,8 @@
-import { Button } from '@wordpress/components';
 import { __, _n, sprintf } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import type { CareCopy, CareReport } from '../../plugin/contract/care';
 import { Badge } from '../parts/badge';
+import { RowButton } from '../parts/row-button';
 import { formatNumber, siteName } from '../wording/format';
 import { mailStatus } from '../wording/labels';
 import { CARE_LABELS } from './labels';
@@ -76,11 +76,11 @@ export function Copies({
           <Badge {...mailStatus(copy.state)} />
           {copy.fault && <bdi className="ct-muted">{copy.fault}</bdi>}
           {onResend && copy.state !== 'pending' && copy.state !== 'skipped' && (
-            <Button variant="link" onClick={() => onResend(copy)}>
+            <RowButton variant="link" onClick={() => onResend(copy)}>
               {copy.state === 'failed'
                 ? __('Send again', 'ct-scan')
                 : __('Send another copy', 'ct-scan')}
-            </Button>
+            </RowButton>
           )}
         </li>
       ))}

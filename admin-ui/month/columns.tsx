@@ -1,5 +1,5 @@
 import { __, sprintf } from '@wordpress/i18n';
-import type { MouseEvent, ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import type { CareCopy, CareReport } from '../../plugin/contract/care';
 import { Badge } from '../parts/badge';
 import { RowButton } from '../parts/row-button';
@@ -17,13 +17,6 @@ export interface Actions {
     skip: (report: CareReport, skip: boolean) => void;
     note: (report: CareReport) => void;
     resend: (report: CareReport, copy: CareCopy) => void;
-  };
-}
-
-/** Once a report is released the next takes its place, where the second half of a double click would land. */
-export function once(act: () => void): (event: MouseEvent) => void {
-  return ({ detail }) => {
-    if (detail <= 1) act();
   };
 }
 
@@ -89,7 +82,7 @@ export function careColumns(actions: Actions, firstSeen: number): Column<CareRep
 function RowActions({ report, open, decide }: { report: CareReport } & Actions): ReactElement {
   const { status } = report;
   const button = (label: string, act: () => void, isMain = false): ReactElement => (
-    <RowButton variant={isMain ? 'secondary' : 'tertiary'} onClick={once(act)}>
+    <RowButton variant={isMain ? 'secondary' : 'tertiary'} size="small" onClick={act}>
       {label}
     </RowButton>
   );

@@ -5,8 +5,9 @@ import type { ReactElement } from 'react';
 import type { CareMonth, CareRelease, CareReport } from '../../plugin/contract/care';
 import { call } from '../api/client';
 import { CARE_FILTERS } from '../api/contract-values';
-import { asFailure } from '../api/failure';
+import { asFailure, type Failure } from '../api/failure';
 import { useTask } from '../api/use-task';
+import { onFirstClick } from '../parts/first-click';
 import { Pager } from '../parts/pager';
 import { Banner, Empty, FailureBanner } from '../parts/states';
 import { Table } from '../parts/table';
@@ -16,7 +17,7 @@ import { navigate, oneOf, useParams } from '../shell/location';
 import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { formatNumber } from '../wording/format';
-import { type Actions, careColumns, once } from './columns';
+import { type Actions, careColumns } from './columns';
 import { CARE_LABELS } from './labels';
 import { NoteDialog } from './note-dialog';
 import { CareReportDialog } from './report-dialog';
@@ -39,7 +40,7 @@ export function MonthList({
     reload();
   };
   const all = useTask(lookAnew);
-  const [failure, setFailure] = useState<typeof all.failure>();
+  const [failure, setFailure] = useState<Failure>();
   const [changed, setChanged] = useState(0);
   const [opened, setOpened] = useState<number>();
   const [noting, setNoting] = useState<CareReport | 'all'>();
@@ -52,7 +53,10 @@ export function MonthList({
     setFailure(undefined);
     void work()
       .catch((error: unknown) => setFailure(asFailure(error)))
-      .finally(() => busy.delete(id) && then());
+      .finally(() => {
+        busy.delete(id);
+        then();
+      });
   };
   const queued = (): void => toast(__('The report is queued for mailing.', 'ct-scan'));
   const decide: Actions['decide'] = {
@@ -154,7 +158,7 @@ export function MonthList({
                   isBusy={all.busy}
                   disabled={shownMonth.is_drafting}
                   accessibleWhenDisabled
-                  onClick={once(() => all.run(releaseAll))}
+                  onClick={onFirstClick(() => all.run(releaseAll))}
                 >
                   {sprintf(
                     /* translators: %s: a number of reports. */

@@ -1,4 +1,3 @@
-import { Button } from '@wordpress/components';
 import { useState } from '@wordpress/element';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
@@ -6,6 +5,7 @@ import type { CareReport } from '../../plugin/contract/care';
 import { useAnswer } from '../api/use-answer';
 import { Badge } from '../parts/badge';
 import { Panel } from '../parts/layout';
+import { RowButton } from '../parts/row-button';
 import { Loaded } from '../parts/states';
 import { type Column, Table } from '../parts/table';
 import { SiteNames, StatusBadge } from './cells';
@@ -22,9 +22,9 @@ export function CareReportsOf({ mailbox }: { mailbox: string }): ReactElement {
       label: __('Month', 'ct-scan'),
       render: ({ id, month, sites }) => (
         <>
-          <Button variant="link" onClick={() => setOpened(id)}>
+          <RowButton variant="link" onClick={() => setOpened(id)}>
             {formatMonth(month)}
-          </Button>{' '}
+          </RowButton>{' '}
           <SiteNames sites={sites} />
         </>
       ),

@@ -1,7 +1,7 @@
 import { useRef } from '@wordpress/element';
 import type { CareMonth } from '../../plugin/contract/care';
 
-export interface Look {
+interface Look {
   /** Stands for the drafts that were looked at. */
   shown: string;
   /** The month's revision when the list was first complete. */

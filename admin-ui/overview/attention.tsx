@@ -2,7 +2,7 @@ import { __, sprintf } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import type { AdminAnswer } from '../../plugin/contract/admin-routes';
 import type { RequestSummary, Stage } from '../../plugin/contract/requests';
-import { Badge, RequestBadge } from '../parts/badge';
+import { Badge, DueCount, RequestBadge } from '../parts/badge';
 import { Panel } from '../parts/layout';
 import { Link, RequestLink } from '../parts/link';
 import { Time } from '../parts/time';
@@ -93,13 +93,8 @@ function Pile<Item extends RequestSummary>({
   detail,
   children,
 }: PileProps<Item>): ReactElement {
-  const count = (
-    <span className={pile.count > 0 ? 'ct-count is-due' : 'ct-count'}>
-      {formatCount(pile.count)}
-    </span>
-  );
   return (
-    <Panel title={title} aside={count}>
+    <Panel title={title} aside={<DueCount count={pile.count} />}>
       {pile.count === 0 ? (
         <p className="ct-muted">{none}</p>
       ) : (

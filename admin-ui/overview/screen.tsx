@@ -6,9 +6,10 @@ import { ScreenHeader } from '../parts/layout';
 import { Loaded } from '../parts/states';
 import { Activity } from './activity';
 import { Attention } from './attention';
-import { Health, Warnings } from './health';
+import { Health } from './health';
 import { KillSwitch } from './kill-switch';
 import { Urgent } from './urgent';
+import { Warnings } from './warnings';
 
 export function OverviewScreen(): ReactElement {
   const answer = useAnswer('overview', {}, UNHURRIED);

@@ -6,7 +6,7 @@ import type { UrgentSite } from '../../plugin/contract/alerts';
 import { call } from '../api/client';
 import type { Answer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
-import { Badge } from '../parts/badge';
+import { Badge, DueCount } from '../parts/badge';
 import { Panel } from '../parts/layout';
 import { Link, SiteLink } from '../parts/link';
 import { Banner, FailureBanner, Loaded } from '../parts/states';
@@ -30,11 +30,11 @@ const NEEDS: Record<Need, { title: string; all: Params }> = {
 
 export function Urgent({ answer }: { answer: Answer<AdminAnswer<'urgentSites'>> }): ReactElement {
   const total = Object.values(answer.data?.counts ?? {}).reduce((sum, count) => sum + count, 0);
-  const count = answer.data && (
-    <span className={total > 0 ? 'ct-count is-due' : 'ct-count'}>{formatCount(total)}</span>
-  );
   return (
-    <Panel title={__('Needs someone now', 'ct-scan')} aside={count}>
+    <Panel
+      title={__('Needs someone now', 'ct-scan')}
+      aside={answer.data && <DueCount count={total} />}
+    >
       <Loaded answer={answer}>
         {({ now, counts, items, alerts_to, behind }) => (
           <>

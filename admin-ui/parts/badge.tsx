@@ -1,6 +1,7 @@
 import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { RequestSummary } from '../../plugin/contract/requests';
+import { formatCount } from '../wording/format';
 import { STATE_LABELS, type Status } from '../wording/labels';
 
 export function Badge({ label, tone }: Status): ReactElement {
@@ -17,4 +18,9 @@ export function RequestBadge({
   if (stage === 'review' && state === 'completed')
     return <Badge label={__('Ready for review', 'ct-scan')} tone="warning" />;
   return <Badge {...STATE_LABELS[state]} />;
+}
+
+/** How many things wait for a person. It stands out unless there are none. */
+export function DueCount({ count }: { count: number }): ReactElement {
+  return <span className={count > 0 ? 'ct-count is-due' : 'ct-count'}>{formatCount(count)}</span>;
 }

@@ -5,7 +5,7 @@ import type { Failure } from '../api/failure';
 import { useTask } from '../api/use-task';
 import { FailureBanner } from './states';
 
-export interface DialogProps {
+interface DialogProps {
   title: string;
   size?: 'medium' | 'large';
   onClose: () => void;

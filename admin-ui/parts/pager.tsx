@@ -2,8 +2,10 @@ import { Button } from '@wordpress/components';
 import { __ } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import { navigate, useParams } from '../shell/location';
+import { InlineSelect } from './inline-select';
 
 export const PAGE_SIZES = ['25', '50', '100', '200'] as const;
+export type PageSize = (typeof PAGE_SIZES)[number];
 
 /**
  * Keyset paging. A cursor leads only forwards, so the history entry remembers the ones before it.
@@ -48,5 +50,22 @@ export function Pager({
         ))}
       </nav>
     </div>
+  );
+}
+
+export function PageSizeSelect({
+  value = PAGE_SIZES[0],
+  onChange,
+}: {
+  value: PageSize | undefined;
+  onChange: (size: PageSize | undefined) => void;
+}): ReactElement {
+  return (
+    <InlineSelect
+      label={__('Rows', 'ct-scan')}
+      options={PAGE_SIZES.map((size) => [size, size])}
+      value={value}
+      onChange={onChange}
+    />
   );
 }

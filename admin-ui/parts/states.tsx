@@ -1,5 +1,5 @@
 import { Button, Spinner } from '@wordpress/components';
-import { __ } from '@wordpress/i18n';
+import { __, _x } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import type { Failure } from '../api/failure';
 import type { Answer } from '../api/use-answer';
@@ -23,19 +23,30 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
   );
 }
 
+export function Unknown(): ReactElement {
+  return <span className="ct-unknown">{__('Unknown', 'ct-scan')}</span>;
+}
+
 export function Banner({
   tone,
   action,
+  onDismiss,
   children,
 }: {
   tone: 'bad' | 'warning' | 'info';
   action?: ReactNode;
+  onDismiss?: (() => void) | undefined;
   children: ReactNode;
 }): ReactElement {
   return (
     <div className={`ct-banner is-${tone}`} role={tone === 'bad' ? 'alert' : undefined}>
       <div>{children}</div>
       {action}
+      {onDismiss && (
+        <Button variant="tertiary" size="compact" onClick={onDismiss}>
+          {_x('Dismiss', 'a notice', 'ct-scan')}
+        </Button>
+      )}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { formatAgo, formatExactTime, formatLocalDate, formatTime } from '../wording/format';
 
 /** With `now`, the service's time, it reads "5 minutes ago" even if the viewer's clock is wrong. */
@@ -26,4 +26,9 @@ export function Day({ at }: { at: string }): ReactElement {
       {formatLocalDate(at)}
     </time>
   );
+}
+
+/** Nothing without a moment, so that `Facts` leaves its label out too. */
+export function timeIfAny(at: string | null): ReactNode {
+  return at && <Time at={at} />;
 }

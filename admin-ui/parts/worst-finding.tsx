@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { QueueItem } from '../../plugin/contract/requests';
 import { SEVERITY_LABELS } from '../wording/labels';
 import { Badge } from './badge';
+import { Unknown } from './states';
 
 export function WorstFinding({
   item: { worst_finding, assessed },
@@ -11,16 +12,12 @@ export function WorstFinding({
 }): ReactNode {
   if (assessed === null) return null;
   if (worst_finding === null) {
-    return assessed ? (
-      <span>{__('None found', 'ct-scan')}</span>
-    ) : (
-      <span className="ct-unknown">{__('Unknown', 'ct-scan')}</span>
-    );
+    return assessed ? <span>{__('None found', 'ct-scan')}</span> : <Unknown />;
   }
   return (
     <span className="ct-cell">
       <Badge {...SEVERITY_LABELS[worst_finding.severity]} />
-      <bdi className="ct-muted ct-wraps">{worst_finding.title}</bdi>
+      <bdi className="ct-muted">{worst_finding.title}</bdi>
       {!assessed && <span className="ct-unknown">{__('The rest is unknown', 'ct-scan')}</span>}
     </span>
   );

@@ -1,4 +1,3 @@
-import { Button } from '@wordpress/components';
 import { useState } from '@wordpress/element';
 import { __, _x, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
@@ -7,6 +6,7 @@ import type { PolicyEntry } from '../../plugin/contract/policy';
 import { UNHURRIED, useAnswer } from '../api/use-answer';
 import { Badge } from '../parts/badge';
 import { ScreenHeader } from '../parts/layout';
+import { RowButton } from '../parts/row-button';
 import { Empty, Loaded } from '../parts/states';
 import { type Column, Table } from '../parts/table';
 import { Tabs } from '../parts/tabs';
@@ -147,15 +147,14 @@ function changeColumn(onChange: (check: PolicyEntry) => void): Column<PolicyEntr
     label: __('Action', 'ct-scan'),
     render: (check) =>
       !check.locked && (
-        <Button
+        <RowButton
           variant="secondary"
-          size="compact"
           /* translators: %s: the name of a check. */
           aria-label={sprintf(__('Change: %s', 'ct-scan'), check.name)}
           onClick={() => onChange(check)}
         >
           {__('Change', 'ct-scan')}
-        </Button>
+        </RowButton>
       ),
   };
 }

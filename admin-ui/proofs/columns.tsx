@@ -1,33 +1,14 @@
-import { __, sprintf } from '@wordpress/i18n';
+import { __ } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { PendingProof } from '../../plugin/contract/admin/proofs';
 import { Badge } from '../parts/badge';
-import { RequestLink } from '../parts/link';
+import { type Selection, selectionColumn } from '../parts/selection';
 import type { Column } from '../parts/table';
-import { type Selection, Tick } from '../parts/tick';
-import { siteName } from '../wording/format';
 import { reasonLabel, SERIES_LABELS } from '../wording/labels';
 
 export function columnsFor(selection: Selection): Column<PendingProof>[] {
   return [
-    {
-      label: __('Site', 'ct-scan'),
-      before: <Tick label={__('Select all', 'ct-scan')} selection={selection} />,
-      render: ({ id, site }) => (
-        <span className="ct-ticked">
-          <Tick
-            /* translators: 1: a site's name, 2: a request's number. */
-            label={sprintf(__('Select %1$s #%2$d', 'ct-scan'), siteName(site), id)}
-            id={id}
-            selection={selection}
-          />
-          <span className="ct-cell">
-            <RequestLink id={id} target={site} />
-            <span className="ct-muted">#{id}</span>
-          </span>
-        </span>
-      ),
-    },
+    selectionColumn(selection, ({ site }) => site),
     { label: __('Contact', 'ct-scan'), render: (proof) => <Signer proof={proof} /> },
     { label: __('State', 'ct-scan'), render: (proof) => <Progress proof={proof} /> },
     {

@@ -1,5 +1,3 @@
-import { Button } from '@wordpress/components';
-import { _x } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { LeftOut } from '../../plugin/contract/admin/proofs';
 import { RequestLink } from '../parts/link';
@@ -18,13 +16,8 @@ export function LeftOutSites({
   onDismiss,
 }: Omitted & { onDismiss?: () => void }): ReactElement | null {
   if (sites.length === 0) return null;
-  const dismiss = onDismiss && (
-    <Button variant="tertiary" size="compact" onClick={onDismiss}>
-      {_x('Dismiss', 'a notice', 'ct-scan')}
-    </Button>
-  );
   return (
-    <Banner tone="warning" action={dismiss}>
+    <Banner tone="warning" onDismiss={onDismiss}>
       <strong role="status">{counted(title, sites.length)}</strong>
       {[...new Set(sites.map(({ message }) => message))].map((reason) => (
         <div key={reason}>

@@ -8,6 +8,7 @@ import { InlineSelect } from '../parts/inline-select';
 import { ScreenHeader } from '../parts/layout';
 import { Link } from '../parts/link';
 import { Pager } from '../parts/pager';
+import { SelectionBar } from '../parts/selection';
 import { Banner, Empty, SteadyList } from '../parts/states';
 import { Table } from '../parts/table';
 import { SearchField } from '../parts/typed-filter';
@@ -114,32 +115,20 @@ export function ProofsScreen(): ReactElement {
               formatNumber(count),
             )}
         </Pager>
-        {selected.length > 0 && (
-          <div className="ct-selection ct-row">
-            <strong role="status">
-              {/* translators: %d: a number of requests. */}
-              {sprintf(
-                _n('%d selected', '%d selected', selected.length, 'ct-scan'),
-                selected.length,
-              )}
-            </strong>
-            {mayReview && (
-              <Button
-                variant="primary"
-                size="compact"
-                onClick={() => {
-                  setOmitted(undefined);
-                  setReviewing(selected);
-                }}
-              >
-                {__('Review authority', 'ct-scan')}
-              </Button>
-            )}
-            <Button variant="tertiary" size="compact" onClick={() => setTicked([])}>
-              {__('Clear selection', 'ct-scan')}
+        <SelectionBar count={selected.length} onClear={() => setTicked([])}>
+          {mayReview && (
+            <Button
+              variant="primary"
+              size="compact"
+              onClick={() => {
+                setOmitted(undefined);
+                setReviewing(selected);
+              }}
+            >
+              {__('Review authority', 'ct-scan')}
             </Button>
-          </div>
-        )}
+          )}
+        </SelectionBar>
       </div>
       {reviewing && (
         <ReviewDialog

@@ -1,4 +1,3 @@
-import { Button } from '@wordpress/components';
 import { createContext, useContext } from '@wordpress/element';
 import { __, sprintf } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
@@ -7,12 +6,13 @@ import { call } from '../api/client';
 import { useAnswer } from '../api/use-answer';
 import { FormDialog } from '../parts/dialog';
 import { ButtonLink } from '../parts/link';
+import { Recipient, ReportFrame } from '../parts/report-frame';
+import { RowButton } from '../parts/row-button';
 import { Banner, Loaded } from '../parts/states';
-import { Recipient, ReportFrame } from '../request/report-dialogs';
+import { whyNotMailed } from '../review/not-mailed';
 import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 import { siteName } from '../wording/format';
-import { whyNotMailed } from '../review/not-mailed';
 
 /** Opens the dialog. A refresh may take the row away, so the screen shows it. */
 export const ApprovalContext = createContext<(item: RequestSummary) => void>(() => undefined);
@@ -21,14 +21,9 @@ export function ApproveButton({ item }: { item: RequestSummary }): ReactNode {
   const approve = useContext(ApprovalContext);
   if (!may('sendReport')) return null;
   return (
-    <Button
-      variant="secondary"
-      size="compact"
-      description={siteName(item.target)}
-      onClick={() => approve(item)}
-    >
+    <RowButton variant="secondary" title={siteName(item.target)} onClick={() => approve(item)}>
       {__('Approve and send', 'ct-scan')}
-    </Button>
+    </RowButton>
   );
 }
 

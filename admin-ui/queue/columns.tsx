@@ -1,13 +1,11 @@
-import { __, sprintf } from '@wordpress/i18n';
+import { __ } from '@wordpress/i18n';
 import type { QueueItem } from '../../plugin/contract/requests';
 import { RequestBadge } from '../parts/badge';
-import { RequestLink } from '../parts/link';
 import { ReplyDate } from '../parts/reply-date';
+import { type Selection, selectionColumn } from '../parts/selection';
 import { type Column, type SortableColumn, withSortLinks } from '../parts/table';
-import { type Selection, Tick } from '../parts/tick';
 import { Time } from '../parts/time';
 import { WorstFinding } from '../parts/worst-finding';
-import { siteName } from '../wording/format';
 import { reasonLabel } from '../wording/labels';
 import { ApproveButton } from './approve';
 import { isSearching, type Query, sortOf } from './query';
@@ -56,31 +54,9 @@ const REVIEW: QueueColumn[] = [
   { label: __('Report', 'ct-scan'), render: (item) => <ApproveButton item={item} /> },
 ];
 
-function siteColumn(selection: Selection): QueueColumn {
-  return {
-    label: __('Site', 'ct-scan'),
-    sort: 'site',
-    before: <Tick label={__('Select all', 'ct-scan')} selection={selection} />,
-    render: ({ id, target }) => (
-      <span className="ct-ticked">
-        <Tick
-          /* translators: 1: a site's name, 2: a request's number. */
-          label={sprintf(__('Select %1$s #%2$d', 'ct-scan'), siteName(target), id)}
-          id={id}
-          selection={selection}
-        />
-        <span className="ct-cell">
-          <RequestLink id={id} target={target} />
-          <span className="ct-muted">#{id}</span>
-        </span>
-      </span>
-    ),
-  };
-}
-
 export function columnsFor(query: Query, selection: Selection): Column<QueueItem>[] {
-  const columns = [
-    siteColumn(selection),
+  const columns: QueueColumn[] = [
+    { ...selectionColumn<QueueItem>(selection, ({ target }) => target), sort: 'site' },
     ...STATE,
     ...(query.stage === 'review' ? REVIEW : SIGNER),
   ];

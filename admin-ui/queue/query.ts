@@ -1,6 +1,6 @@
 import type { RequestFilter } from '../../plugin/contract/admin-routes';
 import { PHP_VERDICTS, STAGES, STATES } from '../api/contract-values';
-import { PAGE_SIZES } from '../parts/pager';
+import { PAGE_SIZES, type PageSize } from '../parts/pager';
 import { oneOf } from '../shell/location';
 
 // The queue's view lives in the URL. These turn it into the service's terms.
@@ -18,7 +18,7 @@ export type Query = Pick<
   /** Dates in the viewer's zone; both days are included. */
   from?: string;
   to?: string;
-  per_page?: (typeof PAGE_SIZES)[number];
+  per_page?: PageSize;
 };
 
 export function queryIn(params: Record<string, string | undefined>): Query {

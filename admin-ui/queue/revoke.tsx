@@ -1,5 +1,4 @@
-import { Button } from '@wordpress/components';
-import { __, _n, _x, sprintf } from '@wordpress/i18n';
+import { __, _n, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
 import type { RequestSummary } from '../../plugin/contract/requests';
 import { call } from '../api/client';
@@ -85,13 +84,8 @@ export function FailedRevocations({
   refused: FailedRevocation[];
   onDismiss: () => void;
 }): ReactElement {
-  const dismiss = (
-    <Button variant="tertiary" size="compact" onClick={onDismiss}>
-      {_x('Dismiss', 'a notice', 'ct-scan')}
-    </Button>
-  );
   return (
-    <Banner tone="bad" action={dismiss}>
+    <Banner tone="bad" onDismiss={onDismiss}>
       <strong>
         {sprintf(
           /* translators: %d: a number of requests. */
@@ -110,31 +104,5 @@ export function FailedRevocations({
         </p>
       ))}
     </Banner>
-  );
-}
-
-/** It stays in sight on a long page. */
-export function SelectionBar({
-  count,
-  onRevoke,
-  onClear,
-}: {
-  count: number;
-  onRevoke: () => void;
-  onClear: () => void;
-}): ReactElement {
-  return (
-    <div className="ct-selection ct-row">
-      <strong role="status">
-        {/* translators: %d: a number of requests. */}
-        {sprintf(_n('%d selected', '%d selected', count, 'ct-scan'), count)}
-      </strong>
-      <Button variant="secondary" size="compact" isDestructive onClick={onRevoke}>
-        {__('Revoke', 'ct-scan')}
-      </Button>
-      <Button variant="tertiary" size="compact" onClick={onClear}>
-        {__('Clear selection', 'ct-scan')}
-      </Button>
-    </div>
   );
 }

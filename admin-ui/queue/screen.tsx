@@ -7,10 +7,10 @@ import { download } from '../api/client';
 import { STAGES } from '../api/contract-values';
 import { LIVE, useAnswer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
-import { InlineSelect } from '../parts/inline-select';
 import { ScreenHeader } from '../parts/layout';
 import { Link } from '../parts/link';
-import { PAGE_SIZES, Pager } from '../parts/pager';
+import { PAGE_SIZES, Pager, PageSizeSelect } from '../parts/pager';
+import { SelectionBar } from '../parts/selection';
 import { Empty, FailureBanner, LoadFailure, SteadyList } from '../parts/states';
 import { Table } from '../parts/table';
 import { Tabs } from '../parts/tabs';
@@ -21,7 +21,7 @@ import { STAGE_LABELS } from '../wording/labels';
 import { ApprovalContext, ApproveDialog } from './approve';
 import { columnsFor } from './columns';
 import { filterOf, isNarrowed, isSearching, type Query, queryIn, tabOf } from './query';
-import { FailedRevocations, type FailedRevocation, RevokeDialog, SelectionBar } from './revoke';
+import { type FailedRevocation, FailedRevocations, RevokeDialog } from './revoke';
 import { Toolbar } from './toolbar';
 
 export function QueueScreen(): ReactElement {
@@ -108,20 +108,18 @@ export function QueueScreen(): ReactElement {
         </SteadyList>
         <Pager next={page.data?.next_cursor}>
           <span role="status">{page.data && <Total count={page.data.count} query={query} />}</span>
-          <InlineSelect
-            label={__('Rows', 'ct-scan')}
-            options={PAGE_SIZES.map((size) => [size, size])}
-            value={query.per_page ?? PAGE_SIZES[0]}
-            onChange={(per_page) => change({ per_page })}
-          />
+          <PageSizeSelect value={query.per_page} onChange={(per_page) => change({ per_page })} />
         </Pager>
-        {selected.length > 0 && (
-          <SelectionBar
-            count={selected.length}
-            onRevoke={() => setRevoking(selected)}
-            onClear={() => setTicked([])}
-          />
-        )}
+        <SelectionBar count={selected.length} onClear={() => setTicked([])}>
+          <Button
+            variant="secondary"
+            size="compact"
+            isDestructive
+            onClick={() => setRevoking(selected)}
+          >
+            {__('Revoke', 'ct-scan')}
+          </Button>
+        </SelectionBar>
       </div>
       {approving && (
         <ApproveDialog item={approving} onChange={reload} onClose={() => approve(undefined)} />

@@ -7,7 +7,7 @@ function routeOf(action: Action): AdminRouteName {
 }
 
 /** What the request's state allows and the viewer may do. */
-export function useActions(request: RequestDetail): Set<Action> {
+export function offeredActions(request: RequestDetail): Set<Action> {
   return new Set(request.actions.filter((action) => may(routeOf(action))));
 }
 

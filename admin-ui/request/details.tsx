@@ -6,11 +6,9 @@ import { FileList } from '../files/file-list';
 import { Badge } from '../parts/badge';
 import { Facts, Panel } from '../parts/layout';
 import { Link, RequestLink } from '../parts/link';
-import { Time } from '../parts/time';
+import { timeIfAny } from '../parts/time';
 import { HOLD_LABELS, mailKindLabel, mailStatus } from '../wording/labels';
 import type { PanelProps } from './actions';
-
-const time = (at: string | null): ReactNode => at && <Time at={at} />;
 
 export function Details({ request }: { request: RequestDetail }): ReactElement {
   return (
@@ -29,11 +27,11 @@ export function Details({ request }: { request: RequestDetail }): ReactElement {
           ],
           [__('Signed for', 'ct-scan'), request.hosts.map((host) => <div key={host}>{host}</div>)],
           [__('Profile', 'ct-scan'), request.profile],
-          [__('Confirmed', 'ct-scan'), time(request.confirmed_at)],
-          [__('Scan finished', 'ct-scan'), time(request.finished_at)],
+          [__('Confirmed', 'ct-scan'), timeIfAny(request.confirmed_at)],
+          [__('Scan finished', 'ct-scan'), timeIfAny(request.finished_at)],
           [__('Scan requests', 'ct-scan'), request.started_at && request.http_admitted],
-          [__('Revoked', 'ct-scan'), time(request.revoked_at)],
-          [__('Valid until', 'ct-scan'), !request.revoked_at && time(request.expires_at)],
+          [__('Revoked', 'ct-scan'), timeIfAny(request.revoked_at)],
+          [__('Valid until', 'ct-scan'), !request.revoked_at && timeIfAny(request.expires_at)],
           [
             __('Earlier check', 'ct-scan'),
             request.previous_id && <RequestLink id={request.previous_id} />,
@@ -62,11 +60,11 @@ export function HoldPanel({ request: { hold }, actions, open }: PanelProps): Rea
           facts={[
             [__('Purpose', 'ct-scan'), <bdi>{hold.purpose}</bdi>],
             [__('Placed by', 'ct-scan'), <bdi>{hold.placed_by}</bdi>],
-            [__('Placed', 'ct-scan'), time(hold.placed_at)],
-            [__('Expiry', 'ct-scan'), !hold.released_at && time(hold.expires_at)],
+            [__('Placed', 'ct-scan'), timeIfAny(hold.placed_at)],
+            [__('Expiry', 'ct-scan'), !hold.released_at && timeIfAny(hold.expires_at)],
             [__('Released by', 'ct-scan'), hold.released_by && <bdi>{hold.released_by}</bdi>],
-            [_x('Released', 'a hold', 'ct-scan'), time(hold.released_at)],
-            [__('Protected until', 'ct-scan'), time(hold.protected_until)],
+            [_x('Released', 'a hold', 'ct-scan'), timeIfAny(hold.released_at)],
+            [__('Protected until', 'ct-scan'), timeIfAny(hold.protected_until)],
           ]}
         />
       ) : (
@@ -101,7 +99,7 @@ export function Mail({ mail }: Pick<RequestDetail, 'mail'>): ReactNode {
               <Badge {...mailStatus(state)} />
             </div>
             <div className="ct-row ct-muted">
-              {time(handed_at)}
+              {timeIfAny(handed_at)}
               {/* translators: %d: how often sending was tried; at least 2. */}
               {attempts > 1 && <span>{sprintf(__('Tries: %d', 'ct-scan'), attempts)}</span>}
               {fault && <span>{fault}</span>}

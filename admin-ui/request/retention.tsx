@@ -3,12 +3,10 @@ import type { ReactElement, ReactNode } from 'react';
 import type { RequestDetail } from '../../plugin/contract/requests';
 import { Facts, Panel } from '../parts/layout';
 import { Banner } from '../parts/states';
-import { Time } from '../parts/time';
+import { timeIfAny } from '../parts/time';
 import { formatTime } from '../wording/format';
 
 type Props = Pick<RequestDetail, 'retention'>;
-
-const time = (at: string | null): ReactNode => at && <Time at={at} />;
 
 export function RetentionPanel({ retention }: Props): ReactElement {
   return (
@@ -16,11 +14,11 @@ export function RetentionPanel({ retention }: Props): ReactElement {
       <p>{retention.explanation}</p>
       <Facts
         facts={[
-          [__('Closed', 'ct-scan'), time(retention.closed_at)],
-          [__('Erasure asked', 'ct-scan'), time(retention.erased_at)],
-          [__('Findings until', 'ct-scan'), time(retention.findings_until)],
-          [__('Findings cleared', 'ct-scan'), time(retention.findings_cleared_at)],
-          [__('Evidence until', 'ct-scan'), time(retention.evidence_until)],
+          [__('Closed', 'ct-scan'), timeIfAny(retention.closed_at)],
+          [__('Erasure asked', 'ct-scan'), timeIfAny(retention.erased_at)],
+          [__('Findings until', 'ct-scan'), timeIfAny(retention.findings_until)],
+          [__('Findings cleared', 'ct-scan'), timeIfAny(retention.findings_cleared_at)],
+          [__('Evidence until', 'ct-scan'), timeIfAny(retention.evidence_until)],
         ]}
       />
     </Panel>

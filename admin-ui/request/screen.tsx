@@ -14,7 +14,7 @@ import { Workspace } from '../review/workspace';
 import { idIn, useParams } from '../shell/location';
 import { siteKey, siteName } from '../wording/format';
 import { HOLD_LABELS, reasonLabel } from '../wording/labels';
-import { useActions } from './actions';
+import { offeredActions } from './actions';
 import { Details, HoldPanel, Mail } from './details';
 import { OpenDialog } from './dialogs';
 import { Evidence, Proof } from './evidence';
@@ -61,7 +61,7 @@ function Request({
   request: RequestDetail;
   answer: Answer<RequestDetail>;
 }): ReactElement {
-  const actions = useActions(request);
+  const actions = offeredActions(request);
   const [opened, open] = useState<Action>();
   const hasReview = request.actions.includes('previewReport') || request.report !== null;
   // Once shown it stays, with whatever was typed, even if the request is then revoked.

@@ -7,22 +7,22 @@ import type { Draft, Review } from '../../plugin/contract/review';
 import { call } from '../api/client';
 import type { FormDraft } from '../api/use-form-draft';
 import { useTask } from '../api/use-task';
+import { locale } from '../config';
+import { Attribution } from '../parts/advisory-sources';
 import { Dialog, FormDialog } from '../parts/dialog';
+import { Recipient, ReportFrame } from '../parts/report-frame';
 import { Banner } from '../parts/states';
-import { Recipient, ReportFrame } from '../request/report-dialogs';
 import { useToast } from '../shell/toasts';
+import { languageName, sameLanguage } from '../wording/languages';
 import { AutomatedFinding } from './automated';
 import { Changes } from './changes';
 import { Conflict } from './conflict';
 import { FaultContext, faultyField, plainWords, useField } from './faults';
 import { ManualFindings } from './manual';
+import { whyNotMailed } from './not-mailed';
 import { SavedReview } from './saved';
 import { findingsOf, onTopOf, valuesOf } from './typed';
 import { type ReviewForm, useReviewForm } from './use-review-form';
-import { Attribution } from '../parts/advisory-sources';
-import { whyNotMailed } from './not-mailed';
-import { locale } from '../config';
-import { languageName, sameLanguage } from '../wording/languages';
 
 interface Props {
   request: RequestDetail;

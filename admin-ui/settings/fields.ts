@@ -3,7 +3,7 @@ import type { AdminAnswer, EditableSetting } from '../../plugin/contract/admin-r
 
 export type Settings = AdminAnswer<'showSettings'>;
 
-export interface SettingField {
+interface SettingField {
   group: 'organization' | 'quotas' | 'review' | 'digest';
   type: 'text' | 'email' | 'url' | 'list' | 'number' | 'time' | 'flag' | 'choice' | 'language';
   label: string;

@@ -1,4 +1,4 @@
-import { Button, CheckboxControl, SelectControl, TextControl } from '@wordpress/components';
+import { Button } from '@wordpress/components';
 import { Fragment, useRef } from '@wordpress/element';
 import { __, sprintf } from '@wordpress/i18n';
 import type { ReactElement } from 'react';
@@ -8,14 +8,13 @@ import type { Answer } from '../api/use-answer';
 import { useFormDraft } from '../api/use-form-draft';
 import { useTask } from '../api/use-task';
 import { Panel } from '../parts/layout';
-import { TimeOfDayPicker } from '../parts/pickers';
 import { Banner, FailureBanner } from '../parts/states';
 import { useDraft } from '../parts/use-draft';
 import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
+import { SettingControl } from './control';
 import { FIELDS, type Settings, textOf, valueOf } from './fields';
 import { Logo } from './logo';
-import { LanguageSelect } from '../parts/language-select';
 
 const GROUPS = [
   ['organization', __('Organisation', 'ct-scan')],
@@ -109,62 +108,18 @@ export function SettingsForm({
         <Fragment key={group}>
           <Panel title={title}>
             <div className="ct-fields">
-              {inGroup(group).map((name) => {
-                const { type, label, choices = {} } = FIELDS[name];
-                const field = {
-                  name,
-                  label,
-                  help: helpFor(name),
-                  readOnly: !isEditable(name) || saving.busy,
-                  'aria-invalid': name === faulty,
-                  value: shown(name),
-                  onChange: (text: string) => edit(name, text),
-                };
-                if (type === 'flag') {
-                  const { value, onChange, ...rest } = field;
-                  return (
-                    <CheckboxControl
-                      key={name}
-                      {...rest}
-                      disabled={rest.readOnly}
-                      checked={value === 'true'}
-                      onChange={(checked) => onChange(String(checked))}
-                    />
-                  );
-                }
-                if (type === 'choice') {
-                  const { readOnly, ...rest } = field;
-                  const options = Object.entries(choices).map(([value, text]) => ({
-                    value,
-                    label: text,
-                  }));
-                  return (
-                    <SelectControl key={name} {...rest} disabled={readOnly} options={options} />
-                  );
-                }
-                if (type === 'language') {
-                  const { readOnly, ...rest } = field;
-                  const none = __('That of WordPress, or English', 'ct-scan');
-                  return <LanguageSelect key={name} {...rest} disabled={readOnly} none={none} />;
-                }
-                if (type === 'time')
-                  return (
-                    <TimeOfDayPicker
-                      key={name}
-                      {...field}
-                      usual={saved(name) === 'off' ? '03:00' : saved(name)}
-                    />
-                  );
-                return (
-                  <TextControl
-                    key={name}
-                    {...field}
-                    className={type === 'number' ? undefined : 'is-wide'}
-                    type={type === 'list' ? 'text' : type}
-                    required={type === 'number'}
-                  />
-                );
-              })}
+              {inGroup(group).map((name) => (
+                <SettingControl
+                  key={name}
+                  name={name}
+                  help={helpFor(name)}
+                  readOnly={!isEditable(name) || saving.busy}
+                  aria-invalid={name === faulty}
+                  saved={saved(name)}
+                  value={shown(name)}
+                  onChange={(text) => edit(name, text)}
+                />
+              ))}
             </div>
           </Panel>
           {group === 'organization' && (

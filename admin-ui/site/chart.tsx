@@ -94,8 +94,7 @@ export function Chart({ checks }: { checks: Check[] }): ReactElement {
 
 /** A check that did not read the page has no height to give, so it is hatched from top to bottom. */
 function Bar({ check, top }: { check: Check; top: number }): ReactElement {
-  if (check.result !== 'assessed')
-    return <rect className="ct-history__gap" width="100%" height="100%" fill="url(#ct-hatch)" />;
+  if (check.result !== 'assessed') return <rect width="100%" height="100%" fill="url(#ct-hatch)" />;
   if (totalOf(check) === 0)
     return <rect className="ct-history__zero" y="98%" width="100%" height="2%" />;
   let stacked = 0;

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import type { SiteDetail } from '../../plugin/contract/sites';
 import { call } from '../api/client';
 import type { Task } from '../api/use-task';
+import { onFirstClick } from '../parts/first-click';
 import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
 
@@ -40,8 +41,7 @@ function DecideButton(props: {
       size="compact"
       description={props.description}
       isBusy={task.busy}
-      // A double click must not reach the button that moves up.
-      onClick={({ detail }: { detail: number }) => detail < 2 && task.run(decide)}
+      onClick={onFirstClick(() => task.run(decide))}
     >
       {props.label}
     </Button>

@@ -15,7 +15,7 @@ const WATCHING = { refreshMs: 2000 };
 
 type Check = NonNullable<Recheck['check']>;
 
-export interface Rechecking {
+interface Rechecking {
   now: Recheck | undefined;
   isUnderWay: boolean;
   task: Task;

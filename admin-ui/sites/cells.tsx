@@ -4,6 +4,7 @@ import type { Severity } from '../../core/assessment';
 import type { SiteSummary } from '../../plugin/contract/sites';
 import { SEVERITIES } from '../api/contract-values';
 import { Badge } from '../parts/badge';
+import { Unknown } from '../parts/states';
 import { Day } from '../parts/time';
 import { formatNumber } from '../wording/format';
 import { reasonLabel, SEVERITY_LABELS } from '../wording/labels';
@@ -13,10 +14,6 @@ type Check = Pick<SiteSummary, 'result' | 'reason' | 'trouble' | 'open'> &
   Partial<Pick<SiteSummary, 'carried' | 'no_longer_seen'>>;
 
 const SOON_MS = 14 * 86_400_000;
-
-export function Unknown(): ReactElement {
-  return <span className="ct-unknown">{__('Unknown', 'ct-scan')}</span>;
-}
 
 export function countLabel(severity: Severity, count: number): string {
   if (severity === 'info')

@@ -10,7 +10,7 @@ import { useTask } from '../api/use-task';
 import { Attribution } from '../parts/advisory-sources';
 import { InlineSelect } from '../parts/inline-select';
 import { ButtonLink, Link } from '../parts/link';
-import { PAGE_SIZES, Pager } from '../parts/pager';
+import { PAGE_SIZES, Pager, PageSizeSelect } from '../parts/pager';
 import { Empty, FailureBanner, LoadFailure, SteadyList } from '../parts/states';
 import { Table } from '../parts/table';
 import { Tabs } from '../parts/tabs';
@@ -28,8 +28,9 @@ import { Toolbar } from './toolbar';
 export function SitesScreen(): ReactElement {
   const params = useParams();
   const per_page = oneOf(PAGE_SIZES, params.per_page);
-  const filter = { ...filterOf(queryIn(params)), ...sortOf(queryIn(params)) };
-  const query = { ...queryIn(params), per_page };
+  const asked = queryIn(params);
+  const filter = { ...filterOf(asked), ...sortOf(asked) };
+  const query = { ...asked, per_page };
   const limit = Number(per_page ?? PAGE_SIZES[0]);
   const page = useAnswer('listSites', { ...filter, limit, cursor: params.cursor }, UNHURRIED);
   const counts = useAnswer('countSites', {}, UNHURRIED);
@@ -42,7 +43,7 @@ export function SitesScreen(): ReactElement {
     <>
       <SitesHeader view="sites">
         {query.finding && mayDismiss && (
-          <ButtonLink variant="secondary" to={{ view: 'findings', ...filterOf(queryIn(params)) }}>
+          <ButtonLink variant="secondary" to={{ view: 'findings', ...filterOf(asked) }}>
             {__('Dismiss on these sites…', 'ct-scan')}
           </ButtonLink>
         )}
@@ -105,10 +106,8 @@ export function SitesScreen(): ReactElement {
                 value={sortOf(query).sort}
                 onChange={(sort) => navigate({ view: 'sites', ...query, sort, order: undefined })}
               />
-              <InlineSelect
-                label={__('Rows', 'ct-scan')}
-                options={PAGE_SIZES.map((size) => [size, size])}
-                value={per_page ?? PAGE_SIZES[0]}
+              <PageSizeSelect
+                value={per_page}
                 onChange={(size) => navigate({ view: 'sites', ...query, per_page: size })}
               />
             </Pager>
