@@ -28,6 +28,8 @@ export function useAnswer<Name extends JsonRoute>(
   const [last, setLast] = useState<{ key: string; data?: Data; failure?: Failure }>();
   const turn = useRef(0);
   const timer = useRef<number>();
+  // An action may end after the arguments have changed, or after the screen has gone.
+  const shown = useRef<{ key: string; load: (known?: Data) => void }>();
 
   const cancel = useCallback(() => {
     clearTimeout(timer.current);
@@ -69,13 +71,15 @@ export function useAnswer<Name extends JsonRoute>(
     const catchUp = (): void => {
       if (refreshMs && !document.hidden) load();
     };
+    shown.current = { key, load };
     load();
     document.addEventListener('visibilitychange', catchUp);
     return () => {
+      shown.current = undefined;
       cancel();
       document.removeEventListener('visibilitychange', catchUp);
     };
-  }, [load, cancel, refreshMs]);
+  }, [key, load, cancel, refreshMs]);
 
   const current = last?.key === key ? last : undefined;
   const earlier = current ? undefined : last?.data;
@@ -83,7 +87,7 @@ export function useAnswer<Name extends JsonRoute>(
     data: current?.data,
     failure: current?.failure,
     earlier,
-    reload: () => load(),
-    replace: load,
+    reload: () => shown.current?.load(),
+    replace: (data) => shown.current?.load(shown.current.key === key ? data : undefined),
   };
 }

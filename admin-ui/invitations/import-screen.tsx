@@ -105,7 +105,7 @@ function Import(): ReactElement {
       </Panel>
       <LoadFailure answer={preview} />
       {preview.data ? (
-        <Preview preview={preview.data} send={preview.send} />
+        <Preview preview={preview.data} send={preview.send} onFailure={preview.reload} />
       ) : (
         file && !preview.failure && <Loading />
       )}

@@ -80,15 +80,18 @@ function wordsFor({ clients, joining, languages }: ImportPreview['counts']): {
 export function Preview({
   preview: { rows, counts, notes },
   send,
+  onFailure,
   hasLines = true,
 }: {
   preview: ImportPreview;
   send: Import['send'];
+  /** For loading the preview again, since it may no longer hold. */
+  onFailure: () => void;
   /** False if the rows come from no file. */
   hasLines?: boolean;
 }): ReactElement {
   const toast = useToast();
-  const sending = useTask();
+  const sending = useTask(onFailure);
   const [shown, setShown] = useState(ROWS_AT_A_TIME);
   // What needs a person comes first.
   const ordered = VERDICTS.flatMap((verdict) => rows.filter((row) => row.verdict === verdict));

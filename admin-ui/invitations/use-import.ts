@@ -14,7 +14,7 @@ export interface Terms {
 }
 
 export interface Import extends Omit<Answer<ImportPreview>, 'replace'> {
-  /** Sends exactly what `data` shows. If that no longer holds, it is refused and previewed afresh. */
+  /** Sends exactly what `data` shows. If that no longer holds, it is refused. */
   send: () => Promise<ImportPreview>;
 }
 
@@ -56,12 +56,7 @@ export function useImport(chosen: File | undefined, terms: Terms): Import {
   async function send(): Promise<ImportPreview> {
     if (!current?.data) throw new Error('There is no preview to send.');
     const transfer = { file: await current.copy };
-    try {
-      return await call('sendInvitations', { ...terms, plan: current.data.plan }, { transfer });
-    } catch (error) {
-      reload();
-      throw error;
-    }
+    return call('sendInvitations', { ...terms, plan: current.data.plan }, { transfer });
   }
   return { data: current?.data, failure: current?.failure, reload, send };
 }

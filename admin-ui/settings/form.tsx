@@ -75,6 +75,7 @@ export function SettingsForm({
 
   function discard(): void {
     setDraft('');
+    saving.forgetFailure();
     if (hasNewLogo) saving.run(logo.discard);
   }
 

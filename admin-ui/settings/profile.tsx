@@ -133,6 +133,7 @@ function SwitchDialog({ offer, onSwitched, onClose }: SwitchProps): ReactElement
 }
 
 function MoveDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const answer = useAnswer('previewMove', {});
   return (
     <Dialog
       title={__('Invite owners to the fuller check', 'ct-scan')}
@@ -146,12 +147,13 @@ function MoveDialog({ onClose }: { onClose: () => void }): ReactElement {
             'ct-scan',
           )}
         </p>
-        <Loaded answer={useAnswer('previewMove', {})}>
+        <Loaded answer={answer}>
           {(preview) => (
             <Preview
               preview={preview}
               hasLines={false}
               send={() => call('sendMove', { plan: preview.plan })}
+              onFailure={answer.reload}
             />
           )}
         </Loaded>

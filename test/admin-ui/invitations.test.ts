@@ -1,7 +1,7 @@
 import { INVITATION } from '../../plugin/contract/invitations';
 import { HOUR } from '../../runtime/time';
 import { describeWith } from '../lab/requirements';
-import { button, downloaded, inspect, panel, PHONE, toast, useBrowser } from './rig';
+import { button, DESKTOP, downloaded, inspect, panel, PHONE, toast, useBrowser } from './rig';
 import { startService } from './sample-data';
 import { givenConfirmed } from '../support/given';
 import { invite, signedForm, signInvited } from '../support/invitations';
@@ -23,7 +23,6 @@ describeWith(['chromium'], 'importing clients', () => {
   test('a list is previewed, sent as it was shown, and its invitations are managed', async () => {
     const s = await startService({ offer_standing: true });
     const page = await open(s, '?view=sites');
-    const wide = page.viewportSize()!;
     const choose = (content: string | Buffer) =>
       page
         .locator('input[type=file]')
@@ -91,7 +90,7 @@ describeWith(['chromium'], 'importing clients', () => {
     await page.getByRole('link', { name: 'See clients' }).click();
     await page.getByRole('row', { name: 'hope@example.com' }).waitFor();
     await inspect(page, 'clients');
-    await page.setViewportSize(wide);
+    await page.setViewportSize(DESKTOP.viewport);
     await inspect(page, 'clients');
     await page.getByLabel('Search by name, email or site').fill('TÉLL');
     await ada.waitFor({ state: 'detached' });

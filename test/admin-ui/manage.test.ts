@@ -139,6 +139,16 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     const page = await open(s, '?view=settings');
     const perSite = page.getByLabel('Scans a day of one site');
     expect(await page.getByLabel('Forms an hour').isEditable()).toBe(false);
+
+    // A refusal goes with the changes that are discarded.
+    await perSite.fill('99');
+    await button(page, 'Save changes').click();
+    await page.getByRole('alert').waitFor();
+    await button(page, 'Discard changes').click();
+    await perSite.fill('4');
+    await button(page, 'Discard changes').waitFor();
+    expect(await page.getByRole('alert').count()).toBe(0);
+
     await page.getByLabel('Name', { exact: true }).fill('Example Agency');
     await page.getByLabel('Proxies').fill('192.0.2.0/24,  198.51.100.7 ');
     await page.getByLabel('How often').selectOption('Weekly');
@@ -217,6 +227,12 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     await button(page, 'Invite their owners').click();
     await button(page, 'Send 1 invitation').waitFor();
     await inspect(page, 'profile-move');
+
+    // A preview that no longer holds is refused, and gives way to one that does.
+    await s.db('series').update({ frequency: 'daily' });
+    await button(page, 'Send 1 invitation').click();
+    await page.getByRole('alert').getByText('none was sent').waitFor();
+    await page.getByRole('dialog').getByText('Daily').waitFor();
     await button(page, 'Send 1 invitation').click();
     await toast(page, '1 invitation is queued.');
     expect(await s.db('invited_sites').pluck('site')).toEqual(['bakery.example.com']);

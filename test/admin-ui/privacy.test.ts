@@ -6,7 +6,7 @@ import { releaseReport } from '../../service/results/review/release';
 import { describeWith } from '../lab/requirements';
 import { signIn } from '../support/admin';
 import { givenSigned } from '../support/given';
-import { button, downloaded, inspect, panel, PHONE, useBrowser } from './rig';
+import { button, DESKTOP, downloaded, inspect, panel, PHONE, useBrowser } from './rig';
 import { givenScanned, site, startService } from './sample-data';
 
 describeWith(['chromium'], 'the Privacy screen', () => {
@@ -55,10 +55,10 @@ describeWith(['chromium'], 'the Privacy screen', () => {
     await panel(page, 'Unfinished erasures').getByText('crm').waitFor();
     expect(await s.db('reports')).toEqual([]);
     expect(page.url()).not.toContain('bakery');
-    await page.setViewportSize({ width: 360, height: 740 });
+    await page.setViewportSize(PHONE.viewport);
     await inspect(page, 'privacy-receipt');
 
-    await page.setViewportSize({ width: 1280, height: 800 });
+    await page.setViewportSize(DESKTOP.viewport);
     await page.getByRole('link', { name: 'bakery.example.com' }).click();
     await page.getByText(/asked for erasure on .* reports were deleted on/).waitFor();
     expect(await panel(page, 'Retention').textContent()).toMatch(

@@ -4,8 +4,10 @@ import { signIn } from '../support/admin';
 import { openForm } from '../support/drafts';
 import { checkPage, sentReport } from '../support/site-checks';
 import { addFinding, giveFile, manualFinding, manualTitles } from './reviewer';
-import { button, freeze, inspect, panel, PHONE, toast, useBrowser } from './rig';
+import { button, freeze, inspect, inspectBoth, panel, PHONE, toast, useBrowser } from './rig';
 import { givenScanned, homepage, site, startService } from './sample-data';
+
+const summary = (page) => page.getByLabel('Summary for the customer');
 
 describeWith(['chromium'], 'the review workspace', () => {
   const open = useBrowser();
@@ -67,10 +69,7 @@ describeWith(['chromium'], 'the review workspace', () => {
     await manualFinding(page, 2).locator('[name$=".title"]:focus').waitFor();
     await manualFinding(page, 2).getByRole('button', { name: 'Move up' }).press('Enter');
     await manualFinding(page, 1).locator('button:focus', { hasText: 'Move up' }).waitFor();
-    await inspect(page, 'review-form');
-    await page.setViewportSize(PHONE.viewport);
-    await inspect(page, 'review-form');
-    await page.setViewportSize({ width: 1280, height: 800 });
+    await inspectBoth(page, 'review-form');
     expect((await saved()).version).toBe(0);
 
     await button(page, 'Save and send').click();
@@ -142,7 +141,7 @@ describeWith(['chromium'], 'the review workspace', () => {
 
     await button(page, 'Start a correction').click();
     await button(page, 'Open the review').click();
-    await page.getByLabel('Summary for the customer').fill('An afterthought.');
+    await summary(page).fill('An afterthought.');
     await button(page, 'Save').click();
     await toast(page, 'The review was saved.');
     await button(page, 'Cancel the correction').click();
@@ -154,7 +153,6 @@ describeWith(['chromium'], 'the review workspace', () => {
   test('the second of two reviewers is told who saved, keeps their text, and saves over it on purpose', async () => {
     const { saved, openAs } = await givenReview();
     const [first, second] = [await openAs('first'), await openAs('second')];
-    const summary = (page) => page.getByLabel('Summary for the customer');
     await addFinding(second, 'Seen by the second');
     await summary(second).fill('The second’s words.');
     await freeze(second);
@@ -192,7 +190,6 @@ describeWith(['chromium'], 'the review workspace', () => {
     const first = await openAs('rita');
     const second = await first.context().newPage();
     await second.goto(first.url());
-    const summary = (page) => page.getByLabel('Summary for the customer');
     const type = async (page, text) => {
       await summary(page).fill(text);
       await page.getByText('Draft kept').waitFor();
@@ -248,7 +245,7 @@ describeWith(['chromium'], 'the review workspace', () => {
     await button(page, 'Save').click();
     await toast(page, 'The assignment was saved.');
     await s.db('requests').where({ id }).update({ reply_by: '2020-03-01' });
-    await page.getByLabel('Summary for the customer').fill('Half done');
+    await summary(page).fill('Half done');
     await page.getByText('Draft kept').waitFor();
 
     await page.goto('/admin?view=queue&stage=review');

@@ -7,6 +7,7 @@ import { violationsIn } from '../support/accessibility';
 
 const SCREENSHOTS = '.cache/screenshots/admin';
 
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 360, height: 740 } };
 
 /** Call it inside a `describe`. The function that it gives opens the screens as a new operator. */
@@ -32,7 +33,7 @@ export function useBrowser() {
       locale: 'en-GB',
       timezoneId: 'UTC',
       reducedMotion: 'reduce',
-      viewport: { width: 1280, height: 800 },
+      ...DESKTOP,
       ...options,
     });
     const page = await context.newPage();
@@ -90,4 +91,12 @@ export async function inspect(page: Page, name: string, part = 'html') {
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
   const scrollWidth = await page.evaluate('document.documentElement.scrollWidth');
   expect({ name, serious, scrollWidth }).toEqual({ name, serious: [], scrollWidth: width });
+}
+
+/** Inspects a wide screen, and the same at a phone's width. */
+export async function inspectBoth(page: Page, name: string) {
+  await inspect(page, name);
+  await page.setViewportSize(PHONE.viewport);
+  await inspect(page, name);
+  await page.setViewportSize(DESKTOP.viewport);
 }

@@ -5,11 +5,10 @@ import { givenChecked, scanSeeing, WEEKLY } from '../service/results/sites/given
 import { givenConfirmed } from '../support/given';
 import { look } from '../support/series';
 import { givenClients, givenFeed, HARDENED } from './clients';
-import { button, downloaded, inspect, panel, PHONE, useBrowser } from './rig';
+import { button, DESKTOP, downloaded, inspect, inspectBoth, panel, PHONE, useBrowser } from './rig';
 import { site, startService } from './sample-data';
 
 const MARKUP = '<img src=x onerror=alert(1)> <b>bold</b>';
-const DESKTOP = { width: 1280, height: 800 };
 
 const forms = (version: string) => ({ plugins: { 'example-forms': version } });
 const CLIENTS = [
@@ -54,13 +53,10 @@ describeWith(['chromium'], 'the Sites screens', () => {
       await page.locator('.ct-steady[aria-busy=false]').waitFor();
       expect(await names()).toEqual(expected);
     };
-    const inspectBoth = async (name: string) => {
+    const inspectScreen = async (name: string) => {
       expect(await page.locator('img, b, a[href^=javascript]').count()).toBe(0);
       await page.getByRole('link', { name: 'https://licence.example/' }).waitFor();
-      await inspect(page, name);
-      await page.setViewportSize(PHONE.viewport);
-      await inspect(page, name);
-      await page.setViewportSize(DESKTOP);
+      await inspectBoth(page, name);
     };
 
     // What was not seen is unknown, and never "none found".
@@ -76,7 +72,7 @@ describeWith(['chromium'], 'the Sites screens', () => {
     expect(await row('bakery').innerText()).toMatch(/1 Critical.*Soon\s+8\.2\.34\s+6\.4\.1/s);
     expect(await row('hotel').innerText()).toMatch(/Paused\s+The proof is gone/);
     expect(await page.getByRole('link', { name: 'Import clients' }).count()).toBe(0);
-    await inspectBoth('sites');
+    await inspectScreen('sites');
 
     // Filters live in the address, and the export follows them.
     await page.getByLabel('Plugin or theme').fill('example-forms');
@@ -109,7 +105,7 @@ describeWith(['chromium'], 'the Sites screens', () => {
     await panel(page, 'Seen with an affected version').waitFor();
     expect(await names(panel(page, 'Seen with an affected version'))).toEqual(['bakery']);
     expect(await names(panel(page, 'Version unknown: may be affected'))).toEqual(['florist']);
-    await inspectBoth('advisories');
+    await inspectScreen('advisories');
 
     // The second of three checks is a gap of full height, with no figure.
     await page.getByRole('link', { name: 'bakery.example.com' }).click();
@@ -123,7 +119,7 @@ describeWith(['chromium'], 'the Sites screens', () => {
     expect(await panel(page, 'Open findings').innerText()).toContain(MARKUP);
     await page.getByText('Fixed (2)').click();
     expect(await panel(page, 'Inventory').innerText()).toMatch(/example-forms · Plugin\s+2\.3/);
-    await inspectBoth('site');
+    await inspectScreen('site');
 
     await checks.first().getByRole('link').click();
     const series = panel(page, 'Standing authorization');
@@ -162,24 +158,18 @@ describeWith(['chromium'], 'the Sites screens', () => {
     const clients = ['bakery', 'florist', 'hotel'].map((name) => ({ name, owner: name, conduct }));
     await givenClients(s, clients, 1);
     const page = await open(s, '?view=sites&finding=search-blocked&component=example-forms');
-    const inspectBoth = async (name: string) => {
-      await inspect(page, name);
-      await page.setViewportSize(PHONE.viewport);
-      await inspect(page, name);
-      await page.setViewportSize(DESKTOP);
-    };
     await page.getByRole('cell', { name: '2.4 example-forms' }).first().waitFor();
     await inspect(page, 'sites-version');
     await page.getByRole('link', { name: 'Dismiss on these sites' }).click();
     await page.getByLabel('Select hotel.example.com').uncheck();
     await page.getByLabel('Reason').fill(MARKUP);
-    await inspectBoth('one-finding');
+    await inspectBoth(page, 'one-finding');
     await button(page, 'Dismiss 2 findings').click();
     await page.getByText('2 findings were dismissed.').waitFor();
     await page.getByLabel('Select bakery.example.com').waitFor({ state: 'detached' });
     await page.getByRole('link', { name: 'Findings', exact: true }).click();
     await panel(page, 'Dismissed on many sites').getByText(MARKUP).waitFor();
-    await inspectBoth('findings');
+    await inspectBoth(page, 'findings');
     await button(page, 'Undo').click();
     await button(page, 'Undo').click();
     await page.getByRole('row', { name: 'search-blocked Medium 3' }).waitFor();
@@ -193,7 +183,7 @@ describeWith(['chromium'], 'the Sites screens', () => {
     await button(page, 'Change for every site').click();
     await page.getByRole('link', { name: 'In the policy' }).click();
     await page.getByRole('row', { name: /search-blocked Off These sites .* manage/ }).waitFor();
-    await inspectBoth('policy');
+    await inspectBoth(page, 'policy');
     await page.goto('/admin?view=site&site=hotel.example.com');
     await page.getByText('Turned off by the policy').waitFor();
   });
@@ -230,7 +220,7 @@ describeWith(['chromium'], 'the Sites screens', () => {
       .waitFor();
     await page.getByRole('alert').waitFor({ state: 'detached' });
     await inspect(page, 'check-now');
-    await page.setViewportSize(DESKTOP);
+    await page.setViewportSize(DESKTOP.viewport);
     await s.post(owner.stop);
     await button(page, 'Check now').click();
     await page.getByRole('alert').getByText('no standing authorization').waitFor();
