@@ -22,16 +22,11 @@ import { Sandbox, type SandboxRecipe, type Seat } from '../supervisor/sandbox/sa
 import { hostsOf, planSiteScan } from '../supervisor/scan-plan';
 import type { SiteOutcome } from '../supervisor/scanner-output';
 import { Slots, SlotsByKey } from '../supervisor/slots';
-import { pause } from '../supervisor/timing';
 import { LocalGuard } from './local-guard';
 import { SharedSandboxes } from './shared-sandboxes';
 
 /** Each holds a process of its own. */
 const SECOND_TRIES_AT_ONCE = 8;
-/** Scans that start together stay in step, and would all hold their pages at once. So they start one by one. */
-const START_GAP_MS = 8;
-/** A scan lasts longer, so the gaps never keep a slot empty. */
-const ALL_STARTED_MS = 1600;
 const INTERRUPTED = 'interrupted';
 
 export interface CheckerOptions extends ScannerOptions {
@@ -65,8 +60,6 @@ export class LocalChecker {
   private readonly shared: SharedSandboxes;
   private readonly slots: Slots;
   private readonly secondTries = new Slots(SECOND_TRIES_AT_ONCE);
-  private readonly starts = new Slots(1);
-  private readonly startGapMs: number;
   private readonly turns = new SlotsByKey(1);
   private readonly limits: AddressLimits;
   private readonly guards = new Set<LocalGuard>();
@@ -86,7 +79,6 @@ export class LocalChecker {
     this.profile = profile;
     this.registries = new Registries(recipe.extraCertificates);
     this.shared = new SharedSandboxes(recipe, weightOf(profile));
-    this.startGapMs = Math.min(START_GAP_MS, ALL_STARTED_MS / concurrency);
     this.slots = new Slots(concurrency);
     this.limits = new AddressLimits(concurrency);
     // Every site of a list may be waiting on it.
@@ -194,9 +186,8 @@ export class LocalChecker {
   }
 
   private async scanShared(attempt: Attempt): Promise<LocalOutcome> {
-    if (this.interrupted) return { failure: INTERRUPTED, spent: 0 };
-    const seat = await this.shared.seat().catch(() => null);
-    await this.starts.run(() => pause(this.startGapMs, this.interruption.signal));
+    const seat = await this.shared.seat(this.interruption.signal).catch(() => null);
+    if (seat === null && this.interrupted) return { failure: INTERRUPTED, spent: 0 };
     const outcome = await this.scan(seat, attempt);
     if ('failure' in outcome && !isOwnFault(outcome.failure)) seat?.distrust();
     return outcome;

@@ -1,11 +1,14 @@
 import { type ChannelListener, LANE_WIDTH, laneOf } from '../channel';
 import { Sandbox, type SandboxRecipe, type Seat } from '../supervisor/sandbox/sandbox';
+import { Slots } from '../supervisor/slots';
 
 // Sites are counted by their weight, which is 1 where only the homepage is read.
 const SITES_AT_ONCE = 200;
 /** A sandbox has 30 s of CPU for its whole life, so it is replaced well before that is used. */
 const SITES_IN_A_LIFE = 500;
 const BYTES_IN_A_LIFE = 256 * 1024 * 1024;
+/** A sandbox that is stuck holds up further starts for no longer. */
+const LONGEST_START_MS = 2000;
 
 /** One scanner process that runs many tasks, each in a lane of its channel. */
 class SharedSandbox {
@@ -44,14 +47,15 @@ class SharedSandbox {
     return !this.retired && this.seated * this.weight < SITES_AT_ONCE;
   }
 
-  async seat(): Promise<Seat> {
+  /** `taken` is called when the scanner has taken up the seat's task, or never will. */
+  async seat(taken: () => void): Promise<Seat> {
     const lane = ++this.served * LANE_WIDTH;
     this.seated += 1;
     this.retired ||=
       this.served * this.weight >= SITES_IN_A_LIFE || this.relayed >= BYTES_IN_A_LIFE;
     const sandbox = await this.started;
     const { channel } = sandbox;
-    let isTaken = true;
+    let isHeld = true;
     return {
       channel: {
         send: (message, sequence) => channel.send(message, lane + sequence),
@@ -62,13 +66,20 @@ class SharedSandbox {
         backlog: () => channel.backlog(),
       },
       assign: (task, listener) => {
-        this.lanes.set(lane, listener);
+        this.lanes.set(lane, {
+          frame(frame) {
+            taken();
+            listener.frame(frame);
+          },
+          end: (cause) => listener.end(cause),
+        });
         if (sandbox.isUsable) channel.send({ type: 'task', task }, lane);
         else listener.end('closed');
       },
       kill: () => {
-        if (!isTaken) return;
-        isTaken = false;
+        if (!isHeld) return;
+        isHeld = false;
+        taken();
         this.lanes.delete(lane);
         this.seated -= 1;
         if (this.retired) this.retire();
@@ -90,16 +101,27 @@ class SharedSandbox {
 /** As few sandboxes as the sites that are under way need. */
 export class SharedSandboxes {
   private readonly living = new Set<SharedSandbox>();
+  private readonly starts = new Slots(1);
 
   constructor(
     private readonly recipe: SandboxRecipe,
     private readonly weight: number,
   ) {}
 
-  /** `distrust` keeps further tasks out of the seat's sandbox, which may be stuck. */
-  async seat(): Promise<Seat & { distrust(): void }> {
+  /**
+   * Waits until the last task has been taken up. On a busy machine fewer scans then begin, and those
+   * under way keep their deadlines. Throws the reason of `signal` if that aborts first.
+   * `distrust` keeps further tasks out of the seat's sandbox, which may be stuck.
+   */
+  async seat(signal?: AbortSignal): Promise<Seat & { distrust(): void }> {
+    const release = await this.starts.take(signal);
+    const timer = setTimeout(release, LONGEST_START_MS).unref();
+    const taken = (): void => {
+      clearTimeout(timer);
+      release();
+    };
     const sandbox = [...this.living].find(({ hasRoom }) => hasRoom) ?? this.launch();
-    return { ...(await sandbox.seat()), distrust: () => sandbox.retire() };
+    return { ...(await sandbox.seat(taken)), distrust: () => sandbox.retire() };
   }
 
   async close(): Promise<void> {

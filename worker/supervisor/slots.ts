@@ -11,12 +11,15 @@ export class Slots {
     return this.taken === 0;
   }
 
-  /** Throws the reason of `signal` if that aborts first. */
+  /** Throws the reason of `signal` if that aborts first. Releasing twice does no harm. */
   async take(signal?: AbortSignal): Promise<Release> {
     signal?.throwIfAborted();
     if (this.taken < this.size) this.taken += 1;
     else await this.wait(signal);
+    let isHeld = true;
     return () => {
+      if (!isHeld) return;
+      isHeld = false;
       const [wake] = this.waiting;
       if (wake === undefined) this.taken -= 1;
       else wake();
@@ -51,7 +54,7 @@ export class SlotsByKey {
 
   constructor(private readonly size: number) {}
 
-  /** Takes a slot of every key. Releasing twice does no harm. */
+  /** Takes a slot of every key. */
   async take(keys: readonly string[], signal?: AbortSignal): Promise<Release> {
     const held: Release[] = [];
     const release = (): void => {
