@@ -27,6 +27,8 @@ const BRIEFLY_MS = 300;
 interface Options {
   /** Ends the work after the sites in hand. */
   signal?: Pick<AbortSignal, 'aborted'>;
+  /** The same after this time, but not before the first sites. */
+  limitMs?: number;
   progress?: Progress;
 }
 
@@ -46,7 +48,8 @@ const memoryOf = oneForEach((): Memory => ({ inTurn: oneAtATime() }));
  * Gives how many sites are still behind.
  */
 export async function catchUp(ctx: Context, options: Options = {}): Promise<number> {
-  const { signal, progress = NO_PROGRESS } = options;
+  const { signal, limitMs = Infinity, progress = NO_PROGRESS } = options;
+  const until = performance.now() + limitMs;
   const { db } = ctx;
   const memory = memoryOf(db);
   const { inTurn } = memory;
@@ -78,6 +81,7 @@ export async function catchUp(ctx: Context, options: Options = {}): Promise<numb
       progress.advance(names.length);
       return true;
     });
+    more &&= performance.now() < until;
     // Other processes only poll for SQLite's lock, and this one has other callers.
     if (more && !isMysql(db)) await sleep((performance.now() - began) / 4);
   }
@@ -86,7 +90,7 @@ export async function catchUp(ctx: Context, options: Options = {}): Promise<numb
 
 /** For a list of requests, which must not wait for the backlog that an upgrade leaves. */
 export async function catchUpBriefly(ctx: Context): Promise<void> {
-  await catchUp(ctx, { signal: AbortSignal.timeout(BRIEFLY_MS) });
+  await catchUp(ctx, { limitMs: BRIEFLY_MS });
 }
 
 async function currentMatcher(ctx: Context, memory: Memory): Promise<Matcher> {
