@@ -183,19 +183,17 @@ test('later scanners take the code that one has compiled, and are as confined', 
   await expect(findBreaches(damaged, [])).rejects.toThrow('rejected');
 });
 
-test('the more scanners there are, the further each gives way, but never out of sight', async () => {
-  const children = Array.from({ length: 13 }, () => spawn('cat', { detached: true }));
+test('the more scanners there are, the further each gives way', async () => {
+  const children = Array.from({ length: 15 }, () => spawn('cat', { detached: true }));
   try {
     for (const child of children) lowerPriority(child, child.pid, children);
     const own = getPriority();
     expect(children.map(({ pid }) => getPriority(pid))).toEqual(
-      [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10].map((nice) => Math.max(own, nice)),
+      [0, 5, 8, 10, 12, 13, 14, 15, 16, 17, 17, 18, 19, 19, 19].map((nice) => Math.max(own, nice)),
     );
     const group = `/proc/${children[12].pid}/autogroup`;
     if (existsSync(group))
-      await waitFor('its session', () =>
-        readFileSync(group, 'utf8').includes(`nice ${Math.max(own, 10)}`),
-      );
+      await waitFor('its session', () => readFileSync(group, 'utf8').includes(`nice ${19}`));
   } finally {
     await Promise.all(children.map((child) => child.kill() && once(child, 'exit')));
   }

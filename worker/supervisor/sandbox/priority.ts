@@ -4,28 +4,30 @@ import { constants, getPriority, setPriority } from 'node:os';
 import { errorCode } from '../../../runtime/errors';
 import { oneForEach } from '../../../runtime/one-for-each';
 
-/** A tenth of an ordinary share. With less, a scanner would miss its deadlines on a busy machine. */
-const LOWEST = constants.priority.PRIORITY_BELOW_NORMAL;
+const { PRIORITY_BELOW_NORMAL, PRIORITY_LOW } = constants.priority;
+/** Three steps halve a process's share, so with five the shares of any number add up to little. */
+const STEPS_A_DOUBLING = 5;
 /** Without CAP_SYS_ADMIN, Linux lets the whole machine change one autogroup in this time. */
 const AUTOGROUP_PAUSE_MS = 100;
 const AUTOGROUP_TRIES = 20;
 
 const scannersOf = oneForEach(() => ({ alive: 0 }));
 
-/** For a command that keeps the cores busy for long. Its scanners follow it. */
+/** Leaves a tenth of an ordinary share to a command that keeps the cores busy, and to its scanners. */
 export function lowerOwnPriority(): void {
-  setPriority(Math.max(getPriority(), LOWEST));
+  setPriority(Math.max(getPriority(), PRIORITY_BELOW_NORMAL));
 }
 
 /**
- * Keeps scanners from crowding out the service, which may have a Stop to answer. Each gives way
- * one step for every other of its `family`, so together they weigh about as much as one program.
+ * Keeps scanners from crowding out the service, which may have a Stop to answer. The more
+ * of its `family` there are, the further each gives way. Together they weigh as much as two programs.
  * The supervisor keeps its own priority: it is what cuts a scan's connections.
  */
 export function lowerPriority(scanner: ChildProcess, pid: number, family: object): void {
   const scanners = scannersOf(family);
-  const nice = Math.max(getPriority(), Math.min(scanners.alive, LOWEST));
   scanners.alive += 1;
+  const steps = Math.round(STEPS_A_DOUBLING * Math.log2(scanners.alive));
+  const nice = Math.max(getPriority(), Math.min(steps, PRIORITY_LOW));
   scanner.once('exit', () => (scanners.alive -= 1));
   if (nice <= 0) return;
   try {
