@@ -122,7 +122,7 @@ async function work(
   const { client, courier, log, network, pool } = context;
   const { concurrency, poll_seconds } = config;
   const settings = { client, log, concurrency, pollMs: poll_seconds * 1000, stopping };
-  // Each lane has its own slots: both claims stay open, and no customer waits behind a slow scan.
+  // Each kind of work has its own slots: both claims stay open, and no customer waits behind a slow scan.
   await Promise.all([
     claimLoop<Job>(
       {

@@ -1,6 +1,6 @@
 import { type Cookie, parseSetCookie } from 'set-cookie-parser';
 import type { Severity } from '../assessment';
-import { siteOf } from '../software/site';
+import { registeredDomain } from '../target';
 import { examples, headerLines, type CheckOutcome, type SitePage } from './check';
 
 const PARSING = { decodeValues: false, silent: true, split: false } as const;
@@ -34,7 +34,7 @@ function keptCookies({ url, headers, redirects, asOf }: SitePage): Cookie[] {
   const answers = redirects
     .map((hop) => ({ ...hop, url: new URL(hop.url) }))
     // A recording may pass through someone else's sign-in page.
-    .filter((hop) => siteOf(hop.url.hostname) === siteOf(url.hostname));
+    .filter((hop) => registeredDomain(hop.url.hostname) === registeredDomain(url.hostname));
   const jar = new Map<string, Cookie>();
   for (const answer of [...answers, { url, headers }]) {
     const lines = headerLines(answer.headers, 'set-cookie');

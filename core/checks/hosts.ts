@@ -1,6 +1,5 @@
 import type { Hop, NetworkFailure, Observation, TlsFacts, Visit } from '../observation';
-import { siteOf as domainOf } from '../software/site';
-import { siteOf } from '../target';
+import { registeredDomain, siteOf } from '../target';
 import { type CheckOutcome, findingsIn } from './check';
 
 /** One of the site's names, and what its port 443 showed. */
@@ -41,7 +40,7 @@ export function hostsOnTheWay(seen: Observation): Host[] {
 export function twinVisitOf({ beyond }: Observation): Visit | null {
   const twin = beyond?.twin ?? null;
   const name = twin ? hostnameOf(twin) : '';
-  return name.startsWith('www.') && name !== `www.${domainOf(name)}` ? null : twin;
+  return name.startsWith('www.') && name !== `www.${registeredDomain(name)}` ? null : twin;
 }
 
 /** Those, and the twin where it was read too. */

@@ -1,7 +1,7 @@
 import type { Finding } from '../assessment';
 import { fixedForm } from '../findings/first-format';
 import { type Reference, resolveReference } from '../page-outline';
-import { siteOf } from '../software/site';
+import { registeredDomain } from '../target';
 import { examples, type CheckOutcome, passedIfWhole, type SitePage } from './check';
 import { canCarryHash } from './pinnable';
 import { upgradesRequests } from './policies';
@@ -11,14 +11,15 @@ const INTEGRITY = /(^|\s)sha(256|384|512)-[\w+/-]/i;
 const LOOPBACK = /(^|\.)localhost\.?$|^127\.\d+\.\d+\.\d+$|^\[::1\]$/;
 
 export function checkIntegrity(page: SitePage): CheckOutcome {
-  const site = siteOf(page.url.hostname);
+  const site = registeredDomain(page.url.hostname);
   const foreign = page.outline.resources
     .filter(
       ({ kind, inert, integrity }) => kind === 'script' && !inert && !INTEGRITY.test(integrity),
     )
     .flatMap((script) => {
       const url = resolveReference(script, page.url);
-      const isForeign = url && /^https?:$/.test(url.protocol) && siteOf(url.hostname) !== site;
+      const isForeign =
+        url && /^https?:$/.test(url.protocol) && registeredDomain(url.hostname) !== site;
       return isForeign ? { url, loadsLater: script.loadsLater } : [];
     });
   const unpinned = foreign.filter(({ url, loadsLater }) => canCarryHash(url, loadsLater));

@@ -52,7 +52,7 @@ function hasActingWord(text: string): boolean {
 }
 
 /** Whether asking for it might do more than show something. */
-export function mayAct({ pathname, search }: URL): boolean {
+export function seemsToAct({ pathname, search }: URL): boolean {
   return (
     hasActingWord(pathname + search) || NOT_FOR_VISITORS.test(spelledOut(pathname).toLowerCase())
   );
@@ -64,18 +64,18 @@ function isPlainAddress(url: URL): boolean {
 }
 
 export function isPageAddress(url: URL): boolean {
-  return isPlainAddress(url) && PAGE_ENDING.test(url.pathname.toLowerCase()) && !mayAct(url);
+  return isPlainAddress(url) && PAGE_ENDING.test(url.pathname.toLowerCase()) && !seemsToAct(url);
 }
 
 /** A static file does nothing, whatever it is called: a shop's script is named `add-to-cart.js`. */
 export function isScriptAddress(url: URL): boolean {
   if (!SCRIPT_ENDING.test(url.pathname) || NO_STATIC_FILE.test(spelledOut(url.pathname)))
-    return isPlainAddress(url) && !mayAct(url);
+    return isPlainAddress(url) && !seemsToAct(url);
   return url.href.length <= MAX_ADDRESS_LENGTH && !hasActingWord(url.search);
 }
 
 export function isSitemapAddress(url: URL): boolean {
-  return isPlainAddress(url) && !mayAct(url);
+  return isPlainAddress(url) && !seemsToAct(url);
 }
 
 export function isVersionFileAddress(url: URL): boolean {

@@ -1,7 +1,7 @@
 import type { Software } from '../assessment';
 import { type PageOutline, resolveReference } from '../page-outline';
 import { type Header, headerValue } from '../php-verdict';
-import { siteOf } from './site';
+import { registeredDomain } from '../target';
 
 /** A content system other than WordPress. The first group of each pattern, if any, is its version. */
 interface System {
@@ -71,7 +71,7 @@ export function detectSystem(
     .filter(({ kind, address }) => /^(script|stylesheet)$/.test(kind) && ANY_FILE.test(address))
     .flatMap((resource) => resolveReference(resource, page) ?? []);
   const paths = urls
-    .filter(({ hostname }) => siteOf(hostname) === siteOf(page.hostname))
+    .filter(({ hostname }) => registeredDomain(hostname) === registeredDomain(page.hostname))
     .map(({ pathname, search }) => pathname + search);
 
   const system =

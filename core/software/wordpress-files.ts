@@ -1,6 +1,6 @@
 import { type PageOutline, resolveReference, type Resource } from '../page-outline';
 import { API_RELATION } from '../wordpress-signs';
-import { siteOf } from './site';
+import { registeredDomain } from '../target';
 
 /** A file in one of WordPress's folders. */
 export interface WordPressFile {
@@ -61,8 +61,8 @@ function ownHostTest(outline: PageOutline, page: URL): (host: string) => boolean
     outline.linkRelations.get(API_RELATION),
     outline.metas.find(({ name }) => name === 'og:url')?.content,
   ].map((address) => URL.parse(address ?? '', page.href)?.hostname ?? page.hostname);
-  const sites = new Set([page.hostname, ...names].map(siteOf));
-  return (host) => sites.has(siteOf(host));
+  const sites = new Set([page.hostname, ...names].map(registeredDomain));
+  return (host) => sites.has(registeredDomain(host));
 }
 
 /** Whether another domain serves this site's own files. An embedded widget brings a plugin, but no theme. */

@@ -5,7 +5,7 @@ import { API_LINK_HEADER, API_RELATION } from '../wordpress-signs';
 import { findAnnouncedPlugins } from './announcements';
 import { findComponents, type SeenComponent } from './components';
 import { type CoreVersion, findCoreVersion } from './core-version';
-import { siteOf } from './site';
+import { registeredDomain } from '../target';
 import type { VersionFile } from './version-files';
 import { findOwnFiles, isFirmCode, type WordPressFile } from './wordpress-files';
 
@@ -45,7 +45,7 @@ export function detectWordPress(
   );
   const { url } = first.page;
   const usual = components.find(({ root }) => root !== null)?.root ?? `${url.origin}/wp-content/`;
-  const siteName = lettersOf(siteOf(url.hostname).replace(/\..*/, ''));
+  const siteName = lettersOf(registeredDomain(url.hostname).replace(/\..*/, ''));
   return {
     shownBy: first.page,
     core: { kind: 'core', name: 'wordpress', version: first.version },

@@ -2,7 +2,7 @@ import type { Page } from '../observation';
 import { decodeHtml, isHtmlType, looksLikeHtml } from '../html';
 import { type Link, plainText } from '../page-content';
 import { outlinePage, type PageOutline } from '../page-outline';
-import { siteOf } from '../software/site';
+import { registeredDomain } from '../target';
 import { type PageScripts, readScripts } from './scripts/page-scripts';
 import { findHiddenLinks, type HiddenLink } from './signs/hidden-links';
 import { Visibility } from './signs/hiding';
@@ -54,7 +54,7 @@ export class Reading {
     const url = URL.parse(page.url);
     this.url = url !== null && /^https?:$/.test(url.protocol) ? url : null;
     this.host = this.url?.hostname ?? null;
-    this.site = this.siteOf(this.host ?? '');
+    this.site = this.registeredDomain(this.host ?? '');
     const type = headers.findLast(([name]) => name.toLowerCase() === 'content-type')?.[1] ?? '';
     this.isHtml = body.length > 0 && (type === '' ? looksLikeHtml(body) : isHtmlType(type));
     const isMarkup = this.isHtml || type === '';
@@ -67,7 +67,7 @@ export class Reading {
     const links: WebLink[] = [];
     for (const { address, text, holder } of this.outline.content.links) {
       const host = this.hostOf(address);
-      if (host) links.push({ address, text, holder, host, site: this.siteOf(host) });
+      if (host) links.push({ address, text, holder, host, site: this.registeredDomain(host) });
     }
     return (this.views.links = links);
   }
@@ -117,12 +117,13 @@ export class Reading {
   }
 
   isForeign(host: string): boolean {
-    return this.siteOf(host) !== this.site;
+    return this.registeredDomain(host) !== this.site;
   }
 
-  siteOf(host: string): string {
+  registeredDomain(host: string): string {
     let site = this.sites.get(host);
-    if (site === undefined) this.sites.set(host, (site = siteOf(host.replace(/\.$/, ''))));
+    if (site === undefined)
+      this.sites.set(host, (site = registeredDomain(host)));
     return site;
   }
 }

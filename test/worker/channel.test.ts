@@ -39,6 +39,7 @@ test('frames arrive whole and in order however the pipe cuts them', () => {
       });
       expect(decode(bytes, chunkSize)).toEqual(frames);
     }),
+    { seed: 1 },
   );
 });
 

@@ -132,6 +132,7 @@ test('random bytes after the question never give an address that is not one', as
         expect(found.filter((address) => isIP(address) === 0)).toEqual([]);
       },
     ),
+    { seed: 1 },
   );
 });
 

@@ -1,4 +1,4 @@
-import { mayAct } from '../../core/crawl/addresses';
+import { seemsToAct } from '../../core/crawl/addresses';
 import { decodeHtml, isHtmlType, looksLikeHtml } from '../../core/html';
 import { NETWORK_FAILURES, type Stop } from '../../core/observation';
 import { readHead } from '../../core/page-head';
@@ -26,7 +26,7 @@ export async function readControlTag(session: Session): Promise<ProofReading> {
     start: new URL(`https://${host}/`),
     async fetch(url, cookie) {
       // Nothing is proven yet, so a sign-in page or an installer is left alone.
-      if (mayAct(url) || !session.mayAsk(url)) throw new Obstructed('redirect_invalid');
+      if (seemsToAct(url) || !session.mayAsk(url)) throw new Obstructed('redirect_invalid');
       await rules.demandAllowed(url);
       return session.get(url, { purpose: 'homepage', maxBytes: MAX_PAGE_BYTES, cookie });
     },

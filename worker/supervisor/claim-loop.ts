@@ -9,13 +9,13 @@ import { backoffMs, pause } from './timing';
 /** Keeps a service that says it waited, but did not, from being called in a tight loop. */
 const MIN_EMPTY_CLAIM_MS = 250;
 
-export interface Lane<Work> {
+export interface WorkKind<Work> {
   route: 'claim' | 'control/claim';
   /** Resolves when one more piece of work could begin at once. */
   ready(): Promise<void>;
   run(work: Work): Promise<void>;
   /** Told of the outcome of each claim. */
-  heard?(reply: Reply<Lane<Work>['route']>): void;
+  heard?(reply: Reply<WorkKind<Work>['route']>): void;
 }
 
 export interface ClaimSettings {
@@ -28,7 +28,7 @@ export interface ClaimSettings {
 
 /** Claims and runs one kind of work until `stopping` aborts, then waits for what is running. */
 export async function claimLoop<Work extends Job | ControlTask>(
-  lane: Lane<Work>,
+  kind: WorkKind<Work>,
   { client, log, concurrency, pollMs, stopping }: ClaimSettings,
 ): Promise<void> {
   const running = new Set<Promise<void>>();
@@ -38,7 +38,7 @@ export async function claimLoop<Work extends Job | ControlTask>(
   let runFailures = 0;
 
   function begin(work: Work): void {
-    const run = lane
+    const run = kind
       .run(work)
       .then(() => void (runFailures = 0))
       .catch((error: unknown) => {
@@ -54,18 +54,18 @@ export async function claimLoop<Work extends Job | ControlTask>(
 
   /** Gives the pause before the next claim. */
   async function claim(): Promise<number> {
-    await lane.ready();
+    await kind.ready();
     const askedAt = performance.now();
     const reply = await client.call(
-      lane.route,
+      kind.route,
       {
         profiles: [...PROFILE_IDS],
-        ...(lane.route === 'claim' ? { name_servers: true } : { sightings: true, records: true }),
+        ...(kind.route === 'claim' ? { name_servers: true } : { sightings: true, records: true }),
       },
       { signal: stopping, waitS: MAX_WAIT_S },
     );
     const elapsedMs = performance.now() - askedAt;
-    lane.heard?.(reply);
+    kind.heard?.(reply);
     if (reply.kind !== 'answered') {
       throw new Error(reply.kind === 'refused' ? reply.reason : reply.detail);
     }
@@ -85,7 +85,7 @@ export async function claimLoop<Work extends Job | ControlTask>(
     if (isStopping()) break;
     try {
       const pauseMs = await claim();
-      if (claimFailures > 0) log.info({ route: lane.route }, 'claims work again');
+      if (claimFailures > 0) log.info({ route: kind.route }, 'claims work again');
       claimFailures = 0;
       if (pauseMs > 0) await pause(pauseMs, stopping);
     } catch (error) {
@@ -93,7 +93,7 @@ export async function claimLoop<Work extends Job | ControlTask>(
       claimFailures += 1;
       // At the 1st, 2nd, 4th, 8th… failure, so that a long outage does not fill the log.
       if (Number.isInteger(Math.log2(claimFailures))) {
-        log.warn({ route: lane.route, failures: claimFailures, err: error }, 'cannot claim work');
+        log.warn({ route: kind.route, failures: claimFailures, err: error }, 'cannot claim work');
       }
       await pause(backoffMs(claimFailures, pollMs), stopping);
     }

@@ -30,9 +30,9 @@ export function findHiddenFrames(reading: Reading, file?: PageScripts): string[]
       ...reading.links
         .filter(({ holder }) => reading.visibility.hidingOf(holder) === null)
         .map(({ host }) => host),
-    ].map((host) => reading.siteOf(host ?? '')),
+    ].map((host) => reading.registeredDomain(host ?? '')),
   );
-  return hosts.filter((host) => !inUse.has(reading.siteOf(host)));
+  return hosts.filter((host) => !inUse.has(reading.registeredDomain(host)));
 }
 
 function isInvisible(frame: PageElement, { visibility }: Reading): boolean {

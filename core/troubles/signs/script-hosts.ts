@@ -52,7 +52,7 @@ export function findCompromisedHosts(
   const sites = new Set(
     [...tags, ...loaded]
       .filter((it) => NAMES.test(it))
-      .map((it) => reading.siteOf(hostIn(it, reading) ?? '')),
+      .map((it) => reading.registeredDomain(hostIn(it, reading) ?? '')),
   );
   return [...COMPROMISED]
     .filter(([domain]) => sites.has(domain) && domain !== reading.site)
@@ -71,10 +71,10 @@ export function findDisguisedHosts(reading: Reading, file?: PageScripts): string
   // Where a site keeps its pictures and styles is its own, whatever the domain.
   const files = new Map<string, number>();
   for (const { kind, address } of reading.outline.resources) {
-    const site = reading.siteOf(reading.hostOf(address) ?? '');
+    const site = reading.registeredDomain(reading.hostOf(address) ?? '');
     if (kind === 'image' || kind === 'stylesheet') files.set(site, (files.get(site) ?? 0) + 1);
   }
-  return hosts.filter((host) => (files.get(reading.siteOf(host)) ?? 0) < MANY_FILES);
+  return hosts.filter((host) => (files.get(reading.registeredDomain(host)) ?? 0) < MANY_FILES);
 }
 
 export function hostIn(address: string, reading: Reading): string | null {

@@ -1,5 +1,5 @@
 import entities from 'third-party-web/dist/entities-nostats.json';
-import { siteOf } from '../../software/site';
+import { registeredDomain } from '../../target';
 
 /** Widely used, but missing from third-party-web, which lists what pages load and not what they link to. */
 const OTHER_SERVICES =
@@ -23,7 +23,7 @@ export function isKnownService(host: string): boolean {
   ]);
   if (known.has(host)) return true;
   // Under a shared suffix such as github.io, each name has another owner.
-  const site = siteOf(host);
+  const site = registeredDomain(host);
   if (OPEN_TO_ALL.test(host)) return false;
   for (let name = host; name.length >= site.length; name = name.slice(name.indexOf('.') + 1)) {
     if (known.has(`*.${name}`) || known.has(name)) return true;

@@ -1,4 +1,4 @@
-import { mayAct } from '../../../core/crawl/addresses';
+import { seemsToAct } from '../../../core/crawl/addresses';
 import type { NetworkFailure, Page, Stop, StopReason, Visit } from '../../../core/observation';
 import { STRANGER_ORIGIN } from '../../identity';
 import { MAX_SITE_PAGE_BYTES, RESOURCE_BYTES } from '../../size-limits';
@@ -136,7 +136,7 @@ export class Visitor {
       if (known !== undefined) return known;
       if (!session.mayAsk(url)) throw new Obstructed('redirect_downgrade');
       // The first visitor must go wherever the homepage is. The others need not.
-      if (asker !== FIRST_VISITOR && mayAct(url) && !ends.has(url.href))
+      if (asker !== FIRST_VISITOR && seemsToAct(url) && !ends.has(url.href))
         throw new Obstructed('redirect_invalid');
       host = url.host;
       await rules.demandAllowed(url);
