@@ -9,7 +9,7 @@ import type { Claimable } from '../../authorization/queue/pick';
 /** How soon work that another process queued is noticed. This process's own is signalled at once. */
 const POLL_MS = 200;
 /** For a service that is alone and idle, where only a command can queue work unseen. */
-const SLOW_POLL_MS = SECOND;
+const SLOW_POLL_MS = 3 * SECOND;
 /** How long each of these signals keeps the polling quick. */
 const QUICK_FOR_MS = { activity: 10 * SECOND, other_node: MINUTE };
 /** Events may commit out of order, so one change is followed by this many looks. */
