@@ -1,9 +1,9 @@
 import { createConnection } from 'mysql2/promise';
 import { Installation } from '../test/lab/installation';
-import { type Benchmark, percentile } from './benchmark';
+import type { Benchmark } from './benchmark';
+import { adminReader, slowestOf } from './load/queries';
 
 const SIZES = [100_000, 1_000_000];
-const SAMPLES = 20;
 const YEAR_MS = 365 * 86_400_000;
 
 const STAGES = ['confirming', 'proof', 'scanning', 'review', 'reported', 'ended'];
@@ -39,32 +39,16 @@ export const admin: Benchmark = async (lab, databaseServer) => {
   const product = await Installation.create(lab, { database: 'MariaDB', databaseServer });
   await product.serve();
   const { token } = await product.command('operators', 'add', 'bench');
-  const get = async (path: string) => {
-    const began = performance.now();
-    const answer = await fetch(`${product.url}/ct-scan/v1/admin${path}`, {
-      headers: { authorization: `Bearer ${token}` },
-    });
-    const body = await answer.json();
-    if (!answer.ok) throw new Error(`${path}: ${JSON.stringify(body)}`);
-    return { ms: performance.now() - began, cursor: body.next_cursor };
-  };
+  const read = adminReader(product, token);
+  // Some of these filters match nothing.
+  const get = (path: string) => read(path, { mayBeEmpty: true });
 
   const figures = [];
   for (const [index, size] of SIZES.entries()) {
     await seed(product.databaseUrl, (SIZES[index - 1] ?? 0) + 1, size);
-    const results = [];
-    for (const path of QUERIES) {
-      const { cursor } = await get(path);
-      const times = [];
-      for (let n = 0; n < SAMPLES; n += 1)
-        times.push((await get(cursor && n % 2 ? `${path}&cursor=${cursor}` : path)).ms);
-      results.push({ path, ms: Math.round(percentile(times, 95)) });
-    }
-    results.sort((a, b) => b.ms - a.ms);
-    for (const { path, ms } of results.slice(0, 5)) console.error(`  ${size}: ${ms} ms ${path}`);
     figures.push({
       name: size === SIZES.at(-1) ? 'admin' : `admin-at-${size}`,
-      ours: results[0].ms,
+      ours: await slowestOf(get, QUERIES),
       peer: null,
       unit: 'ms (p95)',
     });

@@ -9,7 +9,10 @@ import { backup } from './backup';
 import type { Benchmark, Figure } from './benchmark';
 import { care } from './care';
 import { checkList, longList } from './check-list';
-import { LOADS } from './loads';
+import { clientList } from './client-list';
+import { flood } from './flood';
+import { har } from './har';
+import { pdf } from './pdf';
 import { retention } from './retention';
 import { features } from './features';
 import { scans } from './scans';
@@ -23,6 +26,9 @@ import { importing } from './import';
 import { troubles } from './troubles';
 import { upload } from './upload';
 import { wake } from './wake';
+
+/** What must neither exhaust the memory nor block the service. */
+const LOADS: Record<string, Benchmark> = { 'client-list': clientList, flood, har, pdf };
 
 const BENCHMARKS: Record<string, Benchmark> = {
   admissions,
@@ -56,13 +62,13 @@ const BENCHMARKS: Record<string, Benchmark> = {
 
 /** The rows of the manual's table of targets. Another checkout need not have all our screens. */
 const TARGETS = [
-  ...['stop', 'check-list', 'admissions', 'scans', 'storage', 'storage-care', 'queue-paint'],
-  ...(process.env.CT_SCAN_BENCH_PRODUCT ? [] : ['screens']),
+  ...['stop', 'check-list', 'admissions', 'scans', 'storage', 'storage-care'],
+  process.env.CT_SCAN_BENCH_PRODUCT ? 'queue-paint' : 'screens',
   ...['arabic', 'idle'],
 ];
 
 /** It is to end within 15 minutes, so the others run only by name. */
-const USUAL = [...TARGETS, 'wordpress-screens', 'features', 'wake', 'stop-all', 'analyze'];
+const USUAL = [...TARGETS, 'wordpress-screens', 'features', 'stop-all', 'analyze'];
 
 /** Names that stand for several benchmarks. */
 const SETS: Record<string, string[]> = { targets: TARGETS, loads: Object.keys(LOADS) };

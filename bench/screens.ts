@@ -87,10 +87,7 @@ export const wordPressScreens: Benchmark = async (lab, databaseServer) => {
 
 async function agencyAtMonthEnd(...[lab, databaseServer]: Parameters<Benchmark>) {
   const agency = await careAgency(lab, databaseServer, USUAL_SITES);
-  const { product, id } = agency;
-  await product.command('care', 'preview');
-  const purpose = 'Kept for a dispute about the scan.';
-  await product.command('holds', 'place', `${id}`, '--purpose', purpose, '--days', '5');
+  await agency.product.command('care', 'preview');
   return agency;
 }
 

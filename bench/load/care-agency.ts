@@ -11,7 +11,8 @@ export const USUAL_SITES = 150;
 
 /**
  * A running service on MariaDB with a year of weekly checks of so many sites, as many again that
- * wait for their proof, and one real scan that waits for its review. It has the operator `bench`.
+ * wait for their proof, and one real scan, on hold, that waits for its review.
+ * It has the operator `bench`.
  */
 export async function careAgency(lab: Lab, databaseServer: string, sites: number) {
   const product = await Installation.create(lab, {
@@ -28,6 +29,8 @@ export async function careAgency(lab: Lab, databaseServer: string, sites: number
   const worker = await product.worker();
   const scanned = await scanOneSite(lab, product);
   await worker.stop();
+  const purpose = 'Kept for a dispute about the scan.';
+  await product.command('holds', 'place', `${scanned.id}`, '--purpose', purpose, '--days', '5');
   const { token } = await product.command('operators', 'add', 'bench');
   return { product, token, ...scanned };
 }

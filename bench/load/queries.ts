@@ -5,13 +5,13 @@ const SAMPLES = 20;
 
 /** Times one GET of the admin API. An answer that is stale or empty would flatter it, and is refused. */
 export function adminReader(product: Installation, token: string) {
-  return async (path: string, { mayBeBehind = false } = {}) => {
+  return async (path: string, { mayBeBehind = false, mayBeEmpty = false } = {}) => {
     const began = performance.now();
     const answer = await fetch(`${product.url}/ct-scan/v1/admin${path}`, {
       headers: { authorization: `Bearer ${token}` },
     });
     const body = await answer.json();
-    if (!answer.ok || (body.behind > 0 && !mayBeBehind) || body.count === 0)
+    if (!answer.ok || (body.behind > 0 && !mayBeBehind) || (body.count === 0 && !mayBeEmpty))
       throw new Error(`${path}: ${JSON.stringify(body)}`);
     return { ms: performance.now() - began, body };
   };

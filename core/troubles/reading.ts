@@ -122,8 +122,7 @@ export class Reading {
 
   registeredDomain(host: string): string {
     let site = this.sites.get(host);
-    if (site === undefined)
-      this.sites.set(host, (site = registeredDomain(host)));
+    if (site === undefined) this.sites.set(host, (site = registeredDomain(host)));
     return site;
   }
 }
