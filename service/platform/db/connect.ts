@@ -1,4 +1,5 @@
 import { closeSync, openSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import type BetterSqlite from 'better-sqlite3';
 import { type Knex, knex } from 'knex';
 import type { Connection } from 'mysql2';
@@ -68,6 +69,9 @@ function createPrivately(filename: string): void {
 }
 
 function openMysql(config: Config, address: string): Knex {
+  // mysql2 writes a long function to read a request's row. V8 takes over a second to optimize it,
+  // which gains a microsecond a row, and a command cannot exit until it has.
+  setFlagsFromString('--max-optimized-bytecode-size=2000');
   return knex({
     client: 'mysql2',
     connection: { ...mysqlAddress(config, address), charset: 'utf8mb4' },
