@@ -2,14 +2,15 @@ import { __, _n, sprintf } from '@wordpress/i18n';
 import type { ReactNode } from 'react';
 import { UNHURRIED, useAnswer } from '../api/use-answer';
 import { Link } from '../parts/link';
-import { Banner } from '../parts/states';
+import { Banner, LoadFailure } from '../parts/states';
 import { formatNumber } from '../wording/format';
 import { formatMonth } from './labels';
 
 /** For the overview: the latest month's drafts that wait, and its mail that failed. */
 export function CareNotice(): ReactNode {
-  const latest = useAnswer('showCareMonth', { limit: 1 }, UNHURRIED).data?.current;
-  if (!latest) return null;
+  const answer = useAnswer('showCareMonth', { limit: 1 }, UNHURRIED);
+  const latest = answer.data?.current;
+  if (!latest) return <LoadFailure answer={answer} />;
   const { held, review, ready, failed } = latest.counts;
   const waiting = held + review + ready;
   return (

@@ -10,6 +10,7 @@ import { Panel } from '../parts/layout';
 import { Loaded } from '../parts/states';
 import { may } from '../shell/session';
 import { useToast } from '../shell/toasts';
+import { formatDate } from '../wording/format';
 
 type Feed = AdminAnswer<'showWordfence'>;
 
@@ -71,7 +72,7 @@ function progressOf({ downloads, as_of, failure }: Feed): string {
   if (failure !== null) return sprintf(__('The last download failed: %s.', 'ct-scan'), failure);
   if (as_of === null) return __('The list is being fetched, which takes a few minutes.', 'ct-scan');
   /* translators: %s: a date. */
-  return sprintf(__('The list is from %s.', 'ct-scan'), as_of);
+  return sprintf(__('The list is from %s.', 'ct-scan'), formatDate(as_of));
 }
 
 interface KeyProps {

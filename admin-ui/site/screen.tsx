@@ -91,7 +91,7 @@ function Site({
       <RecheckProgress {...rechecking} />
       <Troubles site={site} />
       <Doubt site={site} />
-      <AdvisoryGaps dates={dates} />
+      <AdvisoryGaps answer={dates} />
       <div className="ct-columns">
         <div className="ct-stack">
           <History history={site.history} />

@@ -49,7 +49,7 @@ export function AdvisoriesScreen(): ReactElement {
   return (
     <>
       <SitesHeader view="advisories" />
-      <AdvisoryGaps dates={dates} />
+      {!answer.failure && <AdvisoryGaps answer={dates} />}
       <div className="ct-row is-spread">
         <SearchField
           label={__('CVE, plugin, theme, php or wordpress', 'ct-scan')}

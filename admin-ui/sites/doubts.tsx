@@ -1,8 +1,8 @@
 import { __, sprintf } from '@wordpress/i18n';
 import type { ReactNode } from 'react';
 import type { AdvisoryDates } from '../../core/assessment';
-import { useAnswer } from '../api/use-answer';
-import { Banner } from '../parts/states';
+import { type Answer, useAnswer } from '../api/use-answer';
+import { Banner, LoadFailure } from '../parts/states';
 import { formatDate, formatNumber } from '../wording/format';
 
 // Why a list may show less than there is.
@@ -20,12 +20,17 @@ export function Behind({ count = 0 }: { count: number | undefined }): ReactNode 
   );
 }
 
-export function useAdvisoryDates(): AdvisoryDates | undefined {
-  return useAnswer('overview', {}).data?.advisories;
+type Dates = Omit<Answer<AdvisoryDates>, 'replace'>;
+
+export function useAdvisoryDates(): Dates {
+  const { data, failure, reload } = useAnswer('overview', {});
+  return { data: data?.advisories, failure, reload };
 }
 
-export function AdvisoryGaps({ dates }: { dates: AdvisoryDates | undefined }): ReactNode {
-  if (!dates) return null;
+/** Silence here says that the data is current, so a failed load is shown. */
+export function AdvisoryGaps({ answer }: { answer: Dates }): ReactNode {
+  const dates = answer.data;
+  if (!dates) return <LoadFailure answer={answer} />;
   const [oldest] = [dates, dates.components]
     .flatMap((data) => (data?.stale ? data.asOf : []))
     .sort();

@@ -62,7 +62,7 @@ export function SitesScreen(): ReactElement {
         <NoSites />
       ) : (
         <>
-          <AdvisoryGaps dates={dates} />
+          {!page.failure && !counts.failure && <AdvisoryGaps answer={dates} />}
           <Tiles counts={counts.data} />
           <div className="ct-table">
             <Tabs
@@ -112,7 +112,7 @@ export function SitesScreen(): ReactElement {
               />
             </Pager>
           </div>
-          <Attribution text={dates?.components?.attribution} />
+          <Attribution text={dates.data?.components?.attribution} />
         </>
       )}
     </>

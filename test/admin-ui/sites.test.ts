@@ -148,7 +148,11 @@ describeWith(['chromium'], 'the Sites screens', () => {
     await listed('', ['bakery', 'hotel', 'florist', 'garage']);
 
     await givenFeed(s, {}, s.now() - 30 * DAY);
+    // Nor does it hide that the advisories are old.
+    await page.route('**/admin/overview*', (route) => route.abort(), { times: 1 });
     await page.reload();
+    await page.getByRole('alert').getByText('The server did not answer').waitFor();
+    await button(page, 'Try again').click();
     await page.getByText('so newer flaws are missing here').waitFor();
   });
 
