@@ -1,5 +1,5 @@
 import { text } from './columns';
-import { type RowOf, table } from './table';
+import { table } from './table';
 
 /** It outlasts the request and its tombstone, so that no later import brings back what was deleted. */
 export const ledger = table(
@@ -15,4 +15,3 @@ export const ledger = table(
     holds: 'A random identifier and keyed digests of each record that was imported from WordPress.',
   },
 );
-export type Imported = RowOf<typeof ledger>;
