@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { requestDetail } from '../../plugin/contract/requests';
 import { noteStart } from '../../runtime/last-start';
 import { packageFile } from '../../runtime/package-files';
+import { waitFor } from '../lab/wait';
 import { call } from '../support/basic-worker';
 import { ctScan } from '../support/cli';
 import { onEachDatabase } from '../support/databases';
@@ -125,9 +126,13 @@ test('a shell without the service’s mail settings lets the service send, with 
     CT_SCAN_SMTP_URL: smtp.url,
     CT_SCAN_URL: 'https://checks.example.com',
   });
-  expect((await ctScan(s.home, ['report', 'send', id, '--json'])).json()).toMatchObject({
-    mail: 'accepted',
+  const sending = ctScan(s.home, ['report', 'send', id, '--json']);
+  // No signal comes from another process.
+  await waitFor('the service to send', async () => {
+    await s.service.tasks.run('mail');
+    return smtp.received[0];
   });
+  expect((await sending).json()).toMatchObject({ mail: 'accepted' });
   expect(smtp.received[0].raw).toContain('https://checks.example.com/status/');
   expect(await s.mails()).toHaveLength(before);
 });
