@@ -53,7 +53,10 @@ class SharedSandbox {
     this.seated += 1;
     this.retired ||=
       this.served * this.weight >= SITES_IN_A_LIFE || this.relayed >= BYTES_IN_A_LIFE;
-    const sandbox = await this.started;
+    const sandbox = await this.started.catch((error: unknown) => {
+      taken();
+      throw error;
+    });
     const { channel } = sandbox;
     let isHeld = true;
     return {
@@ -115,7 +118,7 @@ export class SharedSandboxes {
    */
   async seat(signal?: AbortSignal): Promise<Seat & { distrust(): void }> {
     const release = await this.starts.take(signal);
-    const timer = setTimeout(release, LONGEST_START_MS).unref();
+    const timer = setTimeout(release, LONGEST_START_MS);
     const taken = (): void => {
       clearTimeout(timer);
       release();
