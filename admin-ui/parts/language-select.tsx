@@ -2,6 +2,7 @@ import { SelectControl } from '@wordpress/components';
 import type { ReactElement, ReactNode } from 'react';
 import { useAnswer } from '../api/use-answer';
 import { sameLanguage } from '../wording/languages';
+import { LoadFailure } from './states';
 
 interface Props {
   label: string;
@@ -18,7 +19,8 @@ interface Props {
 
 /** The installation's languages, each by its own name. */
 export function LanguageSelect({ value, none, ...rest }: Props): ReactElement {
-  const known = useAnswer('listLanguages', {}).data?.languages ?? [];
+  const answer = useAnswer('listLanguages', {});
+  const known = answer.data?.languages ?? [];
   const listed =
     known.find(({ tag }) => tag === value) ?? known.find(({ tag }) => sameLanguage(tag, value));
   const options = [
@@ -26,5 +28,10 @@ export function LanguageSelect({ value, none, ...rest }: Props): ReactElement {
     ...known.map(({ tag, name }) => ({ value: tag, label: name })),
     ...(value && !listed ? [{ value, label: value }] : []),
   ];
-  return <SelectControl {...rest} value={listed?.tag ?? value} options={options} />;
+  return (
+    <>
+      <SelectControl {...rest} value={listed?.tag ?? value} options={options} />
+      <LoadFailure answer={answer} />
+    </>
+  );
 }

@@ -8,7 +8,7 @@ import { useAnswer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
 import { Badge } from '../parts/badge';
 import { Dialog, FormDialog } from '../parts/dialog';
-import { Banner, Empty, FailureBanner, Loaded } from '../parts/states';
+import { Banner, Empty, FailureBanner, Loaded, LoadFailure } from '../parts/states';
 import { useToast } from '../shell/toasts';
 import { SEVERITY_LABELS } from '../wording/labels';
 
@@ -93,9 +93,8 @@ export function SaveTemplateDialog({
 }): ReactElement {
   const toast = useToast();
   const [title, setTitle] = useState(finding.title);
-  const isTaken = useAnswer('listTemplates', {}).data?.items.some(
-    (each) => each.title === title.trim(),
-  );
+  const templates = useAnswer('listTemplates', {});
+  const isTaken = templates.data?.items.some((each) => each.title === title.trim());
 
   async function save(): Promise<void> {
     const { severity, evidence, why, fix, fixer } = finding;
@@ -120,6 +119,7 @@ export function SaveTemplateDialog({
         value={title}
         onChange={setTitle}
       />
+      <LoadFailure answer={templates} />
       <div role="status">
         {isTaken && (
           <Banner tone="warning">

@@ -9,7 +9,7 @@ import { useTask } from '../api/use-task';
 import { Badge } from '../parts/badge';
 import { FormDialog, type FormDialogProps } from '../parts/dialog';
 import { Panel } from '../parts/layout';
-import { FailureBanner, Loaded } from '../parts/states';
+import { FailureBanner, Loaded, LoadFailure } from '../parts/states';
 import { TermsButton } from '../parts/terms-button';
 import { Time } from '../parts/time';
 import { may } from '../shell/session';
@@ -95,12 +95,12 @@ export function Terms(): ReactElement {
   );
 }
 
-function Unoffered(): ReactElement | null {
-  const languages = useAnswer('listLanguages', {}).data?.languages ?? [];
-  const names = languages
+function Unoffered(): ReactElement {
+  const answer = useAnswer('listLanguages', {});
+  const names = (answer.data?.languages ?? [])
     .filter(({ is_offered }) => !is_offered)
     .map(({ tag }) => languageName(tag));
-  if (names.length === 0) return null;
+  if (names.length === 0) return <LoadFailure answer={answer} />;
   /* translators: %s: a list of languages. */
   const text = __('Not offered for signing, because a text is missing: %s.', 'ct-scan');
   return <p className="ct-muted">{sprintf(text, new Intl.ListFormat(locale).format(names))}</p>;

@@ -4,7 +4,7 @@ import { __, _n, sprintf } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import type { Recheck } from '../../plugin/contract/alerts';
 import { call } from '../api/client';
-import { UNHURRIED, useAnswer } from '../api/use-answer';
+import { type Answer, UNHURRIED, useAnswer } from '../api/use-answer';
 import { type Task, useTask } from '../api/use-task';
 import { Banner, FailureBanner } from '../parts/states';
 import { may } from '../shell/session';
@@ -16,7 +16,7 @@ const WATCHING = { refreshMs: 2000 };
 type Check = NonNullable<Recheck['check']>;
 
 interface Rechecking {
-  now: Recheck | undefined;
+  answer: Answer<Recheck>;
   isUnderWay: boolean;
   task: Task;
   ask: () => void;
@@ -34,7 +34,7 @@ export function useRecheck(site: string, onOver: () => void): Rechecking {
     if (!isUnderWay) onOver();
   }, [isUnderWay, wasUnderWay, onOver]);
   const ask = (): void => task.run(() => call('recheckSite', { site }).then(answer.replace));
-  return { now: answer.data, isUnderWay, task, ask };
+  return { answer, isUnderWay, task, ask };
 }
 
 /** It can be pressed when it will be refused, since the refusal says why and what to do. */
@@ -53,7 +53,8 @@ export function RecheckButton({ isUnderWay, task, ask }: Rechecking): ReactNode 
   );
 }
 
-export function RecheckProgress({ now, task }: Rechecking): ReactElement {
+export function RecheckProgress({ answer, task }: Rechecking): ReactElement {
+  const now = answer.data;
   return (
     <>
       <FailureBanner failure={task.failure} />

@@ -2,12 +2,12 @@ import { __, sprintf } from '@wordpress/i18n';
 import type { ReactElement, ReactNode } from 'react';
 import type { SiteDetail } from '../../plugin/contract/sites';
 import type { Failure } from '../api/failure';
-import { UNHURRIED, useAnswer } from '../api/use-answer';
+import { type Answer, UNHURRIED, useAnswer } from '../api/use-answer';
 import { useTask } from '../api/use-task';
 import { Badge } from '../parts/badge';
 import { ScreenHeader } from '../parts/layout';
 import { ButtonLink, Link } from '../parts/link';
-import { Banner, Empty, FailureBanner, Loaded } from '../parts/states';
+import { Banner, Empty, FailureBanner, Loaded, LoadFailure } from '../parts/states';
 import { useParams } from '../shell/location';
 import { AdvisoryGaps, useAdvisoryDates } from '../sites/doubts';
 import { AUTHORIZATION_LABELS } from '../sites/labels';
@@ -32,7 +32,7 @@ function SiteByName({ site }: { site: string }): ReactElement {
   return (
     <DecidingContext.Provider value={{ site, task, show: answer.replace }}>
       <Loaded answer={answer}>
-        {(detail) => <Site site={detail} failure={task.failure} reload={answer.reload} />}
+        {(detail) => <Site site={detail} answer={answer} failure={task.failure} />}
       </Loaded>
     </DecidingContext.Provider>
   );
@@ -57,14 +57,14 @@ function NoSuchSite(): ReactElement {
 
 function Site({
   site,
+  answer,
   failure,
-  reload,
 }: {
   site: SiteDetail;
+  answer: Answer<SiteDetail>;
   failure: Failure | undefined;
-  reload: () => void;
 }): ReactElement {
-  const rechecking = useRecheck(site.site, reload);
+  const rechecking = useRecheck(site.site, answer.reload);
   const dates = useAdvisoryDates();
   const detail = (
     <>
@@ -88,6 +88,7 @@ function Site({
         <RecheckButton {...rechecking} />
       </ScreenHeader>
       <FailureBanner failure={failure} />
+      {!answer.failure && <LoadFailure answer={rechecking.answer} />}
       <RecheckProgress {...rechecking} />
       <Troubles site={site} />
       <Doubt site={site} />

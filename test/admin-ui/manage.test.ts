@@ -8,7 +8,7 @@ import { describeWith } from '../lab/requirements';
 import { signIn } from '../support/admin';
 import { givenQueued, givenSigned } from '../support/given';
 import { givenSeries } from '../support/series';
-import { button, inspect, panel, toast, useBrowser } from './rig';
+import { button, inspect, panel, retryFailedLoad, toast, useBrowser } from './rig';
 import { givenScanned, givenStuck, site, startService } from './sample-data';
 
 const PURPOSE = 'The customer disputes that they asked for this.';
@@ -243,7 +243,7 @@ describeWith(['chromium'], 'the overview, holds and settings', () => {
     const page = await open(s, '?view=settings');
     const served = async () =>
       (await (await signIn(s)).get('/terms')).body.versions.find(({ served }) => served).version;
-    await button(page, 'New version').click();
+    await retryFailedLoad(page, 'languages', () => button(page, 'New version').click());
     await page.getByLabel('Version', { exact: true }).fill(await served());
     await button(page, 'Start from the terms in use').click();
     await button(page, 'Start from the terms in use').waitFor({ state: 'detached' });

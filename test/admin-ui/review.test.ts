@@ -4,7 +4,17 @@ import { signIn } from '../support/admin';
 import { openForm } from '../support/drafts';
 import { checkPage, sentReport } from '../support/site-checks';
 import { addFinding, giveFile, manualFinding, manualTitles } from './reviewer';
-import { button, freeze, inspect, inspectBoth, panel, PHONE, toast, useBrowser } from './rig';
+import {
+  button,
+  freeze,
+  inspect,
+  inspectBoth,
+  panel,
+  PHONE,
+  retryFailedLoad,
+  toast,
+  useBrowser,
+} from './rig';
 import { givenScanned, homepage, site, startService } from './sample-data';
 
 const summary = (page) => page.getByLabel('Summary for the customer');
@@ -59,7 +69,10 @@ describeWith(['chromium'], 'the review workspace', () => {
     await giveFile(finding, 'paste', 'shot.png', await page.screenshot());
     await finding.locator('.ct-thumbnail img').waitFor();
 
-    await finding.getByRole('button', { name: 'Save as template' }).click();
+    // Without the list, nothing would warn that a template is replaced.
+    await retryFailedLoad(page, 'templates', () =>
+      finding.getByRole('button', { name: 'Save as template' }).click(),
+    );
     await page.getByRole('dialog').getByLabel('Title').fill('Logs are public');
     await button(page, 'Save template').click();
     await button(page, 'Add from a template').click();

@@ -69,6 +69,17 @@ export async function downloaded(page: Page, buttonName: string) {
   return { name: download.suggestedFilename(), bytes: Buffer.concat(chunks) };
 }
 
+/** The server is out of reach for `route` while `act` runs. The screen says so, and tries again. */
+export async function retryFailedLoad(page: Page, route: string, act: () => Promise<unknown>) {
+  const failure = page.getByRole('alert').filter({ hasText: 'The server did not answer' });
+  await page.route(`**/admin/${route}*`, (request) => request.abort());
+  await act();
+  await failure.waitFor();
+  await page.unrouteAll();
+  await failure.getByRole('button', { name: 'Try again' }).click();
+  await failure.waitFor({ state: 'detached' });
+}
+
 /** Holds back the live refresh, so that the screen goes stale as it would between two of them. */
 export async function freeze(page: Page) {
   await page.evaluate("Object.defineProperty(document, 'hidden', { value: true })");

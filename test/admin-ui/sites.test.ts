@@ -5,7 +5,17 @@ import { givenChecked, scanSeeing, WEEKLY } from '../service/results/sites/given
 import { givenConfirmed } from '../support/given';
 import { look } from '../support/series';
 import { givenClients, givenFeed, HARDENED } from './clients';
-import { button, DESKTOP, downloaded, inspect, inspectBoth, panel, PHONE, useBrowser } from './rig';
+import {
+  button,
+  DESKTOP,
+  downloaded,
+  inspect,
+  inspectBoth,
+  panel,
+  PHONE,
+  retryFailedLoad,
+  useBrowser,
+} from './rig';
 import { site, startService } from './sample-data';
 
 const MARKUP = '<img src=x onerror=alert(1)> <b>bold</b>';
@@ -149,11 +159,12 @@ describeWith(['chromium'], 'the Sites screens', () => {
 
     await givenFeed(s, {}, s.now() - 30 * DAY);
     // Nor does it hide that the advisories are old.
-    await page.route('**/admin/overview*', (route) => route.abort(), { times: 1 });
-    await page.reload();
-    await page.getByRole('alert').getByText('The server did not answer').waitFor();
-    await button(page, 'Try again').click();
+    await retryFailedLoad(page, 'overview', () => page.reload());
     await page.getByText('so newer flaws are missing here').waitFor();
+    // Nor that a check may be under way.
+    await retryFailedLoad(page, 'site/recheck', () =>
+      page.goto('/admin?view=site&site=garage.example.com'),
+    );
   });
 
   test('a finding is dismissed on the sites that are ticked, and a check is turned off for all', async () => {
