@@ -292,6 +292,8 @@ export const settingsSchema = z.strictObject({
     .optional(),
   /** How many scans run at once. */
   concurrency: whole(1, 64).default(4),
+  /** Scanners and `check --list` give way to other programs, so that a Stop is answered quickly. */
+  low_priority: flag.default(true),
   /** The longest pause between two claims. */
   poll_seconds: whole(1, 300).default(15),
   /** The IP address of a DNS resolver, in place of the system's. */
@@ -304,8 +306,8 @@ export type Settings = z.infer<typeof settingsSchema>;
 
 /** Where the data lives is chosen by whoever restores it, so that a drill never reaches production's. */
 export const PLACES = /^(database_.*|uploads_url|backup_folder|journal|secret_file|spool)$/;
-/** True of one machine only: another may lack its firewall, its resolver, or a container around its port. */
-const MACHINE = /^(listen|resolver|egress_enforced|site_url)$/;
+/** True of one machine only: another may differ in its firewall, its resolver, its load, or a container around its port. */
+const MACHINE = /^(listen|resolver|egress_enforced|low_priority|site_url)$/;
 
 /** A restore never carries these over. */
 export function isLocalSetting(key: string): boolean {

@@ -74,7 +74,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   });
   const health = new HealthRecord(spool.root, log);
   await health.open().catch(blame('The spool folder cannot be written to'));
-  const pool = new SandboxPool(recipe, log);
+  const pool = new SandboxPool({ ...recipe, givesWay: config.low_priority }, log);
   await pool.warm();
 
   const stopping = new AbortController();

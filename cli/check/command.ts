@@ -60,7 +60,7 @@ export async function check(urls: string[], options: Options, command: Command):
     await printTargets(targets, options);
     return;
   }
-  if (options.list !== undefined) lowerOwnPriority();
+  if (options.list !== undefined && config.low_priority) lowerOwnPriority();
   const { profile, concurrency = Math.ceil(HOMEPAGES_AT_ONCE / weightOf(profile)) } = options;
   const { reach, maxRequests } = PROFILES[profile];
   if (reach !== null) {

@@ -31,7 +31,10 @@ describeWith(['lab'], 'two services and four workers on one MariaDB', () => {
   test(
     `finish ${JOBS} jobs, each started exactly once`,
     async () => {
-      const product = await Installation.create(lab, { database: 'MariaDB' });
+      const product = await Installation.create(lab, {
+        database: 'MariaDB',
+        settings: { low_priority: 'true' },
+      });
       const port = await freePort();
       const services = [product.url, `http://127.0.0.1:${port}`];
       await Promise.all([product.serve(), product.serve({ port })]);

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import type { Lab } from './lab';
-import { COMMAND } from './product';
+import { COMMAND, inherited } from './product';
 
 /** Runs the built `ct-scan check` in the lab's folder. `pid` is there at once, for watching it. */
 export function runCheck(lab: Lab, ...args: string[]) {
@@ -13,8 +13,7 @@ export function runNode(lab: Lab, args: string[], environment: NodeJS.ProcessEnv
   const child = spawn(process.execPath, args, {
     cwd: lab.folder,
     env: {
-      PATH: process.env.PATH,
-      TMPDIR: process.env.TMPDIR,
+      ...inherited(),
       NODE_EXTRA_CA_CERTS: lab.authority.file,
       ...environment,
     },

@@ -11,6 +11,8 @@ export default async function setUp(): Promise<void> {
   keepFilesInMemory();
   // A service in the test's own process reads a provider's secret from the real environment.
   process.env.RESTORE_TEST_SECRET = 's'.repeat(40);
+  // Suites keep every core busy, so a scanner that gave way to them would miss its deadlines.
+  process.env.CT_SCAN_LOW_PRIORITY ??= 'false';
   // Even a service in the test's own process sets its PDFs in the built thread.
   if (!existsSync('dist/printer.js')) execFileSync(process.execPath, ['scripts/build-node.mjs']);
   if (process.env.TEST_MARIADB_URL || !findProgram('mariadbd')) return;

@@ -7,7 +7,7 @@ import { Daemon } from './daemon';
 import type { Lab } from './lab';
 import { createDatabase } from './mariadb';
 import { freePort } from './ports';
-import { COMMAND } from './product';
+import { COMMAND, inherited } from './product';
 import { waitFor } from './wait';
 
 export const DATABASES = ['SQLite', 'MariaDB'] as const;
@@ -226,8 +226,7 @@ export class Installation {
       .filter(([, value]) => value !== undefined)
       .map(([key, value]) => [`CT_SCAN_${key.toUpperCase()}`, `${value}`]);
     return {
-      PATH: process.env.PATH,
-      TMPDIR: process.env.TMPDIR,
+      ...inherited(),
       NODE_EXTRA_CA_CERTS: this.lab.authority.file,
       ...this.options.environment,
       ...Object.fromEntries(variables),

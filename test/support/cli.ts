@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { packageFile } from '../../runtime/package-files';
+import { inherited } from '../lab/product';
 
 /** Runs the built binary on a home. */
 export function ctScan(home: string, args: (string | number)[], env = {}) {
@@ -7,7 +8,7 @@ export function ctScan(home: string, args: (string | number)[], env = {}) {
     (resolve) => {
       const options = {
         env: {
-          PATH: process.env.PATH,
+          ...inherited(),
           TEST_LAB: process.env.TEST_LAB,
           TEST_MARIADB_URL: process.env.TEST_MARIADB_URL,
           CT_SCAN_HOME: home,

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { INTERRUPTED } from '../../plugin/contract/obstacles';
 import { packageFile } from '../../runtime/package-files';
+import { inherited } from '../lab/product';
 import { waitFor } from '../lab/wait';
 import { FakeDns, record } from './rig/fake-dns';
 import { Rig } from './rig/rig';
@@ -47,7 +48,7 @@ afterEach(async () => {
 
 function spawnWorker(node = process.execPath): ChildProcess {
   const env = {
-    PATH: process.env.PATH,
+    ...inherited(),
     CT_SCAN_HOME: rig.home,
     CT_SCAN_SITE_URL: rig.service.url,
     CT_SCAN_RESOLVER: `127.0.0.1:${dns.port}`,

@@ -1,9 +1,10 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs, { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import fsPromises from 'node:fs/promises';
 import { getPriority } from 'node:os';
 import { join } from 'node:path';
+import { loadConfig } from '../../runtime/config';
 import { flushFile, writeDurably } from '../../runtime/durable-file';
 import { OperatorError } from '../../runtime/errors';
 import { packageFile } from '../../runtime/package-files';
@@ -197,6 +198,15 @@ test('the more scanners there are, the further each gives way', async () => {
   } finally {
     await Promise.all(children.map((child) => child.kill() && once(child, 'exit')));
   }
+});
+
+test.each([
+  ['by default', undefined, 5],
+  ['not with low_priority off', 'false', 0],
+])('a worker’s second scanner gives way %s', async (_when, CT_SCAN_LOW_PRIORITY, nice) => {
+  await rig.startWorker({ config: loadConfig({ CT_SCAN_HOME: rig.home, CT_SCAN_LOW_PRIORITY }) });
+  const children = execFileSync('ps', ['-o', 'nice=', '--ppid', `${process.pid}`]);
+  expect(Math.max(...`${children}`.match(/\d+/g).map(Number))).toBe(Math.max(getPriority(), nice));
 });
 
 test('the scanner does not run without a supervisor', () => {

@@ -102,7 +102,7 @@ export class LocalChecker {
       return new LocalChecker(
         options,
         new OwnNetwork(network),
-        chosen.recipe,
+        { ...chosen.recipe, givesWay: options.config.low_priority },
         folder,
         isOpen ? chosen.isolation : null,
       );

@@ -8,6 +8,7 @@ import { readKey, workerKeyFile } from '../../../runtime/keys';
 import { createLogger } from '../../../runtime/log';
 import { startWorker, type Worker, type WorkerOptions } from '../../../worker';
 import { openSpool, type Spool } from '../../../worker/supervisor/spool';
+import { inherited } from '../../lab/product';
 import { FakeInternet } from './fake-internet';
 import { FakeService } from './fake-service';
 
@@ -17,7 +18,11 @@ jest.setTimeout(120_000);
 /** A home, a service and some sites, for real workers to work on. */
 export class Rig {
   readonly home = mkdtempSync(join(tmpdir(), 'ct-scan-worker-'));
-  readonly config: Config = loadConfig({ CT_SCAN_HOME: this.home, CT_SCAN_CONCURRENCY: '8' });
+  readonly config: Config = loadConfig({
+    ...inherited(),
+    CT_SCAN_HOME: this.home,
+    CT_SCAN_CONCURRENCY: '8',
+  });
   readonly spool: Spool = openSpool(this.config);
   readonly internet = new FakeInternet(this.home);
   readonly service: FakeService;

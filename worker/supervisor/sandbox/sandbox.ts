@@ -21,6 +21,8 @@ export interface SandboxRecipe {
   /** V8's code for the bundle. */
   compiled?: Buffer;
   extraCertificates: string;
+  /** Its scanners leave the cores to other programs. */
+  givesWay?: boolean;
 }
 
 /** Where one task runs: a sandbox of its own, or a lane in a shared one. */
@@ -72,7 +74,8 @@ export class Sandbox implements Seat {
     });
     // Out of file descriptors, spawn makes no pipes and reports it a tick later.
     if (child.pid === undefined) throw await new Promise<Error>((tell) => child.on('error', tell));
-    lowerPriority(child, child.pid, recipe);
+    // A recipe is copied when it is precompiled, but its command stays the same.
+    if (recipe.givesWay) lowerPriority(child, child.pid, command);
 
     const sandbox = new Sandbox(child);
     child.stdin?.write(bundle);

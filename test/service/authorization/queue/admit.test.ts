@@ -64,7 +64,6 @@ onEachDatabase((database) => {
     await s.post(stopped.stop);
     await s.tamper(edited.id, { contact_name: 'Someone Else' });
     const decide = admissions(s.ctx);
-    // The first goes at once, so the others wait together.
     const refs = [{ ...good.ref, id: 999 }, ...jobs.map(({ ref }) => ref), good.ref];
     const outcomes = await Promise.all(
       refs.map((ref) =>
@@ -91,7 +90,8 @@ onEachDatabase((database) => {
   test('of nonces that are stored together, only a replayed one is refused', async () => {
     const nonces = ['a', 'b', 'a', 'c', 'c'].map((digit) => digit.repeat(32));
     const fresh = await Promise.all(nonces.map(nonceConsumer(s.ctx)));
-    expect([...fresh.slice(0, 3), fresh[3] !== fresh[4]]).toEqual([true, true, false, true]);
+    // Of two that arrive together, either may be the replay.
+    expect(nonces.filter((_, n) => fresh[n]).sort()).toEqual([...new Set(nonces)]);
   });
 
   test('a last grant slightly ahead means wait, and far ahead means a broken clock', async () => {
