@@ -9,7 +9,7 @@ import { ensureBuilt, ROOT } from './project.mjs';
 import { installSystemPackages, missingPackages, REQUIREMENTS } from './system-packages.mjs';
 
 /** More than there are labs, so that none is left with all the slow suites. */
-const E2E_SHARDS = 10;
+const E2E_SHARDS = 8;
 const CROWDED = 'test/e2e/fleet';
 /** Short-lived objects then die young, which spares a tenth of the processor time. */
 const ROOMY_HEAP = '--max-semi-space-size=64';
@@ -44,8 +44,9 @@ async function runEverything() {
   const unitTested = runJest('unit', runHere);
   await Promise.all([
     unitTested,
+    linted,
     isWhole
-      ? runLabsSideBySide([Promise.resolve(), linted, unitTested])
+      ? runLabsSideBySide(unitTested)
       : linted.then(() => runJest('e2e', obstacle ? runHere : runInLab)),
   ]);
   // These take both cores, and a scan whose admissions come late fails, as it must. So each runs alone.
@@ -56,15 +57,15 @@ async function runEverything() {
   else if (tally.passed + tally.failed === 0) fail('No test ran.');
 }
 
-/** Scans spend most of their time pausing, so another lab opens as each of `turns` ends. */
-async function runLabsSideBySide(turns) {
+/** Scans spend most of their time pausing, so two labs run at once, and a third after `unitTested`. */
+async function runLabsSideBySide(unitTested) {
   const shards = Array.from({ length: E2E_SHARDS }, (_, n) => `--shard=${n + 1}/${E2E_SHARDS}`);
   const others = `--testPathIgnorePatterns=${CROWDED}`;
   const work = shards.map((shard) => () => runJest('e2e', runInLab, [shard, others])).values();
   const lane = async () => {
     for (const run of work) await run();
   };
-  await Promise.all(turns.map((turn) => turn.then(lane)));
+  await Promise.all([lane(), lane(), unitTested.then(lane)]);
 }
 
 async function runHere([program, ...args], env = process.env) {

@@ -131,13 +131,16 @@ export class Installation {
 
   /** Waits until the customer's request is no longer open. */
   async finished(customer: Customer) {
+    const ended = () => this.processes.flatMap(({ output }) => output.match(/scan ended/g) ?? []);
+    let asked = { at: performance.now(), ended: ended().length };
     let request = await this.request(customer);
-    const logged = () => this.processes.reduce((sum, { output }) => sum + output.length, 0);
-    let asked = { at: 0, logged: 0 };
     const probe = async () => {
       // Each look starts a process, which is worth it only if something may have happened.
-      if (isOpen(request) && (logged() > asked.logged || performance.now() > asked.at + 2000)) {
-        asked = { at: performance.now(), logged: logged() };
+      if (
+        isOpen(request) &&
+        (ended().length > asked.ended || performance.now() > asked.at + 4000)
+      ) {
+        asked = { at: performance.now(), ended: ended().length };
         request = await this.command('requests', 'show', `${request.id}`);
       }
       return !isOpen(request) && request;
