@@ -205,8 +205,9 @@ test.each([
   ['not with low_priority off', 'false', 0],
 ])('a worker’s second scanner gives way %s', async (_when, CT_SCAN_LOW_PRIORITY, nice) => {
   await rig.startWorker({ config: loadConfig({ CT_SCAN_HOME: rig.home, CT_SCAN_LOW_PRIORITY }) });
-  const children = execFileSync('ps', ['-o', 'nice=', '--ppid', `${process.pid}`]);
-  expect(Math.max(...`${children}`.match(/\d+/g).map(Number))).toBe(Math.max(getPriority(), nice));
+  const processes = execFileSync('ps', ['-A', '-o', 'ppid=,nice='], { encoding: 'utf8' });
+  const children = [...processes.matchAll(new RegExp(`^ *${process.pid} +(\\d+)`, 'gm'))];
+  expect(Math.max(...children.map(([, each]) => +each))).toBe(Math.max(getPriority(), nice));
 });
 
 test('the scanner does not run without a supervisor', () => {
