@@ -4,8 +4,7 @@ import { signInUrl } from '../../service/ops/operators/passes';
 import { launchChromium } from '../lab/chromium';
 import type { TestService } from '../support/service';
 import { violationsIn } from '../support/accessibility';
-
-const SCREENSHOTS = '.cache/screenshots/admin';
+import { screenshot } from '../support/screenshot';
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 360, height: 740 } };
@@ -93,9 +92,7 @@ export async function inspect(page: Page, name: string, part = 'html') {
   );
   const { width } = page.viewportSize()!;
   const fullPage = (await page.getByRole('dialog').count()) === 0;
-  // The pictures are for people, and nobody sees those of CI.
-  if (!process.env.CI)
-    await page.screenshot({ path: `${SCREENSHOTS}/${name}-${width}.png`, fullPage });
+  await screenshot(page, `admin/${name}-${width}`, { fullPage });
   const violations = await violationsIn(page, part);
   const serious = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')

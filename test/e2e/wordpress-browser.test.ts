@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import type { Browser, Page } from 'playwright-core';
 import { HOUR } from '../../runtime/time';
@@ -12,8 +12,8 @@ import { waitFor } from '../lab/wait';
 import { Agency, php } from '../lab/wordpress-agency';
 import { englishIn } from '../support/english';
 import { violationsIn } from '../support/accessibility';
+import { screenshot } from '../support/screenshot';
 
-const SCREENSHOTS = '.cache/screenshots/wordpress';
 const BLOCK = 'Website check form';
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).last();
@@ -25,7 +25,7 @@ async function downloaded(page: Page, start: () => Promise<void>): Promise<strin
 
 /** Takes a picture, and has axe-core judge our part of the page. */
 async function inspect(page: Page, name: string, part = 'html'): Promise<void> {
-  await page.screenshot({ path: `${SCREENSHOTS}/${name}.png`, fullPage: true });
+  await screenshot(page, `wordpress/${name}`, { fullPage: true });
   const violations = await violationsIn(page, part);
   const serious = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
@@ -95,7 +95,7 @@ describeWith(['lab', 'chromium', 'certutil', 'faketime'], 'WordPress in Chromium
     );
     await admin.getByLabel('Language', { exact: true }).selectOption({ label: 'Deutsch' });
     await preview('de');
-    await admin.screenshot({ path: `${SCREENSHOTS}/editor.png` });
+    await screenshot(admin, 'wordpress/editor');
     await admin.getByLabel('Language', { exact: true }).selectOption('');
     await preview('en');
     await button(admin, 'Publish').click();
@@ -107,7 +107,6 @@ describeWith(['lab', 'chromium', 'certutil', 'faketime'], 'WordPress in Chromium
   }
 
   beforeAll(async () => {
-    mkdirSync(SCREENSHOTS, { recursive: true });
     lab = await Lab.start();
     [agency, browser, calendar] = await Promise.all([
       Agency.create(lab, { plugin: 'absent', nginx: 'client_max_body_size 2m;' }),
@@ -239,7 +238,7 @@ describeWith(['lab', 'chromium', 'certutil', 'faketime'], 'WordPress in Chromium
       const read = async (name: string, part = 'html') => {
         expect([name, await page.getAttribute(part, 'lang')]).toEqual([name, language]);
         seen.push(await page.innerText(part));
-        await page.screenshot({ path: `${SCREENSHOTS}/${language}-${name}.png`, fullPage: true });
+        await screenshot(page, `wordpress/${language}-${name}`, { fullPage: true });
       };
       const press = (selector: string) =>
         Promise.all([page.waitForEvent('load'), page.locator(selector).first().click()]);

@@ -1,10 +1,11 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { readPublicKeys, verifyArchive } from '../../service/compliance/evidence/verify';
 import { button, downloaded, inspect } from '../admin-ui/rig';
 import { launchChromium } from '../lab/chromium';
 import { Lab } from '../lab/lab';
 import { describeWith } from '../lab/requirements';
 import { connectedAgency, php } from '../lab/wordpress-agency';
+import { screenshot } from '../support/screenshot';
 
 const EMAIL = "Pat.O'Neil@example.net";
 
@@ -32,10 +33,7 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
     await page.locator(`#request-${id} .next_steps button`).first().click();
     const result = page.locator('.request-results');
     await result.waitFor();
-    await page.screenshot({
-      path: `.cache/screenshots/admin/wordpress-${tool}-${id}.png`,
-      fullPage: true,
-    });
+    await screenshot(page, `admin/wordpress-${tool}-${id}`, { fullPage: true });
     return {
       text: await result.innerText(),
       status: await agency.run(`return get_post_status(${id});`),
@@ -109,6 +107,7 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
     expect(exported).toContain('Pat &lt;a href=');
     expect(exported).toContain('&gt; \\o/');
     expect(exported).not.toMatch(new RegExp(`${stranger.host}|[{}]|\\(WordPress\\)`));
+    mkdirSync('.cache/screenshots/admin', { recursive: true });
     writeFileSync('.cache/screenshots/admin/wordpress-export.html', exported);
 
     const { text, status } = await runTool('erase', 'remove_personal_data', EMAIL.toLowerCase());
