@@ -160,11 +160,14 @@ function askForSoa(zone = '.') {
   return resolver.resolveSoa(zone);
 }
 
-/** The lab's /proc lists only its own processes. */
+/** The lab's /proc lists only its own processes. nsd may leave one that has ended as a zombie. */
 function countServerProcesses(): number {
   return readdirSync('/proc').filter((entry) => {
     try {
-      return /^\d+$/.test(entry) && readFileSync(`/proc/${entry}/comm`).includes('nsd: server');
+      return (
+        /^\d+$/.test(entry) &&
+        /\(nsd: server \d+\) [^Z]/.test(readFileSync(`/proc/${entry}/stat`, 'utf8'))
+      );
     } catch {
       return false;
     }
