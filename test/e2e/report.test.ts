@@ -60,6 +60,7 @@ describeWith(['lab'], 'from the form to the report', () => {
 
         expect(request).toMatchObject({
           state: 'completed',
+          obstacle: null,
           result: {
             input_url: owner.target,
             status: 'wordpress',

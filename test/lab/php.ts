@@ -24,6 +24,8 @@ export async function startPhp(parent: string, settings: Record<string, string>)
       `listen = ${socket}`,
       'pm = ondemand',
       'pm.max_children = 8',
+      // Or a child could be ended for idling just as it takes a request.
+      'pm.process_idle_timeout = 1d',
       'catch_workers_output = yes',
     ].join('\n'),
   );
