@@ -45,6 +45,8 @@ export type SupervisorMessage =
   | { type: 'prepare'; extraCertificates: string }
   | { type: 'task'; task: Task }
   | { type: 'opened' }
+  /** The service admits no more requests, so this one was not made. */
+  | { type: 'spent' }
   /** The site took this long over the bytes that follow. */
   | { type: 'silence'; ms: number }
   /** No more bytes will come: the site hung up, or `obstacle` got in the way. */

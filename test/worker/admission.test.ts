@@ -1,7 +1,7 @@
 import type { RefusalReason } from '../../plugin/contract/refusals';
 import { demandFresh } from '../../worker/supervisor/guard';
 import { waitFor } from '../lab/wait';
-import { answer, hang } from './rig/fake-internet';
+import { answer, hang, page } from './rig/fake-internet';
 import { grant, refusal, type Twist } from './rig/fake-service';
 import { Rig, withRig } from './rig/rig';
 
@@ -91,6 +91,40 @@ test.concurrent.each([
   });
   expect(await ticket.receipt()).toMatchObject({ error, result: null });
   expect(site.dialled).toHaveLength(1);
+});
+
+describe('where lost grants have used up the service’s budget', () => {
+  function scanAdmitting(requests: number) {
+    const scripts = ['/a.js', '/b.js', '/c.js'].map((path) => `<script src="${path}"></script>`);
+    const site = rig.internet.site({
+      '/': page(`<!doctype html><title>Bakery</title><p>Fresh bread.</p>${scripts.join('')}`),
+    });
+    const http = (nth: number) => (nth > requests ? refusal('budget_exhausted') : undefined);
+    const ticket = rig.service.offerJob(site.target, { http }, { profile: 'site-care-v1' });
+    return { site, ticket };
+  }
+
+  test.concurrent('a scan keeps what it has read, and counts the rest as unread', async () => {
+    const { site, ticket } = scanAdmitting(6);
+    const { outcome, result } = await ticket.receipt();
+    expect([outcome, site.requests.at(-1), ticket.count('http')]).toEqual([
+      'completed',
+      'https /a.js',
+      7,
+    ]);
+    expect(result.requests).toHaveLength(6);
+    expect(result.unread).toEqual([{ kind: 'script', reason: 'budget', count: 2 }]);
+  });
+
+  test.concurrent('a scan that lacks the homepage fails, and does not blame the site', async () => {
+    const { site, ticket } = scanAdmitting(1);
+    expect(await ticket.receipt()).toMatchObject({
+      error: 'admission_budget_exhausted',
+      result: null,
+      obstacle: null,
+    });
+    expect(site.requests).toEqual(['https /robots.txt']);
+  });
 });
 
 test.concurrent.each<[RefusalReason, string]>([

@@ -317,7 +317,7 @@ test(
     await worker.stop();
     expect(tickets.map(({ calls }) => calls.map(({ step }) => step))).toEqual([
       ['control'],
-      ['control'],
+      ['control_probe', 'control'],
     ]);
     expect([site.dialled, site.txt.mock.calls]).toEqual([[], []]);
   }),

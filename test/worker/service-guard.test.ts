@@ -4,50 +4,97 @@ import { grant } from './rig/fake-service';
 beforeEach(() => jest.useFakeTimers());
 afterEach(() => jest.useRealTimers());
 
-const termsOf = (kind) => ({
-  kind,
-  lease: { id: 1, lease: 'a', expires_at: Date.now() / 1000 + 3600 } as never,
-  host: 'example.com',
-  wallLimitMs: 60_000,
-  requestTimeoutMs: 10_000,
-  slackMs: 0,
-});
+const SCAN = { kind: 'http' };
+const lookBy = (method) => ({ kind: 'control', method });
+const QUESTIONS = { questions: ['NS example.com'] };
 
-const outcomeOf = (guard: ServiceGuard) =>
-  guard.admit('example.com').then(
-    () => 'admitted',
-    ({ category }) => category,
-  );
-
-/** A guard whose service takes the given times over its grants, and finds the job live until told. */
-function guardWith(...delaysMs: number[]) {
-  const service = { grants: 0, isLive: true };
+/** A guard whose service takes the given times over its answers, and finds the job live until told. */
+function guardWith(delaysMs: number[], terms: object = SCAN) {
+  const service = { asked: [], grants: 0, isLive: true };
   async function call(_route, { kind }) {
-    if (kind === 'probe') {
-      return service.isLive
-        ? { kind: 'answered', answer: { live: true } }
-        : { kind: 'refused', status: 410, reason: 'job_cancelled' };
-    }
-    await new Promise((wake) => setTimeout(wake, delaysMs[service.grants]));
-    return { kind: 'answered', answer: grant(++service.grants).body };
+    const delayMs = delaysMs[service.asked.push(kind) - 1] ?? 0;
+    await new Promise((wake) => setTimeout(wake, delayMs));
+    if (!service.isLive) return { kind: 'refused', status: 410, reason: 'job_cancelled' };
+    const answer = kind.endsWith('probe') ? { live: true } : grant(++service.grants).body;
+    return { kind: 'answered', answer };
   }
-  return { guard: new ServiceGuard({ call } as never, termsOf('http')), service };
+  const guard = new ServiceGuard(
+    { call } as never,
+    {
+      lease: { id: 1, lease: 'a', expires_at: Date.now() / 1000 + 3600 },
+      host: 'example.com',
+      wallLimitMs: 60_000,
+      requestTimeoutMs: 10_000,
+      slackMs: 0,
+      ...terms,
+    } as never,
+  );
+  return { guard, service };
+}
+
+/** How long the permit has left when it is given, or why there is none. */
+async function outcomeOf(guard: ServiceGuard, lookup?) {
+  const outcome = guard
+    .admit('example.com', lookup)
+    .then(
+      ({ connectBy }) => connectBy - performance.now(),
+      ({ category }) => category,
+    )
+    .finally(() => guard.close());
+  await jest.advanceTimersByTimeAsync(40_000);
+  return outcome;
 }
 
 test.each([
-  [[600], 'admitted'],
-  [[601, 601, 0], 'admitted'],
-  [[601, 601, 601], 'admission_expired'],
-])('grants that take %j ms end in: %s', async (delaysMs, expected) => {
-  const { guard, service } = guardWith(...delaysMs);
-  const outcome = outcomeOf(guard);
-  await jest.advanceTimersByTimeAsync(5000);
-  expect([await outcome, service.grants]).toEqual([expected, delaysMs.length]);
+  ['a scan', SCAN, [600], 'http'],
+  ['a scan', SCAN, [601, 601, 600, 600], 'http probe probe http'],
+  ['a scan', SCAN, [601, 0, 601, 0, 601, 0, 600], 'http probe http probe http probe http'],
+  ['a look for the tag', lookBy('meta_tag'), [601, 0, 600], 'control control_probe control'],
+  ['a look in the DNS', lookBy('dns_txt'), [601, 601, 600], 'control control_probe control_probe'],
+  [
+    'a look for the file',
+    lookBy('https_file'),
+    [601, 0, 600],
+    'control_probe control_probe control',
+  ],
+])('%s is admitted by a prompt answer alone: %#', async (_name, terms, delaysMs, asked) => {
+  const { guard, service } = guardWith(delaysMs, terms);
+  expect([await outcomeOf(guard), service.asked.join(' ')]).toEqual([400, asked]);
+});
+
+test('a lookup whose grant came late is not paid for twice', async () => {
+  const { guard, service } = guardWith([1500, 600]);
+  expect([await outcomeOf(guard, QUESTIONS), service.asked]).toEqual([400, ['lookup', 'probe']]);
+});
+
+test.each([
+  [29, 400, 2],
+  [30, 'admission_expired', 1],
+])('a slow spell of %i seconds ends in %s, and costs one grant', async (seconds, end, grants) => {
+  const { guard, service } = guardWith([...Array(seconds).fill(1000), 0, 600]);
+  expect([await outcomeOf(guard), service.grants]).toEqual([end, grants]);
+});
+
+test.each([
+  ['before its grant', Array(30).fill(1000), false],
+  ['at its grant', [0, 601], true],
+])('a look for the file fails if the service is slow %s', async (_when, delaysMs, charged) => {
+  const { guard } = guardWith(delaysMs, lookBy('https_file'));
+  expect([await outcomeOf(guard), guard.charged]).toEqual(['admission_expired', charged]);
+});
+
+test.each([
+  ['a request', undefined],
+  ['a lookup', QUESTIONS],
+])('a Stop during a slow spell keeps %s from being made', async (_name, lookup) => {
+  const { guard, service } = guardWith([1000, 1000]);
+  setTimeout(() => (service.isLive = false), 1500);
+  expect(await outcomeOf(guard, lookup)).toBe('admission_job_cancelled');
 });
 
 test('a grant’s deadlines run from the asking, with no grace', async () => {
   const askedAt = performance.now();
-  const permit = guardWith(500).guard.admit('example.com');
+  const permit = guardWith([500]).guard.admit('example.com');
   await jest.advanceTimersByTimeAsync(500);
   expect(Object.values(await permit).map((moment) => moment - askedAt)).toEqual([
     1000, 10_000, 10_000,
@@ -55,27 +102,10 @@ test('a grant’s deadlines run from the asking, with no grace', async () => {
 });
 
 test('a Stop is noticed within two seconds', async () => {
-  const { guard, service } = guardWith();
-  await jest.advanceTimersByTimeAsync(2001);
+  const { guard, service } = guardWith([]);
+  await jest.advanceTimersByTimeAsync(2010);
   expect(guard.signal.aborted).toBe(false);
   service.isLive = false;
   await jest.advanceTimersByTimeAsync(2000);
   expect(guard.signal.reason).toMatchObject({ category: 'admission_job_cancelled' });
-});
-
-test.each([
-  ['in the DNS', [601, 601, 600], 'admitted'],
-  ['in the DNS', [601, 601, 601], 'admission_expired'],
-  ['at the site', [601], 'admission_expired'],
-])('a look %s whose answers take %j ms ends in: %s', async (place, delaysMs, expected) => {
-  const asked = [];
-  async function call(_route, { kind }) {
-    await new Promise((wake) => setTimeout(wake, delaysMs[asked.push(kind) - 1]));
-    return { kind: 'answered', answer: kind === 'control' ? grant(1).body : { live: true } };
-  }
-  const terms = { ...termsOf('control'), isInDns: place === 'in the DNS' };
-  const outcome = outcomeOf(new ServiceGuard({ call } as never, terms));
-  await jest.advanceTimersByTimeAsync(1900);
-  expect(await outcome).toBe(expected);
-  expect(asked).toEqual(['control', ...delaysMs.slice(1).map(() => 'control_probe')]);
 });

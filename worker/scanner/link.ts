@@ -6,7 +6,7 @@ import {
   type ScannerMessage,
   type SupervisorMessage,
 } from '../channel';
-import { Unreachable } from './obstacle';
+import { BudgetSpent, Unreachable } from './obstacle';
 
 export interface Connection {
   stream: Duplex;
@@ -17,7 +17,7 @@ export interface Connection {
   close(): void;
 }
 
-/** Gives a connection to `origin`, at least `delayMs` after the last one, or throws Unreachable. */
+/** Gives a connection to `origin`, at least `delayMs` after the last one. Throws Unreachable or BudgetSpent. */
 export type Connect = (origin: string, delayMs: number) => Promise<Connection>;
 
 export type Order = Extract<SupervisorMessage, { type: 'prepare' | 'task' }>;
@@ -87,6 +87,9 @@ export class Lane {
         } else if (event.type === 'opened') {
           state = 'open';
           resolve(connection);
+        } else if (event.type === 'spent') {
+          this.handlers.delete(sequence);
+          reject(new BudgetSpent());
         } else if (state === 'open') {
           connection.obstacle = event.obstacle;
           stream.push(null);

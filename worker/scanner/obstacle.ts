@@ -24,6 +24,9 @@ export class Unreachable extends Obstructed {
   }
 }
 
+/** The service's budget ran out before the scanner's. That is no fault of the site's, so it is no obstacle. */
+export class BudgetSpent extends Error {}
+
 const REFUSING_STATUSES = [401, 403, 407, 429, 451];
 
 /** What the final status of a page says stood in the way, if anything. */

@@ -10,4 +10,5 @@ export class RunFailure extends Error {
   }
 }
 
+export const BUDGET_EXHAUSTED = 'admission_budget_exhausted';
 export const PROTOCOL_VIOLATION = 'admission_protocol_violation';

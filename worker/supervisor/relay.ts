@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Frame, NetworkObstacle, ScannerMessage, Task } from '../channel';
-import { PROTOCOL_VIOLATION, RunFailure } from './failure';
+import { BUDGET_EXHAUSTED, PROTOCOL_VIOLATION, RunFailure } from './failure';
 import type { Seat } from './sandbox/sandbox';
 import { type SiteAccess, SiteRequest } from './site-request';
 
@@ -42,11 +42,12 @@ export async function relay(sandbox: Seat, task: Task, terms: RelayTerms): Promi
   const { signal } = terms.guard;
   let current: SiteRequest | undefined;
   let opened = 0;
+  let isSpent = false;
   let firstObstacle: NetworkObstacle | null = null;
 
   function open(origin: string, sequence: number): SiteRequest {
     demand(current === undefined && sequence === opened + 1 && terms.origins.includes(origin));
-    if (sequence > terms.maxRequests) throw new RunFailure('admission_budget_exhausted');
+    if (isSpent || sequence > terms.maxRequests) throw new RunFailure(BUDGET_EXHAUSTED);
     opened = sequence;
     return new SiteRequest(terms, new URL(origin), {
       opened: () => sandbox.channel.send({ type: 'opened' }, sequence),
@@ -60,6 +61,14 @@ export async function relay(sandbox: Seat, task: Task, terms: RelayTerms): Promi
     });
   }
 
+  /** A grant that came late or was lost stays spent, so the service may run out before the scanner does. */
+  function reportSpent(error: unknown): void {
+    if (!(error instanceof RunFailure && error.category === BUDGET_EXHAUSTED)) throw error;
+    isSpent = true;
+    current = undefined;
+    sandbox.channel.send({ type: 'spent' }, opened);
+  }
+
   try {
     signal.throwIfAborted();
     return await new Promise<Relayed>((resolve, reject) => {
@@ -71,10 +80,11 @@ export async function relay(sandbox: Seat, task: Task, terms: RelayTerms): Promi
         }
         const message = scannerMessage.safeParse(frame.message).data;
         demand(message !== undefined);
-        if (message.type === 'failed') throw new RunFailure('scanner_failed');
+        if (message.type === 'failed')
+          throw new RunFailure(isSpent ? BUDGET_EXHAUSTED : 'scanner_failed');
         if (message.type === 'open') {
           current = open(message.origin, frame.sequence);
-          current.open(message.delayMs).catch(reject);
+          current.open(message.delayMs).catch(reportSpent).catch(reject);
         } else if (message.type === 'close') {
           demand(current?.isOpening === false && frame.sequence === opened);
           current.close();

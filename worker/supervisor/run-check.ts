@@ -46,7 +46,7 @@ export async function runCheck(context: WorkerContext, task: ControlTask): Promi
     kind: 'control',
     lease: task,
     host: task.host,
-    isInDns: task.method === 'dns_txt',
+    method: task.method,
     wallLimitMs: context.wallLimitsMs.check,
     requestTimeoutMs: CONTROL.timeoutMs,
     slackMs: context.slackMs,

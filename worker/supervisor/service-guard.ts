@@ -1,3 +1,4 @@
+import type { ControlMethod } from '../../plugin/contract/control';
 import {
   type Answer,
   GRANT_VALID_MS,
@@ -21,7 +22,8 @@ const RETRY_WINDOW_MS = 4000;
 const BUSY_PAUSE_MS = 100;
 /** A grant that took longer to arrive leaves too little of its second to connect in. */
 const SLOW_GRANT_MS = 600;
-const MAX_LATE_GRANTS = 2;
+/** How long one request waits for a service that answers, but too late. */
+const SLOW_SPELL_MS = 30_000;
 const RETRIED_REFUSALS = ['rate_wait', 'queue_busy', 'admission_write_failed'];
 /** As while a service or its database restarts. A grant that was lost on its way stays spent. */
 const RETRIED_FAULTS = ['guard_unavailable', 'admission_error', 'ct_scan_replay'];
@@ -32,11 +34,20 @@ export interface GuardTerms {
   lease: JobRef & { expires_at: number };
   /** The host that probes name. */
   host: string;
-  /** A look in the DNS sends the site nothing, so its grant need not mark the moment of a request. */
-  isInDns?: boolean;
+  /** Of a look for the proof. */
+  method?: ControlMethod;
   wallLimitMs: number;
   requestTimeoutMs: number;
   slackMs: number;
+}
+
+type CallKind = GuardTerms['kind'] | 'probe' | 'control_probe';
+
+interface Answered {
+  answer: Answer<'admit'>;
+  askedAt: number;
+  /** Whether enough is left of the second that began at `askedAt`. */
+  isPrompt: boolean;
 }
 
 /** Gets each admission from the service, and ends the run when its authorization is gone. */
@@ -48,12 +59,14 @@ export class ServiceGuard extends Guard {
 
   private lastSequence = 0;
   private readonly probing: NodeJS.Timeout;
+  private readonly probeKind: CallKind;
 
   constructor(
     private readonly client: ServiceClient,
     private readonly terms: GuardTerms,
   ) {
     super(terms.wallLimitMs);
+    this.probeKind = terms.kind === 'http' ? 'probe' : 'control_probe';
     const authorizedMs = Math.max(0, terms.lease.expires_at * 1000 - Date.now());
     if (authorizedMs < terms.wallLimitMs) {
       this.timers.push(setTimeout(() => this.abort('admission_expired'), authorizedMs));
@@ -63,38 +76,51 @@ export class ServiceGuard extends Guard {
   }
 
   async admit(host: string, lookup?: Lookup): Promise<Permit> {
-    const { kind, lease, slackMs, isInDns } = this.terms;
+    const { kind, method } = this.terms;
+    // What sends the site nothing needs no grant that marks its moment, only proof that it is still live.
+    const isRenewable = lookup !== undefined || method === 'dns_txt';
+    const waitUntil = performance.now() + SLOW_SPELL_MS;
+    // The service grants a look for the file only once, so that grant must not be asked for in a slow spell.
+    const isOnlyGrant = method === 'https_file';
+    if (isOnlyGrant) await this.promptProbe(waitUntil);
+    for (;;) {
+      const { answer, askedAt, isPrompt } = await this.insist(kind, host, lookup);
+      if (isPrompt) return this.permitOf(answer, askedAt);
+      if (isOnlyGrant) throw new RunFailure('admission_expired');
+      const probedAt = await this.promptProbe(waitUntil);
+      if (isRenewable) return this.permitOf(answer, probedAt);
+    }
+  }
+
+  /** Waits out a slow service with probes, which cost no budget. Gives the moment when the last was sent. */
+  private async promptProbe(waitUntil: number): Promise<number> {
+    while (performance.now() < waitUntil) {
+      const { askedAt, isPrompt } = await this.insist(this.probeKind, this.terms.host);
+      if (isPrompt) return askedAt;
+    }
+    throw new RunFailure('admission_expired');
+  }
+
+  /** Asks until the service says yes. Throws if it says no, or stays unwell. */
+  private async insist(kind: CallKind, host: string, lookup?: Lookup): Promise<Answered> {
+    const { lease, slackMs } = this.terms;
     const retryUntil = performance.now() + RETRY_WINDOW_MS;
-    let late = 0;
-    // A control check is admitted only once, so a prompt probe stands in for a second grant.
-    let renewable: Answer<'admit'> | undefined;
     for (;;) {
       if (Date.now() >= lease.expires_at * 1000) throw new RunFailure('admission_expired');
       const askedAt = performance.now();
-      const reply = await this.ask(renewable ? 'control_probe' : kind, host, lookup);
-      this.charged ||= reply.kind !== 'refused';
+      const reply = await this.ask(kind, host, lookup);
+      this.charged ||= kind !== this.probeKind && reply.kind !== 'refused';
       this.signal.throwIfAborted();
 
       if (reply.kind === 'answered') {
-        const grant = renewable ?? reply.answer;
-        if (performance.now() - askedAt <= SLOW_GRANT_MS + slackMs) {
-          const permit = this.permitOf(grant, askedAt);
-          this.admitted = true;
-          // A grant says all that a probe would.
-          this.probing.refresh();
-          return permit;
-        }
-        late += 1;
-        if (isInDns) renewable = grant;
-        const mayAskAgain = (kind === 'http' || isInDns) && late <= MAX_LATE_GRANTS;
-        if (!mayAskAgain || performance.now() >= retryUntil) {
-          throw new RunFailure('admission_expired');
-        }
-      } else {
-        const retryAt = performance.now() + retryDelayMs(reply);
-        if (retryAt >= retryUntil) throw new RunFailure(categoryOf(reply));
-        await this.waitUntil(retryAt);
+        // It says all that the regular probe would.
+        this.probing.refresh();
+        const isPrompt = performance.now() - askedAt <= SLOW_GRANT_MS + slackMs;
+        return { answer: reply.answer, askedAt, isPrompt };
       }
+      const retryAt = performance.now() + retryDelayMs(reply);
+      if (retryAt >= retryUntil) throw new RunFailure(categoryOf(reply));
+      await this.waitUntil(retryAt);
     }
   }
 
@@ -103,6 +129,7 @@ export class ServiceGuard extends Guard {
       throw new RunFailure('admission_response_invalid');
     }
     this.lastSequence = answer.sequence;
+    this.admitted = true;
     const finishBy = askedAt + Math.min(answer.timeout_ms, this.terms.requestTimeoutMs);
     return {
       connectBy: askedAt + Math.min(answer.valid_ms, GRANT_VALID_MS) + this.terms.slackMs,
@@ -113,10 +140,9 @@ export class ServiceGuard extends Guard {
 
   /** Only a definite no ends the run. If the service is just unwell, the next admission fails. */
   private async probe(): Promise<void> {
-    const kind = this.terms.kind === 'http' ? 'probe' : 'control_probe';
     const retryUntil = performance.now() + CALL_BUDGET_MS / 4;
     do {
-      const reply = await this.ask(kind, this.terms.host);
+      const reply = await this.ask(this.probeKind, this.terms.host);
       if (reply.kind !== 'refused') return;
       if (reply.status === 410 || reply.reason === 'ct_scan_disabled')
         this.abort(categoryOf(reply));
@@ -125,11 +151,7 @@ export class ServiceGuard extends Guard {
     } while (performance.now() < retryUntil);
   }
 
-  private ask(
-    kind: GuardTerms['kind'] | 'probe' | 'control_probe',
-    host: string,
-    lookup?: Lookup,
-  ): Promise<Reply<'admit'>> {
+  private ask(kind: CallKind, host: string, lookup?: Lookup): Promise<Reply<'admit'>> {
     const what = lookup ? { kind: 'lookup' as const, lookup } : { kind };
     const admission = { ...refOf(this.terms.lease), ...what, host };
     return this.client.call('admit', admission, { signal: this.signal });

@@ -9,7 +9,7 @@ import type {
 } from '../../../core/observation';
 import { RESOURCE_BYTES } from '../../size-limits';
 import type { Response } from '../http';
-import { stopAt } from '../obstacle';
+import { BudgetSpent, stopAt } from '../obstacle';
 import { unpackFile } from './decompress';
 import { followForwards } from './forwards';
 import type { Rules } from './rules';
@@ -94,8 +94,9 @@ export class ResourceReader {
       return null;
     }
     const visit = await this.follow(kind, url, mayAsk).catch((error: unknown) => {
-      if (!(error instanceof NotFollowed)) throw error;
-      if (error.isUnread) this.noteUnread(kind, url.href, 'address');
+      if (error instanceof BudgetSpent) this.noteUnread(kind, url.href, 'budget');
+      else if (!(error instanceof NotFollowed)) throw error;
+      else if (error.isUnread) this.noteUnread(kind, url.href, 'address');
       return null;
     });
     if (visit === null) return null;

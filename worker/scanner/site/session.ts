@@ -4,7 +4,7 @@ import type { Bounds } from '../../channel';
 import { fromSearchHeaders } from '../../identity';
 import { createGet, type GetOptions, type Response } from '../http';
 import type { Connect } from '../link';
-import { Obstructed, Unreachable } from '../obstacle';
+import { BudgetSpent, Obstructed, Unreachable } from '../obstacle';
 import type { Resumption, Trust } from '../tls';
 import { ACCEPT_ENCODING, decompress } from './decompress';
 
@@ -63,6 +63,7 @@ export class Session {
   /** The host that serves its homepage over plain HTTP, and so the rest of the site too. */
   plainHost: string | null = null;
   private allowed: number;
+  private isSpent = false;
   private delayMs = 0;
   private isPlainSpent = false;
   private readonly resumptions = new Map<string, Resumption>();
@@ -85,7 +86,7 @@ export class Session {
   /** The limit that would keep the next request from being made. */
   get limit(): Session['shortOf'] {
     if (performance.now() + this.delayMs > this.lastRequestAt) return 'time';
-    return this.hops.length >= this.allowed ? 'budget' : null;
+    return this.isSpent || this.hops.length >= this.allowed ? 'budget' : null;
   }
 
   /**
@@ -211,6 +212,10 @@ export class Session {
       hop.answer = pageOf(response);
       return response;
     } catch (error) {
+      if (error instanceof BudgetSpent) {
+        this.isSpent = true;
+        this.hops.pop();
+      }
       if (!(error instanceof Unreachable)) throw error;
       hop.tls ??= error.tls;
       hop.failure = error.obstacle.reason;

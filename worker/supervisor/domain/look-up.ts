@@ -5,7 +5,7 @@ import type { ObservedDomain, Question, RecordType } from '../../../core/domain/
 import { registeredDomainOf } from '../../../core/domain/registered';
 import { isSpf } from '../../../core/domain/spf-syntax';
 import type { LookupLimits } from '../../../plugin/contract/profiles/profile';
-import { RunFailure } from '../failure';
+import { BUDGET_EXHAUSTED, RunFailure } from '../failure';
 import { demandFresh, type Guard } from '../guard';
 import type { Network } from '../network/network';
 import type { Registries } from './registries';
@@ -16,7 +16,7 @@ const MAX_ANSWER_BYTES = 16_384;
 const RAN_OUT = [
   'scanner_timeout',
   'admission_scan_deadline',
-  'admission_budget_exhausted',
+  BUDGET_EXHAUSTED,
   'admission_expired',
 ];
 
