@@ -10,6 +10,7 @@ import { installSystemPackages, missingPackages, REQUIREMENTS } from './system-p
 
 /** More than there are labs, so that none is left with all the slow suites. */
 const E2E_SHARDS = 8;
+const FAILURE_LINES = 16;
 const CROWDED = 'test/e2e/fleet';
 /** Short-lived objects then die young, which spares a tenth of the processor time. */
 const ROOMY_HEAP = '--max-semi-space-size=64';
@@ -17,6 +18,7 @@ const ROOMY_HEAP = '--max-semi-space-size=64';
 const jestArguments = process.argv.slice(2);
 const skipsFail = /^(true|1)$/i.test(process.env.CI ?? '');
 const tally = { passed: 0, failed: 0, skipped: 0 };
+const failures = [];
 const skippedSuites = new Set();
 const unmet = new Set();
 
@@ -25,6 +27,8 @@ try {
 } catch (error) {
   fail(error.message);
 }
+// Again at the end, since suites that run side by side bury each other's output.
+if (failures.length > 0) console.log(`\nFailed:\n${failures.join('\n')}\n`);
 const { passed, failed, skipped } = tally;
 console.log(`${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ''}`);
 process.exitCode = failed > 0 ? 1 : 0;
@@ -96,19 +100,20 @@ async function runJest(project, run, moreArguments = []) {
 
 function count(file) {
   const tests = file.assertionResults;
+  const name = relative(ROOT, file.name);
   // A file that cannot be loaded has no test to blame.
-  if (file.status === 'failed' && !tests.some(({ status }) => status === 'failed')) tally.failed++;
+  if (file.status === 'failed' && !tests.some(({ status }) => status === 'failed'))
+    fail(name, file.message);
 
-  for (const { status, ancestorTitles, fullName } of tests) {
-    if (status === 'passed' || status === 'failed') {
-      tally[status]++;
-      continue;
-    }
+  for (const { status, ancestorTitles, fullName, failureMessages } of tests) {
+    if (status === 'passed') tally.passed++;
+    if (status === 'failed') fail(`${name}: ${fullName}`, failureMessages[0]);
+    if (status === 'passed' || status === 'failed') continue;
     const suite = ancestorTitles.find((title) => /\(needs .+\)$/.test(title));
     // Tests that the caller left out by name were not asked for.
     if (!suite && jestArguments.some((given) => /^(-t|--testNamePattern)/.test(given))) continue;
     tally[skipsFail ? 'failed' : 'skipped']++;
-    skippedSuites.add(`${relative(ROOT, file.name)}: ${suite ?? fullName}`);
+    skippedSuites.add(`${name}: ${suite ?? fullName}`);
     for (const need of suite?.match(/\(needs (.+)\)$/)[1].split(', ') ?? []) unmet.add(need);
   }
 }
@@ -121,7 +126,9 @@ function explainSkips(obstacle) {
   if (packages.length > 0) console.log(`To run them, install: ${packages.join(' ')}`);
 }
 
-function fail(message) {
-  console.error(message);
+function fail(what, details = '') {
+  const lines = details.split('\n').filter((line) => /\S/.test(line) && !/^\s+at /.test(line));
+  const shown = lines.slice(0, FAILURE_LINES).map((line) => `    ${line.slice(0, 300)}`);
+  failures.push(`  ${what}`, ...shown);
   tally.failed++;
 }

@@ -3,8 +3,8 @@ import { addOperator, findOperator } from '../../service/ops/operators/operators
 import { signInUrl } from '../../service/ops/operators/passes';
 import { launchChromium } from '../lab/chromium';
 import type { TestService } from '../support/service';
-import { violationsIn } from '../support/accessibility';
-import { screenshot } from '../support/screenshot';
+import { seriousViolationsIn } from '../support/accessibility';
+import { screenshot } from '../support/samples';
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 360, height: 740 } };
@@ -93,10 +93,7 @@ export async function inspect(page: Page, name: string, part = 'html') {
   const { width } = page.viewportSize()!;
   const fullPage = (await page.getByRole('dialog').count()) === 0;
   await screenshot(page, `admin/${name}-${width}`, { fullPage });
-  const violations = await violationsIn(page, part);
-  const serious = violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+  const serious = await seriousViolationsIn(page, part);
   const scrollWidth = await page.evaluate('document.documentElement.scrollWidth');
   expect({ name, serious, scrollWidth }).toEqual({ name, serious: [], scrollWidth: width });
 }

@@ -1,6 +1,6 @@
 import { Resolver } from 'node:dns/promises';
 import type { Browser } from 'playwright-core';
-import { launchChromium } from '../lab/chromium';
+import { launchChromium, untilSettled } from '../lab/chromium';
 import { Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
 import { ADDRESSES } from '../lab/network';
@@ -47,7 +47,7 @@ describeWith(['lab', 'chromium'], 'in Chromium with JavaScript off', () => {
     await page.click('form:has([value=dns_txt]) button');
 
     expect((await product.finished(owner)).state).toBe('completed');
-    await page.reload();
+    await untilSettled(page);
     expect(await shownText()).not.toContain(value);
   });
 

@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { dayOf } from '../../core/day';
 import { DAY, HOUR } from '../../runtime/time';
 import { AdvisorySources } from '../lab/advisory-sources';
@@ -12,6 +11,7 @@ import { acceptInvitation, inviteClients } from '../lab/invitation';
 import { Lab } from '../lab/lab';
 import { ADDRESSES } from '../lab/network';
 import { describeWith } from '../lab/requirements';
+import { keepSample } from '../support/samples';
 
 // Three weekly rounds fill the last nineteen days of a month. Each request to a site takes a second.
 const CLIENTS = ['updated@example.net', 'outage@example.net', 'tampered@example.net'];
@@ -187,7 +187,6 @@ describeWith(['lab', 'faketime', 'pdftotext', 'chromium'], 'a month of care', ()
       },
     ];
 
-    mkdirSync('.cache/care', { recursive: true });
     for (const [n, { id }] of [first, second, third].entries()) {
       const { figures, says, sites: facts } = expected[n];
       const { document } = await product.command('care', 'preview', '--report', `${id}`);
@@ -198,9 +197,8 @@ describeWith(['lab', 'faketime', 'pdftotext', 'chromium'], 'a month of care', ()
       const { text, html, attachments } = await lab.mail.waitForMail(CLIENTS[n], isReport);
       const input = Buffer.from(attachments[0].content as ArrayBuffer);
       const printed = `${execFileSync('pdftotext', ['-layout', '-', '-'], { input })}`;
-      // For a person to look at.
-      writeFileSync(`.cache/care/${n + 1}.html`, html);
-      writeFileSync(`.cache/care/${n + 1}.pdf`, input);
+      keepSample(`care/${n + 1}.html`, html);
+      keepSample(`care/${n + 1}.pdf`, input);
       expect(printed.match(/\f/g)).toHaveLength(1);
       for (const words of [text, html, printed])
         for (const pattern of [...says, NOTE]) expect(words).toMatch(pattern);

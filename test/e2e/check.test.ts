@@ -1,9 +1,12 @@
 import { existsSync, writeFileSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { gzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
-import { runCheck } from '../lab/check-command';
+import { runCheck, runNode } from '../lab/check-command';
+import { addHangingSite } from '../lab/hanging-site';
 import { Lab } from '../lab/lab';
 import { ADDRESSES } from '../lab/network';
+import { COMMAND } from '../lab/product';
 import { describeWith } from '../lab/requirements';
 
 const OLD_PHP = 'add_header X-Powered-By PHP/8.2.34;';
@@ -50,6 +53,20 @@ describeWith(['lab'], 'ct-scan check', () => {
     ]);
     expect(code).toBe(0);
     expect((await runCheck(lab, www, '--fail-on', 'low')).code).toBe(3);
+  });
+
+  test.each([
+    ['by default', undefined, 10],
+    ['not with low_priority off', 'false', 0],
+  ])('gives way to other programs with a list %s', async (_when, CT_SCAN_LOW_PRIORITY, nice) => {
+    const { site, untilHanging } = await addHangingSite(lab, '/robots.txt');
+    const args = [COMMAND, 'check', '--list', file('one.txt', site.host)];
+    const run = runNode(lab, args, { CT_SCAN_LOW_PRIORITY });
+    await untilHanging();
+    const priority = getPriority(run.pid);
+    process.kill(run.pid);
+    await run;
+    expect(priority).toBe(Math.max(getPriority(), nice));
   });
 
   test('gives every site of a list its row, whatever the others do', async () => {

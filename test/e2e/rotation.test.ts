@@ -60,7 +60,9 @@ describeWith(['lab'], 'under steady load on two services with homes of their own
     expect(keys.map(({ state }) => state).join()).toBe(
       'current,retired,current,retired,current,retired',
     );
-    expect(requests.map(({ state }) => state)).toEqual(visits.map(() => 'completed'));
+    expect(requests.map(({ state, error_code }) => error_code || state)).toEqual(
+      visits.map(() => 'completed'),
+    );
     expect(sites.slice(0, visits.length).map((site) => site.requestLines())).toEqual(
       visits.map(() => ['GET /robots.txt', 'GET /']),
     );

@@ -1,4 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFACED } from '../lab/broken-sites';
 import { Domains } from '../lab/domains';
@@ -7,6 +6,7 @@ import { Lab } from '../lab/lab';
 import { ADDRESSES } from '../lab/network';
 import { describeWith } from '../lab/requirements';
 import { waitFor } from '../lab/wait';
+import { keepSample } from '../support/samples';
 import { expectAdmittedAndPaced } from './admitted';
 
 const AGENCY = 'agency@example.org';
@@ -161,10 +161,9 @@ describeWith(['lab'], 'under site-care-v1 the access logs show only what was sig
       raised.at - eventTimes(first, 'finished')[0],
       over.at - Date.parse(check.finished_at),
     ];
-    mkdirSync('.cache/alerts', { recursive: true });
-    writeFileSync('.cache/alerts/delays-ms.json', JSON.stringify(delays));
+    keepSample('alerts/delays-ms.json', JSON.stringify(delays));
     for (const [name, { html }] of Object.entries({ raised, over }))
-      writeFileSync(`.cache/alerts/${name}.html`, html);
+      keepSample(`alerts/${name}.html`, html);
   }, 300_000);
 
   test('a reviewed site gets no request unless its name servers are seen to be the same', async () => {

@@ -5,6 +5,7 @@ import { DATABASES, eventTimes, Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
 import { describeWith } from '../lab/requirements';
 import { waitFor } from '../lab/wait';
+import { expectAdmittedAndPaced } from './admitted';
 
 // Longer than the one-second pace, so a request that was going to follow would have come.
 const QUIET_MS = 2000;
@@ -32,23 +33,14 @@ describeWith(['lab'], "what a site's own access log shows", () => {
       const request = await product.finished(owner);
 
       expect(site.requestLines()).toEqual([`GET ${PROOF_FILE}`, 'GET /robots.txt', 'GET /']);
-      const [file, robots, homepage] = site.accessLog().map(({ arrivedAt }) => arrivedAt);
-      expect(homepage - robots).toBeGreaterThanOrEqual(1000);
+      const [file, ...scan] = site.accessLog();
+      expectAdmittedAndPaced(request, scan);
 
       const checks = eventTimes(request, 'control_admitted');
-      const admissions = eventTimes(request, 'http_admitted');
-      expect([checks.length, admissions.length]).toEqual([1, 2]);
+      expect(checks).toHaveLength(1);
       const [provenAt] = eventTimes(request, 'control_verified');
-      const story = [
-        askedAt,
-        checks[0],
-        file,
-        provenAt,
-        admissions[0],
-        robots,
-        admissions[1],
-        homepage,
-      ];
+      const [admittedAt] = eventTimes(request, 'http_admitted');
+      const story = [askedAt, checks[0], file.arrivedAt, provenAt, admittedAt];
       expect(story).toEqual(story.toSorted((a, b) => a - b));
     });
 
@@ -96,7 +88,8 @@ describeWith(['lab'], "what a site's own access log shows", () => {
       await sleep(QUIET_MS);
 
       expect(site.requestLines()).toEqual(['GET /robots.txt']);
-      expect(eventTimes(await product.request(owner), 'http_admitted')).toHaveLength(1);
+      const admissions = eventTimes(await product.request(owner), 'http_admitted');
+      expect(admissions.at(-1)).toBeLessThanOrEqual(site.accessLog()[0].arrivedAt);
     });
   });
 });

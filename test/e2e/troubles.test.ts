@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { DAY, HOUR } from '../../runtime/time';
 import { bakery, serving, type Way, WAYS } from '../lab/broken-sites';
@@ -10,6 +10,7 @@ import { Lab } from '../lab/lab';
 import { ADDRESSES } from '../lab/network';
 import { Page } from '../lab/page';
 import { describeWith } from '../lab/requirements';
+import { keepSample } from '../support/samples';
 
 // With TEST_TROUBLE_SITES, a quarter of that many sites break: 120 gives each way its turn.
 const IS_LONG = process.env.TEST_TROUBLE_SITES !== undefined;
@@ -18,11 +19,9 @@ const BROKEN = IS_LONG ? Math.floor(SITES / 4) : SITES - 1;
 const AGENCY = 'agency@example.org';
 const NO_DATABASE: Way = { name: 'no database', id: 'site-down', says: /database/i };
 
-/** For a person to look at. */
 function keep(name: string, { subject, text, html }) {
-  mkdirSync('.cache/digests', { recursive: true });
-  writeFileSync(`.cache/digests/${name}.txt`, `${subject}\n\n${text}`);
-  writeFileSync(`.cache/digests/${name}.html`, html);
+  keepSample(`digests/${name}.txt`, `${subject}\n\n${text}`);
+  keepSample(`digests/${name}.html`, html);
 }
 
 describeWith(['lab', 'faketime'], 'an agency whose clients’ sites break', () => {

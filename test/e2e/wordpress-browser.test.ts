@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import type { Browser, Page } from 'playwright-core';
 import { HOUR } from '../../runtime/time';
-import { launchChromium } from '../lab/chromium';
+import { launchChromium, untilSettled } from '../lab/chromium';
 import { Calendar } from '../lab/calendar';
 import type { Installation } from '../lab/installation';
 import { Lab } from '../lab/lab';
@@ -11,8 +11,8 @@ import { describeWith } from '../lab/requirements';
 import { waitFor } from '../lab/wait';
 import { Agency, php } from '../lab/wordpress-agency';
 import { englishIn } from '../support/english';
-import { violationsIn } from '../support/accessibility';
-import { screenshot } from '../support/screenshot';
+import { seriousViolationsIn } from '../support/accessibility';
+import { screenshot } from '../support/samples';
 
 const BLOCK = 'Website check form';
 
@@ -26,10 +26,7 @@ async function downloaded(page: Page, start: () => Promise<void>): Promise<strin
 /** Takes a picture, and has axe-core judge our part of the page. */
 async function inspect(page: Page, name: string, part = 'html'): Promise<void> {
   await screenshot(page, `wordpress/${name}`, { fullPage: true });
-  const violations = await violationsIn(page, part);
-  const serious = violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+  const serious = await seriousViolationsIn(page, part);
   expect({ name, serious }).toEqual({ name, serious: [] });
 }
 
@@ -277,6 +274,7 @@ describeWith(['lab', 'chromium', 'certutil', 'faketime'], 'WordPress in Chromium
       await lab.mail.waitForMail(owner.email, ({ attachments }) =>
         attachments.some(({ mimeType }) => mimeType === 'application/pdf'),
       );
+      await untilSettled(page);
       await page.reload();
       await read('status');
       await page.goto(`${page.url()}/report`);

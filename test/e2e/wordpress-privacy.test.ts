@@ -1,11 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { readPublicKeys, verifyArchive } from '../../service/compliance/evidence/verify';
 import { button, downloaded, inspect } from '../admin-ui/rig';
 import { launchChromium } from '../lab/chromium';
 import { Lab } from '../lab/lab';
 import { describeWith } from '../lab/requirements';
 import { connectedAgency, php } from '../lab/wordpress-agency';
-import { screenshot } from '../support/screenshot';
+import { keepSample, screenshot } from '../support/samples';
 
 const EMAIL = "Pat.O'Neil@example.net";
 
@@ -107,8 +106,7 @@ describeWith(['lab', 'chromium'], 'WordPress’s privacy tools', () => {
     expect(exported).toContain('Pat &lt;a href=');
     expect(exported).toContain('&gt; \\o/');
     expect(exported).not.toMatch(new RegExp(`${stranger.host}|[{}]|\\(WordPress\\)`));
-    mkdirSync('.cache/screenshots/admin', { recursive: true });
-    writeFileSync('.cache/screenshots/admin/wordpress-export.html', exported);
+    keepSample('screenshots/admin/wordpress-export.html', exported);
 
     const { text, status } = await runTool('erase', 'remove_personal_data', EMAIL.toLowerCase());
     expect(status).toBe('request-completed');

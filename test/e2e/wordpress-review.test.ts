@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { createConnection } from 'mysql2/promise';
 import type { Page } from 'playwright-core';
 import { addFinding, giveFile, manualFinding, manualTitles } from '../admin-ui/reviewer';
@@ -10,6 +10,7 @@ import { Lab } from '../lab/lab';
 import { startMariaDb } from '../lab/mariadb';
 import { describeWith } from '../lab/requirements';
 import { Agency } from '../lab/wordpress-agency';
+import { keepSample } from '../support/samples';
 
 // At every moment, two of these three are on different days.
 const ZONES = {
@@ -167,8 +168,7 @@ describeWith(
       const input = Buffer.from(
         attachments.find(({ mimeType }) => mimeType === 'application/pdf').content,
       );
-      mkdirSync('.cache/screenshots', { recursive: true });
-      writeFileSync('.cache/screenshots/reviewed-report.pdf', input);
+      keepSample('screenshots/reviewed-report.pdf', input);
       const text = execFileSync('pdftotext', ['-', '-'], { input }).toString();
       for (const words of [
         'Backups are public',

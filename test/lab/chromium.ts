@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
-import { type Browser, chromium } from 'playwright-core';
+import { type Browser, chromium, type Page } from 'playwright-core';
 import { CHROMIUM, findProgram } from './programs';
 
 /** It trusts the root certificate in `rootFile` too, if one is given. */
@@ -23,6 +23,11 @@ export function launchChromium(rootFile?: string): Promise<Browser> {
         : ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost']),
     ],
   });
+}
+
+/** Without JavaScript a busy status page reloads itself, which would abort a navigation of the test's. */
+export async function untilSettled(statusPage: Page): Promise<void> {
+  await statusPage.locator('main.ct-scan:not([data-pace=busy])').waitFor();
 }
 
 function homeTrusting(rootFile: string): string {

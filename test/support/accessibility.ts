@@ -8,3 +8,10 @@ export async function violationsIn(page: Page, part = 'html'): Promise<axe.Resul
   const options = JSON.stringify({ iframes: false, resultTypes: ['violations'] });
   return page.evaluate(`axe.run('${part}', ${options}).then(({ violations }) => violations)`);
 }
+
+/** The serious and critical ones, each as its rule and its first element. */
+export async function seriousViolationsIn(page: Page, part?: string): Promise<string[]> {
+  return (await violationsIn(page, part))
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}

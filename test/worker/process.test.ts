@@ -1,4 +1,4 @@
-import { type ChildProcess, execFileSync, spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, copyFileSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -8,6 +8,7 @@ import { packageFile } from '../../runtime/package-files';
 import { inherited } from '../lab/product';
 import { waitFor } from '../lab/wait';
 import { FakeDns, record } from './rig/fake-dns';
+import { livingProcesses } from './rig/processes';
 import { Rig } from './rig/rig';
 
 // Inside the package, where its dependencies and its own files are found.
@@ -57,15 +58,6 @@ function spawnWorker(node = process.execPath): ChildProcess {
   const worker = spawn(node, [PROGRAM], { env, detached: true, stdio: 'ignore' });
   workers.push(worker);
   return worker;
-}
-
-function livingProcesses(): { pid: number; parent: number }[] {
-  return execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' })
-    .trim()
-    .split('\n')
-    .map((line) => line.trim().split(/\s+/))
-    .filter(([, , state]) => !state?.startsWith('Z'))
-    .map(([pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }));
 }
 
 const exists = (pid: number): boolean => spawnSync('ps', ['-p', `${pid}`]).status === 0;

@@ -1,4 +1,4 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs, { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import fsPromises from 'node:fs/promises';
@@ -18,6 +18,7 @@ import { noNetworkFilter } from '../../worker/supervisor/sandbox/seccomp';
 import { findBreaches } from '../../worker/supervisor/sandbox/self-test';
 import { waitFor } from '../lab/wait';
 import { answer } from './rig/fake-internet';
+import { livingProcesses } from './rig/processes';
 import { Rig } from './rig/rig';
 
 const { PATH, NODE_EXTRA_CA_CERTS = '' } = process.env;
@@ -205,9 +206,8 @@ test.each([
   ['not with low_priority off', 'false', 0],
 ])('a worker’s second scanner gives way %s', async (_when, CT_SCAN_LOW_PRIORITY, nice) => {
   await rig.startWorker({ config: loadConfig({ CT_SCAN_HOME: rig.home, CT_SCAN_LOW_PRIORITY }) });
-  const processes = execFileSync('ps', ['-A', '-o', 'ppid=,nice='], { encoding: 'utf8' });
-  const children = [...processes.matchAll(new RegExp(`^ *${process.pid} +(\\d+)`, 'gm'))];
-  expect(Math.max(...children.map(([, each]) => +each))).toBe(Math.max(getPriority(), nice));
+  const children = livingProcesses().filter(({ parent }) => parent === process.pid);
+  expect(Math.max(...children.map((child) => child.nice))).toBe(Math.max(getPriority(), nice));
 });
 
 test('the scanner does not run without a supervisor', () => {

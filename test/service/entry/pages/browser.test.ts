@@ -10,8 +10,8 @@ import {
   givenSigned,
 } from '../../../support/given';
 import { TestService } from '../../../support/service';
-import { violationsIn } from '../../../support/accessibility';
-import { screenshot } from '../../../support/screenshot';
+import { seriousViolationsIn } from '../../../support/accessibility';
+import { screenshot } from '../../../support/samples';
 
 describeWith(['chromium'], 'in a phone’s browser', () => {
   let browser, page, s: TestService;
@@ -32,16 +32,9 @@ describeWith(['chromium'], 'in a phone’s browser', () => {
   async function inspect(name: string, path?: string) {
     if (path) await page.goto(path);
     await screenshot(page, name, { fullPage: true });
-    const violations = await violationsIn(page);
-    const serious = violations.filter(
-      ({ impact }) => impact === 'serious' || impact === 'critical',
-    );
+    const serious = await seriousViolationsIn(page);
     const width = await page.evaluate('document.documentElement.scrollWidth');
-    expect({ name, serious: serious.map(({ id }) => id), width }).toEqual({
-      name,
-      serious: [],
-      width: 360,
-    });
+    expect({ name, serious, width }).toEqual({ name, serious: [], width: 360 });
   }
 
   test('every page and mail fits, and has no serious accessibility fault', async () => {

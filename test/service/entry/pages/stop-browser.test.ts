@@ -4,8 +4,8 @@ import { givenConfirmed, givenQueued } from '../../../support/given';
 import { invite, signInvited } from '../../../support/invitations';
 import { givenSeries, scan, STANDING_SETTINGS } from '../../../support/series';
 import { TestService } from '../../../support/service';
-import { violationsIn } from '../../../support/accessibility';
-import { screenshot } from '../../../support/screenshot';
+import { seriousViolationsIn } from '../../../support/accessibility';
+import { screenshot } from '../../../support/samples';
 
 const email = 'pat@example.org';
 const website = 'www.a-rather-long-name-for-a-bakery.example.com';
@@ -35,10 +35,7 @@ describeWith(['chromium'], 'Stop in a browser', () => {
           width,
         ]);
       }
-      const violations = await violationsIn(page);
-      expect(violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))).toEqual(
-        [],
-      );
+      expect(await seriousViolationsIn(page)).toEqual([]);
     }
 
     const waiting = await givenConfirmed(s, { website, email });

@@ -6,7 +6,7 @@ import { launchChromium } from '../../../lab/chromium';
 import { describeWith } from '../../../lab/requirements';
 import { FORTY_FINDINGS, HOSTILE, NO_FINDINGS, sampleReport } from './samples';
 import { violationsIn } from '../../../support/accessibility';
-import { screenshot } from '../../../support/screenshot';
+import { screenshot } from '../../../support/samples';
 
 describeWith(['chromium'], 'the report in a browser', () => {
   let browser, page;
