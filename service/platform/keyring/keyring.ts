@@ -39,11 +39,10 @@ export class Keyring {
   private readonly retired = new Set<string>();
   private readonly notedAt = new Map<string, number>();
   private readonly complaints = new Set<string>();
-  private loadedAt = -Infinity;
+  /** When the load began that each list comes from. */
+  private readonly loadedAt = { worker: -Infinity, bridge: -Infinity };
   private readonly reload = batched(async (callers: null[]) => {
-    const began = performance.now();
     await this.load();
-    this.loadedAt = began;
     return callers;
   });
 
@@ -56,7 +55,9 @@ export class Keyring {
 
   /** Before a call's signature is checked. A fault of the database is for the call itself to find. */
   async keepFresh(): Promise<void> {
-    if (performance.now() - this.loadedAt > FRESH_MS) await this.refresh().catch(() => undefined);
+    const { worker, bridge } = this.loadedAt;
+    if (performance.now() - Math.min(worker, bridge) > FRESH_MS)
+      await this.refresh().catch(() => undefined);
   }
 
   /** The key to hand to a new caller. */
@@ -78,6 +79,7 @@ export class Keyring {
 
   private async load(): Promise<void> {
     const { config, db } = this.parts;
+    const began = performance.now();
     // The files first: a rotation writes them only after the database.
     const found = CALLER_ROLES.map((role) => ({
       role,
@@ -89,6 +91,9 @@ export class Keyring {
     for (const { role, main, files } of found) {
       const own = rows.filter((row) => row.role === role);
       await this.register(role, files, own);
+      // A slow load may have been overtaken by one that saw a newer key.
+      if (began < this.loadedAt[role]) continue;
+      this.loadedAt[role] = began;
       await this.settle(role, { main, files }, own);
     }
   }

@@ -52,6 +52,23 @@ onEachDatabase((database) => {
     await call(restored, 'claim', {}, { key: old }).expect(401);
     await call(restored, 'claim').expect(200);
   });
+
+  test('a slow reading of the keys does not undo a later one', async () => {
+    const s = await TestService.start(await database());
+    const { keys } = s.ctx;
+    const resume = await new Promise<() => Promise<void>>((paused) => {
+      // This step comes after the keys were read, and before they are taken over.
+      keys['agreeOnRetired'] = () =>
+        new Promise((goOn) => {
+          delete keys['agreeOnRetired'];
+          paused(() => (goOn(), slow));
+        });
+      const slow = keys.refresh();
+    });
+    const { id } = await rotateKey(s.ctx, 'worker');
+    await resume();
+    expect(keys.valid.worker[0].id).toBe(id);
+  });
 });
 
 describeWith(['mariadb'], 'a node with a home of its own', () => {
