@@ -53,7 +53,7 @@ async function runEverything() {
       ? runLabsSideBySide(unitTested)
       : linted.then(() => runJest('e2e', obstacle ? runHere : runInLab)),
   ]);
-  // These take both cores, and a scan whose admissions come late fails, as it must. So each runs alone.
+  // These take both cores, and their scanners would starve beside other suites. So each runs alone.
   if (isWhole) await runJest('e2e', runInLab, [CROWDED]);
   if (isWhole && missingPackages(['faketime']).length === 0) await runScript('faults');
 

@@ -1,10 +1,10 @@
 import { eventTimes } from '../lab/installation';
 import type { LoggedRequest } from '../lab/nginx';
 
-/**
- * Each request in a site's log came after an admission of its own, and a second after the last.
- * There may be more admissions than requests, since a worker uses none that came late.
- */
+/** A worker uses no grant that came late, as one may on a crowded machine. */
+const MAX_UNUSED = 5;
+
+/** Each request in a site's log came after an admission of its own, and a second after the last. */
 export function expectAdmittedAndPaced(request: object, log: LoggedRequest[]): void {
   const admissions = eventTimes(request, 'http_admitted');
   const unadmitted = log.filter(({ arrivedAt }, index) => {
@@ -12,6 +12,7 @@ export function expectAdmittedAndPaced(request: object, log: LoggedRequest[]): v
     return !admissions.some((at) => since < at && at <= arrivedAt);
   });
   expect(unadmitted).toEqual([]);
+  expect(admissions.length).toBeLessThanOrEqual(log.length + MAX_UNUSED);
   for (const [index, { arrivedAt }] of log.slice(1).entries()) {
     expect(arrivedAt - log[index].endedAt).toBeGreaterThanOrEqual(1000);
   }

@@ -113,7 +113,8 @@ describe('where lost grants have used up the service’s budget', () => {
       7,
     ]);
     expect(result.requests).toHaveLength(6);
-    expect(result.unread).toEqual([{ kind: 'script', reason: 'budget', count: 2 }]);
+    expect(result.unread).toEqual([{ kind: 'script', reason: 'time', count: 2 }]);
+    expect(result.assessment).not.toHaveProperty('named');
   });
 
   test.concurrent('a scan that lacks the homepage fails, and does not blame the site', async () => {

@@ -1,6 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { CONTROL } from '../../plugin/contract/control';
 import type { TxtAnswer } from '../../worker';
+import { readControlTag } from '../../worker/scanner/control-tag';
+import { Session } from '../../worker/scanner/site/session';
 import { waitFor } from '../lab/wait';
 import { answer, type Handler, hang, page, redirect } from './rig/fake-internet';
 import { grant, refusal } from './rig/fake-service';
@@ -66,6 +68,13 @@ describe('the look for the tag', () => {
     expect(obstacle?.reason ?? observed.join()).toBe(expected);
     expect(site.requests).toEqual(['/robots.txt', ...paths].map((path) => `https ${path}`));
     expect(ticket.count('control')).toBe(site.requests.length);
+  });
+
+  test('fails, and does not call the site down, when its own time has run out', async () => {
+    const target = 'https://example.com/';
+    const bounds = { target, hosts: ['example.com'], maxRequests: 6, lastRequestMs: -1 };
+    const session = new Session({ ...bounds, userAgent: '', verifiedOnly: true }, null, null);
+    await expect(readControlTag(session)).rejects.toThrow('our own time ran out');
   });
 });
 

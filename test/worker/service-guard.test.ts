@@ -1,6 +1,11 @@
 import { ServiceGuard } from '../../worker/supervisor/service-guard';
 import { grant } from './rig/fake-service';
 
+// Fake timers do not reach this module.
+jest.mock('node:timers/promises', () => ({
+  setTimeout: (ms) => new Promise((wake) => setTimeout(wake, ms)),
+}));
+
 beforeEach(() => jest.useFakeTimers());
 afterEach(() => jest.useRealTimers());
 
@@ -9,10 +14,11 @@ const lookBy = (method) => ({ kind: 'control', method });
 const QUESTIONS = { questions: ['NS example.com'] };
 
 /** A guard whose service takes the given times over its answers, and finds the job live until told. */
-function guardWith(delaysMs: number[], terms: object = SCAN) {
+function guardWith(delaysMs: number[] | Record<string, number>, terms: object = SCAN) {
   const service = { asked: [], grants: 0, isLive: true };
   async function call(_route, { kind }) {
-    const delayMs = delaysMs[service.asked.push(kind) - 1] ?? 0;
+    const nth = service.asked.push(kind) - 1;
+    const delayMs = Array.isArray(delaysMs) ? (delaysMs[nth] ?? 0) : delaysMs[kind];
     await new Promise((wake) => setTimeout(wake, delayMs));
     if (!service.isLive) return { kind: 'refused', status: 410, reason: 'job_cancelled' };
     const answer = kind.endsWith('probe') ? { live: true } : grant(++service.grants).body;
@@ -48,7 +54,7 @@ async function outcomeOf(guard: ServiceGuard, lookup?) {
 test.each([
   ['a scan', SCAN, [600], 'http'],
   ['a scan', SCAN, [601, 601, 600, 600], 'http probe probe http'],
-  ['a scan', SCAN, [601, 0, 601, 0, 601, 0, 600], 'http probe http probe http probe http'],
+  ['a scan', SCAN, [601, 0, 601, 0, 600], 'http probe http probe http'],
   ['a look for the tag', lookBy('meta_tag'), [601, 0, 600], 'control control_probe control'],
   ['a look in the DNS', lookBy('dns_txt'), [601, 601, 600], 'control control_probe control_probe'],
   [
@@ -69,14 +75,28 @@ test('a lookup whose grant came late is not paid for twice', async () => {
 
 test.each([
   [29, 400, 2],
-  [30, 'admission_expired', 1],
+  [31, 'admission_expired', 1],
 ])('a slow spell of %i seconds ends in %s, and costs one grant', async (seconds, end, grants) => {
   const { guard, service } = guardWith([...Array(seconds).fill(1000), 0, 600]);
   expect([await outcomeOf(guard), service.grants]).toEqual([end, grants]);
 });
 
+test('a service whose probes are prompt and whose grants are not costs six grants', async () => {
+  const { guard, service } = guardWith({ probe: 0, http: 700 });
+  expect([await outcomeOf(guard), service.grants]).toEqual(['admission_expired', 6]);
+});
+
+test('the requests of one run share its patience', async () => {
+  const spell = [...Array(20).fill(1000), 0, 0];
+  const { guard } = guardWith([...spell, ...spell]);
+  const first = guard.admit('example.com');
+  await jest.advanceTimersByTimeAsync(21_000);
+  await first;
+  expect(await outcomeOf(guard)).toBe('admission_expired');
+});
+
 test.each([
-  ['before its grant', Array(30).fill(1000), false],
+  ['before its grant', Array(31).fill(1000), false],
   ['at its grant', [0, 601], true],
 ])('a look for the file fails if the service is slow %s', async (_when, delaysMs, charged) => {
   const { guard } = guardWith(delaysMs, lookBy('https_file'));

@@ -39,6 +39,8 @@ export async function readControlTag(session: Session): Promise<ProofReading> {
   const reason = NETWORK_FAILURES.find((known) => known === stop.reason);
   if (reason === undefined)
     return { obstacle: obstacleOf(stop), troubles: stop.answer ? sightedIn(stop.answer) : [] };
+  if (session.shortOf === 'time')
+    throw new Error('our own time ran out, which says nothing of the site');
   const tls = session.hops.at(-1)?.tls;
   return unreached(new Unreachable({ reason, detail: stop.detail }, tls), host);
 }

@@ -22,8 +22,9 @@ const RETRY_WINDOW_MS = 4000;
 const BUSY_PAUSE_MS = 100;
 /** A grant that took longer to arrive leaves too little of its second to connect in. */
 const SLOW_GRANT_MS = 600;
-/** How long one request waits for a service that answers, but too late. */
-const SLOW_SPELL_MS = 30_000;
+/** How much of one run's time may go on a service that answers, but too late. */
+const PATIENCE_MS = 30_000;
+const LATE_PAUSE_MS = 500;
 const RETRIED_REFUSALS = ['rate_wait', 'queue_busy', 'admission_write_failed'];
 /** As while a service or its database restarts. A grant that was lost on its way stays spent. */
 const RETRIED_FAULTS = ['guard_unavailable', 'admission_error', 'ct_scan_replay'];
@@ -58,6 +59,7 @@ export class ServiceGuard extends Guard {
   charged = false;
 
   private lastSequence = 0;
+  private patienceMs = PATIENCE_MS;
   private readonly probing: NodeJS.Timeout;
   private readonly probeKind: CallKind;
 
@@ -79,26 +81,32 @@ export class ServiceGuard extends Guard {
     const { kind, method } = this.terms;
     // What sends the site nothing needs no grant that marks its moment, only proof that it is still live.
     const isRenewable = lookup !== undefined || method === 'dns_txt';
-    const waitUntil = performance.now() + SLOW_SPELL_MS;
     // The service grants a look for the file only once, so that grant must not be asked for in a slow spell.
     const isOnlyGrant = method === 'https_file';
-    if (isOnlyGrant) await this.promptProbe(waitUntil);
-    for (;;) {
+    if (isOnlyGrant) await this.promptProbe();
+    // The pause grows, since a probe writes less than a grant and may be prompt where a grant is not.
+    for (let pauseMs = LATE_PAUSE_MS; ; pauseMs *= 2) {
       const { answer, askedAt, isPrompt } = await this.insist(kind, host, lookup);
       if (isPrompt) return this.permitOf(answer, askedAt);
+      if (isRenewable) return this.permitOf(answer, await this.promptProbe());
       if (isOnlyGrant) throw new RunFailure('admission_expired');
-      const probedAt = await this.promptProbe(waitUntil);
-      if (isRenewable) return this.permitOf(answer, probedAt);
+      this.losePatience(pauseMs);
+      await this.waitUntil(performance.now() + pauseMs);
+      await this.promptProbe();
     }
   }
 
   /** Waits out a slow service with probes, which cost no budget. Gives the moment when the last was sent. */
-  private async promptProbe(waitUntil: number): Promise<number> {
-    while (performance.now() < waitUntil) {
+  private async promptProbe(): Promise<number> {
+    for (;;) {
       const { askedAt, isPrompt } = await this.insist(this.probeKind, this.terms.host);
       if (isPrompt) return askedAt;
     }
-    throw new RunFailure('admission_expired');
+  }
+
+  private losePatience(ms: number): void {
+    this.patienceMs -= ms;
+    if (this.patienceMs < 0) throw new RunFailure('admission_expired');
   }
 
   /** Asks until the service says yes. Throws if it says no, or stays unwell. */
@@ -115,7 +123,9 @@ export class ServiceGuard extends Guard {
       if (reply.kind === 'answered') {
         // It says all that the regular probe would.
         this.probing.refresh();
-        const isPrompt = performance.now() - askedAt <= SLOW_GRANT_MS + slackMs;
+        const tookMs = performance.now() - askedAt;
+        const isPrompt = tookMs <= SLOW_GRANT_MS + slackMs;
+        if (!isPrompt) this.losePatience(tookMs);
         return { answer: reply.answer, askedAt, isPrompt };
       }
       const retryAt = performance.now() + retryDelayMs(reply);

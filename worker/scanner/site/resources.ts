@@ -94,7 +94,7 @@ export class ResourceReader {
       return null;
     }
     const visit = await this.follow(kind, url, mayAsk).catch((error: unknown) => {
-      if (error instanceof BudgetSpent) this.noteUnread(kind, url.href, 'budget');
+      if (error instanceof BudgetSpent) this.noteUnread(kind, url.href, 'time');
       else if (!(error instanceof NotFollowed)) throw error;
       else if (error.isUnread) this.noteUnread(kind, url.href, 'address');
       return null;

@@ -63,7 +63,6 @@ export class Session {
   /** The host that serves its homepage over plain HTTP, and so the rest of the site too. */
   plainHost: string | null = null;
   private allowed: number;
-  private isSpent = false;
   private delayMs = 0;
   private isPlainSpent = false;
   private readonly resumptions = new Map<string, Resumption>();
@@ -72,7 +71,7 @@ export class Session {
   private readonly working = new Set<string>();
   /** The origins that failed before they ever answered. None is tried again. */
   private readonly broken = new Map<string, Unreachable>();
-  private readonly lastRequestAt: number;
+  private lastRequestAt: number;
 
   constructor(
     readonly task: Bounds,
@@ -86,7 +85,7 @@ export class Session {
   /** The limit that would keep the next request from being made. */
   get limit(): Session['shortOf'] {
     if (performance.now() + this.delayMs > this.lastRequestAt) return 'time';
-    return this.isSpent || this.hops.length >= this.allowed ? 'budget' : null;
+    return this.hops.length >= this.allowed ? 'budget' : null;
   }
 
   /**
@@ -213,7 +212,8 @@ export class Session {
       return response;
     } catch (error) {
       if (error instanceof BudgetSpent) {
-        this.isSpent = true;
+        // Not 'budget', which stands for a sample that the next scan would repeat.
+        this.lastRequestAt = -Infinity;
         this.hops.pop();
       }
       if (!(error instanceof Unreachable)) throw error;
