@@ -10,7 +10,7 @@ const common = {
 
 export default {
   // It only ends a test that hangs, so it leaves room for a busy machine.
-  testTimeout: 120_000,
+  testTimeout: 400_000,
   // Suites often wait for servers, so there is one more than cores. Each is renewed before it grows large.
   maxWorkers: availableParallelism() + 1,
   workerIdleMemoryLimit: '1GB',

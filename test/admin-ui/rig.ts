@@ -13,7 +13,6 @@ export const PHONE = { viewport: { width: 360, height: 740 } };
 export function useBrowser() {
   let browser: Browser;
   let faults: string[] = [];
-  jest.setTimeout(120_000);
   beforeAll(async () => {
     browser = await launchChromium();
   });

@@ -55,7 +55,7 @@ test('the README’s screenshots', async () => {
     .locator('..')
     .evaluate((form) => form.scrollIntoView(false));
   await page.screenshot({ path: 'docs/images/review.png' });
-}, 300_000);
+});
 
 const WEEKS = 18;
 const current = (certificateDays: number, changes: object = {}) => ({
@@ -129,4 +129,4 @@ test('the screenshots of sites', async () => {
     await page.waitForLoadState('networkidle');
     await page.screenshot({ path: `docs/images/${name}.png` });
   }
-}, 300_000);
+});

@@ -185,7 +185,7 @@ test('the demo shows a month of care and ends by itself, whatever the environmen
   expect(admin).toBeUndefined();
   expect(existsSync(join(home, 'keys'))).toBe(false);
   expect(readdirSync(TMPDIR)).toEqual(before);
-}, 240_000);
+});
 
 test.each([
   ['commonjs', "const { parseTarget, isPublicAddress, robotsAllows } = require('ct-scan');"],

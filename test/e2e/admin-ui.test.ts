@@ -137,7 +137,7 @@ describeWith(['lab', 'chromium'], 'the admin screens inside WordPress', () => {
     const active = await product.command('clients', 'list', '--state', 'active');
     expect(active).toHaveLength(120);
     expect(agency.faults()).toEqual([]);
-  }, 300_000);
+  });
 
   test('a nonce that has expired is renewed, and the action is done', async () => {
     await page.goto('/wp-admin/admin.php?page=ct-scan&view=settings');

@@ -204,5 +204,5 @@ describeWith(['lab', 'faketime', 'pdftotext', 'chromium'], 'a month of care', ()
         for (const pattern of [...says, NOTE]) expect(words).toMatch(pattern);
       expect(lab.mail.mailTo(CLIENTS[n]).filter(isReport)).toHaveLength(1);
     }
-  }, 300_000);
+  });
 });

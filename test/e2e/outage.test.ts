@@ -94,5 +94,5 @@ describeWith(['lab', 'faketime'], 'a failure of our own network', () => {
       ),
     ).toEqual([false, true, true]);
     expect(toOwners()).toHaveLength(mailed);
-  }, 240_000);
+  });
 });

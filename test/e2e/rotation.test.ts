@@ -66,5 +66,5 @@ describeWith(['lab'], 'under steady load on two services with homes of their own
     expect(sites.slice(0, visits.length).map((site) => site.requestLines())).toEqual(
       visits.map(() => ['GET /robots.txt', 'GET /']),
     );
-  }, 180_000);
+  });
 });

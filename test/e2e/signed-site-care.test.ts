@@ -164,7 +164,7 @@ describeWith(['lab'], 'under site-care-v1 the access logs show only what was sig
     keepSample('alerts/delays-ms.json', JSON.stringify(delays));
     for (const [name, { html }] of Object.entries({ raised, over }))
       keepSample(`alerts/${name}.html`, html);
-  }, 300_000);
+  });
 
   test('a reviewed site gets no request unless its name servers are seen to be the same', async () => {
     const [domain, host] = ['reviewed.com', 'shop.reviewed.com'];

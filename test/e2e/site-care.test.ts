@@ -120,7 +120,7 @@ describeWith(['lab'], 'a real WordPress under site-care-v1, on a fresh home with
       return { report, mail: await owner.report() };
     };
     [troubled, wellKept] = await Promise.all([check(TROUBLED), check(WELL_KEPT)]);
-  }, 240_000);
+  });
   afterAll(() => lab?.stop());
 
   test('each trouble that the homepage does not show is found, once, with its place', () => {

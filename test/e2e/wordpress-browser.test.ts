@@ -191,7 +191,7 @@ describeWith(['lab', 'chromium', 'certutil', 'faketime'], 'WordPress in Chromium
     await reader.goto(visitor.url());
     await inspect(reader, 'status');
     expect(await downloaded(reader, () => reader.click('a[href$="report.pdf"]'))).toMatch(/^%PDF-/);
-  }, 400_000);
+  });
 
   test('Site Health shows the four tests', async () => {
     await admin.goto(`${adminUrl}/site-health.php`);
@@ -306,7 +306,7 @@ describeWith(['lab', 'chromium', 'certutil', 'faketime'], 'WordPress in Chromium
     await calendar.passTo(end + HOUR, Number.MAX_SAFE_INTEGER);
     const { reports } = await product.command('care', 'preview');
     for (const rest of visits) await rest(reports);
-  }, 400_000);
+  });
 
   test('the form and the plugin’s pages for a service that is down pass axe-core', async () => {
     const visitor = await newPage();

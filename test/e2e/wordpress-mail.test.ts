@@ -162,7 +162,7 @@ describeWith(['lab'], 'mail through wp_mail', () => {
       expect(link).toContain(agency.pagesUrl);
       expect((await Page.open(link)).text).toContain('No check was made');
       expect((await fetch(pdf)).headers.get('content-type')).toBe('application/pdf');
-    }, 180_000);
+    });
   });
 
   test('has both parts and exact attachments, and leaves no file behind', async () => {

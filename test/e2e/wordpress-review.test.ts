@@ -64,7 +64,7 @@ describeWith(
       });
       await agency.signInBrowser(page);
       ({ id } = await product.finished(owner));
-    }, 240_000);
+    });
     beforeEach(() => page.goto(`/wp-admin/admin.php?page=ct-scan&view=request&id=${id}`));
     afterAll(() => lab?.stop());
 

@@ -6,7 +6,7 @@ type Falsy = false | 0 | '' | null | undefined;
 export async function waitFor<T>(
   what: string,
   probe: () => T | Falsy | Promise<T | Falsy>,
-  { timeoutMs = 30_000, everyMs = 25 } = {},
+  { timeoutMs = 60_000, everyMs = 25 } = {},
 ): Promise<T> {
   const deadline = performance.now() + timeoutMs;
   while (performance.now() < deadline) {

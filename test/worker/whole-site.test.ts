@@ -17,7 +17,6 @@ import {
   type Site,
 } from './rig/fake-internet';
 
-jest.setTimeout(120_000);
 const folder = mkdtempSync(join(tmpdir(), 'ct-scan-whole-'));
 const internet = new FakeInternet(folder);
 beforeAll(() => internet.listen());

@@ -12,9 +12,6 @@ import { inherited } from '../../lab/product';
 import { FakeInternet } from './fake-internet';
 import { FakeService } from './fake-service';
 
-// Tests that run side by side take turns on whatever cores are free.
-jest.setTimeout(120_000);
-
 /** A home, a service and some sites, for real workers to work on. */
 export class Rig {
   readonly home = mkdtempSync(join(tmpdir(), 'ct-scan-worker-'));

@@ -89,7 +89,7 @@ describeWith(['chromium'], 'in a phone’s browser', () => {
       await page.setContent(html);
       await inspect(`mail-${kind}`);
     }
-  }, 180_000);
+  });
 
   test('a value can be copied, and the status page moves on by itself', async () => {
     const { status, challenge } = await givenConfirmed(s);
