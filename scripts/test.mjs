@@ -11,7 +11,7 @@ import { installSystemPackages, missingPackages, REQUIREMENTS } from './system-p
 /** More than there are labs, so that none is left with all the slow suites. */
 const E2E_SHARDS = 8;
 const FAILURE_LINES = 16;
-const CROWDED = 'test/e2e/fleet';
+const CROWDED = 'test/e2e/(fleet|rotation)';
 /** Short-lived objects then die young, which spares a tenth of the processor time. */
 const ROOMY_HEAP = '--max-semi-space-size=64';
 
@@ -53,7 +53,7 @@ async function runEverything() {
       ? runLabsSideBySide(unitTested)
       : linted.then(() => runJest('e2e', obstacle ? runHere : runInLab)),
   ]);
-  // These take both cores, and their scanners would starve beside other suites. So each runs alone.
+  // These take both cores, and beside other suites their scans would miss their deadlines.
   if (isWhole) await runJest('e2e', runInLab, [CROWDED]);
   if (isWhole && missingPackages(['faketime']).length === 0) await runScript('faults');
 
