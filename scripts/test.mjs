@@ -27,7 +27,7 @@ try {
 } catch (error) {
   fail(error.message);
 }
-// Again at the end, since suites that run side by side bury each other's output.
+// At the end, since suites that run side by side bury each other's output.
 if (failures.length > 0) console.log(`\nFailed:\n${failures.join('\n')}\n`);
 const { passed, failed, skipped } = tally;
 console.log(`${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ''}`);

@@ -10,5 +10,6 @@ export class RunFailure extends Error {
   }
 }
 
+export const ADMISSION_EXPIRED = 'admission_expired';
 export const BUDGET_EXHAUSTED = 'admission_budget_exhausted';
 export const PROTOCOL_VIOLATION = 'admission_protocol_violation';

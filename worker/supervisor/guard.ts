@@ -1,5 +1,5 @@
 import type { Lookup } from '../../plugin/contract/worker-routes';
-import { RunFailure } from './failure';
+import { ADMISSION_EXPIRED, RunFailure } from './failure';
 import { pause } from './timing';
 
 /** Leave for one request. The moments are on the clock of `performance.now()`. */
@@ -48,5 +48,5 @@ export abstract class Guard {
 
 /** To be called in the same tick as the traffic that the permit allows. */
 export function demandFresh(permit: Permit): void {
-  if (performance.now() >= permit.connectBy) throw new RunFailure('admission_expired');
+  if (performance.now() >= permit.connectBy) throw new RunFailure(ADMISSION_EXPIRED);
 }

@@ -5,7 +5,7 @@ import {
   type JobRef,
   type Lookup,
 } from '../../plugin/contract/worker-routes';
-import { RunFailure } from './failure';
+import { ADMISSION_EXPIRED, RunFailure } from './failure';
 import { Guard, type Permit } from './guard';
 import {
   CALL_BUDGET_MS,
@@ -71,7 +71,7 @@ export class ServiceGuard extends Guard {
     this.probeKind = terms.kind === 'http' ? 'probe' : 'control_probe';
     const authorizedMs = Math.max(0, terms.lease.expires_at * 1000 - Date.now());
     if (authorizedMs < terms.wallLimitMs) {
-      this.timers.push(setTimeout(() => this.abort('admission_expired'), authorizedMs));
+      this.timers.push(setTimeout(() => this.abort(ADMISSION_EXPIRED), authorizedMs));
     }
     this.probing = setInterval(() => void this.probe(), PROBE_INTERVAL_MS);
     this.timers.push(this.probing);
@@ -89,7 +89,7 @@ export class ServiceGuard extends Guard {
       const { answer, askedAt, isPrompt } = await this.insist(kind, host, lookup);
       if (isPrompt) return this.permitOf(answer, askedAt);
       if (isRenewable) return this.permitOf(answer, await this.promptProbe());
-      if (isOnlyGrant) throw new RunFailure('admission_expired');
+      if (isOnlyGrant) throw new RunFailure(ADMISSION_EXPIRED);
       this.losePatience(pauseMs);
       await this.waitUntil(performance.now() + pauseMs);
       await this.promptProbe();
@@ -106,7 +106,7 @@ export class ServiceGuard extends Guard {
 
   private losePatience(ms: number): void {
     this.patienceMs -= ms;
-    if (this.patienceMs < 0) throw new RunFailure('admission_expired');
+    if (this.patienceMs < 0) throw new RunFailure(ADMISSION_EXPIRED);
   }
 
   /** Asks until the service says yes. Throws if it says no, or stays unwell. */
@@ -114,7 +114,7 @@ export class ServiceGuard extends Guard {
     const { lease, slackMs } = this.terms;
     const retryUntil = performance.now() + RETRY_WINDOW_MS;
     for (;;) {
-      if (Date.now() >= lease.expires_at * 1000) throw new RunFailure('admission_expired');
+      if (Date.now() >= lease.expires_at * 1000) throw new RunFailure(ADMISSION_EXPIRED);
       const askedAt = performance.now();
       const reply = await this.ask(kind, host, lookup);
       this.charged ||= kind !== this.probeKind && reply.kind !== 'refused';

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { NetworkObstacle } from '../channel';
 import type { AddressLimits } from './address-limits';
-import { PROTOCOL_VIOLATION, RunFailure } from './failure';
+import { ADMISSION_EXPIRED, PROTOCOL_VIOLATION, RunFailure } from './failure';
 import { demandFresh, type Guard, type Permit } from './guard';
 import { findDestinations } from './network/destination';
 import { Dialling, obstacleOfSocket } from './network/dialling';
@@ -158,7 +158,7 @@ export class SiteRequest {
     // An address that was never tried may work, so the failure is not the site's.
     const isOurFault = this.dialling?.isUnfinished === true;
     this.hangUp();
-    if (isOurFault) this.access.guard.abort('admission_expired');
+    if (isOurFault) this.access.guard.abort(ADMISSION_EXPIRED);
     else this.listener.ended(obstacle);
   }
 

@@ -5,7 +5,7 @@ import type { ObservedDomain, Question, RecordType } from '../../../core/domain/
 import { registeredDomainOf } from '../../../core/domain/registered';
 import { isSpf } from '../../../core/domain/spf-syntax';
 import type { LookupLimits } from '../../../plugin/contract/profiles/profile';
-import { BUDGET_EXHAUSTED, RunFailure } from '../failure';
+import { ADMISSION_EXPIRED, BUDGET_EXHAUSTED, RunFailure } from '../failure';
 import { demandFresh, type Guard } from '../guard';
 import type { Network } from '../network/network';
 import type { Registries } from './registries';
@@ -13,12 +13,7 @@ import type { Registries } from './registries';
 /** Sixty answers of this size still fit into the scanner's task. */
 const MAX_ANSWER_BYTES = 16_384;
 /** These end the lookups. Any other failure, such as Stop, ends the scan too. */
-const RAN_OUT = [
-  'scanner_timeout',
-  'admission_scan_deadline',
-  BUDGET_EXHAUSTED,
-  'admission_expired',
-];
+const RAN_OUT = ['scanner_timeout', 'admission_scan_deadline', BUDGET_EXHAUSTED, ADMISSION_EXPIRED];
 
 export interface LookupOrder {
   /** The signed hosts. Every name that is asked about follows from these. */
