@@ -119,9 +119,9 @@ async function work(
   health: HealthRecord,
   stopping: AbortSignal,
 ): Promise<void> {
-  const { client, courier, log, network, pool } = context;
+  const { client, courier, log, network, pacer, pool } = context;
   const { concurrency, poll_seconds } = config;
-  const settings = { client, log, concurrency, pollMs: poll_seconds * 1000, stopping };
+  const settings = { client, log, pacer, concurrency, pollMs: poll_seconds * 1000, stopping };
   // Each kind of work has its own slots: both claims stay open, and no customer waits behind a slow scan.
   await Promise.all([
     claimLoop<Job>(

@@ -20,7 +20,16 @@ const nothing = z.strictObject({});
 const ok = z.strictObject({ ok: z.literal(true) });
 
 const jobRef = z.strictObject({ id: z.int().min(1), lease: hex64, scope_hash: hex64 });
-const leased = jobRef.extend({ target: z.string(), expires_at: seconds, lease_until: seconds });
+const leased = jobRef.extend({
+  target: z.string(),
+  expires_at: seconds,
+  lease_until: seconds,
+  /**
+   * Another run may have asked the site a moment ago. Only the worker can time the pause after it,
+   * because the database's clock may step forward. Only if the claim offered to.
+   */
+  follows_traffic: z.literal(true).optional(),
+});
 
 const admission = jobRef.extend({ kind: z.enum(['http', 'control', 'probe', 'control_probe']) });
 
@@ -61,8 +70,11 @@ const nameServersSeen = jobRef.extend({
   sighting: sighting.optional(),
 });
 
-/** The profiles that the worker knows. It may name some that this release does not. */
-const extendedClaim = z.strictObject({ profiles: z.array(z.string().max(64)).max(32).optional() });
+const extendedClaim = z.strictObject({
+  /** The profiles that the worker knows. It may name some that this release does not. */
+  profiles: z.array(z.string().max(64)).max(32).optional(),
+  pauses: z.literal(true).optional(),
+});
 
 const extendedJob = leased.extend({
   terms_hash: hex64,

@@ -95,6 +95,22 @@ test.concurrent(
   }),
 );
 
+test.concurrent.each([
+  ['a scan', (service, target, more) => service.offerJob(target, {}, more)],
+  ['a look', (service, target, more) => service.offerCheck(target, 'https_file', {}, more)],
+])('%s that follows another worker’s traffic begins with the pause', (_name, offer) =>
+  withRig(async (rig) => {
+    const site = quickSite(rig);
+    await rig.startWorker();
+    await waitFor('two claims', () => rig.service.claims.length === 2);
+    expect(rig.service.claims.map(({ body }) => body.pauses)).toEqual([true, true]);
+    const offeredAt = performance.now();
+    offer(rig.service, site.target, { follows_traffic: true });
+    const { startedAt } = await waitFor('a request', () => site.hits[0]);
+    expect(startedAt - offeredAt).toBeGreaterThanOrEqual(1000);
+  })(),
+);
+
 test.concurrent(
   'a refused start leaves no receipt and no marker',
   withRig(async (rig) => {

@@ -1,8 +1,9 @@
-import { isNormalizedTarget } from '../../core/target';
+import { hostOf, isNormalizedTarget } from '../../core/target';
 import { sha256 } from '../../plugin/contract/hashing';
 import { PROFILE_IDS } from '../../plugin/contract/profiles';
 import { type ControlTask, type Job, MAX_WAIT_S } from '../../plugin/contract/worker-routes';
 import type { Logger } from '../../runtime/log';
+import type { Pacer } from './pacer';
 import type { Reply, ServiceClient } from './service-client';
 import { backoffMs, pause } from './timing';
 
@@ -21,6 +22,7 @@ export interface WorkKind<Work> {
 export interface ClaimSettings {
   client: ServiceClient;
   log: Logger;
+  pacer: Pacer;
   concurrency: number;
   pollMs: number;
   stopping: AbortSignal;
@@ -29,7 +31,7 @@ export interface ClaimSettings {
 /** Claims and runs one kind of work until `stopping` aborts, then waits for what is running. */
 export async function claimLoop<Work extends Job | ControlTask>(
   kind: WorkKind<Work>,
-  { client, log, concurrency, pollMs, stopping }: ClaimSettings,
+  { client, log, pacer, concurrency, pollMs, stopping }: ClaimSettings,
 ): Promise<void> {
   const running = new Set<Promise<void>>();
   let slotFreed = (): void => undefined;
@@ -60,6 +62,7 @@ export async function claimLoop<Work extends Job | ControlTask>(
       kind.route,
       {
         profiles: [...PROFILE_IDS],
+        pauses: true,
         ...(kind.route === 'claim' ? { name_servers: true } : { sightings: true, records: true }),
       },
       { signal: stopping, waitS: MAX_WAIT_S },
@@ -74,6 +77,7 @@ export async function claimLoop<Work extends Job | ControlTask>(
     if (!isNormalizedTarget(work.target) || sha256(work.target) !== work.scope_hash) {
       throw new Error(`the target of job ${work.id} is not the one that was authorized`);
     }
+    if (work.follows_traffic) pacer.noteEnd(hostOf(work.target));
     begin(work);
     return 0;
   }

@@ -5,7 +5,7 @@ const LOG_MARGIN_MS = 25;
 /** Longer than any pause that a site can ask for. */
 const MEMORY_MS = 120_000;
 
-/** Remembers when this worker's last request to each host ended, across scans and checks. */
+/** Remembers when the last request to each host ended, or may have, across scans and checks. */
 export class Pacer {
   // Oldest first.
   private readonly endedAt = new Map<string, number>();

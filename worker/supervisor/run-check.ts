@@ -17,7 +17,6 @@ import { hostsOf, lastRequestMsOf } from './scan-plan';
 import { readFileOutput, tidyDetail } from './scanner-output';
 import { refOf } from './service-client';
 import { ServiceGuard } from './service-guard';
-import { pause } from './timing';
 
 const { spacingMs } = PROFILES[BASIC_PROFILE];
 const MAX_NAME_LENGTH = 253;
@@ -168,9 +167,8 @@ async function observeSite(
   }).finally(() => pool.refill());
 
   const reading = readFileOutput(output);
-  const { troubles } = reading;
-  if ('obstacle' in reading) return { seen: reading.obstacle, troubles };
-  // A match releases the scan to any worker, and only this one knows when the request ended.
-  await pause(Math.max(0, pacer.quietAt(host, spacingMs) - performance.now()));
-  return { seen: reading.observed, troubles };
+  return {
+    seen: 'obstacle' in reading ? reading.obstacle : reading.observed,
+    troubles: reading.troubles,
+  };
 }

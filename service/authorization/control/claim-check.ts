@@ -1,4 +1,5 @@
 import {
+  asksTheSite,
   challengeRecordName,
   CONTROL_METHODS,
   type ControlMethod,
@@ -76,7 +77,8 @@ async function lease(
   } else {
     await request.record('control_claimed', { method: row.control_method });
   }
-  const { hash, until, wire } = await grantLease(request, CONTROL_LEASE_MS);
+  const traffic = asksTheSite(request.row.control_method);
+  const { hash, until, wire } = await grantLease(request, CONTROL_LEASE_MS, { traffic });
   const isNamed = takesRecords && request.row.control_method === 'dns_txt';
   await request.update({
     control_record: isNamed ? record : null,

@@ -98,7 +98,7 @@ export function jobsOf(profiles: readonly ProfileId[], compares: boolean): Claim
       }
       const { quota_spent, routine } = request.row;
       if (quota_spent === 0 && routine === 0 && !(await spendQuotas(request))) return undefined;
-      const { hash, until, wire } = await grantLease(request, SCAN_LEASE_MS);
+      const { hash, until, wire } = await grantLease(request, SCAN_LEASE_MS, { traffic: false });
       await request.move('leased', 'claimed', {
         lease_hash: hash,
         lease_until: until,

@@ -3,7 +3,7 @@ import type { JobRef } from '../../../plugin/contract/worker-routes';
 import { SECOND } from '../../../runtime/time';
 import type { LockedRequest } from '../requests/locked-request';
 import type { RequestRow } from '../../platform/tables/requests';
-import { holdSite } from './site-lock';
+import { holdSite, type SiteUse } from './site-lock';
 
 export const SCAN_LEASE_MS = 300 * SECOND;
 export const CONTROL_LEASE_MS = 120 * SECOND;
@@ -16,16 +16,24 @@ export interface Lease {
 }
 
 /** Holds the request's site from now on, but never past the authorization. Gives the end. */
-export async function holdFor(request: LockedRequest, durationMs: number): Promise<number> {
+export async function holdFor(
+  request: LockedRequest,
+  durationMs: number,
+  use: SiteUse,
+): Promise<number> {
   const until = Math.min(request.now + durationMs, request.row.expires_at);
-  await holdSite(request, until);
+  await holdSite(request, until, use);
   return until;
 }
 
-export async function grantLease(request: LockedRequest, durationMs: number): Promise<Lease> {
+export async function grantLease(
+  request: LockedRequest,
+  durationMs: number,
+  use: SiteUse,
+): Promise<Lease> {
   const { id, target, scope_hash, expires_at } = request.row;
   const lease = randomHex(64);
-  const until = await holdFor(request, durationMs);
+  const until = await holdFor(request, durationMs, use);
   const times = {
     expires_at: Math.floor(expires_at / SECOND),
     lease_until: Math.floor(until / SECOND),

@@ -4,7 +4,7 @@ import { staysLive } from '../requests/liveness';
 import { LockedRequest } from '../requests/locked-request';
 import type { RequestRow } from '../../platform/tables/requests';
 import { applyTimers } from '../requests/timers';
-import { isSiteFree } from './site-lock';
+import { lockIfFree } from './site-lock';
 
 /** Enough that claims which arrive together each find a row that no other has locked. */
 export const CANDIDATES = 32;
@@ -50,5 +50,8 @@ async function consider<Claimed>(
   if (request.row.restored_at !== null || !kind.isWaiting(request.row, request.now))
     return undefined;
   if (!(await staysLive(request))) return null;
-  return (await isSiteFree(request)) ? kind.lease(request) : undefined;
+  const lock = await lockIfFree(request);
+  if (lock === undefined) return undefined;
+  const claimed = await kind.lease(request);
+  return claimed && lock.was_reached === 1 ? { ...claimed, follows_traffic: true } : claimed;
 }

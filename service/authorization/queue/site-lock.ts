@@ -10,6 +10,11 @@ import { type SiteLock, siteLocks } from '../../platform/tables/queue';
 const QUIET_MS = SECOND;
 const LONGEST_REQUEST_MS = GRANT_VALID_MS + 10 * SECOND;
 
+export interface SiteUse {
+  /** Whether the holder sends the site requests. A look in the DNS sends none. */
+  traffic: boolean;
+}
+
 export function whereSiteIsFree<Query extends Knex.QueryBuilder>(query: Query, now: number): Query {
   return query.whereNotExists((locks) => {
     void locks
@@ -20,29 +25,32 @@ export function whereSiteIsFree<Query extends Knex.QueryBuilder>(query: Query, n
   }) as Query;
 }
 
-/** Holds the lock's row until the transaction ends, and says whether the site is free. */
-export async function isSiteFree({ tx, row, now }: LockedRequest): Promise<boolean> {
+/** Holds the lock's row until the transaction ends, and gives it if the site is free. */
+export async function lockIfFree({ tx, row, now }: LockedRequest): Promise<SiteLock | undefined> {
   await siteLocks(tx.db)
     .insert({ site: row.site, holder: row.id, held_until: 0 })
     .onConflict('site')
     .merge(['site']);
-  const lock = await siteLocks(tx.db).where({ site: row.site }).first();
-  return lock !== undefined && lock.held_until <= now;
+  return siteLocks(tx.db).where({ site: row.site }).where('held_until', '<=', now).first();
 }
 
-export async function holdSite({ tx, row }: LockedRequest, until: number): Promise<void> {
-  await siteLocks(tx.db).where({ site: row.site }).update({ holder: row.id, held_until: until });
+/** Traffic is noted before it begins, because a holder may lapse without a word. */
+export async function holdSite(
+  { tx, row }: LockedRequest,
+  until: number,
+  use: SiteUse,
+): Promise<void> {
+  await siteLocks(tx.db)
+    .where({ site: row.site })
+    .update({ holder: row.id, held_until: until, ...(use.traffic && { was_reached: 1 }) });
 }
 
 /** Frees the site once its worker has reported. After traffic, the next request keeps its distance. */
-export async function releaseSite(
-  request: LockedRequest,
-  options: { traffic: boolean },
-): Promise<void> {
+export async function releaseSite(request: LockedRequest, use: SiteUse): Promise<void> {
   const { now } = request;
   await shorten(request, {
     held_until: now,
-    ...(options.traffic && { quiet_until: now + QUIET_MS }),
+    ...(use.traffic && { quiet_until: now + QUIET_MS }),
   });
 }
 

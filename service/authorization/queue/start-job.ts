@@ -19,7 +19,7 @@ export async function startJob(ctx: Context, ref: JobRef, extended: boolean): Pr
       await demandLive(request);
       if (isRepeat) return;
       if (awaitsComparison(request.row)) throw new WorkerCallRefusal('name_servers_unchecked');
-      const lease_until = await holdFor(request, SCAN_LEASE_MS);
+      const lease_until = await holdFor(request, SCAN_LEASE_MS, { traffic: true });
       await request.move('running', 'started', { started_at: request.now, lease_until });
     },
     { missing: invalid },

@@ -67,7 +67,11 @@ const namedChecksFor = shared((profiles) => checksOf(profiles, true));
 export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): WorkerApi {
   const scannerUrl = (): string => ctx.config.scanner_url ?? publicUrl(ctx, '/scanner');
 
-  async function claim<Claimed>(kind: Claimable<Claimed>, call: Call): Promise<Claimed | null> {
+  async function claim<Claimed extends object>(
+    kind: Claimable<Claimed>,
+    body: object,
+    call: Call,
+  ): Promise<Claimed | null> {
     await sweepTimers(ctx);
     const attempt = async (): Promise<Claimed | null> => {
       // The kill switch may have been thrown while the claim waited.
@@ -75,13 +79,16 @@ export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): W
         throw new WorkerCallRefusal('ct_scan_disabled');
       return pick(ctx, kind);
     };
-    return room.wait(kind, attempt, call);
+    const claimed = await room.wait(kind, attempt, call);
+    return claimed === null || 'pauses' in body
+      ? claimed
+      : { ...claimed, follows_traffic: undefined };
   }
 
   return {
     async claim(body, call) {
       const jobs = 'name_servers' in body ? comparedJobsFor : jobsFor;
-      const job = await claim(jobs(knownProfiles(body, call)), call);
+      const job = await claim(jobs(knownProfiles(body, call)), body, call);
       if (job === null) return { job };
       if (call.extended) return { job: { ...job, scanner_url: scannerUrl() } };
       const { id, target, scope_hash, terms_hash, expires_at, lease, lease_until } = job;
@@ -100,7 +107,7 @@ export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): W
     },
     async 'control/claim'(body, call) {
       const checks = 'records' in body ? namedChecksFor : checksFor;
-      const task = await claim(checks(knownProfiles(body, call)), call);
+      const task = await claim(checks(knownProfiles(body, call)), body, call);
       if (task === null) return { task };
       const { host, wants_sighting, registry_requests, ...basic } = task;
       if (!call.extended) return { task: basic };

@@ -4,7 +4,7 @@ import { storedFinding } from '../../../plugin/contract/finding';
 import { type OwnFault, scanObstacle } from '../../../plugin/contract/obstacles';
 import { headerResult } from '../../../plugin/contract/header-result';
 import { anySiteResult, siteResult } from '../../../plugin/contract/site-result';
-import { instant, integer, json, text } from './columns';
+import { flag, instant, integer, json, text } from './columns';
 import { AS_FINDINGS } from './requests';
 import { type RowOf, table } from './table';
 
@@ -65,6 +65,7 @@ export const siteLocks = table(
     holder: integer,
     held_until: instant,
     quiet_until: instant,
+    was_reached: flag,
   },
   {
     title: 'Pacing',

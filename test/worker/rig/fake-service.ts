@@ -83,7 +83,8 @@ export class FakeService {
   url = '';
   honoursWait = true;
   claimTwist: Twist | undefined;
-  readonly claims: { route: string; prefer: unknown; worker: unknown; at: number }[] = [];
+  readonly claims: { route: string; body: object; prefer: unknown; worker: unknown; at: number }[] =
+    [];
   readonly queues = { claim: [] as Ticket[], 'control/claim': [] as Ticket[] };
   private readonly tickets: Ticket[] = [];
   private readonly server = createServer((request, response) => void this.serve(request, response));
@@ -154,7 +155,7 @@ export class FakeService {
       fault,
       body: answer,
     } = route === 'claim' || route === 'control/claim'
-      ? await this.claim(route, request, response)
+      ? await this.claim(route, call, request, response)
       : this.answer(route, call as { id: number; kind?: Step });
     if (delayMs > 0) await sleep(delayMs, undefined, { ref: false });
     if (fault === 'dropped') {
@@ -170,11 +171,12 @@ export class FakeService {
 
   private async claim(
     route: keyof FakeService['queues'],
+    body: object,
     request: IncomingMessage,
     response: ServerResponse,
   ): Promise<Twist> {
     const { prefer, [HEADER.workerName]: worker } = request.headers;
-    this.claims.push({ route, prefer, worker, at: performance.now() });
+    this.claims.push({ route, body, prefer, worker, at: performance.now() });
     const queue = this.queues[route];
     if (this.honoursWait && this.claimTwist === undefined) {
       response.setHeader('preference-applied', String(request.headers.prefer));

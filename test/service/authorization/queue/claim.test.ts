@@ -8,7 +8,9 @@ import { waitFor } from '../../../lab/wait';
 import { call, callExtended, failed, refOf, said } from '../../../support/basic-worker';
 import { mariaDb, onEachDatabase } from '../../../support/databases';
 import {
+  check,
   givenAdmitted,
+  givenChecking,
   givenConfirmed,
   givenLeased,
   givenQueued,
@@ -89,6 +91,56 @@ onEachDatabase((database) => {
     expect(await claimed(s)).toBeNull();
     s.advance(12 * SECOND);
     expect((await claimed(s)).id).toBe(next.id);
+  });
+
+  describe('however far the clock has leapt, a worker is told to pause', () => {
+    const after = (given, then) => async (s) => {
+      const earlier = await given(s);
+      await then(s, earlier);
+      return earlier;
+    };
+    const reported = (s, { ref }) => call(s, 'result', failed(ref)).expect(200);
+    const stopped = (s, { stop }) => s.post(stop).expect(200);
+    const offered = async (s, route, offer = { pauses: true }) =>
+      (await callExtended(s, route, offer).expect(200)).body;
+
+    test.each([
+      ['after a scan that was reported', after(givenAdmitted, reported), true],
+      ['after a scan that was stopped', after(givenAdmitted, stopped), true],
+      ['after a scan whose lease lapsed', givenAdmitted, true],
+      ['after a look for the file', (s) => givenChecking(s, 'https_file'), true],
+      ['but not after a look in the DNS', (s) => givenChecking(s, 'dns_txt'), undefined],
+      ['but not after a job that never started', after(givenLeased, stopped), undefined],
+    ])('%s', async (_name, given, expected) => {
+      const s = await start({ target_daily_limit: 2 });
+      const { website } = await given(s);
+      s.advance(HOUR);
+      const next = await givenQueued(s, { website });
+      const { job } = await offered(s, 'claim');
+      expect([job.id, job.follows_traffic]).toEqual([next.id, expected]);
+    });
+
+    test('before a look too, and again after one that sent nothing', async () => {
+      const s = await start({ target_daily_limit: 2 });
+      const { website } = await givenAdmitted(s);
+      s.advance(HOUR);
+      const { status, challenge } = await givenConfirmed(s, { website });
+      await s.post(status, { method: 'https_file' });
+      expect((await offered(s, 'control/claim')).task.follows_traffic).toBe(true);
+      s.advance(121 * SECOND);
+      await s.service.tasks.run('expiry');
+      expect(await check(s, status, [`ct-scan-verify=${challenge}`])).toBe(true);
+      expect((await offered(s, 'claim')).job.follows_traffic).toBe(true);
+    });
+
+    test('unless it did not offer to, and would refuse the field', async () => {
+      const s = await start({ target_daily_limit: 2 });
+      const { website } = await givenAdmitted(s);
+      s.advance(HOUR);
+      await givenQueued(s, { website });
+      const { job } = await offered(s, 'claim', {});
+      expect(Object.keys(job)).not.toContain('follows_traffic');
+    });
   });
 
   test('a lease that lapses before the start goes back to the queue, and costs no more quota', async () => {
