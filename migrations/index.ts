@@ -29,7 +29,7 @@ import * as languages from './028-languages';
 import * as careReports from './029-care-reports';
 import * as alerts from './030-alerts';
 import * as runPatterns from './031-run-patterns';
-import * as siteReached from './032-site-reached';
+import * as trafficTail from './032-traffic-tail';
 import type { Step } from './steps';
 
 /** In the order of their release, in which 007 came after 009. A released migration never changes. */
@@ -65,5 +65,5 @@ export const MIGRATIONS: Record<string, { steps: Step[] }> = {
   '029-care-reports': careReports,
   '030-alerts': alerts,
   '031-run-patterns': runPatterns,
-  '032-site-reached': siteReached,
+  '032-traffic-tail': trafficTail,
 };

@@ -25,10 +25,10 @@ const leased = jobRef.extend({
   expires_at: seconds,
   lease_until: seconds,
   /**
-   * Another run may have asked the site a moment ago. Only the worker can time the pause after it,
-   * because the database's clock may step forward. Only if the claim offered to.
+   * An earlier run's last request may begin up to this long after the claim. The worker times the
+   * pause after it, because the database's clock may step forward. Sent only to a claim with `pauses`.
    */
-  follows_traffic: z.literal(true).optional(),
+  traffic_tail_ms: z.int().min(0).optional(),
 });
 
 const admission = jobRef.extend({ kind: z.enum(['http', 'control', 'probe', 'control_probe']) });

@@ -105,9 +105,9 @@ test.concurrent.each([
     await waitFor('two claims', () => rig.service.claims.length === 2);
     expect(rig.service.claims.map(({ body }) => body.pauses)).toEqual([true, true]);
     const offeredAt = performance.now();
-    offer(rig.service, site.target, { follows_traffic: true });
+    offer(rig.service, site.target, { traffic_tail_ms: 3000 });
     const { startedAt } = await waitFor('a request', () => site.hits[0]);
-    expect(startedAt - offeredAt).toBeGreaterThanOrEqual(1000);
+    expect(startedAt - offeredAt).toBeGreaterThanOrEqual(4000);
   })(),
 );
 

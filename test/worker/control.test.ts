@@ -250,12 +250,16 @@ describe('the file check', () => {
     expect(site.requests).toEqual([`https ${CONTROL.filePath}`]);
   });
 
-  test.concurrent('uses HTTPS for an http target', async () => {
-    const site = withFile(answer(200, 'token'));
-    const ticket = rig.service.offerCheck(`http://${site.host}/`, 'https_file');
-    await ticket.controlResult();
-    expect(site.dialled).toEqual([`${site.address}:443`]);
-  });
+  test.concurrent(
+    'uses HTTPS for an http target, and reports a second after its request',
+    async () => {
+      const site = withFile(answer(200, 'token'));
+      const ticket = rig.service.offerCheck(`http://${site.host}/`, 'https_file');
+      await ticket.controlResult();
+      expect(site.dialled).toEqual([`${site.address}:443`]);
+      expect(ticket.calls.at(-1)!.at - site.hits[0]!.startedAt).toBeGreaterThanOrEqual(1000);
+    },
+  );
 
   test.concurrent.each([
     ['file_missing', '', 'not_found', answer(404)],

@@ -77,7 +77,8 @@ export async function claimLoop<Work extends Job | ControlTask>(
     if (!isNormalizedTarget(work.target) || sha256(work.target) !== work.scope_hash) {
       throw new Error(`the target of job ${work.id} is not the one that was authorized`);
     }
-    if (work.follows_traffic) pacer.noteEnd(hostOf(work.target));
+    if (work.traffic_tail_ms !== undefined)
+      pacer.noteEnd(hostOf(work.target), work.traffic_tail_ms);
     begin(work);
     return 0;
   }

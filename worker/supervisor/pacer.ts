@@ -7,7 +7,7 @@ const MEMORY_MS = 120_000;
 
 /** Remembers when the last request to each host ended, or may have, across scans and checks. */
 export class Pacer {
-  // Oldest first.
+  // In the order in which they were noted.
   private readonly endedAt = new Map<string, number>();
 
   /** The moment, on the clock of `performance.now()`, when `host` has been left alone for `gapMs`. */
@@ -15,10 +15,10 @@ export class Pacer {
     return (this.endedAt.get(siteOf(host)) ?? -Infinity) + gapMs + LOG_MARGIN_MS;
   }
 
-  noteEnd(host: string): void {
+  noteEnd(host: string, fromNowMs = 0): void {
     const now = performance.now();
     this.endedAt.delete(siteOf(host));
-    this.endedAt.set(siteOf(host), now);
+    this.endedAt.set(siteOf(host), now + fromNowMs);
     for (const [other, endedAt] of this.endedAt) {
       if (now - endedAt < MEMORY_MS) break;
       this.endedAt.delete(other);

@@ -17,6 +17,7 @@ import { hostsOf, lastRequestMsOf } from './scan-plan';
 import { readFileOutput, tidyDetail } from './scanner-output';
 import { refOf } from './service-client';
 import { ServiceGuard } from './service-guard';
+import { pause } from './timing';
 
 const { spacingMs } = PROFILES[BASIC_PROFILE];
 const MAX_NAME_LENGTH = 253;
@@ -167,8 +168,9 @@ async function observeSite(
   }).finally(() => pool.refill());
 
   const reading = readFileOutput(output);
-  return {
-    seen: 'obstacle' in reading ? reading.obstacle : reading.observed,
-    troubles: reading.troubles,
-  };
+  const { troubles } = reading;
+  if ('obstacle' in reading) return { seen: reading.obstacle, troubles };
+  // A match releases the scan to any worker, even one that times no pause after its claim.
+  await pause(Math.max(0, pacer.quietAt(host, spacingMs) - performance.now()));
+  return { seen: reading.observed, troubles };
 }

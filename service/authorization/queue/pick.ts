@@ -53,5 +53,5 @@ async function consider<Claimed>(
   const lock = await lockIfFree(request);
   if (lock === undefined) return undefined;
   const claimed = await kind.lease(request);
-  return claimed && lock.was_reached === 1 ? { ...claimed, follows_traffic: true } : claimed;
+  return claimed && { ...claimed, traffic_tail_ms: lock.traffic_tail_ms ?? undefined };
 }

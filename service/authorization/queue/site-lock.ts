@@ -34,7 +34,7 @@ export async function lockIfFree({ tx, row, now }: LockedRequest): Promise<SiteL
   return siteLocks(tx.db).where({ site: row.site }).where('held_until', '<=', now).first();
 }
 
-/** Traffic is noted before it begins, because a holder may lapse without a word. */
+/** Traffic is noted before it begins, because a holder may lapse with a grant in its hand. */
 export async function holdSite(
   { tx, row }: LockedRequest,
   until: number,
@@ -42,7 +42,11 @@ export async function holdSite(
 ): Promise<void> {
   await siteLocks(tx.db)
     .where({ site: row.site })
-    .update({ holder: row.id, held_until: until, ...(use.traffic && { was_reached: 1 }) });
+    .update({
+      holder: row.id,
+      held_until: until,
+      ...(use.traffic && { traffic_tail_ms: GRANT_VALID_MS }),
+    });
 }
 
 /** Frees the site once its worker has reported. After traffic, the next request keeps its distance. */
@@ -50,7 +54,7 @@ export async function releaseSite(request: LockedRequest, use: SiteUse): Promise
   const { now } = request;
   await shorten(request, {
     held_until: now,
-    ...(use.traffic && { quiet_until: now + QUIET_MS }),
+    ...(use.traffic && { quiet_until: now + QUIET_MS, traffic_tail_ms: 0 }),
   });
 }
 

@@ -82,7 +82,7 @@ export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): W
     const claimed = await room.wait(kind, attempt, call);
     return claimed === null || 'pauses' in body
       ? claimed
-      : { ...claimed, follows_traffic: undefined };
+      : { ...claimed, traffic_tail_ms: undefined };
   }
 
   return {

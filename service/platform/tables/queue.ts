@@ -4,7 +4,7 @@ import { storedFinding } from '../../../plugin/contract/finding';
 import { type OwnFault, scanObstacle } from '../../../plugin/contract/obstacles';
 import { headerResult } from '../../../plugin/contract/header-result';
 import { anySiteResult, siteResult } from '../../../plugin/contract/site-result';
-import { flag, instant, integer, json, text } from './columns';
+import { instant, integer, json, text } from './columns';
 import { AS_FINDINGS } from './requests';
 import { type RowOf, table } from './table';
 
@@ -65,7 +65,8 @@ export const siteLocks = table(
     holder: integer,
     held_until: instant,
     quiet_until: instant,
-    was_reached: flag,
+    /** How long after the site is free a request may still begin. Null until a holder has sent one. */
+    traffic_tail_ms: integer.orNull,
   },
   {
     title: 'Pacing',

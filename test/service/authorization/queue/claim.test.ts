@@ -93,7 +93,7 @@ onEachDatabase((database) => {
     expect((await claimed(s)).id).toBe(next.id);
   });
 
-  describe('however far the clock has leapt, a worker is told to pause', () => {
+  describe('though the clock has leapt by an hour, a worker is told to pause', () => {
     const after = (given, then) => async (s) => {
       const earlier = await given(s);
       await then(s, earlier);
@@ -101,14 +101,14 @@ onEachDatabase((database) => {
     };
     const reported = (s, { ref }) => call(s, 'result', failed(ref)).expect(200);
     const stopped = (s, { stop }) => s.post(stop).expect(200);
-    const offered = async (s, route, offer = { pauses: true }) =>
-      (await callExtended(s, route, offer).expect(200)).body;
+    const offered = async (s, route) =>
+      (await callExtended(s, route, { pauses: true }).expect(200)).body;
 
     test.each([
-      ['after a scan that was reported', after(givenAdmitted, reported), true],
-      ['after a scan that was stopped', after(givenAdmitted, stopped), true],
-      ['after a scan whose lease lapsed', givenAdmitted, true],
-      ['after a look for the file', (s) => givenChecking(s, 'https_file'), true],
+      ['after a scan that was reported', after(givenAdmitted, reported), 0],
+      ['after a scan that was stopped', after(givenAdmitted, stopped), 1000],
+      ['after a scan whose lease lapsed', givenAdmitted, 1000],
+      ['after a look for the file', (s) => givenChecking(s, 'https_file'), 1000],
       ['but not after a look in the DNS', (s) => givenChecking(s, 'dns_txt'), undefined],
       ['but not after a job that never started', after(givenLeased, stopped), undefined],
     ])('%s', async (_name, given, expected) => {
@@ -117,7 +117,7 @@ onEachDatabase((database) => {
       s.advance(HOUR);
       const next = await givenQueued(s, { website });
       const { job } = await offered(s, 'claim');
-      expect([job.id, job.follows_traffic]).toEqual([next.id, expected]);
+      expect([job.id, job.traffic_tail_ms]).toEqual([next.id, expected]);
     });
 
     test('before a look too, and again after one that sent nothing', async () => {
@@ -126,20 +126,28 @@ onEachDatabase((database) => {
       s.advance(HOUR);
       const { status, challenge } = await givenConfirmed(s, { website });
       await s.post(status, { method: 'https_file' });
-      expect((await offered(s, 'control/claim')).task.follows_traffic).toBe(true);
+      expect((await offered(s, 'control/claim')).task.traffic_tail_ms).toBe(1000);
       s.advance(121 * SECOND);
       await s.service.tasks.run('expiry');
       expect(await check(s, status, [`ct-scan-verify=${challenge}`])).toBe(true);
-      expect((await offered(s, 'claim')).job.follows_traffic).toBe(true);
+      expect((await offered(s, 'claim')).job.traffic_tail_ms).toBe(1000);
     });
 
-    test('unless it did not offer to, and would refuse the field', async () => {
+    test.each([
+      ['basic', call],
+      ['extended', callExtended],
+    ])('unless it speaks the %s protocol without `pauses`', async (_name, send) => {
       const s = await start({ target_daily_limit: 2 });
-      const { website } = await givenAdmitted(s);
+      const [scanned, sought] = [await givenAdmitted(s), await givenAdmitted(s)];
       s.advance(HOUR);
-      await givenQueued(s, { website });
-      const { job } = await offered(s, 'claim', {});
-      expect(Object.keys(job)).not.toContain('follows_traffic');
+      const queued = await givenQueued(s, { website: scanned.website });
+      const { id, status } = await givenConfirmed(s, { website: sought.website });
+      await s.post(status, { method: 'https_file' });
+      const { job } = (await send(s, 'claim', {}).expect(200)).body;
+      const { task } = (await send(s, 'control/claim', {}).expect(200)).body;
+      expect(job).not.toHaveProperty('traffic_tail_ms');
+      expect(task).not.toHaveProperty('traffic_tail_ms');
+      expect([job.id, task.id]).toEqual([queued.id, id]);
     });
   });
 
