@@ -140,9 +140,13 @@ export class Deployment {
       detail: JSON.parse(row.detail),
     }));
     const db = knex({ client: 'mysql2', connection: this.product.databaseUrl });
-    for (const event of (await unfoldEvents(db, stored).finally(() => db.destroy())).flat()) {
+    const unfolded = await unfoldEvents(db, stored).finally(() => db.destroy());
+    const steps = unfolded.flatMap((all) =>
+      all.map((one) => ({ ...one, isFolded: all.length > 1 })),
+    );
+    for (const event of steps) {
       // Folding gives an event the id of its run's last, and a restore may give it its own back.
-      const key = JSON.stringify({ ...event, id: undefined });
+      const key = JSON.stringify({ ...event, id: undefined, isFolded: undefined });
       this.history.set(key, event);
       keys.add(key);
     }

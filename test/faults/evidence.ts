@@ -16,6 +16,7 @@ export interface StoredEvent {
   /** As the database's clock had it. */
   storedAt: number;
   detail: Record<string, unknown>;
+  isFolded: boolean;
 }
 
 /** All that is known after a run, from those who do not depend on the product's word. */

@@ -94,6 +94,21 @@ test('a care report that arrived, or is shown as in doubt, is no violation', () 
   expect(findViolations(run)).toEqual([]);
 });
 
+test.each([
+  ['before', 3000, []],
+  ['after', 2000, [expect.stringContaining('it ended'), expect.stringContaining('while another')]],
+])('a folded run’s step that came %s an event is judged by its time', (_name, at, expected) => {
+  const run = inSeries(goodRun());
+  run.requests.push({ ...run.row, id: 2, run_number: 2, reported_at: null });
+  run.events.push(event(6, 'finished', 2500), event(9, 'finished', 4000));
+  for (const step of run.events) Object.assign(step, { id: 9, isFolded: true });
+  run.events.push(
+    { ...event(7, 'run_scheduled', at), request_id: 2 },
+    event(8, 'series_ended', at),
+  );
+  expect(findViolations(run)).toEqual(expected);
+});
+
 test('a signature that was made after a Stop may be scanned', () =>
   expect(findViolations(signedTwice(goodRun(), true))).toEqual([]));
 

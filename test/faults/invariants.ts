@@ -119,6 +119,11 @@ function* withinBudget({ requests, events, accessLog }: Evidence) {
   }
 }
 
+/** A folded step has the id of its run's last, so its time has to agree. */
+function isAfter(event: StoredEvent, other?: StoredEvent): boolean {
+  return other !== undefined && event.id > other.id && (!event.isFolded || event.at > other.at);
+}
+
 /**
  * By the database's own order, and by when the customer or the admin had the answer. A Stop counts
  * for all that the mailbox had signed until then, whichever request its link belonged to.
@@ -136,8 +141,7 @@ function* nothingAfterStop({ requests, events, promises }: Evidence) {
     const { stoppedAt = Infinity, revokedAt = Infinity } = (!isNew && told) || {};
     const withdrawal = eventsOf(id).find(({ kind }) => WITHDRAWALS.includes(kind));
     const isLate = (event: StoredEvent) =>
-      event.id > (withdrawal?.id ?? Infinity) ||
-      event.at > Math.min(stoppedAt, revokedAt) + ROUNDING_MS;
+      isAfter(event, withdrawal) || event.at > Math.min(stoppedAt, revokedAt) + ROUNDING_MS;
     if (eventsOf(id).some((event) => ADMISSIONS.includes(event.kind) && isLate(event))) {
       yield `request ${id} had an admission after it was stopped or revoked`;
     }
@@ -166,7 +170,7 @@ function* nothingAfterSeries({ series, requests, events }: Evidence) {
     const all = runsOf(id).flatMap((run) => eventsOf(run.id));
     const end = all.find(({ kind }) => kind === 'series_ended');
     for (const event of all.filter(({ kind }) => [...ADMISSIONS, 'run_scheduled'].includes(kind))) {
-      if (event.id > (end?.id ?? Infinity)) yield `series ${id} had ${event.kind} after it ended`;
+      if (isAfter(event, end)) yield `series ${id} had ${event.kind} after it ended`;
       if (event.storedAt >= ends_at) yield `series ${id} had ${event.kind} past its end date`;
     }
   }
@@ -190,7 +194,7 @@ function* oneRunAtATime({ series, requests, events }: Evidence) {
     const runs = runsOf(request_id);
     for (const [index, run] of runs.slice(1).entries()) {
       const over = eventsOf(runs[index].id).find(({ kind }) => RUN_ENDS.includes(kind));
-      if ((over?.id ?? Infinity) > eventsOf(run.id)[0]?.id)
+      if (over === undefined || isAfter(over, eventsOf(run.id)[0]))
         yield `run ${run.id} was made while another was open`;
     }
   }
