@@ -25,7 +25,7 @@ const leased = jobRef.extend({
   expires_at: seconds,
   lease_until: seconds,
   /**
-   * An earlier run's last request may begin up to this long after the claim. The worker times the
+   * An earlier run may still connect up to this long after the claim. The worker times the
    * pause after it, because the database's clock may step forward. Sent only to a claim with `pauses`.
    */
   traffic_tail_ms: z.int().min(0).optional(),

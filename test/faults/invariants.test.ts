@@ -145,6 +145,14 @@ test.each([
       run.events.push({ ...event(4, 'run_scheduled', 1500), request_id: 2 });
     },
   ],
+  [
+    'while another was open',
+    (run) => {
+      inSeries(run).requests.push({ ...run.row, id: 2, run_number: 2 });
+      const folded = { ...event(9, 'run_scheduled', 1500), request_id: 2, isFolded: true };
+      run.events.push(event(6, 'finished', 2500), folded);
+    },
+  ],
   ['started 2 times', (run) => run.events.push(event(2, 'started', 3))],
   ['saw 2 scans', (run) => (run.accessLog[1].path = '/robots.txt')],
   ['receipt of request 1 was lost', (run) => (run.row.receipt_hash = null)],

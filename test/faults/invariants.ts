@@ -119,9 +119,11 @@ function* withinBudget({ requests, events, accessLog }: Evidence) {
   }
 }
 
-/** A folded step has the id of its run's last, so its time has to agree. */
+/** By id, unless the higher id is a folded step's: that is the id of its run's last, so time decides. */
 function isAfter(event: StoredEvent, other?: StoredEvent): boolean {
-  return other !== undefined && event.id > other.id && (!event.isFolded || event.at > other.at);
+  if (other === undefined) return false;
+  const higher = event.id > other.id ? event : other;
+  return higher.isFolded ? event.at > other.at : higher === event;
 }
 
 /**

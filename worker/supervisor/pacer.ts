@@ -15,6 +15,7 @@ export class Pacer {
     return (this.endedAt.get(siteOf(host)) ?? -Infinity) + gapMs + LOG_MARGIN_MS;
   }
 
+  /** `fromNowMs` allows for another worker's request, which may be yet to come. */
   noteEnd(host: string, fromNowMs = 0): void {
     const now = performance.now();
     this.endedAt.delete(siteOf(host));

@@ -170,7 +170,7 @@ async function observeSite(
   const reading = readFileOutput(output);
   const { troubles } = reading;
   if ('obstacle' in reading) return { seen: reading.obstacle, troubles };
-  // A match releases the scan to any worker, even one that times no pause after its claim.
+  // A match releases the scan to any worker, even one that does not send `pauses`.
   await pause(Math.max(0, pacer.quietAt(host, spacingMs) - performance.now()));
   return { seen: reading.observed, troubles };
 }

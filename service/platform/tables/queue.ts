@@ -65,7 +65,7 @@ export const siteLocks = table(
     holder: integer,
     held_until: instant,
     quiet_until: instant,
-    /** How long after the site is free a request may still begin. Null until a holder has sent one. */
+    /** How long after the site is free a connection may still begin. Null while none can have. */
     traffic_tail_ms: integer.orNull,
   },
   {
