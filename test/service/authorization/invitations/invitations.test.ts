@@ -58,8 +58,7 @@ onEachDatabase((database) => {
     await invite(s, ONE, TWO, THREE);
     const link = await s.mailedLink('invite');
     expect((await s.mails())[0].html).toContain('Anna &lt;b&gt;Berg');
-    const form = await formAt(s, link);
-    delete form.site_3;
+    await s.http.get(link).expect(200);
     s.advance(HOUR);
     expect([await s.db('requests'), await claimLook(s), await claimJob(s)]).toEqual([
       [],
@@ -67,6 +66,9 @@ onEachDatabase((database) => {
       null,
     ]);
 
+    // Shown only now, since its dates change if the hour crosses midnight.
+    const form = await formAt(s, link);
+    delete form.site_3;
     await Promise.all([s.post(link, form).expect(303), s.post(link, form).expect(303)]);
 
     const rows = await s.db('requests').orderBy('id');
