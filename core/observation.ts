@@ -60,6 +60,7 @@ export const STOP_REASONS = [
   'firewall_challenge', // the firewall's name
   'page_refused', // the HTTP status
   'page_error', // the HTTP status
+  'out_of_time', // our own, so the request was never made
 ] as const;
 export type StopReason = (typeof STOP_REASONS)[number];
 

@@ -173,6 +173,7 @@ export const reasonLabel = wordsFor({
   firewall_challenge: __('A firewall is in the way', 'ct-scan'),
   page_refused: __('The homepage was refused', 'ct-scan'),
   page_error: __('The homepage gave an error', 'ct-scan'),
+  out_of_time: __('Our time for the scan ran out', 'ct-scan'),
   scanner_interrupted: __('The scan was interrupted', 'ct-scan'),
   no_record: __('No DNS record was found', 'ct-scan'),
   record_unrelated: __('The DNS record holds something else', 'ct-scan'),

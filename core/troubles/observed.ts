@@ -30,7 +30,7 @@ export function judgeObservation(observation: Observation): {
     }
     return { answer: answer.kind === 'own' && page === null ? unknown : answer, reading };
   }
-  // A scan that ran out of its own time has a reason, and no request that failed.
+  // An answer that broke off has such a reason too, though its server was reached.
   const hasFailed = hops?.some(({ failure }) => failure === stop?.reason) ?? true;
   const trouble =
     stop && hasFailed ? troubleOfFailure(URL.parse(stop.url)?.hostname ?? '', stop.reason) : null;

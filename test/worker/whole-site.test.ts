@@ -13,6 +13,7 @@ import {
   FakeInternet,
   type Handler,
   page,
+  raw,
   redirect,
   type Site,
 } from './rig/fake-internet';
@@ -306,6 +307,25 @@ describe('a site that seems down', () => {
     const { result } = await scan(site, { secondLookMs: 60_000, lastRequestMs: 50_000 });
     expect(site.requests).toEqual(['https /robots.txt', 'https /']);
     expect(result.unread).toEqual([{ kind: 'second_look', reason: 'time', count: 1 }]);
+  });
+});
+
+describe('a site is not called down', () => {
+  test('when our own time runs out on the way to its homepage', async () => {
+    const site = siteWith('');
+    const { seen, result } = await scan(site, { lastRequestMs: -1 });
+    expect(site.requests).toEqual([]);
+    expect(seen.stop.reason).toBe('out_of_time');
+    expect(result.assessment.findings.map(({ id }) => id)).toEqual(['page-not-assessed']);
+  });
+
+  test('when its answer breaks off after the headers', async () => {
+    const site = siteWith('', {
+      '/': raw('HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 100\r\n\r\n'),
+    });
+    const { seen, result } = await scan(site);
+    expect(seen.stop.reason).toBe('connection_failed');
+    expect(result.assessment.findings.map(({ id }) => id)).not.toContain('site-down');
   });
 });
 

@@ -36,11 +36,11 @@ export async function readControlTag(session: Session): Promise<ProofReading> {
     const troubles = sightedIn(pageOf(end));
     return Array.isArray(seen) ? { observed: seen, troubles } : { obstacle: seen, troubles };
   }
+  if (stop.reason === 'out_of_time')
+    throw new Error('our own time ran out, which says nothing of the site');
   const reason = NETWORK_FAILURES.find((known) => known === stop.reason);
   if (reason === undefined)
     return { obstacle: obstacleOf(stop), troubles: stop.answer ? sightedIn(stop.answer) : [] };
-  if (session.shortOf === 'time')
-    throw new Error('our own time ran out, which says nothing of the site');
   const tls = session.hops.at(-1)?.tls;
   return unreached(new Unreachable({ reason, detail: stop.detail }, tls), host);
 }

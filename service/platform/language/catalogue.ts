@@ -390,7 +390,7 @@ export const CATALOGUE = {
   'obstacle.robots_encoded': 'it came compressed',
   'obstacle.robots_html': 'it is a web page',
   'obstacle.robots_delay_too_long':
-    'Your website’s robots.txt file asks us to wait {detail} seconds between requests, and we can wait 60 at most. Lower its Crawl-delay, then ask us again.',
+    'Your website’s robots.txt file asks us to wait {detail} seconds between requests, and this check did not have that much time. Lower its Crawl-delay, then ask us again. We never wait more than 60 seconds.',
   'obstacle.redirect_other_host':
     'Your website sends visitors on to {detail}. We only contact addresses that you have signed for and shown to be yours, so we stopped there.',
   'obstacle.redirect_downgrade':
@@ -405,6 +405,8 @@ export const CATALOGUE = {
     'Your website turned us away (status {detail}). A firewall, a security plugin or a password may be in the way. Ask your host to let “ct-scan” in, then ask us again.',
   'obstacle.page_error':
     'Your homepage answered with an error (status {detail}). If it does so in your browser too, ask your host or developer to look into it.',
+  'obstacle.out_of_time':
+    'The time that we allow for one check ran out before we reached your homepage. That does not mean that your website is down. You are welcome to ask us again.',
   'obstacle.unexplained':
     'The website did not give us its homepage. Its robots.txt file, a redirect, a firewall or a network fault may be the cause.',
   'obstacle.our_side':

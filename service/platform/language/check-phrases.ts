@@ -59,6 +59,7 @@ export const CHECK_WORDING = {
   'problem.firewall_challenge': 'A firewall answered in the site’s place',
   'problem.page_refused': 'The homepage was refused',
   'problem.page_error': 'The homepage gave an error',
+  'problem.out_of_time': 'The time for one check ran out before the homepage was reached',
   'problem.page_not_assessed': 'The answer is not the site’s own page',
   'problem.no_answer': 'The recording holds no answer to the request',
   'problem.redirect_unfinished': 'The recording ends at a redirect',

@@ -182,7 +182,7 @@ export class Session {
     if (limit === 'time') {
       throw delayMs > 1000
         ? new Obstructed('robots_delay_too_long', Math.ceil(delayMs / 1000))
-        : new Obstructed('timeout');
+        : new Obstructed('out_of_time');
     }
     const context = this.legacyHosts.has(url.host) ? trust.legacy() : trust.current;
     const get = createGet(this.connect, context, task.userAgent);
