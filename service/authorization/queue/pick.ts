@@ -1,9 +1,11 @@
+import { WorkerCallRefusal } from '../../../plugin/contract/refusals';
 import type { Context } from '../../platform/context';
 import { transact } from '../../platform/context/transaction';
 import { staysLive } from '../requests/liveness';
 import { LockedRequest } from '../requests/locked-request';
 import type { RequestRow } from '../../platform/tables/requests';
 import { applyTimers } from '../requests/timers';
+import { isEnabled } from './kill-switch';
 import { lockIfFree } from './site-lock';
 
 /** Enough that claims which arrive together each find a row that no other has locked. */
@@ -25,6 +27,8 @@ export async function pick<Claimed>(
   kind: Claimable<Claimed>,
 ): Promise<Claimed | null> {
   let ids = await kind.candidates(ctx);
+  // The kill switch may have been thrown while the claim waited or looked.
+  if (ids.length > 0 && !(await isEnabled(ctx))) throw new WorkerCallRefusal('ct_scan_disabled');
   // A locked row may only be having its mail written, so it is waited for before the answer is "none".
   for (const skipLocked of [true, false]) {
     const locked: number[] = [];

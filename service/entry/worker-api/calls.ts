@@ -4,7 +4,6 @@ import {
   PROFILE_IDS,
   type ProfileId,
 } from '../../../plugin/contract/profiles';
-import { WorkerCallRefusal } from '../../../plugin/contract/refusals';
 import {
   type BasicRequest,
   type ExtendedRequest,
@@ -19,7 +18,6 @@ import { recordCheck } from '../../authorization/control/record-check';
 import { sweepTimers } from '../../authorization/requests/timers';
 import { admissions } from '../../authorization/queue/admissions';
 import { jobsOf } from '../../authorization/queue/claim-job';
-import { isEnabled } from '../../authorization/queue/kill-switch';
 import { type Claimable, pick } from '../../authorization/queue/pick';
 import { recordReceipt } from '../../authorization/queue/record-receipt';
 import { startJob } from '../../authorization/queue/start-job';
@@ -73,13 +71,7 @@ export function workerApi(ctx: Context, room: WaitingRoom, metrics?: Metrics): W
     call: Call,
   ): Promise<Claimed | null> {
     await sweepTimers(ctx);
-    const attempt = async (): Promise<Claimed | null> => {
-      // The kill switch may have been thrown while the claim waited.
-      if (call.waitMs > 0 && !(await isEnabled(ctx)))
-        throw new WorkerCallRefusal('ct_scan_disabled');
-      return pick(ctx, kind);
-    };
-    const claimed = await room.wait(kind, attempt, call);
+    const claimed = await room.wait(kind, () => pick(ctx, kind), call);
     return claimed === null || 'pauses' in body
       ? claimed
       : { ...claimed, traffic_tail_ms: undefined };

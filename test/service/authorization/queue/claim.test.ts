@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sha256 } from '../../../../plugin/contract/hashing';
+import { PROFILE_IDS } from '../../../../plugin/contract/profiles';
 import { WORKER_ROUTES } from '../../../../plugin/contract/worker-routes';
 import { DAY, HOUR, SECOND } from '../../../../runtime/time';
+import { jobsOf } from '../../../../service/authorization/queue/claim-job';
 import { setPaused } from '../../../../service/authorization/queue/kill-switch';
+import { pick } from '../../../../service/authorization/queue/pick';
 import { describeWith } from '../../../lab/requirements';
 import { waitFor } from '../../../lab/wait';
 import { call, callExtended, failed, refOf, said } from '../../../support/basic-worker';
@@ -250,6 +253,15 @@ onEachDatabase((database) => {
     await givenConfirmed(s, { website });
     const owner = await givenQueued(s, { website });
     expect((await claimed(s)).id).toBe(owner.id);
+  });
+
+  test('a claim leases nothing if the kill switch is thrown while it looks for work', async () => {
+    const s = await start();
+    const { id } = await givenQueued(s);
+    const jobs = jobsOf(PROFILE_IDS, false);
+    const candidates = (ctx) => setPaused(ctx, true).then(() => jobs.candidates(ctx));
+    await expect(pick(s.ctx, { ...jobs, candidates })).rejects.toThrow('ct_scan_disabled');
+    expect(await s.row(id)).toMatchObject({ state: 'queued', quota_spent: 0 });
   });
 
   describe('a waiting claim', () => {
